@@ -1,0 +1,1 @@
+"""Records, time and replay: plain data and pure functions."""

@@ -1,0 +1,36 @@
+"""The stated limits, and the one way that each is refused."""
+
+from __future__ import annotations
+
+from pu.model.errors import PuError
+
+TEXT_BYTES = 16 << 20
+ATTACHMENT_BYTES = 2 << 30
+QUESTION_BYTES = 64 << 10
+LABEL_BYTES = 4 << 10
+JSON_DEPTH = 200
+
+
+def over_limit(what: str, limit: int, hint: str) -> PuError:
+    """The error for `what` ("a text capture") being larger than `limit` bytes."""
+    shift, unit = next(pair for pair in ((30, "GiB"), (20, "MiB"), (10, "KiB")) if limit >= 1 << pair[0])
+    return PuError("over-limit", f"The limit for {what} is {limit >> shift} {unit}, and this one is larger.", hint)
+
+
+def encodable(text: str, what: str) -> bytes:
+    """The UTF-8 of `text`. Lone surrogates, which arrive through argv and JSON escapes, are refused."""
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        raise PuError("bad-text", f"The {what} is not valid Unicode.", "Type it again, or save it as UTF-8.") from None
+
+
+def label(text: str | None, what: str) -> str | None:
+    """A short value for the ledger, such as a session or a speaker, trimmed; None if it is blank."""
+    if text is None:
+        return None
+    if not isinstance(text, str):
+        raise PuError("bad-text", f"The {what} must be text, not {type(text).__name__}.", "Pass a str.")
+    if len(encodable(text, what)) > LABEL_BYTES:
+        raise over_limit(f"a {what}", LABEL_BYTES, "Shorten it.")
+    return text.strip() or None

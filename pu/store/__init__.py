@@ -1,0 +1,1 @@
+"""The archive on disk: ledger, blobs and index."""

@@ -1,0 +1,1 @@
+"""Reading words: terms, passages and dates. No disk, clock or environment."""
