@@ -1,0 +1,169 @@
+"""Dates as people and programs write them. Whatever is not a date raises ValueError.
+
+The time of day is cut out first, wherever it stands, then a weekday; what remains must name a day, month or year.
+"""
+
+from __future__ import annotations
+
+import re
+from datetime import date, datetime, timedelta, timezone
+
+from pu.model.errors import UsageError, quoted
+from pu.model.time import When, local, utc
+from pu.text.date_words import MONTH, MONTHS, WEEKDAY, WEEKDAYS, Period, fold
+
+_APPROXIMATE = re.compile(
+    r"(?:~|about |around |circa |ca?\. ?|approx(?:imately |\. ?| )|大约|大概|约) ?(.+)|(.+?) ?左右"
+)
+_COMPACT = re.compile(r"^([0-9]{8})[t _-]?([0-9]{2})([0-9]{2})([0-9]{2})(?![0-9])")
+_CLOCK = re.compile(
+    r"(?:(?<=[0-9])t|\bat |@ ?)?(?:(?P<part>凌晨|早上|早晨|上午|中午|下午|傍晚|晚上) ?)?(?<![0-9:])(?P<hour>[0-9]{1,2})"
+    r"(?::(?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2})(?:[.,](?P<fraction>[0-9]+))?)?(?![0-9])"
+    r"|[点时](?:(?P<spoken>半|[13]刻)|(?P<fen>[0-9]{1,2})(?![0-9])(?:分(?:(?P<miao>[0-9]{1,2})秒)?)?|[钟整])?"
+    r"|(?= ?[ap]\.? ?m\b))"
+    r"(?: ?(?P<half>[ap])\.? ?m\b\.?)?"
+    r"(?: ?(?P<zone>z|utc?|gmt|[emp]st|[ecmp]dt)(?![a-z]))?"
+    r"(?: ?(?P<sign>[+-])(?P<hours>[0-9]{1,2})(?::?(?P<minutes>[0-5][0-9]))?(?![0-9])(?: \([^()]*\)| utc)?)?"
+)
+# The zones that RFC 2822 names, but for CST, which is Chicago in one place and China in another.
+_ZONE_HOURS = {"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
+_SPOKEN_MINUTES = {"半": 30, "1刻": 15, "3刻": 45}
+_WITH_WEEKDAY = re.compile(rf"({WEEKDAY})\b[., ]*(.*[0-9].*)|(.*[0-9].*?)[, ]+\(? ?({WEEKDAY}) ?\)?")
+
+_YEAR_LAST = re.compile(r"([0-9]{1,2})([-/.]) ?([0-9]{1,2})\2 ?([0-9]{4}|[0-9]{2})")
+_Y, _M, _NAME = "(?P<year>[0-9]{4})", "(?P<month>[0-9]{1,2})", f"(?P<month>{MONTH})"
+_D = "(?:the )?(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?"
+_CALENDAR_FORMS = (
+    rf"{_Y}(?:[-/.] ?{_M}(?:[-/.] ?{_D})?)?",
+    rf"{_Y} ?年(?: ?{_M} ?月份?(?: ?{_D} ?[日号]?)?)?",
+    rf"{_D}(?: of |[-/. ]*){_NAME}[-/., ]*{_Y}",
+    rf"{_NAME}[-/., ]*(?:{_D}[-/, ]+|of )?{_Y}",
+    rf"{_D}[-/ ]{_NAME}[-/ ](?P<year>[0-9]{{2}})",
+    rf"{_Y}[-/. ]{_NAME}(?:[-/. ]{_D})?",
+    rf"{_M}[-/.]{_Y}",
+    rf"{_Y}(?P<month>[0-9]{{2}})(?P<day>[0-9]{{2}})",
+)
+
+
+def parse_typed(text: str, now: int | None, order: str | None, lean: str | None) -> When:
+    words = fold(text)
+    if hedged := _APPROXIMATE.fullmatch(words):
+        words = hedged[1] or hedged[2]
+    approximate = hedged is not None
+    words, clock = _cut_clock(words)
+    weekday = None
+    if named := _WITH_WEEKDAY.fullmatch(words):
+        weekday, words = WEEKDAYS[(named[1] or named[4])[:3]], named[2] or named[3]
+
+    period = _year_last(words, order, text) or _calendar(words)
+    if period is None:
+        if now is None:
+            raise ValueError(text)
+        from pu.text.relative_dates import relative_moment, relative_period
+
+        if clock is None and weekday is None and (moment := relative_moment(words, now)) is not None:
+            return When(local(utc(moment)), "instant", approximate, False)
+        period = relative_period(words or ("today" if clock else ""), local(utc(now)).date(), lean)
+
+    if (clock or weekday is not None) and (period.unit != "day" or weekday not in (None, period.start.weekday())):
+        raise ValueError(text)
+    start = datetime(period.start.year, period.start.month, period.start.day)
+    if clock is None:
+        return When(local(start), period.unit, approximate, False)
+    start += _since_midnight(clock)
+    zone = _zone(clock)
+    return When(start.replace(tzinfo=zone) if zone else local(start), "instant", approximate, zone is not None)
+
+
+def proven_order(text: str) -> str | None:
+    """The only order in which a date such as 16/01/2024 can be read; None for any other text."""
+    match = _YEAR_LAST.search(_cut_clock(fold(text))[0])
+    if match is None or match.string[: match.start()][-1:].isdigit() or _may_start_with_year(match):
+        return None
+    readings = _readings(match)
+    return next(iter(readings)) if len(readings) == 1 else None
+
+
+def _cut_clock(words: str) -> tuple[str, re.Match[str] | None]:
+    if compact := _COMPACT.match(words):
+        words = "{} {}:{}:{}".format(*compact.groups()) + words[compact.end() :]
+    clock = _CLOCK.search(words)
+    if clock:
+        words = words[: clock.start()].rstrip(" ,-") + " " + words[clock.end() :].lstrip(" ,")
+    return words.strip(" ,.").removeprefix("on "), clock
+
+
+def _since_midnight(clock: re.Match[str]) -> timedelta:
+    hour, half, part = int(clock["hour"]), clock["half"], clock["part"]
+    minute = int(clock["minute"] or clock["fen"] or _SPOKEN_MINUTES.get(clock["spoken"], 0))
+    second = int(clock["second"] or clock["miao"] or 0)
+    microsecond = int((clock["fraction"] or "")[:6].ljust(6, "0"))
+    morning = half == "a" or part in ("凌晨", "早上", "早晨", "上午")
+    if minute > 59 or second > 59 or (hour, minute, second, microsecond) > (24, 0, 0, 0) or (morning and hour > 12):
+        raise ValueError(clock[0])
+    if morning:
+        hour %= 12
+    elif part == "晚上" and (hour == 12 or hour < 5):  # The night of a day runs on past midnight.
+        hour = 24 + hour % 12
+    elif (half or part) and hour < (11 if part == "中午" else 12):
+        hour += 12
+    return timedelta(hours=hour, minutes=minute, seconds=second, microseconds=microsecond)
+
+
+def _zone(clock: re.Match[str]) -> timezone | None:
+    if clock["sign"]:
+        if clock["zone"] in _ZONE_HOURS:
+            raise ValueError(clock[0])
+        offset = timedelta(hours=int(clock["hours"]), minutes=int(clock["minutes"] or 0))
+        return timezone(-offset if clock["sign"] == "-" else offset)
+    return timezone(timedelta(hours=_ZONE_HOURS.get(clock["zone"], 0))) if clock["zone"] else None
+
+
+def _year_last(words: str, order: str | None, text: str) -> Period | None:
+    match = _YEAR_LAST.fullmatch(words)
+    if match is None:
+        return None
+    readings = _readings(match)
+    days = {day for its_order, day in readings.items() if order in (None, its_order)}
+    if not days:
+        raise ValueError(text)
+    if order is None and (len(days) > 1 or _may_start_with_year(match)):
+        options = [day.isoformat() for day in readings.values()]
+        if len(days) == 1:
+            options[1:] = ["start with its year"]
+        cause = f"The date {quoted(text)} could be {' or '.join(options)}."
+        raise UsageError("ambiguous-date", cause, "Write it as year-month-day, or name the month.")
+    return Period(days.pop(), "day")
+
+
+def _may_start_with_year(match: re.Match[str]) -> bool:
+    return match[2] == "-" and len(match[1]) == len(match[4]) == 2
+
+
+def _readings(match: re.Match[str]) -> dict[str, date]:
+    first, second, year = int(match[1]), int(match[3]), _year(match[4])
+    readings = {}
+    for order, day, month in (("dmy", first, second), ("mdy", second, first)):
+        try:
+            readings[order] = date(year, month, day)
+        except ValueError:
+            continue
+    return readings
+
+
+def _calendar(words: str) -> Period | None:
+    for form in _CALENDAR_FORMS:
+        if match := re.fullmatch(form, words):
+            month, day = match["month"], match.groupdict().get("day")
+            number = (MONTHS.get(month[:3]) or int(month)) if month else 1
+            unit = "day" if day else "month" if month else "year"
+            return Period(date(_year(match["year"]), number, int(day or 1)), unit)
+    if match := re.fullmatch("([0-9]{4})-?w([0-9]{2})", words):
+        return Period(date.fromisocalendar(int(match[1]), int(match[2]), 1), "week")
+    return None
+
+
+def _year(digits: str) -> int:
+    """Two digits mean 1969 to 2068, as in POSIX."""
+    year = int(digits)
+    return year if len(digits) == 4 else year + (1900 if year >= 69 else 2000)

@@ -1,0 +1,116 @@
+"""Reading one date. ISO 8601 is read here, with no regular expression; the other forms are loaded on demand."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable
+from datetime import datetime
+from functools import lru_cache
+
+from pu.model.errors import UsageError, quoted
+from pu.model.time import When, local
+
+# Earlier years are slips or times of day ("0800"). The last one leaves room for the period that follows it.
+FIRST_YEAR, LAST_YEAR = 1000, 9998
+_LONGEST = 120
+_SHAPE = bytes.maketrans(b"123456789 ,", b"000000000T.")
+
+
+def parse_when(text: str, now: int | None = None, *, order: str | None = None, lean: str | None = None) -> When:
+    """The moment or period that `text` names, or a UsageError: `ambiguous-date` or `bad-date`. It never guesses.
+
+    Dates such as "yesterday" are read only if `now`, an instant, is given. `order` ("dmy" or "mdy") says how to read
+    03/04/2024. `lean` ("past" or "future") says which "Friday" or "March 5" is meant; without it they are the
+    coming Friday and this year's 5 March.
+    """
+    try:
+        if len(text) <= _LONGEST:
+            when = _iso(text) or _typed(text, now, order, lean)
+            if FIRST_YEAR <= when.start.year <= LAST_YEAR:
+                return when
+    except (ValueError, OverflowError):
+        pass
+    examples = "2024, 2024-03, 2024-03-05, '5 March 2024 14:05', 2024年3月5日"
+    if now is not None:
+        examples += ", yesterday, 'next Friday', 'in 3 days'"
+    raise UsageError("bad-date", f"Cannot read {quoted(text)} as a date.", f"Write it like {examples} or ~2019.")
+
+
+def date_order(texts: Iterable[str]) -> str | None:
+    """The order, "dmy" or "mdy", that dates from one file prove they are in. None if they prove neither, or both."""
+    from pu.text.date_grammar import proven_order
+
+    orders = {proven_order(text) for text in texts if len(text) <= _LONGEST} - {None}
+    return orders.pop() if len(orders) == 1 else None
+
+
+def _typed(text: str, now: int | None, order: str | None, lean: str | None) -> When:
+    from pu.text.date_grammar import parse_typed
+
+    return parse_typed(text, now, order, lean)
+
+
+def _iso(text: str) -> When | None:
+    """`fromisoformat` accepts more with each Python, so it is only ever given the one spelling that all accept."""
+    layout = _layout(text.encode().translate(_SHAPE))
+    if layout is None:
+        return None
+    unit, end, padding, zone_start = layout
+    wall_clock = text[:end] + padding
+    if wall_clock[11:13] == "24":
+        return None
+    zone = text[zone_start:]
+    offset = _offset(zone) if zone else _local_offsets.of_day(wall_clock[:10])
+    if offset is None:
+        return When(local(datetime.fromisoformat(wall_clock.replace(",", "."))), unit, False, False)
+    return When(datetime.fromisoformat(wall_clock.replace(",", ".") + offset), unit, False, zone != "")
+
+
+@lru_cache(maxsize=256)
+def _layout(shape: bytes) -> tuple[str, int, str, int] | None:
+    """For a shape of ISO date: its unit, where its wall clock ends, what completes that, and where its zone starts."""
+    for unit, period in (("year", b"0000"), ("month", b"0000-00"), ("day", b"0000-00-00")):
+        if shape == period:
+            return unit, len(shape), "0000-01-01T00:00"[len(shape) :], len(shape)
+    for start in (b"0000-00-00T00:00:00.0", b"0000-00-00T00:00:00", b"0000-00-00T00:00"):
+        if shape.startswith(start):
+            zone = shape[len(start) :]
+            if b"." in start:
+                zone = zone.lstrip(b"0")
+            if zone.replace(b"-", b"+") not in (b"", b"Z", b"+00", b"+0000", b"+00:00"):
+                return None
+            end = len(shape) - len(zone)
+            return "instant", min(end, 26), "0" * (26 - end) if b"." in start else "", end
+    return None
+
+
+@lru_cache(maxsize=256)
+def _offset(zone: str) -> str:
+    if zone == "Z":
+        return "+00:00"
+    minutes = zone[3:].lstrip(":") or "00"
+    if minutes >= "60":
+        raise ValueError(zone)
+    return f"{zone[:3]}:{minutes}"
+
+
+class _LocalOffsets:
+    """This computer's UTC offset by day, because asking the system costs more than all the rest of parsing."""
+
+    def __init__(self) -> None:
+        self._rules = time.tzname
+        self._days: dict[str, str | None] = {}
+
+    def of_day(self, day: str) -> str | None:
+        """The offset as +08:00, or None if the clocks change on that day."""
+        if self._rules is not time.tzname:  # Each time.tzset() makes a new tuple.
+            self._rules, self._days = time.tzname, {}
+        try:
+            return self._days[day]
+        except KeyError:
+            first, last = (local(datetime.fromisoformat(day + t)).isoformat()[19:] for t in ("T00:00", "T23:59:59"))
+            offset = self._days[day] = first if first == last else None
+            return offset
+
+
+_local_offsets = _LocalOffsets()

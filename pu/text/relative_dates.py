@@ -1,0 +1,140 @@
+"""Dates that are named from today: "last Friday", "in 3 days", 去年3月. Weeks start on Monday.
+
+The words arrive folded, and whatever is not a date raises ValueError.
+"""
+
+from __future__ import annotations
+
+import re
+from datetime import date, timedelta
+
+from pu.model.time import SECOND
+from pu.text.date_words import MONTH, MONTHS, WEEKDAY, WEEKDAYS, Period
+
+_DAYS = {
+    **{"day before yesterday": -2, "yesterday": -1, "today": 0, "tomorrow": 1, "day after tomorrow": 2},
+    **{
+        "大前天": -3,
+        "前天": -2,
+        "昨天": -1,
+        "昨日": -1,
+        "今天": 0,
+        "今日": 0,
+        "明天": 1,
+        "明日": 1,
+        "后天": 2,
+        "大后天": 3,
+    },
+}
+_STEPS = {
+    **{"last": -1, "this": 0, "next": 1},
+    **{"上上": -2, "上": -1, "这": 0, "本": 0, "下": 1, "下下": 2},
+}
+_YEARS = {"前年": -2, "去年": -1, "今年": 0, "明年": 1, "后年": 2}
+_UNITS = {
+    **{"min": "minute", "hr": "hour", "分钟": "minute", "小时": "hour", "钟头": "hour", "天": "day"},
+    **{"周": "week", "星期": "week", "礼拜": "week", "月": "month", "年": "year"},
+}
+_SECONDS = {"second": 1, "minute": 60, "hour": 3600}
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_COUNTS = {"a": 1, "an": 1, **{word: number for number, word in enumerate(_NUMBERS, 1)}}
+_HALVES = {"year": (6, "month"), "month": (15, "day"), "hour": (30, "minute")}
+
+_STEP = "|".join(_STEPS)
+_AMOUNT = (
+    rf"(?P<count>[0-9]{{1,5}}|半|(?:{'|'.join(_COUNTS)})\b) ?个?"
+    rf"(?P<unit>second|minute|hour|day|week|month|year|{'|'.join(_UNITS)})s?"
+)
+_DAY = "(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?"
+
+
+def relative_moment(words: str, now: int) -> int | None:
+    """The instant that "now" or "2 hours ago" names; None for other words."""
+    if words in ("now", "现在"):
+        return now
+    count, unit = _distance(words) or (0, "")
+    return now + count * _SECONDS[unit] * SECOND if unit in _SECONDS else None
+
+
+def relative_period(words: str, today: date, lean: str | None) -> Period:
+    words = words.removeprefix("the ")
+    if words in _DAYS:
+        return _period(today, _DAYS[words], "day")
+    if words in _YEARS:
+        return _period(today, _YEARS[words], "year")
+    if (distance := _distance(words)) and distance[1] not in _SECONDS:
+        count, unit = distance
+        # "In 2 weeks" sets a day to act on, while "2 weeks ago" recalls no more than the week.
+        return Period(_shifted(today, count, unit), "day") if count > 0 else _period(today, count, unit)
+    if match := re.fullmatch(rf"({_STEP}) ?个?(week|month|year|周|星期|礼拜|月)", words):
+        return _period(today, _STEPS[match[1]], _UNITS.get(match[2], match[2]))
+    if match := re.fullmatch(rf"(?:({_STEP})个? )?({WEEKDAY})", words):
+        return Period(_weekday(today, match[1], WEEKDAYS[match[2][:3]], lean), "day")
+    if match := re.fullmatch(rf"({_STEP})个?月 ?([0-9]{{1,2}})[日号]", words):
+        return Period(_period(today, _STEPS[match[1]], "month").start.replace(day=int(match[2])), "day")
+    return _without_year(words, today, lean)
+
+
+def _distance(words: str) -> tuple[int, str] | None:
+    """The signed count and the unit in "3 days ago" or 两周后."""
+    match = re.fullmatch(rf"(?P<in>in )?{_AMOUNT}(?(in)|(?:(?P<ago> ago|[以之]?前)| from now| later|[以之]?后))", words)
+    if match is None:
+        return None
+    unit = _UNITS.get(match["unit"], match["unit"])
+    if match["count"] != "半":
+        count = _COUNTS.get(match["count"]) or int(match["count"])
+    elif unit in _HALVES:
+        count, unit = _HALVES[unit]
+    else:
+        return None
+    return -count if match["ago"] else count, unit
+
+
+def _shifted(day: date, count: int, unit: str) -> date:
+    """`day` moved by `count` units. A month after 31 January is the last day of February."""
+    if unit in ("day", "week"):
+        return day + timedelta(days=count * (7 if unit == "week" else 1))
+    year, month = divmod(day.year * 12 + day.month - 1 + count * (12 if unit == "year" else 1), 12)
+    moved = date(year, month + 1, 1) + timedelta(days=day.day - 1)
+    return moved if moved.day == day.day else moved - timedelta(days=moved.day)
+
+
+def _period(today: date, count: int, unit: str) -> Period:
+    """The calendar day, week, month or year that lies `count` away from today's."""
+    day = _shifted(today, count, unit)
+    elapsed = {"day": 0, "week": day.weekday(), "month": day.day - 1, "year": day.timetuple().tm_yday - 1}
+    return Period(day - timedelta(days=elapsed[unit]), unit)
+
+
+def _weekday(today: date, step: str | None, weekday: int, lean: str | None) -> date:
+    """English "next Friday" is the first after today; 下周五 is the Friday of next week."""
+    ahead, behind = (weekday - today.weekday()) % 7, (today.weekday() - weekday) % 7
+    if step is None:
+        days = -behind if lean == "past" else ahead
+    elif step in ("last", "next"):
+        days = (ahead or 7) if step == "next" else -(behind or 7)
+    else:
+        days = 7 * _STEPS[step] + weekday - today.weekday()
+    return today + timedelta(days=days)
+
+
+def _without_year(words: str, today: date, lean: str | None) -> Period:
+    """Such as "March 5", "last March", "March last year" or 去年3月."""
+    year = rf"(?:,? (?:of )?(?P<year>{_STEP}) year)?"
+    match = (
+        re.fullmatch(rf"(?:(?P<step>{_STEP}) )?(?P<month>{MONTH})(?:\.? (?:the )?{_DAY})?{year}", words)
+        or re.fullmatch(rf"{_DAY}(?: of |[-. ]*)(?P<month>{MONTH}){year}", words)
+        or re.fullmatch(rf"(?P<year>{'|'.join(_YEARS)})? ?(?P<month>[0-9]{{1,2}})月份?(?: ?{_DAY}[日号]?)?", words)
+    )
+    if match is None:
+        raise ValueError(words)
+    month, day = MONTHS.get(match["month"][:3]) or int(match["month"]), match["day"]
+    named, current = (month, int(day or 1)), (today.month, today.day if day else 1)
+    step = _STEPS.get(match.groupdict().get("step") or "")
+    if match["year"]:
+        years = {**_STEPS, **_YEARS}[match["year"]]
+    elif step is not None:
+        years = step if (named >= current if step < 0 else named <= current) else 0
+    else:
+        years = (lean == "future" and named < current) - (lean == "past" and named > current)
+    return Period(date(today.year + years, *named), "day" if day else "month")
