@@ -11,30 +11,13 @@ from datetime import date, timedelta
 from pu.model.time import SECOND
 from pu.text.date_words import MONTH, MONTHS, WEEKDAY, WEEKDAYS, Period
 
-_DAYS = {
-    **{"day before yesterday": -2, "yesterday": -1, "today": 0, "tomorrow": 1, "day after tomorrow": 2},
-    **{
-        "大前天": -3,
-        "前天": -2,
-        "昨天": -1,
-        "昨日": -1,
-        "今天": 0,
-        "今日": 0,
-        "明天": 1,
-        "明日": 1,
-        "后天": 2,
-        "大后天": 3,
-    },
-}
-_STEPS = {
-    **{"last": -1, "this": 0, "next": 1},
-    **{"上上": -2, "上": -1, "这": 0, "本": 0, "下": 1, "下下": 2},
-}
+_DAYS = {"day before yesterday": -2, "yesterday": -1, "today": 0, "tomorrow": 1, "day after tomorrow": 2}
+_DAYS |= {"大前天": -3, "前天": -2, "昨天": -1, "今天": 0, "明天": 1, "后天": 2, "大后天": 3}
+_DAYS |= {"昨日": -1, "今日": 0, "明日": 1}
+_STEPS = {"last": -1, "this": 0, "next": 1, "上上": -2, "上": -1, "这": 0, "本": 0, "下": 1, "下下": 2}
 _YEARS = {"前年": -2, "去年": -1, "今年": 0, "明年": 1, "后年": 2}
-_UNITS = {
-    **{"min": "minute", "hr": "hour", "分钟": "minute", "小时": "hour", "钟头": "hour", "天": "day"},
-    **{"周": "week", "星期": "week", "礼拜": "week", "月": "month", "年": "year"},
-}
+_UNITS = {"min": "minute", "hr": "hour", "分钟": "minute", "小时": "hour", "钟头": "hour", "天": "day"}
+_UNITS |= {"周": "week", "星期": "week", "礼拜": "week", "月": "month", "年": "year"}
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600}
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _COUNTS = {"a": 1, "an": 1, **{word: number for number, word in enumerate(_NUMBERS, 1)}}
