@@ -1,0 +1,56 @@
+"""Something to import from: a file, a member of a zip, or bytes from a pipe."""
+
+from __future__ import annotations
+
+import io
+import os
+import stat
+from collections.abc import Callable
+from typing import BinaryIO, NamedTuple
+
+from pu.model.errors import NotFoundError, PuError, quoted
+
+
+class Source(NamedTuple):
+    name: str  # As errors show it.
+    open: Callable[[], BinaryIO]  # Each call gives a new stream, at the first byte.
+    size: int
+
+
+def file_source(path: str) -> Source:
+    """The file at `path`. A pipe, which can be read only once, is read now and held in memory."""
+    with _open(path) as stream:
+        try:
+            status = os.fstat(stream.fileno())
+            if stat.S_ISREG(status.st_mode):
+                return Source(path, lambda: _open(path), status.st_size)
+            if stat.S_ISFIFO(status.st_mode):
+                return bytes_source(path, stream.read())
+        except OSError as error:
+            raise unreadable(path, error) from error
+    raise PuError("not-a-file", f"{quoted(path, 200)} is a device, not a file.", "Name a file.")
+
+
+def bytes_source(name: str, data: bytes) -> Source:
+    return Source(name, lambda: io.BytesIO(data), len(data))
+
+
+def bad_row(name: str, line: int, problem: str, hint: str) -> PuError:
+    """The error for one place in a file. `problem` is a clause with no full stop."""
+    return PuError("bad-row", f"{name}, line {line}: {problem}.", hint)
+
+
+def unreadable(name: str, error: OSError) -> PuError:
+    cause = f"Cannot read {quoted(name, 200)}: {error.strerror or error}."
+    return PuError("unreadable", cause, "Check its permissions, and that no other program has it locked.")
+
+
+def _open(path: str) -> BinaryIO:
+    try:
+        return open(path, "rb")
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        raise NotFoundError("no-file", f"There is no file {quoted(path, 200)}.", "Check the path.") from None
+    except OSError as error:
+        if os.path.isdir(path):  # Windows reports a folder as a matter of permission.
+            raise PuError("not-a-file", f"{quoted(path, 200)} is a folder.", "Name a file inside it.") from None
+        raise unreadable(path, error) from error
