@@ -22,7 +22,7 @@ _PARTS = 64
 _OPENED = 96
 # Characters times terms that one scan may cost. Past it, the lightest terms take no part in choosing the place.
 _SCAN_BUDGET = 64 << 20
-_FEWEST_TERMS = 8
+_FEWEST_TERMS = 64
 
 _ASCII = bytes(range(128))
 _WORD_BYTES = bytes(byte if byte < 128 and chr(byte).isalnum() else 32 for byte in range(256)).lower()
@@ -146,7 +146,7 @@ def _has_word(words: str, needle: str, term: str) -> bool:
 
 
 def _roughly_folded(stretch: str) -> str:
-    """Folded, but for the case of ASCII beside nothing that folds. Quick when few kinds of character need it."""
+    """Folded, except that ASCII may keep its case. Quick when few distinct characters need folding."""
     if stretch.isascii():
         return stretch
     if len(stretch) < 16 * _SHORT_STRETCH:

@@ -32,6 +32,7 @@ _FAMILIES = """
     fungus:fungi crisis:crises thesis:theses analysis:analyses diagnosis:diagnoses:diagnose:diagnosed
     criterion:criteria phenomenon:phenomena index:indices matrix:matrices tv:tvs pc:pcs id:ids ad:ads
     marry:marriage:marriages decide:decision:decisions injure:injury:injuries anxious:anxiety
+    organize:organise:organised:organising:organisation:organiser realize:realise:realised:realising:realisation
 """
 _FORMS = {word: forms for word, *forms in (family.split(":") for family in _FAMILIES.split())}
 _IRREGULAR = {form: word for word, forms in _FORMS.items() for form in forms}
@@ -44,12 +45,13 @@ _UNINFLECTED = """
 """
 # Bases whose ending, taken off, would leave another word: university and universe, apartment and apart.
 _UNDERIVED = """
-    university universal organic organiz organis organism general generous generat experiment experienc policy animal
+    university universal organic organiz organism general generous generat experiment experienc policy animal
     community communism communist busy business important internal international department apartment basement
     positiv position personal personality several customer engineer relativ factory battery family early hardly
     lately nearly italy emily authority majority minority security activity accountant coordinat conservativ
     executiv passion mission president consumer mental medical physical musical character sentenc witness
     critical original professional currency emergency fitness transmission informal designat responsibl
+    comedy importanc increment incredibl audition edition publication formation authoriz objectiv reformat
 """
 _WHOLE = frozenset(_UNINFLECTED.split()) | ENGLISH
 _FINAL = frozenset(_UNDERIVED.split())
@@ -77,6 +79,7 @@ def stem(word: str) -> str:
     if len(word) <= 3 or word in _WHOLE:
         return word
     singular = _singular(word)
+    singular = _IRREGULAR.get(singular, singular)
     if singular in _WHOLE:
         return word if singular in ENGLISH else singular
     root = _root(_base(singular))

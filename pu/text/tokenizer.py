@@ -5,8 +5,7 @@ seen before and come from a cache. The rest are folded, spelled out as a string 
 pattern over that string: a pattern over the characters themselves would take longer to compile than a command has.
 """
 
-from __future__ import annotations
-
+# Annotations are not postponed here: NamedTuple would then start the compiler, which costs a millisecond.
 import re
 import unicodedata
 from bisect import bisect_right
@@ -118,10 +117,13 @@ def query_terms(text: str) -> list[str]:
         for term, start, end in found
         if term not in STOP and (term in UNDIVIDED or grammar.isdisjoint(range(start, end)))
     ]
-    pairs = [(start, end) for term, start, end in kept if len(term) > 1 and (is_cjk(term[0]) or is_cjk(term[-1]))]
-    paired = {place for start, end in pairs for place in range(start, end)}
+    # A number whose pairs were all cut is still worth searching alone; a letter of a word ending never is.
+    named, spelled = _paired_places(kept), _paired_places(found)
     wanted = [
-        term for term, start, _ in kept if not (start in paired and _is_fragment(term, folded[start - 1 : start]))
+        term
+        for term, start, _ in kept
+        if not (start in named and term.isdigit() and len(term) <= 2)
+        and not (start in spelled and _is_letter(term, folded[start - 1 : start]))
     ]
     return list(dict.fromkeys(wanted or (term for term, _, _ in found)))
 
@@ -140,14 +142,20 @@ def _divider_places(folded: str) -> set[int]:
     return places
 
 
-def _is_fragment(term: str, before: str) -> bool:
-    """Whether a term says nothing outside the pair that holds it. A Han character always says something."""
-    if term.isdigit():
-        return len(term) <= 2
+def _paired_places(found: list[tuple[str, int, int]]) -> set[int]:
+    """The offsets that CJK pairs cover."""
+    spans = (range(start, end) for term, start, end in found if len(term) > 1 and (is_cjk(term[0]) or is_cjk(term[-1])))
+    return set(chain.from_iterable(spans))
+
+
+def _is_letter(term: str, before: str) -> bool:
+    """Whether a term is one character that stands for a sound. A Han character stands for a meaning."""
+    if not is_cjk(term):
+        return False
     if "가" <= term <= "힣":
         # A Korean word's first syllable may be the whole noun, and the rest its particle.
-        return len(term) == 1 and is_cjk(before)
-    return is_cjk(term) and term < "\u3400"
+        return is_cjk(before)
+    return term < "\u3400"
 
 
 def _within(edges: tuple[int, ...], code: int) -> bool:
