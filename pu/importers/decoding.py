@@ -12,7 +12,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 from pu.importers.source import Source, unreadable
 from pu.model.errors import PuError, UsageError, quoted
@@ -42,17 +42,15 @@ def open_text(source: Source, encoding: str | None = None, *, newline: str = "\n
     Lines end at LF, or with `newline=""` also at a lone CR. A byte order mark outranks `encoding`. Bytes that cannot
     be decoded raise a PuError naming the line.
     """
-    try:
-        codec = detect_encoding(source, encoding)
-        with source.open() as stream:
-            stream.read(len(_mark(_head(source))))
-            try:
-                with io.TextIOWrapper(stream, codec, newline=newline) as text:
-                    yield text
-            except UnicodeDecodeError:
-                raise _undecodable(source, codec) from None
-    except OSError as error:
-        raise unreadable(source.name, error) from error
+    codec = detect_encoding(source, encoding)
+    mark = _mark(_head(source))
+    with _opened(source) as stream:
+        stream.read(len(mark))
+        try:
+            with io.TextIOWrapper(stream, codec, newline=newline) as text:
+                yield text
+        except UnicodeDecodeError:
+            raise _undecodable(source, codec) from None
 
 
 def lines(text: TextIO, name: str) -> Iterator[str]:
@@ -70,15 +68,24 @@ def detect_encoding(source: Source, named: str | None = None) -> str:
     if mark := _mark(head):
         return _MARKS[mark]
     if codec == "utf-16":
-        return _utf16(head, 0) or "utf-16-le"
+        return _utf16(head) or "utf-16-le"
     if codec:
         return {"utf-32": "utf-32-le", "utf-8-sig": "utf-8"}.get(codec, codec)
-    if codec := _utf16(head, len(head) // 8):
-        return codec
+    wide = _utf16(head)
+    # UTF-16 in an alphabet can also be valid UTF-8, but then most of its high bytes are control codes.
+    high = head[wide == "utf-16-le" :: 2]
+    if wide and 2 * sum(byte < 0x20 and byte not in b"\r\n" for byte in high) > len(high):
+        return wide
     if _decodes(source, "utf-8"):
         return "utf-8"
-    if (codec := _utf16(head, 0)) and "\n" in head.decode(codec, "ignore") and _decodes(source, codec):
-        return codec
+    if wide and 10 * high.count(0) > len(high) and _decodes(source, wide):
+        return wide
+    # Chinese has few zeros, and 一 puts them on the wrong side, but its line feeds still show the byte order.
+    orders = [
+        order for order in ("utf-16-le", "utf-16-be") if re.search("[\r -~]\n|\n[ -~]", head.decode(order, "ignore"))
+    ]
+    if len(orders) == 1 and _decodes(source, orders[0]):
+        return orders[0]
     if b"\0" in head and re.search(b"[\x01-\x08]", head):
         raise PuError("not-text", f"{source.name} is not a text file.", "Export it as CSV or JSON.")
     return _legacy_encoding(source)
@@ -93,8 +100,17 @@ def _codec(name: str) -> str:
         raise UsageError("bad-encoding", f"There is no text encoding {quoted(name)}.", hint) from None
 
 
+@contextmanager
+def _opened(source: Source) -> Iterator[BinaryIO]:
+    try:
+        with source.open() as stream:
+            yield stream
+    except OSError as error:
+        raise unreadable(source.name, error) from error
+
+
 def _head(source: Source) -> bytes:
-    with source.open() as stream:
+    with _opened(source) as stream:
         return stream.read(4096)
 
 
@@ -103,14 +119,14 @@ def _mark(head: bytes) -> bytes:
 
 
 def _chunks(source: Source) -> Iterator[bytes]:
-    with source.open() as stream:
+    with _opened(source) as stream:
         yield from iter(partial(stream.read, _CHUNK), b"")
 
 
-def _utf16(head: bytes, zeros: int) -> str | None:
-    """UTF-16 writes ASCII with a zero on one side. More than `zeros` are needed, and few on the other side."""
+def _utf16(head: bytes) -> str | None:
+    """The byte order, if this may be UTF-16, which writes ASCII with a zero always on the same side."""
     even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) <= max(zeros, 2 * min(even, odd), 1):
+    if max(even, odd) <= max(2 * min(even, odd), 1):
         return None
     return "utf-16-be" if even > odd else "utf-16-le"
 
@@ -185,9 +201,9 @@ def _reads_as_western(text: str) -> bool:
     letters = set(text.lower())
     if any(letters.intersection(one) and letters.intersection(other) for one, other in _FOREIGN_MIXES):
         return False
-    if re.search("[A-Za-zÀ-ÿ][¡-¬®-³µ¶¸-º¼-¿ƒ†‡ˆ‰˜]+[a-zß-ÿ]", text):
+    if re.search("[A-Za-zÀ-ÿ][¡-¬®-³µ¶¸-º¼-¿ƒ†‡ˆ‰˜‚„]+[a-zß-ÿ]|[a-z][ŠŒŽŸ]", text):
         return False
-    plain = odd = 0
+    plain, odd = 0, len(re.findall("[\0-\x08\x0e-\x19]", text))
     for run in re.finditer("[^\0-\x7f]+", text):
         beside = text[run.start() - 1 : run.start()] + text[run.end() : run.end() + 1]
         accents = sum(character.isalpha() for character in run[0])

@@ -17,6 +17,7 @@ _CHUNK = 1 << 20
 _LONGEST_TOKEN = 16  # Apart from strings, a token that is cut short fails this close to the cut.
 _SPACE = " \t\r\n"
 _NOT_SPACE = re.compile(f"[^{_SPACE}]")
+_TRAILING_COMMA = "JSON allows no comma before a closing bracket"
 _HINT = "Mend it there, or export the file again."
 
 
@@ -50,6 +51,9 @@ def json_array(text: TextIO, name: str) -> Iterator[tuple[int, Any]]:
         yield window.value(JSON_DEPTH - 1)
         while window.peek() != "]":
             window.expect(",", "a comma or ] should be here")
+            line = window.line
+            if window.peek() == "]":
+                raise bad_row(name, line, _TRAILING_COMMA, _HINT)
             yield window.value(JSON_DEPTH - 1)
     window.expect("]", "the array should end here")
     if window.peek():
@@ -130,14 +134,20 @@ def _explained(error: Exception, name: str, line: int, start: int) -> PuError:
         return _too_deep(name, line)
     if not isinstance(error, json.JSONDecodeError):
         return bad_row(name, line, str(error) if isinstance(error, _Refused) else "a number is too long", _HINT)
-    rest = error.doc[error.pos : error.pos + 80]
+    position = error.pos
+    rest = error.doc[position : position + 80]
     if error.msg.startswith("Unterminated string") or not rest:
         problem = "the JSON is cut short"
     elif error.msg.startswith("Invalid control"):
         problem = f"a JSON string holds a raw {quoted(rest[0])}, which must be escaped"
+    elif error.msg == "Extra data":
+        problem = "there is more after the end of the JSON value"
+    elif "trailing comma" in error.msg or (rest[0] in "]}" and error.doc[:position].rstrip().endswith(",")):
+        problem = _TRAILING_COMMA
+        position = error.doc.rindex(",", 0, error.pos + 1)  # Python 3.13 points at the comma, others at the bracket.
     else:
         problem = "this is not valid JSON, at " + quoted(rest.partition("\n")[0], 30)
-    return bad_row(name, line + error.doc.count("\n", start, error.pos), problem, _HINT)
+    return bad_row(name, line + error.doc.count("\n", start, position), problem, _HINT)
 
 
 def _too_deep(name: str, line: int) -> PuError:

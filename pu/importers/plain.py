@@ -67,7 +67,8 @@ def read(source: Source, options: ReadOptions) -> Iterator[Message | Skipped]:
 
 def _rows(source: Source, encoding: str) -> Iterator[_Row]:
     with open_text(source, encoding) as text:
-        start = _start(text)
+        # JSON under a comment or a code fence is refused as JSON, not puzzled over as CSV.
+        start = re.sub(r"^(?:(?:```|//|/\*|#).*\n\s*)+", "", _start(text))
     if re.match(r'\[\s*(?:[]["{]|[0-9]+\s*[],]|$)', start):
         values = json_array
     elif re.match(r'\{\s*(?:["\'}]|\w+\s*:|$)', start):

@@ -73,7 +73,7 @@ def find_columns(header: Iterable[str], synonyms: Mapping[str, Sequence[str]]) -
 
 def _find_header(head: list[str], known: Callable[[list[str]], int]) -> _Header | None:
     declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', head[0], re.IGNORECASE) if head else None
-    separators = declared[1] if declared and declared[1] not in '"\r' else _SEPARATORS
+    separators = declared[1] if declared and declared[1] not in '" \r' else _SEPARATORS
     widest = lone = None
     for offset in range(bool(declared), len(head)):
         row = max((_as_header(head[offset], offset, s, known) for s in separators), key=lambda row: row[:2])
@@ -93,18 +93,16 @@ def _find_header(head: list[str], known: Callable[[list[str]], int]) -> _Header 
 
 
 def _as_header(line: str, offset: int, separator: str, known: Callable[[list[str]], int]) -> _Header:
-    cells = [cell.strip() for cell in _split(line, separator, True)]
+    reader = csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True)
+    cells = [cell.strip() for cell in next(reader, [])]
     return _Header(known(cells), sum(map(bool, cells)) if line.strip(_SEPARATORS + '" \r\n') else 0, offset, separator)
-
-
-def _split(line: str, separator: str, spaced: bool) -> list[str]:
-    return next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=spaced and separator != " "), [])
 
 
 def _is_spaced(head: list[str], separator: str) -> bool:
     """Whether the header and the first row are both typed as `a, b, c`, where the space is not part of the cell."""
-    rows = [_split(line, separator, False)[1:] for line in islice(filter(str.strip, head), 2)]
-    return all(row and all(cell[:1] in ("", " ") for cell in row) and any(row) for row in rows)
+    unquoted = re.sub('"[^"]*(?:"|$)', "", "".join(head))
+    rows = [line.split(separator)[1:] for line in re.split("[\r\n]+", unquoted, maxsplit=2)[:2]]
+    return all(any(row) and all(cell[:1] in ("", " ") for cell in row) for row in rows if row) and bool(rows[0])
 
 
 def _records(

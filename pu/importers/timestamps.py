@@ -47,6 +47,10 @@ class Timestamps:
             if self._order and date_order([text]) not in (None, self._order):
                 cause = f"The date {quoted(text)} is not in the order {self._order}."
                 raise PuError(error.code, cause, "Check --date-order dmy|mdy, or mend the date.") from None
+            # A count of days cannot be told from seconds into a recording, and 1.7E+12 has lost its digits.
+            if re.fullmatch(r"[0-9]{5}(?:[.,][0-9]+)?|[0-9][.,][0-9]+[Ee]\+?[0-9]+", text):
+                cause = f"The date {quoted(text)} looks like a spreadsheet's number."
+                raise PuError(error.code, cause, "Format that column as dates and save the file again.") from None
             raise
 
 

@@ -28,7 +28,7 @@ _CLOCK = re.compile(
 # The zones that RFC 2822 names, but for CST, which is Chicago in one place and China in another.
 _ZONE_HOURS = {"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
 _SPOKEN_MINUTES = {"半": 30, "1刻": 15, "3刻": 45}
-_WITH_WEEKDAY = re.compile(rf"({WEEKDAY})\b[., ]*(.*[0-9].*)|(.*[0-9].*?)[, ]+\(? ?({WEEKDAY}) ?\)?")
+_WITH_WEEKDAY = re.compile(rf"({WEEKDAY})\b[., ]*(.*[0-9].*)|(.*[0-9].*?)[,( ]+({WEEKDAY}) ?\)?")
 
 _YEAR_LAST = re.compile(r"([0-9]{1,2})([-/.]) ?([0-9]{1,2})\2 ?([0-9]{4}|[0-9]{2})")
 _Y, _M, _NAME = "(?P<year>[0-9]{4})", "(?P<month>[0-9]{1,2})", f"(?P<month>{MONTH})"
