@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pu.model.errors import PuError
+from pu.model.errors import PuError, UsageError
 
 TEXT_BYTES = 16 << 20
 ATTACHMENT_BYTES = 2 << 30
@@ -34,3 +34,14 @@ def label(text: str | None, what: str) -> str | None:
     if len(encodable(text, what)) > LABEL_BYTES:
         raise over_limit(f"a {what}", LABEL_BYTES, "Shorten it.")
     return text.strip() or None
+
+
+def not_negative(count: int) -> None:
+    if count < 0:
+        raise UsageError("bad-number", f"The count {count} is negative.", "Give a positive number, or 0 for all.")
+
+
+def only_one(**choices: object) -> None:
+    given = [name for name, value in choices.items() if value is not None and value is not False]
+    if len(given) > 1:
+        raise UsageError("usage", f"Both {given[0]} and {given[1]} were given.", "Give only one of them.")

@@ -1,0 +1,3 @@
+from pu.cli.main import run
+
+run()

@@ -1,0 +1,63 @@
+"""Flags that several commands share, and where a command's text comes from."""
+
+from __future__ import annotations
+
+import os
+import stat
+import sys
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Iterator
+
+from pu.model import limits
+from pu.model.errors import UsageError
+
+
+def count(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 16):
+        raise ArgumentTypeError(f"{text!r} is not a whole number of 0 or more")
+    return int(text)
+
+
+def add_span(parser: ArgumentParser) -> None:
+    parser.add_argument("--since", metavar="DATE", help="only what was said from this date on")
+    parser.add_argument("--until", metavar="DATE", help="only what was said up to the end of this date")
+
+
+def add_as_of(parser: ArgumentParser) -> None:
+    parser.add_argument("--as-of", metavar="DATE", help="read only what had been recorded by then")
+
+
+def add_jsonl(parser: ArgumentParser) -> None:
+    parser.add_argument("--jsonl", action="store_true", help="print one JSON object a line")
+
+
+def add_quiet(parser: ArgumentParser, help: str = "print only trouble, for cron") -> None:
+    parser.add_argument("-q", "--quiet", action="store_true", help=help)
+
+
+def text(words: list[str], what: str, limit: int = limits.TEXT_BYTES) -> str:
+    """The typed words, or else what is piped in."""
+    if words and words != ["-"]:
+        return " ".join(words)
+    if not words and sys.stdin.isatty():
+        raise UsageError("usage", f"The {what} is missing.", "Type it after the command, or pipe it in.")
+    return _decoded(sys.stdin.buffer.read(limit + 4))
+
+
+def input_lines(limit: int) -> Iterator[str]:
+    """Each line of stdin as it arrives. One over the limit is given cut, but still over it."""
+    while line := sys.stdin.buffer.readline(limit + 8):
+        rest = line
+        while rest and not rest.endswith(b"\n"):
+            rest = sys.stdin.buffer.readline(1 << 20)
+        yield _decoded(line)
+
+
+def _decoded(data: bytes) -> str:
+    return data.decode(errors="replace").removeprefix("\ufeff").rstrip("\r\n")
+
+
+def is_piped() -> bool:
+    """Whether stdin is a pipe or a file, rather than a terminal, a socket or nothing."""
+    mode = os.fstat(sys.stdin.fileno()).st_mode
+    return stat.S_ISFIFO(mode) or stat.S_ISREG(mode)

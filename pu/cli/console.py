@@ -1,0 +1,128 @@
+"""One run's streams: results on stdout, messages on stderr, and the archive that they are about."""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+import sys
+from typing import TYPE_CHECKING, Any
+
+from pu.cli.page import Page, harmless
+from pu.model.records import SHORT_ID, jsonable
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+
+    from pu.archive import Archive
+    from pu.model.errors import PuError
+
+
+def _utf8(stream: object, mode: str) -> Any:
+    """A standard stream in UTF-8 with plain newlines, whatever the console's code page. A closed one is the void."""
+    if stream is None:
+        return open(os.devnull, mode, encoding="utf-8")
+    if isinstance(stream, io.TextIOWrapper) and mode == "w":
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    return stream
+
+
+class Console:
+    def __init__(self, checkout: str | None) -> None:
+        sys.stdin, sys.stdout, sys.stderr = _utf8(sys.stdin, "r"), _utf8(sys.stdout, "w"), _utf8(sys.stderr, "w")
+        self.checkout = checkout
+        self.home: str | None = None
+        self.json = self.jsonl = self.quiet = False
+        self.terminal = sys.stdout.isatty()
+        self._archive: Archive | None = None
+        self._said: set[str] = set()
+
+    @property
+    def interactive(self) -> bool:
+        """Whether a person is there to answer a prompt."""
+        return sys.stdin.isatty()
+
+    @property
+    def root(self) -> str:
+        from pu.store import home
+
+        return home.locate(self.home, self.checkout)
+
+    @property
+    def archive(self) -> Archive:
+        if self._archive is None:
+            from pu.archive import Archive
+
+            self._archive = Archive(self.root, notify=self.remark, timeout=_lock_timeout())
+        return self._archive
+
+    def print(self, text: str) -> None:
+        sys.stdout.write(text + "\n")
+
+    def remark(self, message: str) -> None:
+        """Tell the person something on stderr, once."""
+        if message not in self._said:
+            self._said.add(message)
+            try:
+                sys.stdout.flush()
+            finally:
+                sys.stderr.write(f"pu: {harmless(message)}\n")
+
+    def fail(self, error: PuError) -> None:
+        if self.json:
+            self.dump({"error": {"code": error.code, "message": str(error)}})
+        self.remark(f"{error} [{error.code}]")
+
+    def dump(self, value: object) -> None:
+        self.print(encode(value))
+
+    def render(self, draw: Callable[[Page], None]) -> str:
+        """What `draw` writes, with each id shortened only as far as it stays unique."""
+        colour = self.terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        columns = os.get_terminal_size(sys.stdout.fileno()).columns if self.terminal else 0
+        page = Page(colour, columns, {})
+        draw(page)
+        short = self.archive.short_ids(page.ids) if page.ids else {}
+        if any(len(prefix) > SHORT_ID for prefix in short.values()):
+            page = Page(colour, columns, short)
+            draw(page)
+        return "".join(line + "\n" for line in page.lines)
+
+    def show(self, result: object, draw: Callable[[Page], None]) -> None:
+        if self.json:
+            self.dump(result)
+        else:
+            sys.stdout.write(self.render(draw))
+
+    def show_list(self, key: str, items: Iterable[object], draw: Callable[[Page], None]) -> None:
+        if self.jsonl:
+            for item in items:
+                self.dump(item)
+        else:
+            self.show({key: items}, draw)
+
+    def wrote(self, result: object, ids: list[str], draw: Callable[[Page], None]) -> None:
+        """Report a write. A pipeline gets only the id."""
+        if self.json or self.terminal:
+            self.show(result, draw)
+        else:
+            sys.stdout.write("".join(id + "\n" for id in ids))
+
+
+def encode(value: object) -> str:
+    """One line of JSON. Characters that a terminal obeys, or that some readers take for line ends, are escaped."""
+    text = json.dumps(jsonable(value), ensure_ascii=False, separators=(",", ":"))
+    if text.isascii():
+        return text
+    for code in (*range(0x7F, 0xA0), 0x2028, 0x2029):
+        text = text.replace(chr(code), f"\\u{code:04x}")
+    return text
+
+
+def _lock_timeout() -> float:
+    from pu.model.errors import UsageError, quoted
+
+    text = os.environ.get("PU_LOCK_TIMEOUT") or "30"
+    if not (text.isascii() and text.replace(".", "", 1).isdigit()):
+        raise UsageError("usage", f"PU_LOCK_TIMEOUT is {quoted(text)}.", "Set it to a number of seconds.")
+    return float(text)

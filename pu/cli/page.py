@@ -1,0 +1,149 @@
+"""Laying out text for a person: colour, column widths, dates, and stored text made harmless."""
+
+from __future__ import annotations
+
+import unicodedata
+from typing import TYPE_CHECKING
+
+from pu.model.records import SHORT_ID
+from pu.model.time import When, local
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+    from datetime import datetime
+
+_STYLES = {"bold": "1", "dim": "2", "id": "36", "mark": "1;33", "good": "32", "warn": "33", "bad": "31"}
+# Control characters become their visible pictures; those that reorder text are spelt out.
+_VISIBLE = {code: chr(0x2400 + code) for code in range(32)} | {0x7F: "␡", 9: "    ", 0xFEFF: ""}
+_VISIBLE |= {code: f"\\x{code:02x}" for code in range(0x80, 0xA0)}
+_VISIBLE |= {code: f"\\u{code:04x}" for code in (*range(0x2028, 0x202F), *range(0x2066, 0x206A))}
+_ONE_LINE = _VISIBLE | dict.fromkeys((9, 10, 13), " ")
+
+
+class Styled(str):
+    """Text that is already harmless, and may hold colour codes."""
+
+    __slots__ = ()
+
+
+def harmless(text: str) -> str:
+    """`text` on one line, with nothing in it that a terminal would obey."""
+    return text if isinstance(text, Styled) else text.replace("\r\n", "\n").translate(_ONE_LINE)
+
+
+def _cell(character: str) -> int:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+
+
+def width(text: str) -> int:
+    """How many columns of a terminal `text` takes."""
+    plain, *coloured = text.split("\x1b[")
+    plain += "".join(piece.partition("m")[2] for piece in coloured)
+    return len(plain) if plain.isascii() else sum(map(_cell, plain))
+
+
+def clip(text: str, columns: int) -> str:
+    """`text` on one line, cut to a number of columns."""
+    line = harmless(text.strip()[: columns * 4])
+    if width(line) <= columns:
+        return line
+    used = 0
+    for place, character in enumerate(line):
+        used += _cell(character)
+        if used > columns - 1:
+            return line[:place] + "…"
+    return line
+
+
+def said(at: When | None) -> str:
+    """When something was said, on the clock of the place where it was. A time given in UTC is shown in local time."""
+    if at is None or at.unit != "instant":
+        return "undated" if at is None else str(at)
+    here = local(at.start)
+    if not at.start.utcoffset() or at.start.utcoffset() == here.utcoffset():
+        return moment(at.start)
+    return at.start.isoformat(" ", "minutes")
+
+
+def moment(instant: datetime) -> str:
+    return local(instant).isoformat(" ", "minutes")[:16]
+
+
+def who(speaker: str | None, role: str) -> str:
+    if role == "derived":  # A paraphrase is nobody's words.
+        return "(derived)"
+    return clip(speaker or {"user": "me", "other": "someone"}.get(role, role), 24)
+
+
+def plural(count: int, noun: str) -> str:
+    many = noun[:-1] + "ies" if noun.endswith("ty") else noun + "s"
+    return f"{count:,} {noun if count == 1 else many}"
+
+
+def size(count: float) -> str:
+    for unit in ("B", "KiB", "MiB"):
+        if count < 1024:
+            return f"{count:.{0 if unit == 'B' else 1}f} {unit}"
+        count /= 1024
+    return f"{count:.1f} GiB"
+
+
+class Page:
+    """Lines of output. Every plain string that it is given is made harmless."""
+
+    def __init__(self, colour: bool, columns: int, short: dict[str, str]) -> None:
+        self.colour = colour
+        self.columns = columns  # Of the terminal; 0 in a pipeline, where lines are not cut.
+        self.lines: list[str] = []
+        self.ids: set[str] = set()
+        self._short = short
+
+    def style(self, text: str, name: str) -> Styled:
+        text = harmless(text)
+        return Styled(f"\x1b[{_STYLES[name]}m{text}\x1b[0m" if self.colour and text else text)
+
+    def short(self, id: str) -> str:
+        self.ids.add(id)
+        return self._short.get(id, id[:SHORT_ID])
+
+    def id(self, id: str) -> Styled:
+        return self.style(self.short(id), "id")
+
+    def join(self, *parts: str, gap: str = "") -> Styled:
+        return Styled(gap.join(harmless(part) for part in parts if part))
+
+    def line(self, *parts: str) -> None:
+        self.lines.append(self.join(*parts))
+
+    def heading(self, text: str) -> None:
+        if self.lines:
+            self.line()
+        self.line(self.style(text, "bold"))
+
+    def block(self, text: str, indent: str = "") -> None:
+        """Stored text with its own line breaks."""
+        self.lines += [
+            indent + line.translate(_VISIBLE) for line in text.replace("\r\n", "\n").rstrip("\n").split("\n")
+        ]
+
+    def marked(self, text: str, marks: Iterable[tuple[int, int]]) -> Styled:
+        """`text` on one line, with these ranges highlighted."""
+        parts: list[str] = []
+        done = 0
+        for start, end in marks:
+            parts += [text[done:start], self.style(text[start:end], "mark")]
+            done = end
+        return self.join(*parts, text[done:].rstrip())
+
+    def table(self, rows: Iterable[Sequence[str]], indent: str = "", *, cut: bool = False) -> None:
+        """Rows in columns. With `cut`, the last cell is shortened to end at the terminal's edge."""
+        cells = [[harmless(cell) for cell in row] for row in rows]
+        widths = [max(map(width, column)) for column in zip(*(row[:-1] for row in cells), strict=True)]
+        for row in cells:
+            padded = (cell + " " * (room - width(cell) + 2) for cell, room in zip(row, widths, strict=False) if room)
+            start, last = indent + "".join(padded), row[-1]
+            if cut and self.columns and not isinstance(last, Styled):
+                last = clip(last, max(self.columns - width(start) - 1, 20))
+            self.lines.append((start + last).rstrip())

@@ -1,0 +1,62 @@
+"""status, validate and reindex."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
+
+from pu.cli import arguments
+from pu.cli.console import Console
+from pu.cli.page import Page, moment, plural, size
+
+if TYPE_CHECKING:
+    from pu.upkeep.findings import Report
+
+
+def status(console: Console, args: Namespace) -> None:
+    found = console.archive.status()
+
+    def draw(page: Page) -> None:
+        rows = {"archive": found.home}
+        if found.first_recorded and found.last_recorded:
+            rows["holds"] = f"{plural(found.captures, 'capture')} in {plural(found.transactions, 'transaction')}"
+            rows["recorded"] = f"{moment(found.first_recorded)} to {moment(found.last_recorded)}"
+            rows["on disk"] = ", ".join(f"{name} {size(count)}" for name, count in found.bytes.items())
+        else:
+            rows["holds"] = "nothing yet; the first `pu capture` creates it"
+        page.table((page.style(name, "dim"), value) for name, value in rows.items())
+
+    console.show(found, draw)
+
+
+def validate_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--strict", action="store_true", help="exit 1 on warnings too")
+    arguments.add_quiet(parser)
+
+
+def validate(console: Console, args: Namespace) -> int:
+    report = console.archive.validate()
+    if report.findings or not console.quiet:
+        console.show(report, lambda page: draw_report(page, report))
+    return int(report.status == "failed" or (args.strict and report.status != "clean"))
+
+
+def draw_report(page: Page, report: Report) -> None:
+    for finding in report.findings:
+        severity = page.style(finding.severity, "bad" if finding.severity == "error" else "warn")
+        page.line(page.join(severity, finding.location, page.style(f"[{finding.code}]", "dim"), gap="  "))
+        page.line("  ", finding.message)
+        page.line("  ", page.style("→ " + finding.fix, "dim"))
+    checked = ", ".join(plural(count, name.removesuffix("s")) for name, count in report.checked.items())
+    colour = {"clean": "good", "warnings": "warn", "failed": "bad"}[report.status]
+    page.line(page.style(report.status, colour), f": checked {checked}.")
+
+
+def reindex_arguments(parser: ArgumentParser) -> None:
+    arguments.add_quiet(parser)
+
+
+def reindex(console: Console, args: Namespace) -> None:
+    captures = console.archive.reindex()
+    if not console.quiet:
+        console.show({"captures": captures}, lambda page: page.line(f"Indexed {plural(captures, 'capture')}."))

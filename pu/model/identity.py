@@ -1,0 +1,23 @@
+"""When two messages are the same message."""
+
+from hashlib import sha256
+
+from pu.model.time import When
+
+
+def identity(
+    format: str, session: str | None, ref: str | None, speaker: str | None, at: When | None, data: bytes
+) -> bytes:
+    """Sixteen bytes that agree if format, session, ref and words do. With no ref, speaker and date stand in for it."""
+    if ref is not None:
+        parts = [format, session or "", ref]
+    else:
+        # A time that came without a zone is compared as written, wherever the importing computer is.
+        said = "" if at is None else at.iso() if at.zoned else at.start.replace(tzinfo=None).isoformat()
+        parts = [format, session or "", speaker or "", said]
+    return sha256("".join([f"{len(part)}:{part}," for part in parts]).encode() + b";" + data).digest()[:16]
+
+
+def peppered(pepper: str, found: str) -> str:
+    """An identity as a tombstone keeps it: enough to stop a re-import, and no use for looking the words up."""
+    return sha256((pepper + found).encode()).hexdigest()[:32]

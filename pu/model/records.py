@@ -1,0 +1,69 @@
+"""What the ledger holds, and a capture as the library returns it."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from pu.model.time import When, iso_utc
+
+Body = dict[str, Any]  # One record as it is stored; docs/format.md lists each type's fields.
+
+ROLES = ("user", "assistant", "other", "derived")
+SHORT_ID = 8
+
+
+class Record(NamedTuple):
+    order: int  # Rises along the ledger.
+    time: int  # When it was recorded.
+    body: Body
+
+
+class Capture(NamedTuple):
+    id: str
+    text: str | None  # None for an attachment, and when the stored bytes are damaged.
+    speaker: str | None
+    role: str
+    at: When | None  # When it was said.
+    recorded: datetime  # When pu heard it.
+    session: str | None
+    ref: str | None
+    sha256: str
+    size: int
+    blob: str
+    start: int
+    position: int  # Counts captures in ledger order.
+    private: bool
+    batch: str | None
+    damaged: bool = False
+    encoding: str = "utf-8"
+    name: str | None = None  # The file that it came from.
+    media: str | None = None  # Set for an attachment.
+    attached_to: str | None = None
+    corrects: str | None = None
+    derived_from: str | None = None
+    masked: bool = False
+    via: str | None = None  # "hook", or "agent" for words that an agent relayed.
+    tier: str | None = None
+
+
+def subjects(body: Body) -> list[str]:
+    """The keys that the index files a record under. A read folds only the records under the keys that it needs."""
+    if body["type"] == "key":
+        return [f"key:{body['key']}"]
+    return [f"type:{body['type']}"]
+
+
+def jsonable(value: Any) -> Any:
+    """A result of the library as plain JSON data. Field names are the keys; instants are UTC."""
+    if value is None or isinstance(value, (str, int, float)):
+        return value
+    if isinstance(value, When):
+        return value.iso()
+    if isinstance(value, datetime):
+        return iso_utc(value)
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {key: jsonable(item) for key, item in value.items()}
+    return [jsonable(item) for item in value]

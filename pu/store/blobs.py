@@ -1,0 +1,110 @@
+"""Files under sources/, each named by its SHA-256 and never changed."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from typing import NamedTuple
+
+from pu.store import files
+
+_ABANDONED_SECONDS = 86_400
+
+
+class Staged(NamedTuple):
+    """A synced temporary file that is ready to become a blob."""
+
+    path: str
+    sha256: str
+    size: int
+
+
+def digest_of(pieces: Iterable[bytes]) -> str:
+    digest = sha256()
+    for piece in pieces:
+        digest.update(piece)
+    return digest.hexdigest()
+
+
+class Blobs:
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+
+    def path(self, name: str) -> str:
+        return f"{self.folder}{os.sep}{name[:2]}{os.sep}{name}"
+
+    def names(self) -> Iterator[str]:
+        for prefix in files.names(self.folder):
+            if len(prefix) == 2:
+                yield from (n for n in files.names(os.path.join(self.folder, prefix)) if len(n) == 64)
+
+    def is_sound(self, name: str) -> bool:
+        try:
+            return digest_of(files.chunks(self.path(name))) == name
+        except OSError:
+            return False
+
+    def stage(self, pieces: Iterable[bytes]) -> Staged:
+        """Stream `pieces` to disk. This needs no lock, so a large attachment keeps no other writer waiting."""
+        digest, size = sha256(), 0
+
+        def counted() -> Iterator[bytes]:
+            nonlocal size
+            for piece in pieces:
+                digest.update(piece)
+                size += len(piece)
+                yield piece
+
+        files.make_folder(self.folder)
+        for name in files.names(self.folder):
+            path = os.path.join(self.folder, name)
+            try:
+                if name.startswith(files.TEMPORARY) and time.time() - os.stat(path).st_mtime > _ABANDONED_SECONDS:
+                    files.discard(path)
+            except FileNotFoundError:  # Its writer finished just now.
+                continue
+        return Staged(files.write_temporary(self.folder, counted()), digest.hexdigest(), size)
+
+    def put(self, name: str, content: bytes | Staged) -> None:
+        """Make the blob durable. A sound one of that name is left untouched; a damaged one is replaced."""
+        path = self.path(name)
+        if self.is_sound(name):
+            files.sync_folder(os.path.dirname(path))  # Its writer may have died before this step.
+        elif isinstance(content, Staged):
+            files.move(content.path, path)
+        else:
+            files.write_whole(path, [content])
+
+
+class Reader:
+    """Reads ranges of blobs, checking each against its own hash."""
+
+    def __init__(self, blobs: Blobs) -> None:
+        self.blobs = blobs
+        self.pending: dict[str, bytes | Staged] = {}  # Blobs of a transaction that is still being drafted.
+        self.earlier: dict[str, str] = {}  # A blob that a tombstone promises: the one that it replaces.
+        self._name = ""
+        self._descriptor = -1
+
+    def read(self, name: str, start: int, size: int, digest: str) -> bytes | None:
+        """The exact bytes, or None if they are missing or changed."""
+        held = self.pending.get(name)
+        if isinstance(held, bytes):
+            return held[start : start + size]
+        try:
+            if name != self._name:
+                self.close()
+                self._descriptor = os.open(self.blobs.path(name), os.O_RDONLY | getattr(os, "O_BINARY", 0))
+                self._name = name
+            os.lseek(self._descriptor, start, os.SEEK_SET)
+            data = os.read(self._descriptor, size)
+        except (OSError, MemoryError, OverflowError):
+            return self.read(self.earlier[name], start, size, digest) if name in self.earlier else None
+        return data if sha256(data).hexdigest() == digest else None
+
+    def close(self) -> None:
+        if self._name:
+            self._name = ""
+            os.close(self._descriptor)

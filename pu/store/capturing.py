@@ -1,0 +1,187 @@
+"""Keeping words and attachments, byte for byte."""
+
+import os
+import stat
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from typing import BinaryIO, NamedTuple
+
+from pu.model import limits
+from pu.model.errors import NotFoundError, PuError, UsageError, quoted
+from pu.model.records import ROLES, Body, Capture
+from pu.model.time import When, local, utc
+from pu.store import files
+from pu.store.blobs import Staged
+from pu.store.draft import Draft
+from pu.store.store import Store
+
+_TOO_LONG = "Split it, or keep it whole as an attachment with --attach."
+
+
+class Words(NamedTuple):
+    """What is to be captured, and what is known about it."""
+
+    data: bytes | None  # None when there are only attachments.
+    at: When | None = None  # None for now.
+    session: str | None = None
+    speaker: str | None = None
+    role: str | None = None
+    private: bool = False
+    corrects: str | None = None
+    derived_from: str | None = None
+    encoding: str | None = None  # None for UTF-8.
+    name: str | None = None
+    ref: str | None = None
+    identity: str | None = None
+    masked: bool = False
+    via: str | None = None
+    tier: str | None = None
+
+
+def checked(words: Words) -> Words:
+    """The same words with their labels trimmed, or the reason why they cannot be kept."""
+    if words.data is not None:
+        if len(words.data) > limits.TEXT_BYTES:
+            raise limits.over_limit("a text capture", limits.TEXT_BYTES, _TOO_LONG)
+        if not words.data.decode(words.encoding or "utf-8", "replace").lstrip("\ufeff").strip():
+            raise PuError("empty", "There is nothing to capture: the text is empty.", "Type or pipe in some words.")
+    if words.role not in (None, *ROLES):
+        raise UsageError("bad-role", f"There is no role {quoted(words.role)}.", f"Use one of {', '.join(ROLES)}.")
+    return words._replace(
+        session=limits.label(words.session, "session"),
+        speaker=limits.label(words.speaker, "speaker"),
+        ref=limits.label(words.ref, "ref"),
+    )
+
+
+def _open(path: str) -> BinaryIO:
+    try:
+        return open(path, "rb")
+    except (FileNotFoundError, ValueError):
+        raise NotFoundError("no-file", f"There is no file {quoted(path, 200)}.", "Check the path.") from None
+    except OSError as error:
+        raise files.refusal(error, "read", path) from error
+
+
+def read_limited(stream: BinaryIO) -> bytes:
+    """A text to capture. Reading stops just past the limit, so an endless stream is refused quickly."""
+    return stream.read(limits.TEXT_BYTES + 1)
+
+
+def read_file(path: str) -> bytes:
+    with _open(path) as stream:
+        try:
+            return read_limited(stream)
+        except OSError as error:
+            raise files.refusal(error, "read", path) from error
+
+
+def file_name(path: str) -> str:
+    """The last part of a path, as text that the ledger can hold."""
+    return os.fsencode(os.path.basename(path)).decode(errors="replace")
+
+
+def _check_attachment(path: str) -> None:
+    with _open(path) as stream:
+        status = os.fstat(stream.fileno())
+    if stat.S_ISREG(status.st_mode) and not status.st_size:
+        raise PuError("empty", f"The attachment {quoted(path, 200)} is empty.", "Check that it was saved.")
+    _check_size(status.st_size)
+
+
+def _check_size(size: int) -> None:
+    if size > limits.ATTACHMENT_BYTES:
+        raise limits.over_limit("an attachment", limits.ATTACHMENT_BYTES, "Capture a note of where it is kept.")
+
+
+def _attachment_pieces(path: str) -> Iterator[bytes]:
+    size = 0
+    with _open(path) as stream:
+        while piece := stream.read(files.CHUNK):
+            size += len(piece)
+            _check_size(size)
+            yield piece
+
+
+def add_words(draft: Draft, words: Words, attached: Staged | None = None, **more: object) -> Body:
+    """Add one capture to a draft. What it corrects or is derived from must exist, and passes on its privacy."""
+    corrects, source = (draft.view.named_capture(id) if id else None for id in (words.corrects, words.derived_from))
+    content = attached or words.data or b""
+    blob = draft.keep(content)
+    role = words.role or ("derived" if source else "assistant" if words.speaker == "assistant" else "user")
+    fields = words._asdict() | {
+        "at": (words.at or When(local(utc(draft.view.now)))).encode(),
+        "role": role,
+        "private": words.private or any(other.private for other in (corrects, source) if other),
+        "corrects": corrects and corrects.id,
+        "derived_from": source and source.id,
+        "open": words.session is not None and role != "derived",
+    }
+    del fields["data"]
+    size = content.size if isinstance(content, Staged) else len(content)
+    return draft.add("capture", blob=blob, start=0, size=size, sha256=blob, **fields, **more)
+
+
+def capture(
+    store: Store, words: Words, attach: Sequence[str] = (), key: str | None = None, said: object = None
+) -> list[Capture]:
+    """Keep the words and each attachment, all or nothing. `said` is the date as typed, which a retry repeats."""
+    if words.data is None and not attach:
+        words = words._replace(data=b"")
+    words, key = checked(words), limits.label(key, "key")
+    for path in attach:
+        _check_attachment(path)
+    for id in filter(None, (words.corrects, words.derived_from) if attach else ()):
+        store.read(lambda view, id=id: view.named_capture(id))  # type: ignore[misc]
+    staged: list[Staged] = []
+
+    def job(draft: Draft) -> list[Capture]:
+        request = key and [
+            words.data and sha256(words.data).hexdigest(),
+            [attachment.sha256 for attachment in staged],
+            str(said),
+            words._replace(data=None, at=None, name=None),
+        ]
+        ids = draft.earlier_result(key, request)
+        if ids is None:
+            ids = [] if words.data is None else [add_words(draft, words)["id"]]
+            note = ids[0] if ids else None
+            for path, attachment in zip(attach, staged, strict=True):
+                about = words._replace(name=file_name(path), encoding=None, corrects=None if note else words.corrects)
+                ids.append(add_words(draft, about, attachment, media=_media_type(path), attached_to=note)["id"])
+            draft.name_write(key, request, ids)
+        return [draft.view.named_capture(id) for id in ids]
+
+    try:
+        with store.doing("write to"):
+            staged.extend(store.blobs.stage(_attachment_pieces(path)) for path in attach)
+        return store.write(job, checked=not (words.corrects or words.derived_from))
+    finally:
+        for attachment in staged:
+            files.discard(attachment.path)
+
+
+def _media_type(path: str) -> str:
+    import mimetypes
+
+    # A new table holds only Python's own types, so the answer is the same on every computer.
+    extension = os.path.splitext(path)[1].lower()
+    known = mimetypes.MimeTypes().types_map[True] | {".webp": "image/webp", ".m4a": "audio/mp4"}
+    return known.get(extension, "application/octet-stream")
+
+
+def stored_bytes(store: Store, capture: Capture) -> Iterator[bytes]:
+    """The exact bytes, in pieces. They are checked before the first is given."""
+    path = store.blobs.path(capture.blob)
+    try:
+        digest = sha256()
+        for piece in files.chunks(path, capture.start, capture.size):
+            digest.update(piece)
+    except FileNotFoundError:
+        digest = sha256()
+    except OSError as error:
+        raise files.refusal(error, "read", path) from error
+    if digest.hexdigest() != capture.sha256:
+        cause = f"The stored bytes of capture {capture.id} are missing or changed ({path})."
+        raise PuError("damaged", cause, "Run `pu validate`.")
+    return files.chunks(path, capture.start, capture.size)

@@ -1,0 +1,62 @@
+"""The time, and dates as callers of the library give them."""
+
+from __future__ import annotations
+
+import os
+import time
+from datetime import date, datetime, timezone
+
+from pu.model.errors import UsageError, quoted
+from pu.model.time import When, local
+
+Date = str | datetime | date | When
+
+
+def now() -> int:
+    """The system clock, or PU_NOW in its place."""
+    fixed = os.environ.get("PU_NOW")
+    if not fixed:
+        return time.time_ns() // 1000
+    from pu.text.dates import parse_when
+
+    try:
+        return parse_when(fixed).first
+    except UsageError:
+        hint = "Set it to an ISO instant such as 2026-03-01T09:00:00Z, or unset it."
+        raise UsageError("bad-date", f"PU_NOW is {quoted(fixed)}, which is not a date.", hint) from None
+
+
+def when(value: Date | None, moment: int, lean: str | None = "past") -> When | None:
+    """A date as typed, or as a Python value. Relative ones count from `moment`; "Friday" follows `lean`."""
+    if value is None or isinstance(value, When):
+        return value
+    if isinstance(value, str):
+        from pu.text.dates import parse_when
+
+        return parse_when(value, moment, lean=lean)
+    if isinstance(value, datetime):
+        offset = value.utcoffset()
+        if offset is None:
+            return When(local(value), zoned=False)
+        return When(value.replace(tzinfo=timezone(offset)))
+    if isinstance(value, date):
+        return When(local(datetime(value.year, value.month, value.day)), "day", zoned=False)
+    raise UsageError("bad-date", f"{quoted(value)} is not a date.", "Pass a str, a date or a datetime.")
+
+
+def end_of(value: Date | None, moment: int) -> int | None:
+    """The instant that a read means by a date: a bare day, month or year stands for its local end."""
+    found = when(value, moment)
+    return None if found is None else found.local_last
+
+
+def span(since: Date | None, until: Date | None, moment: int) -> tuple[int, int] | None:
+    """The instants from the start of `since` up to `until`. A day, month or year in `until` is included whole."""
+    first, last = when(since, moment), when(until, moment)
+    if first is None and last is None:
+        return None
+    low = first.first if first else -(1 << 61)
+    high = last.local_last + (last.unit != "instant") if last else 1 << 62
+    if low > high:
+        raise UsageError("bad-date", "--since is later than --until.", "Swap the two dates.")
+    return low, high

@@ -1,0 +1,260 @@
+"""Every operation whose meaning differs between Linux, macOS and Windows, and every one that changes a file.
+
+Tests inject faults by replacing `write`, `sync`, `replace` and `cut`.
+"""
+
+from __future__ import annotations
+
+import errno
+import os
+import sys
+import time
+from collections.abc import Iterable, Iterator
+
+from pu.model.errors import StorageError
+
+if sys.platform == "win32":
+    import msvcrt
+else:
+    import fcntl
+
+CHUNK = 1 << 20
+TEMPORARY = ".tmp-"
+_BINARY = getattr(os, "O_BINARY", 0)
+
+
+class UnsettledError(OSError):
+    """An append failed and could not be taken back, so the file may or may not hold it."""
+
+
+def write(descriptor: int, data: bytes | memoryview) -> int:
+    return os.write(descriptor, data)
+
+
+def sync(descriptor: int) -> None:
+    if sys.platform == "darwin":  # There, fsync leaves the data in the drive's cache.
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+        except OSError as error:
+            if error.errno not in (errno.ENOTSUP, errno.EINVAL, errno.ENOTTY):
+                raise
+    os.fsync(descriptor)
+
+
+def cut(descriptor: int, size: int) -> None:
+    os.ftruncate(descriptor, size)
+
+
+def replace(source: str, target: str) -> None:
+    if sys.platform == "win32":  # Refused while anything, such as a virus scanner, has the target open.
+        for pause in (0.01, 0.05, 0.2, 0.5, 1.0):
+            try:
+                os.replace(source, target)
+                return
+            except PermissionError:
+                time.sleep(pause)
+    os.replace(source, target)
+
+
+def sync_folder(path: str) -> None:
+    if sys.platform != "win32":  # Windows cannot open a folder.
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            sync(descriptor)
+        except OSError as error:
+            if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # Some network file systems cannot either.
+                raise
+        finally:
+            os.close(descriptor)
+
+
+def sync_file(path: str) -> None:
+    descriptor = os.open(path, os.O_RDWR | _BINARY)
+    try:
+        sync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def make_folder(path: str) -> None:
+    """Create `path` and any missing parents durably, for the owner alone."""
+    if os.path.isdir(path):
+        return
+    parent = os.path.dirname(path)
+    if parent != path:
+        make_folder(parent)
+    try:
+        os.mkdir(path, 0o700)
+    except FileExistsError:
+        if not os.path.isdir(path):
+            raise NotADirectoryError(errno.ENOTDIR, os.strerror(errno.ENOTDIR), path) from None
+    sync_folder(parent)
+
+
+def touch(path: str) -> None:
+    """Make sure that `path` exists, for the owner alone if it is new."""
+    if not os.path.exists(path):
+        os.close(os.open(path, os.O_WRONLY | os.O_CREAT | _BINARY, 0o600))
+
+
+def discard(path: str) -> None:
+    """Remove a file that nothing depends on, if that is possible."""
+    try:
+        os.remove(path)
+    except OSError:
+        return
+
+
+def _write_all(descriptor: int, data: bytes) -> None:
+    rest = memoryview(data)
+    while rest:  # A nearly full disk takes part of a write.
+        rest = rest[write(descriptor, rest) :]
+
+
+def write_temporary(folder: str, pieces: Iterable[bytes]) -> str:
+    """Write a synced file in `folder` and return its path. A failure leaves nothing behind."""
+    path = os.path.join(folder, TEMPORARY + os.urandom(8).hex())
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY, 0o600)
+    try:
+        try:
+            for piece in pieces:
+                _write_all(descriptor, piece)
+            sync(descriptor)
+        finally:
+            os.close(descriptor)
+    except BaseException:
+        discard(path)
+        raise
+    return path
+
+
+def move(source: str, target: str) -> None:
+    """Durably give a synced file its final name."""
+    make_folder(os.path.dirname(target))
+    replace(source, target)
+    sync_folder(os.path.dirname(target))
+
+
+def write_whole(path: str, pieces: Iterable[bytes]) -> None:
+    """Afterwards, even after a crash, `path` holds either what it held or all of `pieces`."""
+    make_folder(os.path.dirname(path))
+    temporary = write_temporary(os.path.dirname(path), pieces)
+    try:
+        move(temporary, path)
+    except BaseException:
+        discard(temporary)
+        raise
+
+
+def append(path: str, data: bytes) -> None:
+    """Add `data` to a file durably, or leave the file as it was. The caller holds the lock."""
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | _BINARY, 0o600)
+    try:
+        size = os.lseek(descriptor, 0, os.SEEK_END)
+        try:
+            if size == 0:
+                sync_folder(os.path.dirname(path))
+            _write_all(descriptor, data)
+            sync(descriptor)
+        except BaseException as failure:
+            try:
+                cut(descriptor, size)
+            except OSError as error:
+                raise UnsettledError(error.errno, error.strerror, path) from failure
+            try:
+                sync(descriptor)
+            except OSError:
+                raise failure from None
+            raise
+    finally:
+        os.close(descriptor)
+
+
+def truncate(path: str, size: int) -> None:
+    descriptor = os.open(path, os.O_WRONLY | _BINARY)
+    try:
+        cut(descriptor, size)
+        sync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def chunks(path: str, start: int = 0, size: int = sys.maxsize) -> Iterator[bytes]:
+    """Up to `size` bytes of a file, in pieces."""
+    with open(path, "rb", buffering=0) as file:
+        file.seek(start)
+        while size and (piece := file.read(min(size, CHUNK))):
+            size -= len(piece)
+            yield piece
+
+
+def names(folder: str) -> list[str]:
+    """The sorted entries of a folder; none if there is no such folder."""
+    try:
+        return sorted(os.listdir(folder))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def user_folder(purpose: str) -> str:
+    """pu's folder among this user's "data" or "config"."""
+    chosen = os.environ.get(f"XDG_{purpose.upper()}_HOME", "")
+    if os.path.isabs(chosen):
+        base = chosen
+    elif sys.platform == "win32":
+        base = os.environ.get("LOCALAPPDATA" if purpose == "data" else "APPDATA") or os.path.expanduser("~")
+    elif sys.platform == "darwin":
+        base = os.path.expanduser("~/Library/Application Support")
+    else:
+        base = os.path.expanduser("~/.local/share" if purpose == "data" else "~/.config")
+    return os.path.join(base, "pu")
+
+
+class Lock:
+    """A lock between processes and threads on a file that is never deleted. The system frees it if its holder dies."""
+
+    def __init__(self, path: str) -> None:
+        self._descriptor = os.open(path, os.O_RDWR | os.O_CREAT | _BINARY, 0o600)
+        self._held = False
+
+    def acquire(self, seconds: float) -> bool:
+        deadline = time.monotonic() + seconds
+        while True:
+            try:
+                if sys.platform == "win32":  # LK_LOCK would give up after ten tries.
+                    msvcrt.locking(self._descriptor, msvcrt.LK_NBLCK, 1)
+                else:  # lockf would be freed by closing any descriptor of the file.
+                    fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except (BlockingIOError, PermissionError):
+                if time.monotonic() >= deadline:
+                    return False
+                time.sleep(0.002)
+            else:
+                self._held = True
+                return True
+
+    def __enter__(self) -> Lock:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._held:
+            if sys.platform == "win32":
+                msvcrt.locking(self._descriptor, msvcrt.LK_UNLCK, 1)
+            else:  # A child forked meanwhile shares the descriptor, so closing alone would not free it.
+                fcntl.flock(self._descriptor, fcntl.LOCK_UN)
+        os.close(self._descriptor)
+
+
+def refusal(error: OSError, doing: str, path: str) -> StorageError:
+    """What the system refused, as one line with a next step."""
+    cause = f"Cannot {doing} {path}: {(error.strerror or str(error)).lower()}."
+    if isinstance(error, UnsettledError):
+        return StorageError("unsettled", cause, "The write may have landed: check the disk, then look at `pu log`.")
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return StorageError("disk-full", cause, "Free some space and try again.")
+    if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+        return StorageError("no-permission", cause, "Check that it is not read-only, or choose another place.")
+    if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.ENAMETOOLONG):
+        return StorageError("bad-path", cause, "Check the path.")
+    return StorageError("io-error", cause, "Check the disk and try again.")

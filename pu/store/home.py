@@ -1,0 +1,61 @@
+"""Where the archive is, and the settings that belong to this computer rather than to an archive."""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import Any
+
+from pu.model.errors import PuError, UsageError
+from pu.store import files
+
+
+def absolute(path: str | os.PathLike[str]) -> str:
+    text = os.fspath(path)
+    if not text or "\0" in text:
+        raise UsageError("bad-path", "The path is empty or holds a NUL.", "Name a folder.")
+    return os.path.abspath(os.path.expanduser(text))
+
+
+def settings_path() -> str:
+    return os.path.join(files.user_folder("config"), "settings.json")
+
+
+def settings() -> dict[str, Any]:
+    path = settings_path()
+    try:
+        with open(path, "rb") as file:
+            saved = json.loads(file.read())
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except OSError as error:
+        raise files.refusal(error, "read", path) from error
+    except (ValueError, RecursionError):
+        saved = None
+    if not isinstance(saved, dict) or not isinstance(saved.get("home", ""), str):
+        raise PuError("bad-settings", f"The settings in {path} cannot be read.", "Mend or delete that file.")
+    return saved
+
+
+def save_settings(**changes: object) -> None:
+    text = json.dumps(settings() | changes, indent=2) + "\n"
+    try:
+        files.write_whole(settings_path(), [text.encode()])
+    except OSError as error:
+        raise files.refusal(error, "write", settings_path()) from error
+
+
+def locate(chosen: str | os.PathLike[str] | None = None, checkout: str | None = None) -> str:
+    """The archive's root: the one chosen, else PU_HOME, the saved one, the checkout, or the user's data folder."""
+    if chosen is None:
+        chosen = os.environ.get("PU_HOME") or settings().get("home") or checkout or files.user_folder("data")
+    return absolute(chosen)
+
+
+def save_home(path: str | os.PathLike[str]) -> str:
+    """Make `path` the default root. Nothing is created there until the first write."""
+    root = absolute(path)
+    if os.path.exists(root) and not os.path.isdir(root):
+        raise PuError("bad-path", f"{root} is a file.", "Name a folder.")
+    save_settings(home=root)
+    return root

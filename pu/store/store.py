@@ -1,0 +1,274 @@
+"""One archive on disk: the order of locking, recovery, blobs, ledger and index around each read and write."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from pu.model.errors import NotFoundError, StorageError
+from pu.model.time import DAY
+from pu.store import clock, files, index, ledger
+from pu.store.blobs import Blobs, Reader
+from pu.store.commit import commit
+from pu.store.draft import Draft
+from pu.store.index import State
+from pu.store.ledger import Segment
+from pu.store.view import View
+
+T = TypeVar("T")
+Opened = tuple[sqlite3.Connection, State]
+_READER_PATIENCE = 5.0
+
+
+class Store:
+    """Safe to share between threads and processes: each read or write opens the archive afresh."""
+
+    def __init__(self, root: str, notify: Callable[[str], None], timeout: float) -> None:
+        self.root = root
+        self.memory = os.path.join(root, "memory")
+        self.backups = os.path.join(root, "backups")
+        self.blobs = Blobs(os.path.join(root, "sources"))
+        self.index_path = os.path.join(self.memory, index.NAME)
+        self.notify = notify
+        self.timeout = timeout
+
+    def exists(self) -> bool:
+        return any(segment.size for segment in self.segments())
+
+    def require(self) -> None:
+        if not self.exists():
+            hint = "Check --home or PU_HOME; the first `pu capture` creates an archive."
+            raise NotFoundError("no-archive", f"There is no archive at {self.root}.", hint)
+
+    def segments(self) -> list[Segment]:
+        with self.doing("read"):
+            return ledger.segments(self.memory)
+
+    @contextmanager
+    def doing(self, verb: str) -> Iterator[None]:
+        """The boundary where what the system refuses becomes a StorageError."""
+        try:
+            yield
+        except OSError as error:
+            raise files.refusal(error, f"{verb} the archive at", self.root) from error
+        except sqlite3.DatabaseError as error:
+            cause = f"Cannot build an index for {self.root}: {error}."
+            hint = "Check the free space there and in the temporary folder."
+            raise StorageError("index-failed", cause, hint) from error
+
+    def locked(self) -> files.Lock:
+        """Take the writers' lock; leaving the `with` block frees it."""
+        lock = files.Lock(os.path.join(self.memory, "lock"))
+        if not lock.acquire(self.timeout):
+            lock.__exit__()
+            cause = f"Another pu has been writing to {self.root} for {self.timeout:g} seconds."
+            raise StorageError("archive-busy", cause, "Try again when it has finished.")
+        return lock
+
+    def create_folders(self) -> None:
+        for folder in (self.memory, self.blobs.folder, self.backups):
+            files.make_folder(folder)
+            os.chmod(folder, 0o700)  # In a checkout they exist already.
+
+    def read(self, job: Callable[[View], T], as_of: clock.Date | None = None) -> T:
+        """Run `job` on the archive as it was recorded by `as_of`. Nothing is created, and the ledger is not touched."""
+
+        def attempt(opened: Opened) -> T:
+            view = self._view(opened, as_of)
+            try:
+                return job(view)
+            finally:
+                view.reader.close()
+                view.db.close()
+
+        with self.doing("read"):
+            try:
+                return attempt(self._open_to_read())
+            except sqlite3.DatabaseError as error:
+                return attempt(self._open_to_read(distrust=index.is_corrupt(error), shared=index.is_corrupt(error)))
+
+    def write(self, job: Callable[[Draft], T], *, dry_run: bool = False, checked: bool = False) -> T:
+        """Run `job` and append what it drafted. On return it is on disk; after an error, no part of a transaction is.
+
+        `job` may be run more than once, so it must change nothing but its draft. A `checked` one cannot be
+        refused by an empty archive.
+        """
+        with self.doing("write to"):
+            if not self.exists():
+                if dry_run or not checked:  # A refused request must not leave an empty archive behind.
+                    draft, result = self._draft(self.private_index(distrust=True), job)
+                    draft.view.db.close()
+                    if dry_run or not draft.lines:
+                        return result
+                self.create_folders()
+            with self.locked():
+                return self.write_locked(job, dry_run=dry_run)
+
+    def write_locked(self, job: Callable[[Draft], T], *, dry_run: bool = False) -> T:
+        """`write`, for a caller that holds the lock."""
+        try:
+            draft, result = self._draft(self._open_locked(), job)
+        except sqlite3.DatabaseError as error:
+            opened = self._open_locked(distrust=True) if index.is_corrupt(error) else self.private_index()
+            draft, result = self._draft(opened, job)
+        try:
+            if draft.lines and not dry_run:
+                commit(self, draft)
+        finally:
+            draft.view.db.close()
+        return result
+
+    def rebuild(self) -> State:
+        """Make the index anew from the ledger and the blobs alone. The caller holds the lock."""
+        index.empty(self.index_path, self.timeout)
+        db, state = self._level(distrust=True)
+        db.close()
+        return state
+
+    def _view(self, opened: Opened, as_of: clock.Date | None = None) -> View:
+        db, state = opened
+        reader = Reader(self.blobs)
+        try:
+            now = max(clock.now(), state.head.time)
+            view = View(db, state, reader, now, self.notify, clock.end_of(as_of, now))
+        except BaseException:
+            db.close()
+            raise
+        if state.damage:
+            more = f" and {len(state.damage) - 1} more" if len(state.damage) > 1 else ""
+            self.notify(f"The ledger is damaged ({state.damage[0]}{more}); the rest was read. Run `pu validate`.")
+        if state.lost and state.lost[0] > state.head.seq:
+            cause = f"The ledger ends at transaction {state.head.seq}, but it once reached {state.lost[0]}."
+            self.notify(f"{cause} Run `pu validate`.")
+        return view
+
+    def _draft(self, opened: Opened, job: Callable[[Draft], T]) -> tuple[Draft, T]:
+        view = self._view(opened)
+        try:
+            if view.state.head.time > clock.now() + DAY:
+                self.notify("The ledger is more than a day ahead of the clock. Check this computer's date.")
+            view.db.execute("PRAGMA cache_size = -32000")
+            view.db.execute("BEGIN IMMEDIATE")
+            draft = Draft(view)
+            result = job(draft)
+            draft.cut()
+            return draft, result
+        except BaseException:
+            view.db.close()
+            raise
+        finally:
+            view.reader.close()
+
+    def _open_to_read(self, *, distrust: bool = False, shared: bool = True) -> Opened:
+        deadline = time.monotonic() + min(self.timeout, _READER_PATIENCE)
+        while shared and (segments := self.segments()):
+            if not distrust and (opened := self._if_level(segments)):
+                return opened
+            try:
+                with files.Lock(os.path.join(self.memory, "lock")) as lock:
+                    if lock.acquire(0):
+                        opened = self._level(distrust=distrust)
+                        opened[0].execute("BEGIN")
+                        index.load_state(opened[0])  # Takes SQLite's read lock before the archive's is freed.
+                        return opened
+            except (OSError, sqlite3.OperationalError):  # A read-only folder or a full disk must not stop a read.
+                break
+            if time.monotonic() > deadline:
+                break
+            time.sleep(0.005)  # The lock's holder is bringing the index level.
+        return self.private_index(distrust=distrust)
+
+    def _if_level(self, segments: list[Segment]) -> Opened | None:
+        """The shared index, inside a read transaction, if it reflects these segments."""
+        if not os.path.exists(self.index_path):
+            return None
+        db = index.connect(self.index_path, min(self.timeout, _READER_PATIENCE))
+        try:
+            db.execute("BEGIN")
+            state = index.load_state(db)
+        except BaseException:
+            db.close()
+            raise
+        if state and state.reflects(segments):
+            return db, state
+        db.close()
+        return None
+
+    def _open_locked(self, *, distrust: bool = False) -> Opened:
+        try:
+            return self._level(distrust=distrust)
+        except (OSError, sqlite3.OperationalError) as error:
+            if isinstance(error, sqlite3.Error) and index.is_corrupt(error) and not distrust:
+                raise
+        self._sync_tail(self.segments())
+        return self.private_index(distrust=distrust)
+
+    def _sync_tail(self, segments: list[Segment]) -> None:
+        """A line whose writer died before syncing it must be durable before anything is answered from it."""
+        if segments:
+            files.sync_file(os.path.join(self.memory, segments[-1].name))
+
+    def _level(self, *, distrust: bool) -> Opened:
+        """The shared index, brought level with the ledger. The caller holds the lock."""
+        files.touch(self.index_path)
+        patience = min(self.timeout, _READER_PATIENCE)
+
+        def start_again() -> sqlite3.Connection:
+            index.empty(self.index_path, patience)
+            return index.connect(self.index_path, patience)
+
+        return self._catch_up(index.connect(self.index_path, patience), start_again, distrust, self._sync_tail)
+
+    def private_index(self, *, distrust: bool = False, segments: list[Segment] | None = None) -> Opened:
+        """An index in a temporary file of this process, begun from a copy of the shared one where that can be had."""
+        db = index.connect("", 0)
+        if not distrust and os.path.exists(self.index_path):
+            try:
+                source = index.connect(self.index_path, 0.2)
+                try:
+                    source.execute("BEGIN")
+                    index.load_state(source)  # Fails if the file is busy, where a backup would wait for ever.
+                    source.backup(db)
+                finally:
+                    source.close()
+            except sqlite3.DatabaseError:
+                distrust = True
+        return self._catch_up(db, lambda: index.connect("", 0), distrust, lambda _: None, segments)
+
+    def _catch_up(
+        self,
+        db: sqlite3.Connection,
+        start_again: Callable[[], sqlite3.Connection],
+        distrust: bool,
+        settle: Callable[[list[Segment]], None],
+        segments: list[Segment] | None = None,
+    ) -> Opened:
+        reader = Reader(self.blobs)
+        try:
+            segments = self.segments() if segments is None else segments
+            try:
+                state = index.load_state(db)
+            except sqlite3.DatabaseError as error:
+                if not index.is_corrupt(error):
+                    raise
+                state = None
+            if state and not distrust and state.reflects(segments):
+                return db, state
+            from pu.store import catchup
+
+            settle(segments)
+            if not state or distrust or not catchup.can_continue(state, self.memory, segments):
+                db.close()
+                db = start_again()
+                state = index.create(db, state)
+            catchup.catch_up(db, state, self.memory, segments, reader)
+            return db, state
+        except BaseException:
+            db.close()
+            raise
+        finally:
+            reader.close()

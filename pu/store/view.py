@@ -1,0 +1,166 @@
+"""Reading the archive as it stood at one moment. Every query stops at that moment's last record."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from pu.model.errors import NotFoundError, PuError, quoted
+from pu.model.records import SHORT_ID, Capture, Record
+from pu.model.time import decode_when, utc
+from pu.store import postings
+from pu.store.blobs import Reader
+from pu.store.index import ID_BLOCK, State
+
+_CAPTURE = "id, speaker, role, at, time, session, ref, sha256, size, blob, start, n, private, batch, more"
+
+
+class View:
+    def __init__(
+        self,
+        db: sqlite3.Connection,
+        state: State,
+        reader: Reader,
+        now: int,
+        notify: Callable[[str], None],
+        as_of: int | None = None,
+    ) -> None:
+        self.db = db
+        self.state = state
+        self.reader = reader
+        self.notify = notify
+        self.as_of = as_of
+        self.now = now if as_of is None else as_of
+        self._columns: postings.Columns | None = None
+        self._past: tuple[int, int, int] | None = None
+        if as_of is not None:
+            query = "SELECT captures, words, records FROM commits WHERE time <= ? ORDER BY time DESC LIMIT 1"
+            self._past = db.execute(query, (as_of,)).fetchone() or (0, 0, 0)
+
+    def at(self, moment: int) -> View:
+        """The same archive as of another moment."""
+        return View(self.db, self.state, self.reader, moment, self.notify, moment)
+
+    @property
+    def count(self) -> int:
+        """The number of captures; their positions are below it."""
+        return self._past[0] if self._past else self.state.captures
+
+    @property
+    def words(self) -> int:
+        return self._past[1] if self._past else self.state.words
+
+    @property
+    def last_record(self) -> int:
+        return self._past[2] if self._past else self.state.records
+
+    def began(self) -> int | None:
+        """When the archive's first transaction was recorded."""
+        first: int | None = self.db.execute("SELECT min(time) FROM commits").fetchone()[0]
+        return first
+
+    def postings(self, term: str) -> array[int]:
+        return postings.read(self.db, term, self.count)
+
+    def columns(self) -> postings.Columns:
+        if self._columns is None:
+            self._columns = postings.read_columns(self.db, self.count)
+        return self._columns
+
+    def select(self, where: str = "1", values: Sequence[object] = (), order: str = "n") -> Iterator[Capture]:
+        """The captures that meet a condition on the captures table, each with its words checked against its hash."""
+        # The plus sign keeps SQLite from scanning by position when an index would serve better.
+        query = f"SELECT {_CAPTURE} FROM captures WHERE ({where}) AND +n < ? ORDER BY {order}"
+        return map(self._capture, self.db.execute(query, (*values, self.count)))
+
+    def captures(self, positions: Iterable[int]) -> list[Capture]:
+        """The captures at these positions, in the same order."""
+        wanted = list(positions)
+        found = {capture.position: capture for capture in self.select(f"n IN ({','.join(map(str, wanted))})")}
+        return [found[position] for position in wanted if position in found]
+
+    def capture(self, id: str) -> Capture | None:
+        return next(self.select(f"{self._id_blocks()} AND id = ?", (id,)), None)
+
+    def position(self, id: str) -> int | None:
+        query = f"SELECT n FROM captures WHERE {self._id_blocks()} AND id = ? AND +n < ?"
+        return next((n for (n,) in self.db.execute(query, (id, self.count))), None)
+
+    def _capture(self, row: tuple[Any, ...]) -> Capture:
+        id, speaker, role, at, time, session, ref, digest, size, blob, start, n, private, batch, more = row
+        try:
+            capture = Capture(
+                id, None, speaker, role, decode_when(at), utc(time), session, ref, digest.hex(), size, blob.hex(),
+                start, n, bool(private), batch, **(json.loads(more) if more else {}),
+            )  # fmt: skip
+        except (ValueError, TypeError, AttributeError, OverflowError) as error:
+            raise sqlite3.DatabaseError("a capture in the index is malformed") from error
+        if capture.media:
+            return capture
+        data = self.data(capture)
+        if data is None:
+            self.notify(f"The words of capture {id[:SHORT_ID]} are damaged, so they are not shown. Run `pu validate`.")
+            return capture._replace(damaged=True)
+        return capture._replace(text=data.decode(capture.encoding, "replace"))
+
+    def data(self, capture: Capture) -> bytes | None:
+        return self.reader.read(capture.blob, capture.start, capture.size, capture.sha256)
+
+    def related(self, relation: str, target: str) -> list[int]:
+        """The positions of the captures that correct, are derived from or are attached to `target`."""
+        query = "SELECT n FROM relations WHERE relation = ? AND target = ? AND n < ? ORDER BY n"
+        return [n for (n,) in self.db.execute(query, (relation, target, self.count))]
+
+    def records(self, key: str) -> list[Record]:
+        """The records filed under a key of `subjects`, in ledger order."""
+        query = "SELECT r, time, body FROM subjects JOIN records USING (r) WHERE key = ? AND r <= ? ORDER BY r"
+        return list(map(_record, self.db.execute(query, (key, self.last_record))))
+
+    def record(self, id: str) -> Record | None:
+        query = "SELECT r, time, body FROM records WHERE id = ? AND +r <= ? ORDER BY r"
+        return next(map(_record, self.db.execute(query, (id, self.last_record))), None)
+
+    def _id_blocks(self) -> str:
+        return f"n >> {ID_BLOCK} IN ({','.join(map(str, range((self.count >> ID_BLOCK) + 1)))})"
+
+    def ids(self, prefix: str) -> list[str]:
+        """A few of the ids that begin with `prefix`."""
+        query = (
+            f"SELECT id FROM captures WHERE {self._id_blocks()} AND id >= ?1 AND id < ?1 || 'g' AND +n < ?2"
+            " UNION SELECT id FROM records WHERE id >= ?1 AND id < ?1 || 'g' AND +r <= ?3 LIMIT 6"
+        )
+        return [id for (id,) in self.db.execute(query, (prefix, self.count, self.last_record))]
+
+    def resolve(self, typed: str) -> str:
+        """The one id that begins with what was typed."""
+        prefix = typed.strip().lower()
+        found = self.ids(prefix) if len(prefix) >= 4 and prefix.isascii() and prefix.isalnum() else []
+        if not found:
+            hint = "Give at least the first four characters of an id, as `pu log` shows it."
+            raise NotFoundError("not-found", f"No record has the id {quoted(typed)}.", hint)
+        if len(found) > 1:
+            raise PuError("ambiguous-id", f"{quoted(typed)} begins {', '.join(found)}.", "Type more of the id.")
+        return found[0]
+
+    def short(self, id: str) -> str:
+        """The shortest prefix, of the usual length or more, that names only this record."""
+        length = SHORT_ID
+        while length < len(id) and len(self.ids(id[:length])) > 1:
+            length += 1
+        return id[:length]
+
+    def named_capture(self, typed: str) -> Capture:
+        capture = self.capture(self.resolve(typed))
+        if capture is None:
+            raise NotFoundError("not-found", f"{quoted(typed)} is not a capture.", "Give an id that `pu log` shows.")
+        return capture
+
+
+def _record(row: tuple[int, int, str]) -> Record:
+    try:
+        return Record(row[0], row[1], json.loads(row[2]))
+    except (ValueError, TypeError) as error:
+        raise sqlite3.DatabaseError("a record in the index is malformed") from error

@@ -1,0 +1,121 @@
+"""Proving that an archive is intact. Nothing here changes a file."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from itertools import zip_longest
+
+from pu.model import bodies
+from pu.model.errors import StorageError
+from pu.store import catchup, ledger
+from pu.store.blobs import Reader
+from pu.store.index import State
+from pu.store.ledger import Segment
+from pu.store.store import Store
+from pu.store.view import View
+from pu.upkeep.findings import Finding, Report, report
+
+_REPAIR = "Copy it back from a backup."
+_PROBLEMS = {
+    "damaged-line": "This line does not match its hashes.",
+    "broken-chain": "This line does not follow the one before it: lines are missing, repeated or out of order.",
+}
+
+
+def validate(store: Store) -> Report:
+    """Every finding, with its place. Writers are kept waiting only if their work may be what looks wrong."""
+    store.require()
+    with store.doing("read"):
+        before = store.segments()
+        result = _validate(store)
+        if result.findings and (store.segments() != before or result.findings[0].code == "torn-line"):
+            with suppress(OSError, StorageError), store.locked():
+                result = _validate(store)
+        return result
+
+
+def _validate(store: Store) -> Report:
+    kept, kept_state = store.private_index()
+    segments = [Segment(name, seen["size"], seen["modified"]) for name, seen in kept_state.segments.items()]
+    with closing(kept):
+        db, state = store.private_index(distrust=True, segments=segments)
+        with closing(db), closing(Reader(store.blobs)) as reader:
+            view = View(db, state, reader, state.head.time, lambda _: None)
+            blobs = list(store.blobs.names())
+            findings = [
+                *check_ledger(store, segments, view),
+                *check_length(kept_state),
+                *check_blobs(store, view, blobs),
+            ]
+            if not findings:  # Otherwise the index rightly differs: it was made before the damage.
+                findings += check_index(kept, db)
+            return report(findings, {"transactions": state.head.seq, "captures": state.captures, "blobs": len(blobs)})
+
+
+def check_ledger(store: Store, segments: list[Segment], view: View) -> Iterator[Finding]:
+    erased = catchup.Erasures(list(catchup.tombstones(State(), store.memory, segments))).digests
+    for name, entry in ledger.walk(store.memory, segments):
+        place = f"memory/{name}:{entry.line}"
+        if entry.problem:
+            yield Finding(entry.problem, "error", place, _PROBLEMS[entry.problem], _REPAIR)
+        for transaction in entry.transactions:
+            for digest, body in zip(transaction.digests, transaction.bodies, strict=True):
+                if body is None and digest not in erased:
+                    message = "A record here is blank, and no tombstone allows that."
+                    yield Finding("unauthorised-blank", "error", place, message, _REPAIR)
+                elif body is not None and (fault := bodies.fault(body)):
+                    yield Finding("bad-record", "error", place, f"A record here {fault}.", _REPAIR)
+    if segments and (seen := view.state.segments[segments[-1].name])["size"] > seen["end"]:
+        place = f"memory/{segments[-1].name}:{seen['lines'] + 1}"
+        message = "The last line is torn: a write was cut off before it was acknowledged."
+        yield Finding("torn-line", "warning", place, message, "The next write sets it aside.")
+
+
+def check_length(state: State) -> Iterator[Finding]:
+    if state.lost:
+        fix = f"{_REPAIR} To accept the loss, run `pu reindex`."
+        if state.lost[0] > state.head.seq:
+            message = f"The ledger ends at transaction {state.head.seq}, but the index saw it reach {state.lost[0]}."
+            yield Finding("ledger-cut-short", "error", "memory/", message, fix)
+        else:
+            message = f"The index saw a transaction {state.lost[0]} that is not the one in the ledger now."
+            yield Finding("ledger-rewritten", "warning", "memory/", message, fix)
+
+
+def check_blobs(store: Store, view: View, present: list[str]) -> Iterator[Finding]:
+    """Every blob against its name, and every capture against its own hash."""
+    unsound = {name for name in present if not store.blobs.is_sound(name)}
+    harmed: dict[str, list[str]] = {name: [] for name in sorted(unsound)}
+    whole = set(present) - unsound
+    query = "SELECT id, lower(hex(blob)), start, size, lower(hex(sha256)) FROM captures ORDER BY n"
+    for id, blob, start, size, digest in view.db.execute(query):
+        if not (blob in whole if blob == digest else view.reader.read(blob, start, size, digest) is not None):
+            harmed.setdefault(blob, []).append(id)
+    for name, ids in harmed.items():
+        if name in unsound:
+            code, problem = "damaged-blob", "does not match its hash"
+        elif name in whole:
+            code, problem = "wrong-range", "does not hold the words that the ledger says"
+        else:
+            code, problem = "missing-blob", "is missing"
+        more = f" and {len(ids) - 5:,} more" if len(ids) > 5 else ""
+        lost = f" Captures affected: {', '.join(ids[:5])}{more}." if ids else ""
+        place = os.path.relpath(store.blobs.path(name), store.root).replace(os.sep, "/")
+        yield Finding(code, "error", place, f"This blob {problem}.{lost}", _REPAIR)
+
+
+def check_index(kept: sqlite3.Connection, fresh: sqlite3.Connection) -> Iterator[Finding]:
+    """The index in use against one made just now."""
+    for (table,) in fresh.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'state'").fetchall():
+        keys = [row[1] for row in fresh.execute(f"PRAGMA table_info({table})") if row[5]] or ["1", "2"]
+        query = f"SELECT * FROM {table} ORDER BY {', '.join(keys)}"
+        try:
+            same = all(ours == theirs for ours, theirs in zip_longest(kept.execute(query), fresh.execute(query)))
+        except sqlite3.DatabaseError:
+            continue  # A read meets the same error, and rebuilds the index by itself.
+        if not same:
+            message = f"The index's table of {table} does not match the ledger."
+            yield Finding("index-differs", "error", "memory/index.sqlite3", message, "pu reindex")
