@@ -1,0 +1,70 @@
+"""Every test gets its own user folders, archive and time zone, and so cannot touch a real archive."""
+
+import os
+import time
+
+import pytest
+import running
+
+UNSET = ("NO_COLOR", "VISUAL", "EDITOR", "COLUMNS", "PYTHONDONTWRITEBYTECODE", "PYTHONIOENCODING")
+
+
+@pytest.fixture(scope="session")
+def bytecode(tmp_path_factory):
+    """Where child processes cache bytecode: compiling would otherwise take most of each run."""
+    return tmp_path_factory.mktemp("bytecode")
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch, bytecode):
+    user = tmp_path / "user"
+    for name in (*UNSET, *(name for name in os.environ if name.startswith("PU_"))):
+        monkeypatch.delenv(name, raising=False)
+    for name, value in {
+        "HOME": user,
+        "USERPROFILE": user,
+        "XDG_CONFIG_HOME": user / ".config",
+        "XDG_DATA_HOME": user / ".local" / "share",
+        "APPDATA": user / "AppData" / "Roaming",
+        "LOCALAPPDATA": user / "AppData" / "Local",
+        "PU_HOME": tmp_path / "archive",
+        "PYTHONPYCACHEPREFIX": bytecode,
+        "TZ": "UTC",
+    }.items():
+        monkeypatch.setenv(name, str(value))
+    reread_time_zone = getattr(time, "tzset", lambda: None)
+    reread_time_zone()
+    yield
+    monkeypatch.undo()
+    reread_time_zone()
+
+
+@pytest.fixture
+def home(tmp_path):
+    """The archive's root, as PU_HOME names it. It does not exist until the first write."""
+    return tmp_path / "archive"
+
+
+@pytest.fixture
+def archive(home):
+    from pu import Archive
+
+    return Archive(home)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """`clock("2024-03-01T12:00:00Z")` sets the time, here and in child processes."""
+    return lambda instant: monkeypatch.setenv("PU_NOW", instant)
+
+
+@pytest.fixture
+def pu():
+    """`pu(*args, stdin=b"", env=None, status=0)` runs the command as a real process."""
+    return running.run
+
+
+@pytest.fixture
+def terminal():
+    """`terminal(*args, answers=[(prompt, keys)], env=None, status=0)` runs it in a pseudo-terminal."""
+    return running.run_in_terminal
