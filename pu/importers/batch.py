@@ -183,6 +183,9 @@ class _Run:
                 self._draft = None
         self.reasons += reasons
 
+    def landed(self, total: int) -> str:
+        return f"{self.added:,} of {total:,} messages landed; importing again adds the rest."
+
 
 def run(
     store: Store, readings: Iterable[Reading], *, private: bool, dry_run: bool, progress: Progress | None
@@ -200,8 +203,11 @@ def run(
             try:
                 job.take_turn(rows)
             except PuError as error:
-                landed = f"{job.added:,} of {total:,} messages landed; importing again adds the rest."
-                raise type(error)(error.code, f"{error.cause} {landed}", error.hint) from error
+                if dry_run:
+                    raise
+                raise type(error)(error.code, f"{error.cause} {job.landed(total)}", error.hint) from error
+            except KeyboardInterrupt:
+                raise KeyboardInterrupt("" if dry_run else job.landed(total)) from None
             done += len(rows)
             progress(done, total)
     batch = job.batch["id"] if job.added and not dry_run else None

@@ -58,14 +58,18 @@ class Blobs:
                 yield piece
 
         files.make_folder(self.folder)
-        for name in files.names(self.folder):
+        self._sweep()
+        return Staged(files.write_temporary(self.folder, counted()), digest.hexdigest(), size)
+
+    def _sweep(self) -> None:
+        """Remove the temporary files of writers that were killed. A recent one may still be in use."""
+        for name in filter(files.is_temporary, files.names(self.folder)):
             path = os.path.join(self.folder, name)
             try:
-                if name.startswith(files.TEMPORARY) and time.time() - os.stat(path).st_mtime > _ABANDONED_SECONDS:
+                if time.time() - os.stat(path).st_mtime > _ABANDONED_SECONDS:
                     files.discard(path)
             except FileNotFoundError:  # Its writer finished just now.
                 continue
-        return Staged(files.write_temporary(self.folder, counted()), digest.hexdigest(), size)
 
     def put(self, name: str, content: bytes | Staged) -> None:
         """Make the blob durable. A sound one of that name is left untouched; a damaged one is replaced."""
@@ -75,7 +79,8 @@ class Blobs:
         elif isinstance(content, Staged):
             files.move(content.path, path)
         else:
-            files.write_whole(path, [content])
+            self._sweep()
+            files.write_whole(path, [content], self.folder)
 
 
 class Reader:
@@ -96,7 +101,8 @@ class Reader:
         try:
             if name != self._name:
                 self.close()
-                self._descriptor = os.open(self.blobs.path(name), os.O_RDONLY | getattr(os, "O_BINARY", 0))
+                path = held.path if held else self.blobs.path(name)
+                self._descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
                 self._name = name
             os.lseek(self._descriptor, start, os.SEEK_SET)
             data = os.read(self._descriptor, size)

@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
+from itertools import chain
 from typing import BinaryIO, NamedTuple
 
 from pu.model import limits
@@ -82,11 +83,20 @@ def file_name(path: str) -> str:
 
 
 def _check_attachment(path: str) -> None:
+    """Refuse what can be refused before a byte is copied."""
+    if os.path.exists(path) and stat.S_ISFIFO(os.stat(path).st_mode):
+        return  # Opening a pipe to look, and closing it, would end its writer.
     with _open(path) as stream:
         status = os.fstat(stream.fileno())
-    if stat.S_ISREG(status.st_mode) and not status.st_size:
-        raise PuError("empty", f"The attachment {quoted(path, 200)} is empty.", "Check that it was saved.")
+    if not stat.S_ISREG(status.st_mode):
+        raise PuError("not-a-file", f"{quoted(path, 200)} is a device, not a file.", "Name a file.")
+    if not status.st_size:
+        raise _empty_attachment(path)
     _check_size(status.st_size)
+
+
+def _empty_attachment(path: str) -> PuError:
+    return PuError("empty", f"The attachment {quoted(path, 200)} is empty.", "Check that it was saved.")
 
 
 def _check_size(size: int) -> None:
@@ -97,10 +107,21 @@ def _check_size(size: int) -> None:
 def _attachment_pieces(path: str) -> Iterator[bytes]:
     size = 0
     with _open(path) as stream:
-        while piece := stream.read(files.CHUNK):
-            size += len(piece)
-            _check_size(size)
-            yield piece
+        try:
+            while piece := stream.read(files.CHUNK):
+                size += len(piece)
+                _check_size(size)
+                yield piece
+        except OSError as error:
+            raise files.refusal(error, "read", path) from error
+    if not size:
+        raise _empty_attachment(path)
+
+
+def _stage(store: Store, path: str) -> Staged:
+    pieces = _attachment_pieces(path)
+    first = next(pieces)  # Before any folder is made, so that an empty pipe leaves none behind.
+    return store.blobs.stage(chain([first], pieces))
 
 
 def add_words(draft: Draft, words: Words, attached: Staged | None = None, **more: object) -> Body:
@@ -128,6 +149,9 @@ def capture(
     """Keep the words and each attachment, all or nothing. `said` is the date as typed, which a retry repeats."""
     if words.data is None and not attach:
         words = words._replace(data=b"")
+    for what, given in (("key", key), ("id to correct", words.corrects), ("id to derive from", words.derived_from)):
+        if given is not None and not limits.label(given, what):  # As from a script whose variable is unset.
+            raise UsageError("usage", f"The {what} is empty.", "Give one, or leave it out.")
     words, key = checked(words), limits.label(key, "key")
     for path in attach:
         _check_attachment(path)
@@ -140,7 +164,8 @@ def capture(
             words.data and sha256(words.data).hexdigest(),
             [attachment.sha256 for attachment in staged],
             str(said),
-            words._replace(data=None, at=None, name=None),
+            # By name and only where set, so that a key stays good when a later version has more fields.
+            {name: value for name, value in words._replace(data=None, at=None, name=None)._asdict().items() if value},
         ]
         ids = draft.earlier_result(key, request)
         if ids is None:
@@ -154,7 +179,7 @@ def capture(
 
     try:
         with store.doing("write to"):
-            staged.extend(store.blobs.stage(_attachment_pieces(path)) for path in attach)
+            staged.extend(_stage(store, path) for path in attach)
         return store.write(job, checked=not (words.corrects or words.derived_from))
     finally:
         for attachment in staged:

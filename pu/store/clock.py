@@ -57,6 +57,6 @@ def span(since: Date | None, until: Date | None, moment: int) -> tuple[int, int]
         return None
     low = first.first if first else -(1 << 61)
     high = last.local_last + (last.unit != "instant") if last else 1 << 62
-    if low > high:
+    if last and low > last.local_last:
         raise UsageError("bad-date", "--since is later than --until.", "Swap the two dates.")
     return low, high

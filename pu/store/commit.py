@@ -45,7 +45,7 @@ def commit(store: Store, draft: Draft) -> None:
             state.note_seen(segment)
         if not draft.needs_rebuild:
             draft.indexer.commit()
-    except (OSError, sqlite3.Error):
+    except (OSError, sqlite3.Error, UnicodeDecodeError, MemoryError):
         return
 
 

@@ -129,6 +129,11 @@ def write_temporary(folder: str, pieces: Iterable[bytes]) -> str:
     return path
 
 
+def is_temporary(name: str) -> bool:
+    """Whether `write_temporary` could have chosen this name. The folder may also hold files that are not pu's."""
+    return name[:-16] == TEMPORARY and not name[-16:].strip("0123456789abcdef")
+
+
 def move(source: str, target: str) -> None:
     """Durably give a synced file its final name."""
     make_folder(os.path.dirname(target))
@@ -136,10 +141,14 @@ def move(source: str, target: str) -> None:
     sync_folder(os.path.dirname(target))
 
 
-def write_whole(path: str, pieces: Iterable[bytes]) -> None:
-    """Afterwards, even after a crash, `path` holds either what it held or all of `pieces`."""
-    make_folder(os.path.dirname(path))
-    temporary = write_temporary(os.path.dirname(path), pieces)
+def write_whole(path: str, pieces: Iterable[bytes], scratch: str | None = None) -> None:
+    """Afterwards, even after a crash, `path` holds either what it held or all of `pieces`.
+
+    A crash may leave a temporary file in the folder `scratch`, which by default is the one that holds `path`.
+    """
+    scratch = scratch or os.path.dirname(path)
+    make_folder(scratch)
+    temporary = write_temporary(scratch, pieces)
     try:
         move(temporary, path)
     except BaseException:
@@ -148,7 +157,7 @@ def write_whole(path: str, pieces: Iterable[bytes]) -> None:
 
 
 def append(path: str, data: bytes) -> None:
-    """Add `data` to a file durably, or leave the file as it was. The caller holds the lock."""
+    """Add `data` to a file durably, or leave at most a torn piece of it. The caller holds the lock."""
     descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | _BINARY, 0o600)
     try:
         size = os.lseek(descriptor, 0, os.SEEK_END)
@@ -161,6 +170,8 @@ def append(path: str, data: bytes) -> None:
             try:
                 cut(descriptor, size)
             except OSError as error:
+                if os.fstat(descriptor).st_size < size + len(data):  # A torn end counts as never written.
+                    raise failure from None
                 raise UnsettledError(error.errno, error.strerror, path) from failure
             try:
                 sync(descriptor)

@@ -14,7 +14,10 @@ def absolute(path: str | os.PathLike[str]) -> str:
     text = os.fspath(path)
     if not text or "\0" in text:
         raise UsageError("bad-path", "The path is empty or holds a NUL.", "Name a folder.")
-    return os.path.abspath(os.path.expanduser(text))
+    try:
+        return os.path.abspath(os.path.expanduser(text))
+    except OSError as error:  # The working folder has been deleted.
+        raise files.refusal(error, "find", text) from error
 
 
 def settings_path() -> str:
@@ -40,7 +43,7 @@ def settings() -> dict[str, Any]:
 def save_settings(**changes: object) -> None:
     text = json.dumps(settings() | changes, indent=2) + "\n"
     try:
-        files.write_whole(settings_path(), [text.encode()])
+        files.write_whole(os.path.realpath(settings_path()), [text.encode()])  # It may be a link into dotfiles.
     except OSError as error:
         raise files.refusal(error, "write", settings_path()) from error
 

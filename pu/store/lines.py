@@ -40,11 +40,11 @@ class Transaction(NamedTuple):
 
 
 def encode(seq: int, time: int, prev: str, bodies: list[Body]) -> tuple[bytes, Head]:
-    text = json.dumps(bodies, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    encoder = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    text = "\t".join(map(encoder.encode, bodies))  # JSON escapes every tab inside a string.
     for separator in "\x85\u2028\u2029":  # Some readers take these for line ends.
         text = text.replace(separator, f"\\u{ord(separator):04x}")
-    # Only a body opens with "type", and JSON escapes every quote and tab inside a string.
-    stored = text[1:-1].encode().replace(b"}," + _BODY, b"}\t" + _BODY).split(b"\t")
+    stored = text.encode().split(b"\t")
     digests = '","'.join([sha256(body).hexdigest() for body in stored])
     header = f'"v":{VERSION},"seq":{seq},"time":"{stamp(time)}","prev":"{prev}","digests":["{digests}"]'.encode()
     digest = sha256(header).hexdigest()

@@ -22,6 +22,8 @@ from pu.store.view import View
 T = TypeVar("T")
 Opened = tuple[sqlite3.Connection, State]
 _READER_PATIENCE = 5.0
+# sqlite3 raises the second when its message quotes a damaged schema, and the third at a damaged length.
+INDEX_FAULTS = (sqlite3.DatabaseError, UnicodeDecodeError, MemoryError)
 
 
 class Store:
@@ -86,10 +88,7 @@ class Store:
                 view.db.close()
 
         with self.doing("read"):
-            try:
-                return attempt(self._open_to_read())
-            except sqlite3.DatabaseError as error:
-                return attempt(self._open_to_read(distrust=index.is_corrupt(error), shared=index.is_corrupt(error)))
+            return self._on_sound_index(self._open_to_read, attempt)
 
     def write(self, job: Callable[[Draft], T], *, dry_run: bool = False, checked: bool = False) -> T:
         """Run `job` and append what it drafted. On return it is on disk; after an error, no part of a transaction is.
@@ -110,11 +109,7 @@ class Store:
 
     def write_locked(self, job: Callable[[Draft], T], *, dry_run: bool = False) -> T:
         """`write`, for a caller that holds the lock."""
-        try:
-            draft, result = self._draft(self._open_locked(), job)
-        except sqlite3.DatabaseError as error:
-            opened = self._open_locked(distrust=True) if index.is_corrupt(error) else self.private_index()
-            draft, result = self._draft(opened, job)
+        draft, result = self._on_sound_index(self._open_locked, lambda opened: self._draft(opened, job))
         try:
             if draft.lines and not dry_run:
                 commit(self, draft)
@@ -128,6 +123,17 @@ class Store:
         db, state = self._level(distrust=True)
         db.close()
         return state
+
+    def _on_sound_index(self, open_shared: Callable[[bool], Opened], use: Callable[[Opened], T]) -> T:
+        """Use the shared index; failing that, one rebuilt or copied; failing that, a new private one."""
+        try:
+            return use(open_shared(False))
+        except INDEX_FAULTS as error:
+            corrupt = not isinstance(error, sqlite3.Error) or index.is_corrupt(error)
+        try:
+            return use(open_shared(True) if corrupt else self.private_index())
+        except INDEX_FAULTS:
+            return use(self.private_index(distrust=True))
 
     def _view(self, opened: Opened, as_of: clock.Date | None = None) -> View:
         db, state = opened
@@ -163,9 +169,9 @@ class Store:
         finally:
             view.reader.close()
 
-    def _open_to_read(self, *, distrust: bool = False, shared: bool = True) -> Opened:
+    def _open_to_read(self, distrust: bool) -> Opened:
         deadline = time.monotonic() + min(self.timeout, _READER_PATIENCE)
-        while shared and (segments := self.segments()):
+        while segments := self.segments():
             if not distrust and (opened := self._if_level(segments)):
                 return opened
             try:
@@ -198,7 +204,7 @@ class Store:
         db.close()
         return None
 
-    def _open_locked(self, *, distrust: bool = False) -> Opened:
+    def _open_locked(self, distrust: bool) -> Opened:
         try:
             return self._level(distrust=distrust)
         except (OSError, sqlite3.OperationalError) as error:
@@ -235,7 +241,7 @@ class Store:
                     source.backup(db)
                 finally:
                     source.close()
-            except sqlite3.DatabaseError:
+            except INDEX_FAULTS:
                 distrust = True
         return self._catch_up(db, lambda: index.connect("", 0), distrust, lambda _: None, segments)
 

@@ -14,7 +14,7 @@ from pu.store import catchup, ledger
 from pu.store.blobs import Reader
 from pu.store.index import State
 from pu.store.ledger import Segment
-from pu.store.store import Store
+from pu.store.store import INDEX_FAULTS, Store
 from pu.store.view import View
 from pu.upkeep.findings import Finding, Report, report
 
@@ -38,7 +38,10 @@ def validate(store: Store) -> Report:
 
 
 def _validate(store: Store) -> Report:
-    kept, kept_state = store.private_index()
+    try:
+        kept, kept_state = store.private_index()
+    except INDEX_FAULTS:  # A read meets the same error, and rebuilds the index by itself.
+        kept, kept_state = store.private_index(distrust=True)
     segments = [Segment(name, seen["size"], seen["modified"]) for name, seen in kept_state.segments.items()]
     with closing(kept):
         db, state = store.private_index(distrust=True, segments=segments)
@@ -114,7 +117,7 @@ def check_index(kept: sqlite3.Connection, fresh: sqlite3.Connection) -> Iterator
         query = f"SELECT * FROM {table} ORDER BY {', '.join(keys)}"
         try:
             same = all(ours == theirs for ours, theirs in zip_longest(kept.execute(query), fresh.execute(query)))
-        except sqlite3.DatabaseError:
+        except INDEX_FAULTS:
             continue  # A read meets the same error, and rebuilds the index by itself.
         if not same:
             message = f"The index's table of {table} does not match the ledger."
