@@ -6,7 +6,8 @@ import io
 import json
 import os
 import sys
-from typing import TYPE_CHECKING, Any
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, TextIO
 
 from pu.cli.page import Page, harmless
 from pu.model.records import SHORT_ID, jsonable
@@ -27,13 +28,27 @@ def _utf8(stream: object, mode: str) -> Any:
     return stream
 
 
+def _make_patient(descriptor: int) -> None:
+    """A pipe that its maker left non-blocking would end a read at the first pause, and cut a capture short."""
+    if sys.platform != "win32":
+        try:
+            os.set_blocking(descriptor, True)
+        except OSError:  # It is closed.
+            return
+
+
 class Console:
     def __init__(self, checkout: str | None) -> None:
         sys.stdin, sys.stdout, sys.stderr = _utf8(sys.stdin, "r"), _utf8(sys.stdout, "w"), _utf8(sys.stderr, "w")
+        _make_patient(0)
+        _make_patient(1)
         self.checkout = checkout
         self.home: str | None = None
         self.json = self.jsonl = self.quiet = False
         self.terminal = sys.stdout.isatty()
+        self.status = 0  # A check sets it before printing, so that it holds even if the reader stops early.
+        self.kept = False  # Whether a write has been acknowledged.
+        self._progress_shown = False
         self._archive: Archive | None = None
         self._said: set[str] = set()
 
@@ -60,18 +75,24 @@ class Console:
         sys.stdout.write(text + "\n")
 
     def remark(self, message: str) -> None:
-        """Tell the person something on stderr, once."""
+        """Tell the person something on stderr, once. This never fails: a write may be waiting to be acknowledged."""
         if message not in self._said:
             self._said.add(message)
-            try:
+            with suppress(OSError):  # The last flush meets the same error, and reports it.
                 sys.stdout.flush()
-            finally:
-                sys.stderr.write(f"pu: {harmless(message)}\n")
+            self.progress("")
+            _tell(f"pu: {harmless(message)}\n")
+
+    def progress(self, line: str) -> None:
+        """Show a passing line on stderr in place of the last one. An empty one clears it."""
+        if line or self._progress_shown:
+            _tell(f"\r\x1b[K{line}")
+        self._progress_shown = bool(line)
 
     def fail(self, error: PuError) -> None:
+        self.remark(f"{error} [{error.code}]")
         if self.json:
             self.dump({"error": {"code": error.code, "message": str(error)}})
-        self.remark(f"{error} [{error.code}]")
 
     def dump(self, value: object) -> None:
         self.print(encode(value))
@@ -103,18 +124,32 @@ class Console:
 
     def wrote(self, result: object, ids: list[str], draw: Callable[[Page], None]) -> None:
         """Report a write. A pipeline gets only the id."""
+        self.kept = bool(ids)
         if self.json or self.terminal:
             self.show(result, draw)
         else:
             sys.stdout.write("".join(id + "\n" for id in ids))
 
 
+def _tell(text: str) -> None:
+    try:
+        sys.stderr.write(text)
+        sys.stderr.flush()
+    except OSError:
+        silence(sys.stderr)
+
+
+def silence(stream: TextIO) -> None:
+    """Keep Python from trying a failed stream again at shutdown, and exiting with 120."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def encode(value: object) -> str:
     """One line of JSON. Characters that a terminal obeys, or that some readers take for line ends, are escaped."""
     text = json.dumps(jsonable(value), ensure_ascii=False, separators=(",", ":"))
-    if text.isascii():
+    if text.isascii() and "\x7f" not in text:
         return text
-    for code in (*range(0x7F, 0xA0), 0x2028, 0x2029):
+    for code in (*range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A)):
         text = text.replace(chr(code), f"\\u{code:04x}")
     return text
 

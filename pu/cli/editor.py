@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import signal
 import subprocess
 import sys
 import tempfile
@@ -15,23 +16,42 @@ from pu.store.capturing import read_file
 
 def with_edited_text(keep: Callable[[bytes], Capture]) -> Capture:
     """Open the editor and keep what is saved. If that fails, the file stays and the error names it."""
-    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if sys.platform == "win32" else "vi")
-    descriptor, path = tempfile.mkstemp(prefix="pu-", suffix=".txt")
+    try:
+        descriptor, path = tempfile.mkstemp(prefix="pu-", suffix=".txt")
+    except OSError as error:
+        raise files.refusal(error, "write to", "the temporary folder") from error
     os.close(descriptor)
     try:
-        try:
-            command = f'{editor} "{path}"' if sys.platform == "win32" else [*shlex.split(editor), path]
-            status = subprocess.call(command)
-        except (OSError, ValueError):
-            raise PuError("editor", f"The editor {quoted(editor)} did not start.", "Set EDITOR to another.") from None
-        if status:
-            raise PuError("editor", f"The editor ended with status {status}, so nothing was captured.")
+        _edit(path)
         kept = keep(read_file(path))
     except PuError as error:
-        if os.path.exists(path) and read_file(path).strip():
-            hint = f"{error.hint} Your words are in {path}; `pu capture --file` takes them from there."
-            raise type(error)(error.code, error.cause, hint.lstrip()) from error
-        files.discard(path)
-        raise
+        raise type(error)(error.code, error.cause, f"{error.hint} {_leave_words(path)}".strip()) from error
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt(_leave_words(path)) from None
     files.discard(path)
     return kept
+
+
+def _edit(path: str) -> None:
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if sys.platform == "win32" else "vi")
+    # In `id=$(pu capture)` stdout is a pipe, and the editor needs the screen.
+    screen = sys.stdout if sys.stdout.isatty() else sys.stderr
+    # Ctrl-C is the editor's to answer. Were pu to stop, it would kill the editor with the words unsaved.
+    usual = signal.signal(signal.SIGINT, lambda *_: None)
+    try:
+        command = f'{editor} "{path}"' if sys.platform == "win32" else [*shlex.split(editor), path]
+        status = subprocess.call(command, stdout=screen)
+    except (OSError, ValueError):
+        raise PuError("editor", f"The editor {quoted(editor)} did not start.", "Set EDITOR to another.") from None
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if status:
+        raise PuError("editor", f"The editor ended with status {status}, so nothing was captured.")
+
+
+def _leave_words(path: str) -> str:
+    """Say where the words are, or remove the file if it holds none."""
+    if os.path.exists(path) and read_file(path).strip():
+        return f"Your words are in {path}; `pu capture --file` takes them from there."
+    files.discard(path)
+    return ""

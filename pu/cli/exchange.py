@@ -21,28 +21,30 @@ def import_arguments(parser: ArgumentParser) -> None:
     arguments.add_quiet(parser)
 
 
-def _draw_progress(done: int, total: int | None) -> None:
+def _progress_line(done: int, total: int | None) -> str:
     if total is None:
-        sys.stderr.write(f"\r\x1b[KReading: {done:,} messages")
-    else:
-        filled = 30 * done // total
-        sys.stderr.write(f"\r\x1b[K[{'#' * filled:.<30}] {100 * done // total:3}%  {done:,} of {total:,}")
-    sys.stderr.flush()
+        return f"Reading: {done:,} messages"
+    return f"[{'#' * (30 * done // total):.<30}] {100 * done // total:3}%  {done:,} of {total:,}"
 
 
 def import_(console: Console, args: Namespace) -> None:
+    def draw_progress(done: int, total: int | None) -> None:
+        console.progress(_progress_line(done, total))
+
     watched = sys.stderr.isatty() and not console.quiet
     options = {name: getattr(args, name) for name in ("me", "encoding", "date_order", "private", "dry_run")}
     paths = [sys.stdin.buffer if path == "-" else path for path in args.paths]
     try:
-        result = console.archive.import_files(paths, progress=_draw_progress if watched else None, **options)
+        result = console.archive.import_files(paths, progress=draw_progress if watched else None, **options)
     finally:
-        sys.stderr.write("\r\x1b[K" * watched)
+        console.progress("")
     reasons = ", ".join(f"{count:,} {reason}" for reason, count in result.reasons.items())
     summary = f"{'Would add' if result.dry_run else 'Added'} {plural(result.added, 'message')}"
     summary += f"; skipped {result.skipped:,} ({reasons})." if result.skipped else "."
     if not result.added and not result.skipped:
         console.remark("The file holds no messages.")
+    if args.private and (earlier := result.reasons.get("already imported")):
+        console.remark(f"--private does not change the {plural(earlier, 'message')} imported before.")
     if console.quiet and not console.json:
         return
     batch = [result.batch] if result.batch else []

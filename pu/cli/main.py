@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import argparse
 import errno
-import os
 import sys
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from pu.cli.commands import COMMANDS, function_name, subcommands
-from pu.cli.console import Console
+from pu.cli.console import Console, silence
 from pu.model.errors import PuError, UsageError, quoted
 
 if TYPE_CHECKING:
@@ -20,6 +19,12 @@ if TYPE_CHECKING:
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError("usage", f"{message[0].upper()}{message[1:]}.", f"See `{self.prog} --help`.")
+
+    def _parse_optional(self, arg_string: str) -> Any:
+        """Words such as "-had a good day" are text. argparse would read them as -h, print the help and exit with 0."""
+        if any(map(str.isspace, arg_string.partition("=")[0])):
+            return None
+        return super()._parse_optional(arg_string)
 
 
 def _formatter(prog: str) -> argparse.HelpFormatter:
@@ -65,9 +70,9 @@ def _split(argv: Sequence[str]) -> tuple[str, list[str]]:
 
 
 def _dispatch(argv: Sequence[str], console: Console) -> int:
-    if argv[:1] == ["help"]:
-        argv = [*argv[1:], "--help"]
     name, arguments = _split(argv)
+    if name == "help":
+        name, arguments = _split([*arguments, "--help"])
     if name not in COMMANDS:
         return _no_command(name, arguments, console)
     parser = build_parser(name)
@@ -103,22 +108,25 @@ def main(argv: Sequence[str], checkout: str | None = None) -> int:
     console.json = "--json" in (argv[: argv.index("--")] if "--" in argv else argv)
     try:
         try:
-            return _dispatch(list(argv), console)
+            console.status = _dispatch(list(argv), console)
         except PuError as error:
+            console.status = error.exit_status
             console.fail(error)
-            return error.exit_status
         finally:
             sys.stdout.flush()
-    except KeyboardInterrupt:
-        console.remark("Interrupted.")
+    except KeyboardInterrupt as interrupt:
+        console.remark(f"Interrupted. {interrupt}".rstrip())
         return 130
     except OSError as error:
-        # Keep Python from trying the same output again at shutdown.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if error.errno in (errno.EPIPE, errno.EINVAL):  # The reader has seen enough, as `head` does.
-            return 0
-        console.remark(f"Cannot write the output: {error.strerror or error}. A write that was asked for has been kept.")
+        silence(sys.stdout)
+        # The reader has seen enough, as `head` does. Windows reports that as a bad argument.
+        if error.errno == errno.EPIPE or (error.errno == errno.EINVAL and sys.platform == "win32"):
+            return console.status
+        cause = f"Input or output failed: {(error.strerror or str(error)).lower()}."
+        hint = "The write itself was kept; `pu log` shows it." if console.kept else "Check the pipes and redirections."
+        console.remark(f"{cause} {hint} [io-error]")
         return 1
+    return console.status
 
 
 def run(checkout: str | None = None) -> NoReturn:

@@ -36,9 +36,10 @@ def validate_arguments(parser: ArgumentParser) -> None:
 
 def validate(console: Console, args: Namespace) -> int:
     report = console.archive.validate()
+    console.status = int(report.status == "failed" or (args.strict and report.status != "clean"))
     if report.findings or not console.quiet:
         console.show(report, lambda page: draw_report(page, report))
-    return int(report.status == "failed" or (args.strict and report.status != "clean"))
+    return console.status
 
 
 def draw_report(page: Page, report: Report) -> None:
