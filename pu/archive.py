@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, BinaryIO
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
+from pu import facts
 from pu.model import limits
 from pu.model.records import Capture
 from pu.store import clock, home
@@ -13,11 +14,27 @@ from pu.store.clock import Date
 from pu.store.store import Store
 
 if TYPE_CHECKING:
+    from pu.facts.claiming import Written
+    from pu.facts.closing import Closed
+    from pu.facts.followups import Followup
+    from pu.facts.gate import Decided, Proposal
+    from pu.facts.memory import Memory
+    from pu.facts.naming import Named
+    from pu.facts.pages import Card, EntityPage, Stored
+    from pu.facts.replay import Replay
+    from pu.facts.requests import Source
+    from pu.facts.shapes import Claim
+    from pu.facts.sql import Rows
+    from pu.facts.timeline import Timeline
     from pu.importers.batch import Imported, Progress
+    from pu.model.entities import Entity
     from pu.recall.ask import Answer
+    from pu.store.draft import Draft
+    from pu.store.view import View
     from pu.upkeep.findings import Report
     from pu.upkeep.status import Status
 
+T = TypeVar("T")
 Path = str | os.PathLike[str]
 
 
@@ -34,6 +51,7 @@ class Archive:
         self.path = home.locate(path)
         self.notices: list[str] = []
         self._store = Store(self.path, notify or self._collect, timeout)
+        self._public = False
 
     def __repr__(self) -> str:
         return f"Archive({self.path!r})"
@@ -41,6 +59,25 @@ class Archive:
     def _collect(self, notice: str) -> None:
         if notice not in self.notices:
             self.notices.append(notice)
+
+    def _read(self, job: Callable[[View], T], as_of: Date | None = None) -> T:
+        return self._store.read(lambda view: job(facts.visibility.restrict(view, public=self._public)), as_of)
+
+    def _recall(self, job: Callable[[Memory], T], as_of: Date | None = None, on: Date | None = None) -> T:
+        return self._read(lambda view: job(facts.memory.Memory(view, clock.end_of(on, view.now))), as_of)
+
+    def _write(self, job: Callable[[Draft], T]) -> T:
+        def restricted(draft: Draft) -> T:
+            facts.visibility.restrict(draft.view, public=self._public)
+            return job(draft)
+
+        return self._store.write(restricted)
+
+    def for_agent(self) -> Archive:
+        """The same archive with everything private left out."""
+        other = object.__new__(Archive)
+        vars(other).update(vars(self), _public=True)
+        return other
 
     def exists(self) -> bool:
         return self._store.exists()
@@ -63,7 +100,7 @@ class Archive:
         """Keep `text` or the contents of `file` verbatim, with any attachments. On return it survives a crash.
 
         Returns the text's capture, or the first attachment's if there is no text. Repeating a call with the same
-        `key` returns the first call's capture.
+        `key` returns the first call's capture. `@Name` in one's own note makes an entity.
         """
         from pu.store import capturing
 
@@ -74,11 +111,20 @@ class Archive:
         data = limits.encodable(text, "text") if isinstance(text, str) else text
         about = (session, speaker, role, private, corrects, derived_from)
         words = capturing.Words(data, clock.when(at, clock.now()), *about, _encoding(data), name)
-        return capturing.capture(self._store, words, _paths(attach), key, at)[0]
 
-    def show(self, id: str) -> Capture:
+        def name_entities(draft: Draft) -> None:
+            if data and b"@" in data and file is None and speaker is None and role in (None, "user"):
+                remarks[:] = facts.naming.make_at_names(draft, data.decode(errors="replace"), private)
+
+        remarks: list[str] = []
+        kept = capturing.capture(self._store, words, _paths(attach), key, at, name_entities)[0]
+        for remark in remarks:
+            self._store.notify(remark)
+        return kept
+
+    def show(self, id: str, *, as_of: Date | None = None) -> Capture | Claim | EntityPage | Followup | Stored:
         """The record whose id begins with `id`."""
-        return self._store.read(lambda view: view.named_capture(id))
+        return self._recall(lambda memory: facts.pages.show(memory, id), as_of)
 
     def raw(self, id: str) -> bytes:
         """A capture's exact bytes, checked against its hash."""
@@ -88,11 +134,11 @@ class Archive:
         """`raw` in pieces, for a large attachment."""
         from pu.store.capturing import stored_bytes
 
-        return stored_bytes(self._store, self._store.read(lambda view: view.named_capture(id)))
+        return stored_bytes(self._store, self._read(lambda view: view.named_capture(id)))
 
     def attachments(self, id: str) -> list[Capture]:
         """The attachments that were captured along with a text."""
-        return self._store.read(lambda view: view.captures(view.related("attached_to", view.resolve(id))))
+        return self._read(lambda view: view.captures(view.related("attached_to", view.resolve(id))))
 
     def short_ids(self, ids: Iterable[str]) -> dict[str, str]:
         """For each id, the short prefix that names no other record."""
@@ -108,15 +154,16 @@ class Archive:
         session: str | None = None,
         speaker: str | None = None,
         grep: str | None = None,
+        entity: str | None = None,
+        underived: bool = False,
         as_of: Date | None = None,
     ) -> list[Capture]:
         """The latest `n` captures that pass every filter, oldest first; all of them for 0."""
         from pu.recall.log import Filter, log
 
         limits.not_negative(n)
-        return self._store.read(
-            lambda view: log(view, Filter(clock.span(since, until, view.now), session, speaker, grep), n), as_of
-        )
+        rest = (session, speaker, grep, entity, underived)
+        return self._read(lambda view: log(view, Filter(clock.span(since, until, view.now), *rest), n), as_of)
 
     def ask(
         self,
@@ -131,7 +178,264 @@ class Archive:
         from pu.recall.ask import ask
 
         limits.not_negative(n)
-        return self._store.read(lambda view: ask(view, question, n, clock.span(since, until, view.now)), as_of)
+        return self._read(lambda view: ask(view, question, n, clock.span(since, until, view.now)), as_of)
+
+    def _claim(self, kind: str, subject: str, value: str | None, given: dict[str, Any]) -> Written:
+        options = {name: given[name] for name in facts.requests.Request._fields[3:] if name in given}
+        request = facts.requests.Request(kind, subject, value, **options)
+        return self._write(lambda draft: facts.claiming.write(draft, request))
+
+    def set(
+        self,
+        entity: str,
+        field: str,
+        value: str | None,
+        *,
+        since: Date | None = None,
+        until: Date | None = None,
+        sources: Sequence[Source] = (),
+        source_layer: str | None = None,
+        confidence: float = 1.0,
+        salience: int | None = None,
+        phase: str | None = None,
+        basis: str | None = None,
+        corrects: str | None = None,
+        yes: bool = False,
+        private: bool = False,
+        key: str | None = None,
+    ) -> Written:
+        """Claim that a field has a value, or with None that it is now unset. A change is only proposed, unless `yes`.
+
+        Each of `sources` is a capture's id and words that are in it. With none, the claim is its own source.
+        """
+        return self._claim("PATCH", entity, value, locals())
+
+    def assert_(
+        self,
+        entity: str,
+        text: str,
+        *,
+        about: Sequence[str] = (),
+        on: Date | None = None,
+        since: Date | None = None,
+        until: Date | None = None,
+        layer: str = "fact",
+        footprint: bool = False,
+        against: Sequence[str] = (),
+        sources: Sequence[Source] = (),
+        source_layer: str | None = None,
+        confidence: float = 1.0,
+        salience: int | None = None,
+        phase: str | None = None,
+        basis: str | None = None,
+        corrects: str | None = None,
+        yes: bool = False,
+        private: bool = False,
+        key: str | None = None,
+    ) -> Written:
+        """Record a statement or an event about one or more entities. Many hold at once."""
+        return self._claim("ASSERT", entity, text, locals())
+
+    def note(
+        self,
+        target: str,
+        text: str,
+        *,
+        layer: str = "fact",
+        sources: Sequence[Source] = (),
+        source_layer: str | None = None,
+        confidence: float = 1.0,
+        salience: int | None = None,
+        phase: str | None = None,
+        basis: str | None = None,
+        corrects: str | None = None,
+        yes: bool = False,
+        private: bool = False,
+        key: str | None = None,
+    ) -> Written:
+        """Remark on an entity or a claim."""
+        return self._claim("ANNOTATE", target, text, locals())
+
+    def flag(
+        self,
+        target: str,
+        text: str,
+        *,
+        field: str | None = None,
+        sources: Sequence[Source] = (),
+        source_layer: str | None = None,
+        confidence: float = 1.0,
+        salience: int | None = None,
+        phase: str | None = None,
+        basis: str | None = None,
+        corrects: str | None = None,
+        yes: bool = False,
+        private: bool = False,
+        key: str | None = None,
+    ) -> Written:
+        """Doubt a claim, an entity or one of its fields. The doubt is shown beside it until it is resolved."""
+        return self._claim("FLAG", target, text, locals())
+
+    def pending(self, *, as_of: Date | None = None) -> list[Proposal]:
+        """The proposals that wait for the person, with rivals together and by authority."""
+        return self._recall(facts.gate.pending, as_of)
+
+    def confirm(self, id: str, *, force: bool = False, reason: str | None = None, by: str = "owner") -> Decided:
+        """Apply a proposal. A stale one is refused unless it is forced."""
+        return self._write(lambda draft: facts.gate.confirm(draft, id, force=force, reason=reason, by=by))
+
+    def reject(self, id: str, *, reason: str | None = None, by: str = "owner") -> Decided:
+        return self._write(lambda draft: facts.gate.reject(draft, id, reason=reason, by=by))
+
+    def decide(
+        self, ids: Sequence[str], *, accept: bool, force: bool = False, reason: str | None = None
+    ) -> list[Decided]:
+        """Confirm or reject several proposals, all or nothing."""
+
+        def one(draft: Draft, id: str) -> Decided:
+            if accept:
+                return facts.gate.confirm(draft, id, force=force, reason=reason)
+            return facts.gate.reject(draft, id, reason=reason)
+
+        return self._write(lambda draft: [one(draft, id) for id in ids])
+
+    def revert(self, id: str, *, reason: str | None = None, by: str = "owner", key: str | None = None) -> Decided:
+        """Withdraw an applied claim, a name, a link or a merge. Reverting it again brings it back."""
+        return self._write(lambda draft: facts.gate.revert(draft, id, reason=reason, by=by, key=key))
+
+    def resolve(self, id: str, *, reason: str | None = None, by: str = "owner") -> Decided:
+        """Settle a flag."""
+        return self._write(lambda draft: facts.gate.resolve(draft, id, reason=reason, by=by))
+
+    def policy(self) -> dict[str, bool]:
+        """For each source layer, whether it may change a field of equal or lower authority unasked."""
+        return self._recall(facts.gate.policy)
+
+    def set_policy(self, source_layer: str, allow: bool) -> dict[str, bool]:
+        return self._write(lambda draft: facts.gate.set_policy(draft, source_layer, allow))
+
+    def replay(
+        self,
+        entity: str | None = None,
+        *,
+        as_of: Date | None = None,
+        on: Date | None = None,
+        changed_since: Date | None = None,
+    ) -> Replay:
+        """The whole picture of one entity or all: what held at `on`, by what had been recorded at `as_of`."""
+        return self._recall(
+            lambda memory: facts.replay.replay(memory, entity, clock.end_of(changed_since, memory.view.now)), as_of, on
+        )
+
+    def history(
+        self, entity: str, field: str | None = None, *, as_of: Date | None = None, on: Date | None = None
+    ) -> list[Claim]:
+        """Every claim ever made about an entity or one of its fields, whatever became of it."""
+        return self._recall(lambda memory: facts.replay.history(memory, entity, field), as_of, on)
+
+    def timeline(
+        self,
+        entity: str | None = None,
+        *,
+        since: Date | None = None,
+        until: Date | None = None,
+        phase: str | None = None,
+        layer: str = "fact",
+        n: int = 0,
+        as_of: Date | None = None,
+    ) -> Timeline:
+        """Events and dated changes in order, with undated ones apart; the latest `n` of each, or all for 0."""
+        limits.not_negative(n)
+
+        def job(memory: Memory) -> Timeline:
+            span = clock.span(since, until, memory.view.now)
+            return facts.timeline.timeline(memory, entity, span, phase, layer, slice(-n, None))
+
+        return self._recall(job, as_of)
+
+    def add_entity(
+        self, name: str, *, type: str | None = None, aliases: Sequence[str] = (), private: bool = False
+    ) -> Named:
+        return self._write(lambda draft: facts.naming.add(draft, name, type, aliases, private))
+
+    def alias(self, entity: str, *aliases: str) -> Named:
+        return self._write(lambda draft: facts.naming.alias(draft, entity, aliases))
+
+    def rename(self, entity: str, name: str) -> Named:
+        return self._write(lambda draft: facts.naming.rename(draft, entity, name))
+
+    def set_type(self, entity: str, type: str) -> Named:
+        return self._write(lambda draft: facts.naming.retype(draft, entity, type))
+
+    def link(self, first: str, second: str, label: str | None = None) -> Named:
+        return self._write(lambda draft: facts.naming.link(draft, first, second, label))
+
+    def merge(self, entity: str, into: str) -> Named:
+        """Make `entity` part of `into`. All their names go on working."""
+        return self._write(lambda draft: facts.naming.merge(draft, entity, into))
+
+    def alias_field(self, field: str, alias: str) -> str | None:
+        """Make two field names one field. Returns an id to revert it by, or None if they were one already."""
+        return self._write(lambda draft: facts.naming.alias_field(draft, field, alias))
+
+    def entities(
+        self,
+        *,
+        type: str | None = None,
+        where: Mapping[str, str] | None = None,
+        as_of: Date | None = None,
+        on: Date | None = None,
+    ) -> list[Entity]:
+        return self._recall(lambda memory: facts.pages.listed(memory, type, where or {}), as_of, on)
+
+    def entity(self, name: str, *, as_of: Date | None = None, on: Date | None = None) -> EntityPage:
+        """An entity's whole picture, with the latest captures that are linked to it."""
+        return self._recall(lambda memory: facts.pages.page(memory, memory.named(name)), as_of, on)
+
+    def card(self, first: str, second: str, *, as_of: Date | None = None, on: Date | None = None) -> Card:
+        """What two entities share."""
+        return self._recall(lambda memory: facts.pages.card(memory, first, second), as_of, on)
+
+    def add_followup(
+        self,
+        text: str,
+        due: Date,
+        *,
+        about: Sequence[str] = (),
+        source: str | None = None,
+        quote: str | None = None,
+        every: str | None = None,
+        private: bool = False,
+        key: str | None = None,
+    ) -> Followup:
+        loop = facts.followups.Loop(text, due, about, source, quote, every, private, key)
+        return self._write(lambda draft: facts.followups.add(draft, loop))
+
+    def followups(self, *, closed: bool = False, as_of: Date | None = None) -> list[Followup]:
+        return self._recall(lambda memory: facts.followups.listed(memory, closed=closed), as_of)
+
+    def due(self) -> list[Followup]:
+        """The follow-ups that are overdue or fall due within three days."""
+        return self._recall(facts.followups.due)
+
+    def snooze(self, id: str, until: Date = "tomorrow") -> Followup:
+        return self._write(lambda draft: facts.followups.snooze(draft, id, until))
+
+    def close_followup(self, id: str, *, reason: str | None = None, stop: bool = False) -> Followup:
+        """Close it. One that repeats moves on to its next date instead, unless it is to `stop`."""
+        return self._write(lambda draft: facts.followups.close(draft, id, reason, stop))
+
+    def close(self, capture: str, reason: str) -> Closed:
+        """Say why nothing is derived from a session's capture."""
+        return self._write(lambda draft: facts.closing.close(draft, capture, reason))
+
+    def check(self, session: str | None = None) -> list[Capture]:
+        """The captures that are still open, in one session or in all."""
+        return self._read(lambda view: facts.closing.open_captures(view, session))
+
+    def sql(self, query: str, *, as_of: Date | None = None, on: Date | None = None) -> Rows:
+        """Run one SELECT over the tables that docs/sql.md describes."""
+        return self._recall(lambda memory: facts.sql.run(memory, query), as_of, on)
 
     def import_files(
         self,
@@ -160,7 +464,7 @@ class Archive:
     def status(self) -> Status:
         from pu.upkeep.status import status
 
-        return self._store.read(lambda view: status(self._store, view))
+        return self._read(lambda view: status(self._store, view))
 
     def reindex(self) -> int:
         """Build the index anew from the ledger and the blobs, and return the number of captures in it."""

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import stat
 import sys
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
+from typing import Any
 
 from pu.model import limits
 from pu.model.errors import UsageError
@@ -25,6 +26,20 @@ def add_span(parser: ArgumentParser) -> None:
 
 def add_as_of(parser: ArgumentParser) -> None:
     parser.add_argument("--as-of", metavar="DATE", help="read only what had been recorded by then")
+
+
+def add_clocks(parser: ArgumentParser) -> None:
+    add_as_of(parser)
+    parser.add_argument("--on", metavar="DATE", help="what held at this date (default: --as-of, or now)")
+
+
+def add_key(parser: ArgumentParser) -> None:
+    parser.add_argument("--key", help="a name for this write, so that repeating it is safe")
+
+
+def chosen(args: Namespace, names: str) -> dict[str, Any]:
+    """These flags' values, for the library's keywords of the same names."""
+    return {name: getattr(args, name) for name in names.split()}
 
 
 def add_jsonl(parser: ArgumentParser) -> None:

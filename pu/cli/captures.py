@@ -21,7 +21,7 @@ def capture_arguments(parser: ArgumentParser) -> None:
     add("--session", help="the conversation that it belongs to")
     add("--speaker", help="who said it (default: you)")
     add("--role", choices=ROLES, help="whose words these are (default: user)")
-    add("--key", help="a name for this write, so that repeating it is safe")
+    arguments.add_key(parser)
     add("--private", action="store_true", help="never show it to an agent")
     add("--corrects", metavar="ID", help="an earlier capture that this one puts right")
     add("--derived-from", metavar="ID", help="the capture that this paraphrases or transcribes")
@@ -29,8 +29,8 @@ def capture_arguments(parser: ArgumentParser) -> None:
 
 def capture(console: Console, args: Namespace) -> None:
     def keep(data: bytes | None) -> Capture:
-        names = ("file", "attach", "at", "session", "speaker", "role", "key", "private", "corrects", "derived_from")
-        return console.archive.capture(data, **{name: getattr(args, name) for name in names})
+        names = "file attach at session speaker role key private corrects derived_from"
+        return console.archive.capture(data, **arguments.chosen(args, names))
 
     if args.file == "-" and not args.text:
         args.file, args.text = None, ["-"]
@@ -67,8 +67,13 @@ def show(console: Console, args: Namespace) -> int:
         sys.stdout.buffer.writelines(console.archive.stream(args.id))
         return 0
     found = console.archive.show(args.id)
-    console.show(found, lambda page: draw_capture(page, found))
-    return int(found.damaged)
+    if isinstance(found, Capture):
+        console.show(found, lambda page: draw_capture(page, found))
+        return int(found.damaged)
+    from pu.cli.pictures import draw_record
+
+    console.show(found, lambda page: draw_record(page, found))
+    return 0
 
 
 def draw_capture(page: Page, found: Capture) -> None:
@@ -104,14 +109,16 @@ def log_arguments(parser: ArgumentParser) -> None:
     arguments.add_span(parser)
     parser.add_argument("--session", help="only this conversation")
     parser.add_argument("--speaker", help="only this speaker")
+    parser.add_argument("--entity", help="only captures that name this entity, or are quoted about it")
+    parser.add_argument("--underived", action="store_true", help="only captures that nothing rests on")
     parser.add_argument("--grep", metavar="TEXT", help="only captures that hold this text, in any case; exit 1 if none")
     arguments.add_as_of(parser)
     arguments.add_jsonl(parser)
 
 
 def log(console: Console, args: Namespace) -> int:
-    names = ("since", "until", "session", "speaker", "grep", "as_of")
-    found = console.archive.log(args.n and args.n + 1, **{name: getattr(args, name) for name in names})
+    names = "since until session speaker grep entity underived as_of"
+    found = console.archive.log(args.n and args.n + 1, **arguments.chosen(args, names))
     shown = found[-args.n :]
     console.show_list("captures", shown, lambda page: draw_captures(page, shown))
     if not console.json and not console.jsonl:

@@ -10,7 +10,7 @@ class Command(NamedTuple):
     example: str
 
 
-EVERYDAY, UPKEEP = "Everyday", "Upkeep"
+EVERYDAY, FACTS, GATE, UPKEEP = "Everyday", "Facts", "Changes that need you", "Upkeep"
 
 COMMANDS = {
     "capture": Command("captures", EVERYDAY, "Keep words or files, byte for byte", 'capture "I moved to Berlin"'),
@@ -18,6 +18,37 @@ COMMANDS = {
     "log": Command("captures", EVERYDAY, "List captures, oldest first", "log --since 2026-03 --grep Berlin"),
     "show": Command("captures", EVERYDAY, "Show one record whole", "show 3f9a1c07 --raw"),
     "import": Command("exchange", EVERYDAY, "Bring in files of messages", "import messages.jsonl"),
+    "set": Command("claims", EVERYDAY, "Remember a fact: a field has a value", "set Mei employer Acme --since 2024-03"),
+    "replay": Command("replaying", EVERYDAY, "Show what holds, now or at any moment", "replay Mei --on 2023"),
+    "assert": Command("claims", FACTS, "Record a statement or an event", 'assert me "met Mei" --about Mei --on 2019'),
+    "note": Command("claims", FACTS, "Remark on an entity or a claim", 'note Mei "prefers mornings"'),
+    "flag": Command("claims", FACTS, "Doubt a field or a claim", 'flag Mei "may have moved" --field city'),
+    "history": Command("replaying", FACTS, "List every claim about an entity", "history Mei employer"),
+    "timeline": Command("replaying", FACTS, "List events in the order they happened", "timeline me --since 2019"),
+    "entity add": Command("entities", FACTS, "Make an entity", "entity add Mei --type person --alias 小梅"),
+    "entity show": Command("entities", FACTS, "Show an entity's page", "entity show Mei"),
+    "entity list": Command("entities", FACTS, "List entities", "entity list --where employer=Acme"),
+    "entity alias": Command("entities", FACTS, "Give an entity more names", "entity alias Mei 小梅"),
+    "entity rename": Command("entities", FACTS, "Change an entity's name", 'entity rename Mei "Mei Lin"'),
+    "entity type": Command("entities", FACTS, "Change an entity's type", "entity type Acme organization"),
+    "entity link": Command("entities", FACTS, "Link two entities", 'entity link Mei Berlin --as "lives in"'),
+    "entity merge": Command("entities", FACTS, "Make the first entity part of the second", "entity merge May Mei"),
+    "field alias": Command("entities", FACTS, "Make two field names one field", "field alias car vehicle"),
+    "card": Command("entities", FACTS, "Show what two entities share", "card me Mei"),
+    "followup add": Command("followups", FACTS, "Open a loop", 'followup add "call Mei" --due "in 3 days"'),
+    "followup due": Command("followups", FACTS, "List what is due within three days", "followup due --quiet"),
+    "followup list": Command("followups", FACTS, "List the open follow-ups", "followup list --all"),
+    "followup snooze": Command("followups", FACTS, "Put one off", 'followup snooze 3f9a1c07 "next week"'),
+    "followup close": Command("followups", FACTS, "Mark one as done", "followup close 3f9a1c07"),
+    "sql": Command("querying", FACTS, "Query the archive with read-only SQL", 'sql "SELECT * FROM fields" --csv'),
+    "pending": Command("deciding", GATE, "Go through the proposed changes", "pending"),
+    "confirm": Command("deciding", GATE, "Apply proposals", "confirm 3f9a1c07"),
+    "reject": Command("deciding", GATE, "Turn proposals down", 'reject 3f9a1c07 --reason "only a plan"'),
+    "revert": Command("deciding", GATE, "Take back a claim, name, link or merge, or a revert", "revert 3f9a1c07"),
+    "resolve": Command("deciding", GATE, "Settle a flag", 'resolve 3f9a1c07 --reason "asked her"'),
+    "policy": Command("deciding", GATE, "Let a source layer change fields unasked", "policy L2_FORM allow"),
+    "check": Command("followups", GATE, "List a session's open captures; exit 1 if any", "check --session s1"),
+    "close": Command("followups", GATE, "Say why a capture yields nothing", 'close 3f9a1c07 --reason "nothing new"'),
     "status": Command("upkeep", UPKEEP, "Say where the archive is and what it holds", "status"),
     "validate": Command("upkeep", UPKEEP, "Prove that the archive is intact", "validate --strict"),
     "reindex": Command("upkeep", UPKEEP, "Build the index anew from the ledger", "reindex"),

@@ -115,12 +115,13 @@ class Console:
         else:
             sys.stdout.write(self.render(draw))
 
-    def show_list(self, key: str, items: Iterable[object], draw: Callable[[Page], None]) -> None:
+    def show_list(self, key: str, items: Iterable[object], draw: Callable[[Page], None], whole: object = None) -> None:
+        """With --json, the items are given under `key`, unless there is a `whole` result that holds them."""
         if self.jsonl:
             for item in items:
                 self.dump(item)
         else:
-            self.show({key: items}, draw)
+            self.show(whole or {key: items}, draw)
 
     def wrote(self, result: object, ids: list[str], draw: Callable[[Page], None]) -> None:
         """Report a write. A pipeline gets only the id."""

@@ -8,6 +8,7 @@ from typing import Any
 
 from pu.model.records import ROLES, Body
 from pu.model.time import decode_when, unstamp
+from pu.model.vocabulary import ACTIONS, BASES, ENTITY_TYPES, KINDS, LAYERS, SOURCE_LAYERS
 
 Test = Callable[[Any], object]
 
@@ -41,8 +42,28 @@ def _object(**tests: Test) -> Test:
     return lambda value: all(test(value[key]) for key, test in tests.items())
 
 
+def _fields(test: Test, names: str) -> dict[str, Test]:
+    return dict.fromkeys(names.split(), test)
+
+
+def _encoding(value: Any) -> bool:
+    return bool(b"\0\0\0\0".decode(value, "replace"))
+
+
+def _confidence(value: Any) -> bool:
+    return type(value) in (int, float) and 0 <= value <= 1
+
+
+def _interval(value: Any) -> bool:
+    return bool(re.fullmatch("[1-9][0-9]{0,2} (day|week|month|year)", value))
+
+
 _id = re.compile("[0-9a-f]{20}").fullmatch
 _hex = re.compile("(?:[0-9a-f]{32}){1,2}").fullmatch
+_ids = _list_of(_id)
+_quotes = _list_of(_object(capture=_id, start=_count, size=_count))
+_source_layer = _one_of(*SOURCE_LAYERS)
+_salience = _one_of(0, 1, 2, 3)
 _COMMON: dict[str, Test] = {
     "type": _text,
     "id": _id,
@@ -57,14 +78,49 @@ SHAPES: dict[str, tuple[dict[str, Test], dict[str, Test]]] = {
     "archive": ({}, {}),
     "capture": (
         {"blob": _hex, "start": _count, "size": _count, "sha256": _hex, "role": _one_of(*ROLES)},
-        {"at": _when, "identity": _hex, "masked": _true, "open": _true}
-        | dict.fromkeys(("session", "speaker", "ref", "name", "media", "via", "tier"), _text)
-        | dict.fromkeys(("corrects", "derived_from", "attached_to", "file"), _id)
-        | {"encoding": lambda value: b"\0\0\0\0".decode(value)},
+        _fields(_true, "masked open")
+        | {"at": _when, "identity": _hex, "encoding": _encoding}
+        | _fields(_text, "session speaker ref name media via tier")
+        | _fields(_id, "corrects derived_from attached_to file"),
     ),
     "batch": ({}, {}),
     "file": ({"batch": _id, "format": _text, "name": _text, "sha256": _hex, "size": _count}, {"kept": _true}),
     "key": ({"key": _text, "request": _hex, "result": _list_of(_id)}, {}),
+    "entity": ({"name": _text}, {"entity_type": _one_of(*ENTITY_TYPES)}),
+    "name": ({"entity": _id, "name": _text}, {"primary": _true}),
+    "trait": ({"entity": _id}, {"entity_type": _one_of(*ENTITY_TYPES)}),
+    "link": ({"entities": lambda value: _ids(value) and len(value) == 2}, {"label": _text}),
+    "merge": ({"entity": _id, "into": _id}, {}),
+    "field": ({"field": _text, "alias": _text}, {}),
+    "claim": (
+        {
+            "kind": _one_of(*KINDS),
+            "status": _one_of("PROPOSED", "APPLIED"),
+            "entities": lambda value: _ids(value) and value,
+            "quotes": _quotes,
+            "layer": _one_of(*LAYERS),
+            "source_layer": _source_layer,
+            "confidence": _confidence,
+            "salience": _salience,
+        },
+        _fields(_text, "field value phase")
+        | _fields(_when, "since until on said")
+        | _fields(_id, "target corrects")
+        | {"displaces": _ids, "against": _ids, "footprint": _true, "basis": _one_of(*BASES)},
+    ),
+    "evidence": (
+        {"target": _id, "quotes": _quotes, "source_layer": _source_layer, "confidence": _confidence},
+        {"against": _ids},
+    ),
+    "decision": ({"target": _id, "action": _one_of(*ACTIONS), "by": _text}, {"reason": _text, "displaces": _ids}),
+    "policy": ({"source_layer": _source_layer}, {"allow": _true}),
+    "close": ({"capture": _id, "reason": _text}, {}),
+    "followup": ({"text": _text, "due": _when, "entities": _ids, "quotes": _quotes}, {"every": _interval}),
+    "step": (
+        {"target": _id, "action": _one_of("snooze", "done", "close")},
+        {"due": _when, "reason": _text},
+    ),
+    "withdraw": ({"batch": _id}, {}),
     "tombstone": (
         {
             "erased": _list_of(_object(id=_id, digest=_hex)),
@@ -85,6 +141,8 @@ def fault(body: Any) -> str | None:
     for name in ("id", "salt", *required):
         if name not in body:
             return f"has no {name}"
+    if body["type"] == "claim" and ("field" if body["kind"] == "PATCH" else "value") not in body:
+        return "says nothing"
     for name, value in body.items():
         test = required.get(name) or optional.get(name) or _COMMON.get(name)
         try:
@@ -97,4 +155,7 @@ def fault(body: Any) -> str | None:
 
 def references(body: Body) -> list[str]:
     """The ids of the records that this one names."""
-    return [body[name] for name in ("batch", "file", "corrects", "derived_from", "attached_to") if name in body]
+    required, optional = SHAPES.get(body["type"], ({}, {}))
+    found = [body[name] for name, test in (required | optional).items() if test is _id and name in body]
+    found += [id for name in ("entities", "displaces", "against", "result") for id in body.get(name, ())]
+    return found + [quote["capture"] for quote in body.get("quotes", ())] + ([body["batch"]] if "batch" in body else [])

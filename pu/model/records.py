@@ -47,13 +47,6 @@ class Capture(NamedTuple):
     tier: str | None = None
 
 
-def subjects(body: Body) -> list[str]:
-    """The keys that the index files a record under. A read folds only the records under the keys that it needs."""
-    if body["type"] == "key":
-        return [f"key:{body['key']}"]
-    return [f"type:{body['type']}"]
-
-
 def jsonable(value: Any) -> Any:
     """A result of the library as plain JSON data. Field names are the keys; instants are UTC."""
     if value is None or isinstance(value, (str, int, float)):

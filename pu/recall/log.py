@@ -13,6 +13,8 @@ class Filter(NamedTuple):
     session: str | None = None
     speaker: str | None = None
     grep: str | None = None
+    entity: str | None = None
+    underived: bool = False
 
 
 def log(view: View, wanted: Filter, limit: int) -> list[Capture]:
@@ -29,7 +31,21 @@ def log(view: View, wanted: Filter, limit: int) -> list[Capture]:
         speaker = limits.label(wanted.speaker, "speaker")
         conditions.append("(speaker = ? COLLATE NOCASE OR (? = 'me' AND role = 'user'))")
         values += [speaker, speaker]
-    found = view.select(" AND ".join(conditions), values, "moment DESC, n DESC")
+    if wanted.underived:
+        from pu.facts.closing import underived
+
+        conditions.append(underived(view))
+    if wanted.entity is None:
+        found = view.select(" AND ".join(conditions), values, "moment DESC, n DESC")
+    else:
+        from pu.facts import mentions, replay
+        from pu.facts.memory import Memory
+
+        memory = Memory(view)
+        entities = replay.chosen(memory, wanted.entity)
+        found = (
+            c for entity in entities for c in mentions.linked(memory, entity, " AND ".join(conditions), (*values,))
+        )
     if wanted.grep is not None:
         needle = wanted.grep.casefold()
         found = (capture for capture in found if needle in (capture.text or capture.name or "").casefold())

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from hashlib import sha256
 from itertools import chain
 from typing import BinaryIO, NamedTuple
@@ -144,9 +144,17 @@ def add_words(draft: Draft, words: Words, attached: Staged | None = None, **more
 
 
 def capture(
-    store: Store, words: Words, attach: Sequence[str] = (), key: str | None = None, said: object = None
+    store: Store,
+    words: Words,
+    attach: Sequence[str] = (),
+    key: str | None = None,
+    said: object = None,
+    then: Callable[[Draft], None] = lambda draft: None,
 ) -> list[Capture]:
-    """Keep the words and each attachment, all or nothing. `said` is the date as typed, which a retry repeats."""
+    """Keep the words and each attachment, all or nothing, along with whatever `then` adds to the draft.
+
+    `said` is the date as typed, which a retry repeats.
+    """
     if words.data is None and not attach:
         words = words._replace(data=b"")
     for what, given in (("key", key), ("id to correct", words.corrects), ("id to derive from", words.derived_from)):
@@ -174,6 +182,7 @@ def capture(
             for path, attachment in zip(attach, staged, strict=True):
                 about = words._replace(name=file_name(path), encoding=None, corrects=None if note else words.corrects)
                 ids.append(add_words(draft, about, attachment, media=_media_type(path), attached_to=note)["id"])
+            then(draft)
             draft.name_write(key, request, ids)
         return [draft.view.named_capture(id) for id in ids]
 

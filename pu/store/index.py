@@ -10,6 +10,7 @@ import unicodedata
 from binascii import crc32
 from typing import Any
 
+from pu.model.vocabulary import KINDS, LAYERS, STATUSES
 from pu.store import files
 from pu.store.ledger import Segment
 from pu.store.lines import Head
@@ -17,7 +18,7 @@ from pu.text import tokenizer
 
 NAME = "index.sqlite3"
 # An index made by other rules is rebuilt. Raise the first number when the tables or their contents change.
-STAMP = f"1 {tokenizer.VERSION} {unicodedata.unidata_version} {sys.byteorder}"
+STAMP = f"2 {tokenizer.VERSION} {unicodedata.unidata_version} {sys.byteorder}"
 
 # Ids are random, so they are indexed within blocks of rows: an import then touches few pages however large the table.
 ID_BLOCK = 16
@@ -41,6 +42,11 @@ CREATE UNIQUE INDEX postings_by_term ON postings(block, term);
 CREATE TABLE columns(chunk INTEGER PRIMARY KEY, at BLOB, session BLOB, speaker BLOB, length BLOB, flags BLOB);
 CREATE TABLE records(r INTEGER PRIMARY KEY, id TEXT NOT NULL, time INTEGER NOT NULL, body TEXT NOT NULL);
 CREATE INDEX records_by_id ON records(id);
+CREATE TABLE claims(
+    r INTEGER PRIMARY KEY, time INTEGER NOT NULL,
+    kind TEXT NOT NULL CHECK (kind IN {KINDS}), status TEXT NOT NULL CHECK (status IN {STATUSES}),
+    layer TEXT NOT NULL CHECK (layer IN {LAYERS}), salience INTEGER NOT NULL CHECK (salience BETWEEN 0 AND 3));
+CREATE INDEX proposals ON claims(time) WHERE status = 'PROPOSED';
 CREATE TABLE subjects(key TEXT, r INTEGER, PRIMARY KEY(key, r)) WITHOUT ROWID
 """
 

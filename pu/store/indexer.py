@@ -6,12 +6,13 @@ import json
 import sqlite3
 
 from pu.model.errors import PuError
-from pu.model.records import Body, Capture, subjects
+from pu.model.records import Body, Capture
 from pu.model.time import decode_when
 from pu.store import postings
 from pu.store.blobs import Reader
 from pu.store.index import State
 from pu.store.lines import Head
+from pu.store.subjects import subjects
 
 # Fields that few captures have share one column.
 _RARE = frozenset(Capture._field_defaults) - {"damaged"}
@@ -82,6 +83,9 @@ class Indexer:
         self._state.records += 1
         order = self._state.records
         self._db.execute("INSERT INTO records VALUES (?, ?, ?, ?)", (order, body["id"], time, json.dumps(body)))
+        if body["type"] == "claim":
+            row = (order, time, body["kind"], body["status"], body["layer"], body["salience"])
+            self._db.execute("INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?)", row)
         self._db.executemany("INSERT OR IGNORE INTO subjects VALUES (?, ?)", [(key, order) for key in subjects(body)])
 
     def end(self, head: Head) -> None:

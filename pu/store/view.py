@@ -14,7 +14,9 @@ from pu.model.time import decode_when, utc
 from pu.store import postings
 from pu.store.blobs import Reader
 from pu.store.index import ID_BLOCK, State
+from pu.store.postings import Columns
 
+_VARIABLES = 900  # Older SQLite allows 999 in a statement.
 _CAPTURE = "id, speaker, role, at, time, session, ref, sha256, size, blob, start, n, private, batch, more"
 
 
@@ -34,7 +36,10 @@ class View:
         self.notify = notify
         self.as_of = as_of
         self.now = now if as_of is None else as_of
-        self._columns: postings.Columns | None = None
+        self.public = False  # Whether an agent is reading, so that nothing private may be given.
+        self.hidden = bytearray()  # By position, 1 for a capture that is passed over; empty if none is.
+        self.private_entities: set[str] = set()
+        self._columns: Columns | None = None
         self._past: tuple[int, int, int] | None = None
         if as_of is not None:
             query = "SELECT captures, words, records FROM commits WHERE time <= ? ORDER BY time DESC LIMIT 1"
@@ -42,7 +47,9 @@ class View:
 
     def at(self, moment: int) -> View:
         """The same archive as of another moment."""
-        return View(self.db, self.state, self.reader, moment, self.notify, moment)
+        view = View(self.db, self.state, self.reader, moment, self.notify, moment)
+        view.public, view.hidden, view.private_entities = self.public, self.hidden, self.private_entities
+        return view
 
     @property
     def count(self) -> int:
@@ -65,16 +72,22 @@ class View:
     def postings(self, term: str) -> array[int]:
         return postings.read(self.db, term, self.count)
 
-    def columns(self) -> postings.Columns:
+    def columns(self) -> Columns:
         if self._columns is None:
             self._columns = postings.read_columns(self.db, self.count)
         return self._columns
 
-    def select(self, where: str = "1", values: Sequence[object] = (), order: str = "n") -> Iterator[Capture]:
+    def select(
+        self, where: str = "1", values: Sequence[object] = (), order: str = "n", *, text: bool = True
+    ) -> Iterator[Capture]:
         """The captures that meet a condition on the captures table, each with its words checked against its hash."""
         # The plus sign keeps SQLite from scanning by position when an index would serve better.
         query = f"SELECT {_CAPTURE} FROM captures WHERE ({where}) AND +n < ? ORDER BY {order}"
-        return map(self._capture, self.db.execute(query, (*values, self.count)))
+        rows = self.db.execute(query, (*values, self.count))
+        return (self._capture(row, text) for row in rows if not self.is_hidden(row[11]))
+
+    def is_hidden(self, position: int) -> bool:
+        return position < len(self.hidden) and self.hidden[position] == 1
 
     def captures(self, positions: Iterable[int]) -> list[Capture]:
         """The captures at these positions, in the same order."""
@@ -82,14 +95,14 @@ class View:
         found = {capture.position: capture for capture in self.select(f"n IN ({','.join(map(str, wanted))})")}
         return [found[position] for position in wanted if position in found]
 
-    def capture(self, id: str) -> Capture | None:
-        return next(self.select(f"{self._id_blocks()} AND id = ?", (id,)), None)
+    def capture(self, id: str, *, text: bool = True) -> Capture | None:
+        return next(self.select(f"{self._id_blocks()} AND id = ?", (id,), text=text), None)
 
     def position(self, id: str) -> int | None:
         query = f"SELECT n FROM captures WHERE {self._id_blocks()} AND id = ? AND +n < ?"
         return next((n for (n,) in self.db.execute(query, (id, self.count))), None)
 
-    def _capture(self, row: tuple[Any, ...]) -> Capture:
+    def _capture(self, row: tuple[Any, ...], text: bool) -> Capture:
         id, speaker, role, at, time, session, ref, digest, size, blob, start, n, private, batch, more = row
         try:
             capture = Capture(
@@ -98,7 +111,7 @@ class View:
             )  # fmt: skip
         except (ValueError, TypeError, AttributeError, OverflowError) as error:
             raise sqlite3.DatabaseError("a capture in the index is malformed") from error
-        if capture.media:
+        if capture.media or not text:
             return capture
         data = self.data(capture)
         if data is None:
@@ -114,10 +127,30 @@ class View:
         query = "SELECT n FROM relations WHERE relation = ? AND target = ? AND n < ? ORDER BY n"
         return [n for (n,) in self.db.execute(query, (relation, target, self.count))]
 
-    def records(self, key: str) -> list[Record]:
-        """The records filed under a key of `subjects`, in ledger order."""
-        query = "SELECT r, time, body FROM subjects JOIN records USING (r) WHERE key = ? AND r <= ? ORDER BY r"
-        return list(map(_record, self.db.execute(query, (key, self.last_record))))
+    def records(self, *keys: str) -> list[Record]:
+        """The records filed under any of these keys of `subjects`, each once, in ledger order."""
+        rows: dict[int, tuple[int, int, str]] = {}
+        for start in range(0, len(keys), _VARIABLES):
+            some = keys[start : start + _VARIABLES]
+            where = f"key IN ({_marks(some)}) AND r <= ?"
+            query = f"SELECT r, time, body FROM subjects JOIN records USING (r) WHERE {where}"
+            rows.update((row[0], row) for row in self.db.execute(query, (*some, self.last_record)))
+        return [_record(rows[order]) for order in sorted(rows)]
+
+    def orders(self, key: str, latest: int = -1, also: Sequence[str] = ()) -> list[int]:
+        """Where the records under `key` are, latest first; only those filed under one of `also` too, if any is given."""
+        others = also[:_VARIABLES]
+        both = f"AND EXISTS (SELECT 1 FROM subjects WHERE key IN ({_marks(others)}) AND r = s.r)" if also else ""
+        query = f"SELECT r FROM subjects s WHERE key = ? AND r <= ? {both} ORDER BY r DESC LIMIT ?"
+        return [order for (order,) in self.db.execute(query, (key, self.last_record, *others, latest))]
+
+    def records_at(self, orders: Iterable[int]) -> list[Record]:
+        query = f"SELECT r, time, body FROM records WHERE r IN ({','.join(map(str, orders))}) ORDER BY r"
+        return list(map(_record, self.db.execute(query)))
+
+    def keys(self, prefix: str) -> list[str]:
+        query = "SELECT DISTINCT key FROM subjects WHERE key >= ?1 AND key < ?1 || char(1114111) AND +r <= ?2"
+        return [key for (key,) in self.db.execute(query, (prefix, self.last_record))]
 
     def record(self, id: str) -> Record | None:
         query = "SELECT r, time, body FROM records WHERE id = ? AND +r <= ? ORDER BY r"
@@ -157,6 +190,10 @@ class View:
         if capture is None:
             raise NotFoundError("not-found", f"{quoted(typed)} is not a capture.", "Give an id that `pu log` shows.")
         return capture
+
+
+def _marks(values: Sequence[object]) -> str:
+    return ",".join("?" * len(values))
 
 
 def _record(row: tuple[int, int, str]) -> Record:

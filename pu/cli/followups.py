@@ -1,0 +1,112 @@
+"""What is still open: followup, check and close."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
+
+from pu.cli import arguments, wording
+from pu.cli.captures import draw_captures
+from pu.cli.console import Console
+from pu.cli.page import Page
+
+if TYPE_CHECKING:
+    from pu.facts.followups import Followup
+
+
+def _wrote(console: Console, followup: Followup) -> None:
+    console.wrote(followup, [followup.id], lambda page: wording.draw_followups(page, [followup]))
+
+
+def _list(console: Console, followups: list[Followup], none: str) -> None:
+    if followups or not console.quiet:
+        console.show_list(
+            "followups",
+            followups,
+            lambda page: wording.draw_followups(page, followups) if followups else page.line(none),
+        )
+
+
+def followup_add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("text", metavar="TEXT", nargs="*")
+    add("--due", metavar="DATE", required=True, help="such as Friday, 2027-03-01 or 下周")
+    add("--about", metavar="ENTITY", action="append", default=[], help="may repeat")
+    add("--source", metavar="CAPTURE", help="the capture that gives its context")
+    add("--quote", metavar="TEXT", help="the words in that capture (default: all of it)")
+    add("--every", metavar="INTERVAL", help='repeat: week, "3 months", year')
+    add("--private", action="store_true", help="never show it to an agent")
+    arguments.add_key(parser)
+
+
+def followup_add(console: Console, args: Namespace) -> None:
+    options = arguments.chosen(args, "due about source quote every private key")
+    _wrote(console, console.archive.add_followup(arguments.text(args.text, "follow-up"), **options))
+
+
+def followup_due_arguments(parser: ArgumentParser) -> None:
+    arguments.add_quiet(parser, "print nothing when nothing is due, for cron")
+    arguments.add_jsonl(parser)
+
+
+def followup_due(console: Console, args: Namespace) -> None:
+    _list(console, console.archive.due(), "Nothing is due in the next three days.")
+
+
+def followup_list_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--all", action="store_true", help="closed ones too")
+    arguments.add_as_of(parser)
+    arguments.add_jsonl(parser)
+
+
+def followup_list(console: Console, args: Namespace) -> None:
+    _list(console, console.archive.followups(closed=args.all, as_of=args.as_of), "No follow-ups.")
+
+
+def followup_snooze_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID")
+    parser.add_argument("date", metavar="DATE", nargs="*", help="when it comes back (default: tomorrow)")
+    parser.add_argument("--until", metavar="DATE", help="the same, as a flag")
+
+
+def followup_snooze(console: Console, args: Namespace) -> None:
+    _wrote(console, console.archive.snooze(args.id, args.until or " ".join(args.date) or "tomorrow"))
+
+
+def followup_close_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID")
+    parser.add_argument("--reason", help="how it ended")
+    parser.add_argument("--stop", action="store_true", help="end a repeating one, instead of moving to its next date")
+
+
+def followup_close(console: Console, args: Namespace) -> None:
+    _wrote(console, console.archive.close_followup(args.id, reason=args.reason, stop=args.stop))
+
+
+def check_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--session", help="only this conversation")
+    arguments.add_quiet(parser, "print nothing when nothing is open")
+    arguments.add_jsonl(parser)
+
+
+def check(console: Console, args: Namespace) -> int:
+    captures = console.archive.check(args.session)
+
+    def draw(page: Page) -> None:
+        draw_captures(page, captures)
+        page.line("Derive a claim from each, or `pu close ID --reason TEXT`." if captures else "Nothing is open.")
+
+    if captures or not console.quiet:
+        console.show_list("open", captures, draw)
+    return int(bool(captures))
+
+
+def close_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("capture", metavar="CAPTURE")
+    parser.add_argument("--reason", required=True, help='such as "nothing new, see 3f9a1c07"')
+
+
+def close(console: Console, args: Namespace) -> None:
+    closed = console.archive.close(args.capture, args.reason)
+    text = " is closed." if closed.changed else " was not open."
+    console.wrote(closed, [closed.id], lambda page: page.line(page.id(closed.id), text))

@@ -1,0 +1,112 @@
+"""An entity, a claim or another record, drawn whole."""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING
+
+from pu.cli import wording
+from pu.cli.page import Page, moment
+
+if TYPE_CHECKING:
+    from pu.facts.followups import Followup
+    from pu.facts.pages import EntityPage, Stored
+    from pu.facts.replay import Link, Picture
+    from pu.facts.shapes import Claim
+
+
+def link_text(name: str, link: Link) -> str:
+    first, second = (name, link.entity) if link.outward else (link.entity, name)
+    return f"{first} → {link.label} → {second}" if link.label else f"{name} — {link.entity}"
+
+
+def draw_picture(page: Page, picture: Picture) -> None:
+    if page.lines:
+        page.line()
+    about = [
+        picture.type or "",
+        "private" * picture.private,
+        "also " * bool(picture.aliases) + ", ".join(picture.aliases),
+    ]
+    page.line(page.join(page.style(picture.name, "bold"), page.style("; ".join(filter(None, about)), "dim"), gap="  "))
+    rows = []
+    for field, claim in picture.fields.items():
+        parts = (wording.value(claim), page.style(wording.dates(claim), "dim"), wording.doubts(page, claim))
+        rows.append((page.id(claim.id), field, page.join(*parts, gap="  ")))
+    page.table(rows, "  ")
+    shown = [*picture.fields.values(), *(claim for claims in picture.statements.values() for claim in claims)]
+    beside = {flag.id for claim in shown for flag in claim.flags}
+    sections = {wording.HEADINGS[layer]: claims for layer, claims in picture.statements.items()} | {
+        "Still to come": picture.upcoming,
+        "Notes": picture.notes,
+        "Open doubts": [flag for flag in picture.flags if flag.id not in beside],
+        "Proposed, waiting for you": picture.proposals,
+    }
+    for heading, claims in sections.items():
+        if claims:
+            page.line("  ", page.style(heading, "dim"))
+            page.table((wording.claim_row(page, claim, entity=len(claim.entities) > 1) for claim in claims), "  ")
+    if picture.links:
+        page.line("  ", page.style("Links", "dim"))
+        page.table(((page.id(link.id), link_text(picture.name, link)) for link in picture.links), "  ")
+    if picture.followups:
+        page.line("  ", page.style("Follow-ups", "dim"))
+        wording.draw_followups(page, picture.followups, "  ")
+
+
+def draw_entity_page(page: Page, found: EntityPage) -> None:
+    from pu.cli.captures import draw_captures
+
+    draw_picture(page, found.entity)
+    if found.names:
+        page.line("  ", page.style("Names", "dim"))
+        page.table(((page.id(n.id), n.name + " (merged)" * (n.type == "merge")) for n in found.names), "  ")
+    if found.captures:
+        page.line("  ", page.style("Latest captures", "dim"))
+        draw_captures(page, found.captures[::-1], "  ")
+
+
+def draw_evidence(page: Page, claim: Claim, indent: str) -> None:
+    """The words that a claim rests on, and who decided what."""
+    for quote in claim.quotes:
+        page.line(indent, wording.quote(page, quote))
+    for decision in claim.decisions:
+        text = f"{decision.action} by {decision.by}, {moment(decision.recorded)}"
+        page.line(indent, page.style(text + (f": {decision.reason}" if decision.reason else ""), "dim"))
+    if claim.superseded_by:
+        verb = "corrected" if claim.reason == "corrected" else "superseded"
+        page.line(indent, page.style(f"{verb} by ", "dim"), page.id(claim.superseded_by))
+    for id in claim.against:
+        page.line(indent, page.style("against it: ", "dim"), page.id(id))
+
+
+def draw_claim(page: Page, claim: Claim) -> None:
+    rows = {
+        "claim": page.style(claim.id, "id"),
+        "says": wording.what(claim),
+        "status": page.join(wording.status(page, claim), claim.reason or "", gap="  "),
+        "when": wording.dates(claim),
+        "about": claim.target and page.id(claim.target),
+        "source": f"{claim.source_layer}, confidence {claim.confidence:g}, salience {claim.salience}",
+        "recorded": moment(claim.recorded),
+        "doubts": wording.doubts(page, claim),
+        "notes": "; ".join(note.text for note in claim.notes),
+    }
+    page.table((page.style(name, "dim"), text) for name, text in rows.items() if text)
+    page.line()
+    draw_evidence(page, claim, "")
+
+
+def draw_record(page: Page, found: Claim | EntityPage | Followup | Stored) -> None:
+    from pu.facts import followups, pages
+
+    if isinstance(found, pages.EntityPage):
+        draw_entity_page(page, found)
+    elif isinstance(found, followups.Followup):
+        wording.draw_followups(page, [found])
+    elif isinstance(found, pages.Stored):
+        rows = [(found.type, found.id), ("recorded", moment(found.recorded))]
+        rows += [(name, json.dumps(value, ensure_ascii=False)) for name, value in found.body.items()]
+        page.table((page.style(name, "dim"), text) for name, text in rows)
+    else:
+        draw_claim(page, found)

@@ -1,0 +1,45 @@
+"""sql."""
+
+from __future__ import annotations
+
+import csv
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+
+from pu.cli import arguments
+from pu.cli.console import Console
+from pu.cli.page import Page, clip, harmless
+from pu.facts.sql import TABLES
+from pu.model import limits
+from pu.model.spreadsheet import guarded
+
+
+def sql_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("query", metavar="QUERY", nargs="*", help="one SELECT statement")
+    parser.add_argument("--csv", action="store_true", help="print CSV")
+    arguments.add_clocks(parser)
+    arguments.add_jsonl(parser)
+    tables = "\n".join(f"  {table}({', '.join(columns.split())})" for table, (columns, _) in TABLES.items())
+    parser.epilog = f"tables:\n{tables}\n\n{parser.epilog}"
+
+
+def sql(console: Console, args: Namespace) -> None:
+    query = arguments.text(args.query, "query", limits.QUESTION_BYTES)
+    found = console.archive.sql(query, as_of=args.as_of, on=args.on)
+    table: list[Sequence[object]] = [found.columns, *(list(row.values()) for row in found.rows)]
+
+    def draw(page: Page) -> None:
+        cells = [["" if value is None else str(value) for value in row] for row in table[1:]]
+        body = [[clip(cell, 60) for cell in row] for row in cells] if page.columns else cells
+        page.table([[page.style(name, "bold") for name in found.columns], *body])
+
+    def safe(cell: str) -> str:
+        # Python 3.10's csv cannot write a NUL.
+        return harmless(guarded(cell)) if console.terminal else guarded(cell).replace("\0", "␀")
+
+    if args.csv:
+        rows = ([safe(value) if isinstance(value, str) else value for value in row] for row in table)
+        csv.writer(sys.stdout).writerows(rows)
+    else:
+        console.show_list("rows", found.rows, draw, found)

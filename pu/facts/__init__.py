@@ -1,0 +1,38 @@
+"""Claims, entities and follow-ups: writing them through the gate, and reading them at any moment."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pu.facts import (
+        claiming,
+        closing,
+        followups,
+        gate,
+        memory,
+        naming,
+        pages,
+        replay,
+        requests,
+        sql,
+        timeline,
+        visibility,
+    )
+
+    __all__ = [
+        "claiming",
+        "closing",
+        "followups",
+        "gate",
+        "memory",
+        "naming",
+        "pages",
+        "replay",
+        "requests",
+        "sql",
+        "timeline",
+        "visibility",
+    ]
+else:
+    from pu.model.lazy import submodules
+
+    __getattr__ = submodules(__name__)

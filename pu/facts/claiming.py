@@ -1,0 +1,263 @@
+"""Writing a claim: its source, its entities, whether it is news, and whether it may apply unasked."""
+
+from typing import NamedTuple
+
+from pu.facts import closing, gate, naming, quoting, search
+from pu.facts.memory import Memory, looks_like_id
+from pu.facts.requests import Request, checked
+from pu.facts.shapes import Claim, present, present_all, quotes
+from pu.model import fields
+from pu.model.claims import Standing
+from pu.model.errors import NotFoundError, PuError, quoted
+from pu.model.names import name_key
+from pu.model.records import Body, Capture, Record
+from pu.model.time import When, local, utc
+from pu.model.vocabulary import ME
+from pu.store import clock
+from pu.store.capturing import Words, add_words
+from pu.store.draft import Draft, new_body
+from pu.store.subjects import content_terms, statement_key
+
+
+class Written(NamedTuple):
+    id: str
+    status: str
+    outcome: str  # "new"; "evidence" or "known" for a claim that was there already; "rejected" if it stays so.
+    claim: Claim | None  # None only if the caller may not see it.
+    held: list[Claim]  # What the archive already held on the subject.
+    remarks: list[str]
+
+
+def write(draft: Draft, request: Request) -> Written:
+    request = checked(request)
+    if earlier := draft.earlier_result(request.key, repr(request)):
+        return _result(draft, earlier[0], "known", [], [])
+    remarks: list[str] = []
+    sources = [draft.view.named_capture(id) for id, _ in request.sources]
+    ranges = [quoting.locate(draft.view, s, quote) for s, (_, quote) in zip(sources, request.sources, strict=True)]
+    body = _body(draft, request, sources, remarks)
+    body["quotes"] = [quote for place, quote in enumerate(ranges) if quote not in ranges[:place]]
+    memory = Memory(draft.view)
+    _check_layer(memory, body, sources)
+    new = Standing(Record(draft.view.last_record + 1, draft.view.now, body))
+    _check_dates(new)
+    others = memory.rivals(new) if new.kind == "PATCH" else _same_words(memory, new)
+    held = _held(memory, new, others)
+    known = _equal(memory, new, others) or (_known_footprint(memory, new) if request.footprint else None)
+    refused = None if known or request.yes else _rejected(memory, new, others, request)
+    if refused:
+        id, outcome = refused.id, "rejected"
+        remarks.append("This was rejected before, on the same words, so it stays rejected. --yes overrules that.")
+    elif known:
+        id, outcome = known.id, _add_evidence(draft, request, new, known)
+        if request.yes and known.state == "proposed":
+            gate.confirm(draft, known.id, force=True)
+    else:
+        id, outcome = new.id, "new"
+        _add_claim(draft, request, new, others)
+    if outcome in ("known", "rejected"):
+        for source in sources:
+            closing.close_if_open(draft, source, f"nothing new, see {id}")
+    draft.name_write(request.key, repr(request), [id])
+    return _result(draft, id, outcome, [claim for claim in held if claim.id != id], remarks)
+
+
+def _result(draft: Draft, id: str, outcome: str, held: list[Claim], remarks: list[str]) -> Written:
+    memory = Memory(draft.view)
+    standing = gate.named_claim(memory, id, hidden=True)
+    claim = present(memory, standing)
+    if not memory.shows(standing):  # Even its status would tell an agent that it had guessed a private value.
+        return Written(id, "PROPOSED", "new", None, [], [])
+    return Written(id, claim.status, outcome, claim, held, remarks + gate.why_not_current(memory, standing))
+
+
+def _typed(request: Request) -> str:
+    if request.kind != "PATCH":
+        return request.value or ""
+    return f"{request.subject} {request.field} {'--unset' if request.value is None else request.value}"
+
+
+def _body(draft: Draft, request: Request, sources: list[Capture], remarks: list[str]) -> Body:
+    memory, now = Memory(draft.view), draft.view.now
+    target = _target(memory, request)
+    corrected = gate.named_claim(memory, request.corrects) if request.corrects else None
+    since, until, on = (clock.when(date, now, None) for date in (request.since, request.until, request.on))
+    said = sources[0].at if sources else When(local(utc(now)))
+    private = request.private or any(source.private for source in sources) or bool(target and "private" in target.body)
+    if corrected and not (since or on):  # It was wrong all along, so the correction takes its dates.
+        since, on, until = corrected.since, corrected.on, until or corrected.until
+        said = corrected.said or When(utc(corrected.start))
+    names = [*([] if target else [request.subject]), *request.about]
+    if request.kind != "PATCH" and not sources:
+        names += naming.at_names(request.value or "")
+    ids = [naming.ensure(draft, name, remarks, private=private).id for name in names]
+    dates = {"since": since, "until": until, "on": on, "said": said}
+    body = new_body(
+        "claim",
+        kind=request.kind,
+        status="PROPOSED",
+        entities=list(dict.fromkeys([*(target.body["entities"] if target else ()), *ids])),
+        field=None if target else request.field,
+        value=request.value,
+        target=target and target.id,
+        layer=request.layer,
+        source_layer=request.source_layer,
+        confidence=request.confidence,
+        salience=request.salience,
+        footprint=request.footprint,
+        **{name: date and date.encode() for name, date in dates.items()},
+        basis=request.basis or ("stated" if since or on else None),
+        phase=request.phase,
+        corrects=corrected and corrected.id,
+        against=[draft.view.resolve(id) for id in request.against] or None,
+        private=private,
+    )
+    if corrected:
+        _check_correction(Memory(draft.view), body, corrected)
+    return body
+
+
+def _target(memory: Memory, request: Request) -> Standing | None:
+    """The claim that a note or doubt is about, if it is not about an entity."""
+    typed = request.subject
+    if request.kind in ("PATCH", "ASSERT") or not looks_like_id(typed, 4) or memory.called(typed):
+        return None
+    try:
+        return gate.named_claim(memory, typed)
+    except NotFoundError:
+        if looks_like_id(typed):
+            raise
+        return None  # A short word such as "cafe" is more likely a name.
+
+
+def _check_correction(memory: Memory, body: Body, old: Standing) -> None:
+    short = memory.view.short(old.id)
+    if not old.in_force:
+        raise PuError("bad-correction", f"{short} is not applied, so there is nothing to correct.", "See `pu history`.")
+    rivals = memory.field(body["entities"][0], body["field"]) if body["kind"] == "PATCH" else None
+    if old.kind != body["kind"] or (rivals is not None and old.id not in [claim.id for claim in rivals]):
+        hint = "A correction is the same kind of claim, about the same field. `pu revert` withdraws any other."
+        raise PuError("bad-correction", f"{short} is about something else.", hint)
+
+
+def _check_layer(memory: Memory, body: Body, sources: list[Capture]) -> None:
+    if body["layer"] == "hypothesis" and len({source.id for source in sources}) < 2:
+        hint = "Give --source and --quote twice, or use --layer unconfirmed."
+        raise PuError("weak-hypothesis", "A hypothesis needs quotes from two different captures.", hint)
+    about_owner = ME in [entity.id for entity in memory.entities(body["entities"])]
+    stating = body["layer"] == "fact" and body["kind"] in ("PATCH", "ASSERT")
+    if stating and about_owner and any(source.role == "assistant" for source in sources):
+        hint = "Quote the user's own words, or record it in the layer `unconfirmed`."
+        raise PuError("assistant-source", "An assistant's words cannot be the source of a fact about the user.", hint)
+
+
+def _check_dates(new: Standing) -> None:
+    if new.end <= new.start and new.since:
+        raise PuError(
+            "bad-date", "--until is not later than --since.", "--until is the first day that it did not hold."
+        )
+    if new.end <= new.start:
+        hint = "Say when it began with --since; to say that a value simply ended, use --unset."
+        raise PuError("bad-date", f"--until {new.until} is past, and there is no --since.", hint)
+
+
+def _same_words(memory: Memory, new: Standing) -> list[Standing]:
+    subject = memory.entities(new.body["entities"])[0]
+    found = memory.claims(*(statement_key(id, new.value or "") for id in subject.ids))
+    alike = ("kind", "layer", "target", "field")
+    return [claim for claim in found if all(claim.body.get(name) == new.body.get(name) for name in alike)]
+
+
+def _says_the_same(memory: Memory, claim: Standing, new: Standing) -> bool:
+    if (claim.value is None) != (new.value is None) or name_key(claim.value or "") != name_key(new.value or ""):
+        return False
+    if "corrects" in new.body and (claim.body.get("corrects"), claim.value) != (new.body["corrects"], new.value):
+        return False
+    ours, theirs = ({entity.id for entity in memory.entities(c.body["entities"])} for c in (new, claim))
+    dates, their_dates = (
+        [date and (date.iso(), date.approximate) for date in (c.since, c.until, c.on)] for c in (new, claim)
+    )
+    # With no date, a value repeats the one held. An undated event may be another of the same kind.
+    return ours <= theirs and (dates == their_dates or not (any(dates) or claim.on))
+
+
+def _equal(memory: Memory, new: Standing, others: list[Standing]) -> Standing | None:
+    """The current or pending claim that says the same."""
+    for claim in others:
+        if _says_the_same(memory, claim, new):
+            dated = bool(new.since or new.until or new.on)
+            if dated and claim.kind == "PATCH":
+                stands = fields.winner(others, claim.start) is claim
+            else:
+                stands = claim.in_force if dated else memory.is_current(claim)
+            # A proposal with dates is not what an undated claim asks for: confirming it would not make it hold now.
+            if stands or (claim.state == "proposed" and (dated or claim.covers(memory.on))):
+                return claim
+    return None
+
+
+def _known_footprint(memory: Memory, new: Standing) -> Standing | None:
+    words = set(content_terms(new.value or ""))
+    for claim in search.alike(memory, new):
+        if words <= set(content_terms(f"{claim.body.get('field', '')} {claim.value}")):
+            return claim
+    if any("footprint" in c.body for quote in new.quotes for c in memory.claims(f"source:{quote['capture']}")):
+        raise PuError("second-footprint", "That capture has its one footprint already.", "Leave this one out.")
+    return None
+
+
+def _rejected(memory: Memory, new: Standing, others: list[Standing], request: Request) -> Standing | None:
+    words = {quote for _, quote in request.sources} or {_typed(request)}
+    for claim in others:
+        rejected = not claim.in_force and claim.state not in ("proposed", "expired", "withdrawn")
+        again = rejected and _says_the_same(memory, claim, new)
+        if again and words <= {quote.text for quote in quotes(memory.view, claim.quotes)}:
+            return claim
+    return None
+
+
+def _held(memory: Memory, new: Standing, others: list[Standing]) -> list[Claim]:
+    if new.kind == "PATCH":
+        live = [claim for claim in others if claim.in_force or claim.state == "proposed"]
+        return present_all(memory, sorted(live, key=memory.is_current)[-5:])
+    target = memory.claim(new.body["target"]) if "target" in new.body else None
+    doubted = memory.field(new.body["entities"][0], new.body["field"]) if "field" in new.body else []
+    return present_all(
+        memory, [target] if target else list(filter(memory.is_current, doubted)) or search.alike(memory, new)[:5]
+    )
+
+
+def _own_source(draft: Draft, request: Request, new: Standing) -> list[Body]:
+    """The claim's quotes. If it has none, the typed words become its source."""
+    if new.body["quotes"]:
+        return list(new.body["quotes"])
+    private = "private" in new.body or any(e.private for e in Memory(draft.view).entities(new.body["entities"]))
+    source = add_words(draft, Words(_typed(request).encode(), private=private))
+    return [{"capture": source["id"], "start": 0, "size": source["size"]}]
+
+
+def _add_evidence(draft: Draft, request: Request, new: Standing, known: Standing) -> str:
+    fresh = [] if request.footprint else [q for q in _own_source(draft, request, new) if q not in known.quotes]
+    if not fresh:
+        return "known"
+    weight = {name: new.body.get(name) for name in ("source_layer", "confidence", "against")}
+    draft.add("evidence", target=known.id, quotes=fresh, **weight)
+    return "evidence"
+
+
+def _add_claim(draft: Draft, request: Request, new: Standing, others: list[Standing]) -> None:
+    body = new.body
+    if new.kind == "PATCH" and new.value is None and not any(claim.in_force for claim in others):
+        raise PuError("nothing-to-unset", f"{quoted(request.subject)} has no {request.field}.", "See `pu replay`.")
+    effect = fields.effect(others, new) if new.kind == "PATCH" else fields.Effect([], "corrects" in body)
+    body["quotes"] = _own_source(draft, request, new)
+    if effect.displaces:
+        body["displaces"] = effect.displaces
+    if gate.is_sure(new) and not effect.changes:
+        body["status"] = "APPLIED"
+    draft.extend([body])
+    if body["status"] == "PROPOSED":
+        if request.yes:
+            draft.add("decision", target=new.id, action="confirm", by="owner")
+        elif gate.policy_allows(Memory(draft.view), new, [c for c in others if c.id in effect.displaces]):
+            draft.add("decision", target=new.id, action="confirm", by="policy")

@@ -1,0 +1,146 @@
+"""Open loops, with their context and a due date that may repeat."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pu.facts import naming, quoting
+from pu.facts.memory import Memory
+from pu.facts.requests import required
+from pu.facts.shapes import Quote, quotes
+from pu.model import limits, repeats
+from pu.model.errors import NotFoundError, PuError, quoted
+from pu.model.records import Record
+from pu.model.time import DAY, When, decode_when
+from pu.store import clock
+from pu.store.capturing import Words, add_words
+from pu.store.draft import Draft
+
+LOOK_AHEAD = 3 * DAY
+_CONTEXT = 600
+
+
+class Followup(NamedTuple):
+    id: str
+    text: str
+    status: str  # "open" or "closed"
+    due: When
+    overdue: bool
+    snoozed_until: When | None
+    every: str | None
+    about: list[str]
+    context: str | None  # The opening of its quote.
+    source: Quote | None
+    reason: str | None  # Why it was closed.
+
+
+class Loop(NamedTuple):
+    """A follow-up as a caller asks for it."""
+
+    text: str
+    due: clock.Date
+    about: Sequence[str] = ()
+    source: str | None = None
+    quote: str | None = None
+    every: str | None = None
+    private: bool = False
+    key: str | None = None
+
+
+def _first_due(record: Record) -> When:
+    due = decode_when(record.body["due"])
+    assert due is not None
+    return due
+
+
+def _present(memory: Memory, record: Record, steps: list[Record]) -> Followup:
+    body, now = record.body, memory.view.now
+    due, snoozed, status, reason = _first_due(record), None, "open", None
+    for step in steps:
+        date = decode_when(step.body.get("due"))
+        if step.body["action"] == "snooze":
+            snoozed = date
+        elif step.body["action"] == "done":
+            due, snoozed = date or due, None
+        else:
+            status, reason = "closed", step.body.get("reason")
+    source = next(iter(quotes(memory.view, body["quotes"])), None)
+    context = source.text[:_CONTEXT] if source and source.text else None
+    about = [entity.name for entity in memory.entities(body["entities"])]
+    overdue = status == "open" and due.last < now
+    snoozed = snoozed if snoozed and snoozed.first > now else None
+    return Followup(
+        body["id"], body["text"], status, due, overdue, snoozed, body.get("every"), about, context, source, reason
+    )
+
+
+def among(memory: Memory, records: list[Record], *, closed: bool = False) -> list[Followup]:
+    """These follow-ups by due date; the closed ones too if asked."""
+    steps: dict[str, list[Record]] = {}
+    later = memory.view.records(*(f"of:{record.body['id']}" for record in records))
+    for step in memory.active(record for record in later if record.body["type"] == "step"):
+        steps.setdefault(step.body["target"], []).append(step)
+    ended = {id for id, taken in steps.items() if any(step.body["action"] == "close" for step in taken)}
+    wanted = (record for record in records if (closed or record.body["id"] not in ended) and memory.may_show(record))
+    return sorted((_present(memory, r, steps.get(r.body["id"], [])) for r in wanted), key=lambda f: f.due.first)
+
+
+def listed(memory: Memory, *, closed: bool = False) -> list[Followup]:
+    return among(memory, memory.view.records("type:followup"), closed=closed)
+
+
+def due(memory: Memory) -> list[Followup]:
+    """The open ones that are overdue or fall due within three days, unless they are snoozed."""
+    return [f for f in listed(memory) if f.due.first <= memory.view.now + LOOK_AHEAD and not f.snoozed_until]
+
+
+def _named(memory: Memory, typed: str) -> tuple[Record, Followup]:
+    record = memory.view.record(memory.view.resolve(typed))
+    if record is None or record.body["type"] != "followup" or not memory.may_show(record):
+        raise NotFoundError("not-found", f"{quoted(typed)} is not a follow-up.", "`pu followup list` shows their ids.")
+    return record, among(memory, [record], closed=True)[0]
+
+
+def add(draft: Draft, loop: Loop) -> Followup:
+    view, key = draft.view, limits.label(loop.key, "key")
+    text, date = required(loop.text, "follow-up"), clock.when(loop.due, view.now, "future")
+    if date is None:
+        raise PuError("bad-date", "A follow-up needs a due date.", "Give one with --due.")
+    every = loop.every and repeats.interval(loop.every)
+    if earlier := draft.earlier_result(key, repr(loop)):
+        return _named(Memory(view), earlier[0])[1]
+    if loop.source:
+        source = view.named_capture(loop.source)
+    else:
+        source = view.named_capture(add_words(draft, Words(text.encode(), private=loop.private))["id"])
+    quote = quoting.locate(view, source, loop.quote) if loop.quote else quoting.whole(source)
+    remarks: list[str] = []
+    private = loop.private or source.private
+    names = [*(required(name, "name") for name in loop.about), *naming.at_names(text)]
+    ids = list(dict.fromkeys(naming.ensure(draft, name, remarks, private=private).id for name in names))
+    body = draft.add(
+        "followup", text=text, due=date.encode(), every=every, entities=ids, quotes=[quote], private=private
+    )
+    draft.name_write(key, repr(loop), [body["id"]])
+    return _present(Memory(view), Record(view.last_record, view.now, body), [])
+
+
+def snooze(draft: Draft, typed: str, until: clock.Date) -> Followup:
+    _, followup = _named(Memory(draft.view), typed)
+    date = clock.when(until, draft.view.now, "future")
+    if followup.status == "closed":
+        raise PuError("closed", f"The follow-up {quoted(typed)} is closed.", "Add a new one.")
+    if date is None or date.first <= draft.view.now:
+        raise PuError("bad-date", f"{quoted(until)} is not in the future.", 'Try "tomorrow" or "in 3 days".')
+    draft.add("step", target=followup.id, action="snooze", due=date.encode())
+    return _named(Memory(draft.view), followup.id)[1]
+
+
+def close(draft: Draft, typed: str, reason: str | None, stop: bool) -> Followup:
+    """A repeating one moves on to its next date, unless it is to `stop`."""
+    record, followup = _named(Memory(draft.view), typed)
+    if followup.status == "open":
+        after = max(followup.due.first, draft.view.now)
+        again = repeats.next_due(_first_due(record), followup.every, after) if followup.every and not stop else None
+        step = {"action": "done", "due": again.encode()} if again else {"action": "close"}
+        draft.add("step", target=followup.id, reason=limits.label(reason, "reason"), **step)
+    return _named(Memory(draft.view), followup.id)[1]

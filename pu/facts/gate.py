@@ -1,0 +1,212 @@
+"""The person's decisions: proposals that wait, confirming, rejecting, reverting, and what may apply unasked."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from pu.facts.memory import Memory
+from pu.facts.requests import choice
+from pu.facts.shapes import Claim, present, present_all
+from pu.model import fields, limits
+from pu.model.claims import PROPOSAL_LIFE, Standing
+from pu.model.errors import NotFoundError, PuError, quoted
+from pu.model.time import utc
+from pu.model.vocabulary import SOURCE_LAYERS
+from pu.store.draft import Draft
+
+CONFIDENT = 0.6
+_REVERTIBLE = ("name", "trait", "link", "merge", "field", "lexicon", "step", "feedback", "weight")
+
+
+class Proposal(NamedTuple):
+    id: str
+    status: str
+    kind: str
+    entity: str
+    field: str | None
+    value: str | None
+    old_value: str | None
+    quote: str | None
+    source_layer: str
+    confidence: float
+    stale: bool  # What it would displace has changed since it was made.
+    expires: datetime
+    claim: Claim
+    displaced: list[Claim]
+
+
+class Decided(NamedTuple):
+    id: str
+    status: str
+    changed: bool  # False if this had been decided the same way already.
+    type: str  # Of the record that was decided on.
+    claim: Claim | None
+    current: Claim | None  # What its field holds now.
+    remarks: list[str]
+
+
+def named_claim(memory: Memory, typed: str, *, hidden: bool = False) -> Standing:
+    claim = memory.claim(memory.view.resolve(typed))
+    if claim is None or not (hidden or memory.shows(claim)):
+        raise NotFoundError("not-found", f"{quoted(typed)} is not a claim.", "`pu history` shows claims' ids.")
+    return claim
+
+
+def is_sure(claim: Standing) -> bool:
+    guessed_field = claim.kind == "PATCH" and claim.body["source_layer"] == "AGENT_INFERENCE"
+    return claim.body["confidence"] >= CONFIDENT and not guessed_field
+
+
+def policy(memory: Memory) -> dict[str, bool]:
+    """For each source layer, whether it may change a field unasked."""
+    chosen = {r.body["source_layer"]: "allow" in r.body for r in memory.active(memory.view.records("type:policy"))}
+    return dict.fromkeys(SOURCE_LAYERS, False) | chosen
+
+
+def set_policy(draft: Draft, source_layer: str, allow: bool) -> dict[str, bool]:
+    layer = choice(source_layer, SOURCE_LAYERS, "source layer")
+    if allow and layer == "AGENT_INFERENCE":
+        raise PuError("bad-policy", "An agent's guess never sets a field unasked.", "Confirm its proposals one by one.")
+    if policy(Memory(draft.view))[layer] != allow:
+        draft.add("policy", source_layer=layer, allow=allow)
+    return policy(Memory(draft.view))
+
+
+def policy_allows(memory: Memory, new: Standing, displaced: list[Standing]) -> bool:
+    allowed = new.kind == "PATCH" and "corrects" not in new.body and policy(memory)[new.body["source_layer"]]
+    return allowed and is_sure(new) and all(new.authority <= claim.authority for claim in displaced)
+
+
+def _is_stale(memory: Memory, claim: Standing) -> bool:
+    if claim.kind == "PATCH":
+        return fields.is_stale(memory.rivals(claim), claim)
+    corrected = memory.claim(claim.body["corrects"]) if "corrects" in claim.body else None
+    return corrected is not None and not corrected.in_force
+
+
+def proposal(memory: Memory, standing: Standing) -> Proposal:
+    claim = present(memory, standing)
+    ids = (
+        fields.effect(memory.rivals(standing), standing).displaces if claim.kind == "PATCH" else [claim.corrects or ""]
+    )
+    old = present_all(memory, filter(None, (memory.claim(id) for id in ids if id)))
+    old_value = max(old, key=lambda c: (c.id == claim.corrects, c.current)).value if old else None
+    what = (claim.id, claim.status, claim.kind, claim.entity, claim.field, claim.value, old_value, claim.quote)
+    expires = utc(standing.record.time + PROPOSAL_LIFE)
+    return Proposal(*what, claim.source_layer, claim.confidence, _is_stale(memory, standing), expires, claim, old)
+
+
+def waiting(memory: Memory) -> list[Standing]:
+    """The proposals that wait, oldest first, with rivals for one field together and by authority."""
+    query = "SELECT r FROM claims WHERE status = 'PROPOSED' AND time > ? AND +r <= ?"
+    rows = memory.view.db.execute(query, (memory.view.now - PROPOSAL_LIFE, memory.view.last_record))
+    groups: dict[str, list[Standing]] = {}
+    for claim in memory.standings(memory.view.records_at([order for (order,) in rows])):
+        if claim.state == "proposed" and memory.shows(claim):
+            groups.setdefault((memory.rivals(claim) or [claim])[0].id, []).append(claim)
+    return [claim for group in groups.values() for claim in sorted(group, key=lambda claim: claim.authority)]
+
+
+def pending(memory: Memory) -> list[Proposal]:
+    return [proposal(memory, claim) for claim in waiting(memory)]
+
+
+def why_not_current(memory: Memory, claim: Standing) -> list[str]:
+    """For an applied value that the field does not hold now: the reason, and what to do."""
+    winner = memory.winner(claim)
+    if claim.kind != "PATCH" or not claim.in_force or winner is claim:
+        return []
+    if claim.start > memory.on:
+        return [f"It takes effect on {claim.since or claim.said}."]
+    if claim.end <= memory.on or winner is None or not memory.shows(winner):
+        return []
+    value = "its unsetting" if winner.value is None else quoted(winner.value)
+    return [
+        f"It is kept as history, because {value} starts later ({winner.since or winner.said or 'undated'})."
+        f" To make it current, give a later --since, or --corrects {memory.view.short(winner.id)} if that was wrong."
+    ]
+
+
+def _decided(draft: Draft, id: str, changed: bool) -> Decided:
+    memory = Memory(draft.view)
+    standing = named_claim(memory, id, hidden=True)
+    claim, winner = present(memory, standing), memory.winner(standing)
+    current = present(memory, winner) if winner and winner.value is not None and memory.shows(winner) else None
+    return Decided(id, claim.status, changed, "claim", claim, current, why_not_current(memory, standing))
+
+
+def _verdict(memory: Memory, claim: Standing, action: str) -> bool:
+    """Whether `action` is still to be done. The opposite of an earlier decision is refused."""
+    short = memory.view.short(claim.id)
+    if claim.state == "proposed":
+        return True
+    if claim.state == "expired":
+        raise PuError("expired", f"The proposal {short} expired after 30 days.", "Make it again if it still holds.")
+    if (action == "confirm") == claim.in_force:
+        return False
+    if claim.in_force:
+        raise PuError("already-decided", f"{short} is applied already.", f"`pu revert {short}` withdraws it.")
+    hint = f"`pu revert {short}` brings it back." if claim.state == "reverted" else "Make it again with --yes."
+    raise PuError("already-decided", f"{short} was {'corrected' if claim.corrected_by else claim.state}.", hint)
+
+
+def confirm(draft: Draft, typed: str, *, force: bool = False, by: str = "owner", reason: str | None = None) -> Decided:
+    memory = Memory(draft.view)
+    claim = named_claim(memory, typed)
+    if not _verdict(memory, claim, "confirm"):
+        return _decided(draft, claim.id, False)
+    displaces = None
+    if _is_stale(memory, claim):
+        if not force:
+            cause = f"The proposal {draft.view.short(claim.id)} is stale: what it would replace has changed since."
+            raise PuError("stale", cause, "See `pu pending`; to apply it anyway, add --force.")
+        displaces = fields.effect(memory.rivals(claim), claim).displaces if claim.kind == "PATCH" else None
+    reason = limits.label(reason, "reason")
+    draft.add("decision", target=claim.id, action="confirm", by=by, reason=reason, displaces=displaces)
+    return _decided(draft, claim.id, True)
+
+
+def reject(draft: Draft, typed: str, *, by: str = "owner", reason: str | None = None) -> Decided:
+    memory = Memory(draft.view)
+    claim = named_claim(memory, typed)
+    if undecided := _verdict(memory, claim, "reject"):
+        draft.add("decision", target=claim.id, action="reject", by=by, reason=limits.label(reason, "reason"))
+    return _decided(draft, claim.id, undecided)
+
+
+def resolve(draft: Draft, typed: str, *, by: str = "owner", reason: str | None = None) -> Decided:
+    flag = named_claim(Memory(draft.view), typed)
+    if flag.kind != "FLAG" or not flag.in_force:
+        raise PuError("not-a-flag", f"{quoted(typed)} is not an open flag.", "`pu replay` shows the open ones.")
+    if not flag.resolved:
+        draft.add("decision", target=flag.id, action="resolve", by=by, reason=limits.label(reason, "reason"))
+    return _decided(draft, flag.id, not flag.resolved)
+
+
+def revert(
+    draft: Draft, typed: str, *, by: str = "owner", reason: str | None = None, key: str | None = None
+) -> Decided:
+    """Withdraw an applied claim, a name, a link or a merge; or bring back one that was reverted."""
+    memory, key = Memory(draft.view), limits.label(key, "key")
+    record = draft.view.record(draft.view.resolve(typed))
+    if record and record.body["type"] == "decision":
+        record = draft.view.record(record.body["target"])
+    if record is None or record.body["type"] not in ("claim", *_REVERTIBLE):
+        hint = "Claims, names, links and merges can be reverted; `pu forget` removes a capture or an entity."
+        raise PuError("not-revertible", f"{quoted(typed)} cannot be reverted.", hint)
+    id, claim = record.body["id"], memory.claim(record.body["id"])
+    if claim and not (claim.in_force or claim.state in ("reverted", "withdrawn")):
+        hints = {"proposed": "`pu reject` turns a proposal down.", "applied": "Revert the claim that corrected it."}
+        raise PuError("not-applied", f"{quoted(typed)} is not applied.", hints.get(claim.state, "See `pu history`."))
+    active = claim.in_force and not claim.resolved if claim else bool(memory.active([record]))
+    if changed := draft.earlier_result(key, ["revert", id]) is None:
+        draft.add(
+            "decision",
+            target=id,
+            action="revert" if active else "restore",
+            by=by,
+            reason=limits.label(reason, "reason"),
+        )
+        draft.name_write(key, ["revert", id], [id])
+    if claim:
+        return _decided(draft, id, changed)
+    return Decided(id, "REJECTED" if active == changed else "APPLIED", changed, record.body["type"], None, None, [])

@@ -1,0 +1,104 @@
+"""The captures that name an entity. They are found when asked for, so it does not matter which came first."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+
+from pu.facts.memory import Memory
+from pu.model.entities import Entity
+from pu.model.names import OWNER_NAMES, name_key
+from pu.model.records import Capture
+from pu.store.postings import SPEAKER
+from pu.store.view import View
+from pu.text.stopwords import STOP
+from pu.text.tokenizer import fold, is_cjk, terms
+
+
+def spoken_names(entity: Entity) -> list[str]:
+    """Its names as they may stand in a text. "me" is anyone's word for themselves."""
+    return [name for name in entity.names if name_key(name) not in OWNER_NAMES]
+
+
+def names_in(names: list[str]) -> Callable[[str], bool]:
+    """A test for whether a text holds one of these names as whole words."""
+    # A name that is also a function word, such as Will, counts only as it is written.
+    exact = [name for name in names if STOP.issuperset(terms(name))]
+    folded = [" ".join(fold(name).split()) for name in names if name not in exact]
+
+    def test(text: str) -> bool:
+        plain = fold(text)
+        if any(" " in name for name in folded):
+            plain = " ".join(plain.split())
+        return any(_stands_in(name, text) for name in exact) or any(_stands_in(name, plain) for name in folded)
+
+    return test
+
+
+def _stands_in(name: str, text: str) -> bool:
+    def runs_on(edge: str, beyond: str) -> bool:
+        return all(character.isalnum() and not is_cjk(character) for character in (edge, beyond))
+
+    start = text.find(name) if name else -1
+    while start >= 0:
+        end = start + len(name)
+        if not runs_on(name[0], text[max(start - 1, 0) : start]) and not runs_on(name[-1], text[end : end + 1]):
+            return True
+        start = text.find(name, start + 1)
+    return False
+
+
+def holding(view: View, name: str) -> list[int]:
+    """The positions of the captures that hold every term of `name`, in rising order. Most of them name it."""
+    wanted = list(dict.fromkeys(terms(name)))
+    pairs = [term for term in wanted if len(term) > 1 or not is_cjk(term)]
+    return _with_all(view, pairs or wanted)
+
+
+def spoken_by(view: View, name: str) -> list[int]:
+    return _with_all(view, [SPEAKER + term for term in dict.fromkeys(terms(name))])
+
+
+def _with_all(view: View, wanted: list[str]) -> list[int]:
+    if not wanted:
+        return []
+    rarest, *others = sorted(map(view.postings, wanted), key=len)
+    positions = [posting >> 8 for posting in rarest]
+    for postings in others:
+        places = ((position, bisect_left(postings, position << 8)) for position in positions)
+        positions = [position for position, at in places if at < len(postings) and postings[at] >> 8 == position]
+    return positions
+
+
+def candidates(memory: Memory, entity: Entity) -> tuple[set[int], set[int]]:
+    """The positions of the captures that may name an entity, and of those that its claims quote."""
+    view = memory.view
+    named = {position for name in spoken_names(entity) for position in holding(view, name)}
+    sources = {quote["capture"] for claim in memory.about(entity) for quote in claim.quotes}
+    return named, {position for position in map(view.position, sources) if position is not None}
+
+
+def linked(memory: Memory, entity: Entity, condition: str = "1", values: tuple[object, ...] = ()) -> Iterator[Capture]:
+    """The captures that name an entity or are quoted about it, and meet an SQL condition; the latest said first."""
+    named, quoted = candidates(memory, entity)
+    is_named = names_in(spoken_names(entity))
+    among = f"n IN ({','.join(map(str, named | quoted))}) AND {condition}"
+    found = memory.view.select(among, values, "+moment DESC, n DESC")
+    return (capture for capture in found if capture.position in quoted or is_named(capture.text or capture.name or ""))
+
+
+def named_in(memory: Memory, text: str) -> list[Entity]:
+    """The entities that a text names. Of two overlapping names, such as Mei and Mei Lin, the longer counts."""
+    present = set(terms(text[:20_000]))
+    found: dict[str, list[Entity]] = {}
+    for record in memory.view.records(*(f"name-mark:{term}" for term in present)):
+        name = record.body["name"]
+        if present.issuperset(terms(name)) and names_in([name])(text):
+            entity = memory.entity(str(record.body.get("entity", record.body["id"])))
+            if entity and name_key(name) in map(name_key, spoken_names(entity)):
+                found.setdefault(fold(name_key(name)), []).append(entity)
+    rest = fold(name_key(text))
+    entities: dict[str, Entity] = {}
+    for name in sorted(found, key=len, reverse=True):
+        if name in rest:
+            rest = rest.replace(name, " ")
+            entities.update((entity.id, entity) for entity in found[name])
+    return memory.shown(entities.values())

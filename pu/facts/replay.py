@@ -1,0 +1,155 @@
+"""What was believed about entities at any moment, on either clock."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from pu.facts import followups
+from pu.facts.followups import Followup
+from pu.facts.memory import Memory
+from pu.facts.shapes import Claim, present, present_all
+from pu.model.claims import Standing
+from pu.model.entities import Entity
+from pu.model.errors import NotFoundError
+from pu.model.time import utc
+from pu.model.vocabulary import LAYERS, ME
+
+
+class Link(NamedTuple):
+    id: str
+    entity: str  # The name at the other end.
+    entity_id: str
+    label: str | None
+    outward: bool  # Whether the label reads from this entity to the other.
+
+
+class Picture(NamedTuple):
+    """Everything that holds about one entity."""
+
+    id: str
+    name: str
+    type: str | None
+    aliases: list[str]
+    private: bool
+    fields: dict[str, Claim]
+    statements: dict[str, list[Claim]]  # By layer. Layers are never mixed.
+    upcoming: list[Claim]  # Values that are applied, and start later.
+    notes: list[Claim]
+    flags: list[Claim]
+    proposals: list[Claim]
+    links: list[Link]
+    followups: list[Followup]
+
+
+class Change(NamedTuple):
+    entity: str
+    field: str | None  # None for a statement, note or doubt.
+    before: Claim | None
+    after: Claim | None
+
+
+class Replay(NamedTuple):
+    as_of: datetime
+    on: datetime
+    entities: list[Picture]
+    changes: list[Change] | None  # None unless they were asked for.
+
+
+def links(memory: Memory, entity: Entity) -> list[Link]:
+    found = []
+    for record in memory.active(memory.view.records(*(f"link:{id}" for id in entity.ids))):
+        ends = memory.entities(record.body["entities"])
+        if len(ends) == 2 and memory.may_show(record):
+            outward = ends[0].id == entity.id
+            found.append(
+                Link(record.body["id"], ends[outward].name, ends[outward].id, record.body.get("label"), outward)
+            )
+    return found
+
+
+def by_layer(claims: list[Claim]) -> dict[str, list[Claim]]:
+    return {layer: [claim for claim in claims if claim.layer == layer] for layer in LAYERS}
+
+
+def picture(memory: Memory, entity: Entity) -> Picture:
+    about = memory.about(entity)
+    current = present_all(memory, filter(memory.is_current, about))
+    upcoming = (c for c in about if c.kind in ("PATCH", "ASSERT") and c.in_force and c.start > memory.on and c.since)
+    return Picture(
+        *entity[:5],
+        fields={claim.field or "": claim for claim in current if claim.kind == "PATCH" and claim.value is not None},
+        statements=by_layer([claim for claim in current if claim.kind == "ASSERT"]),
+        upcoming=present_all(memory, upcoming),
+        notes=[claim for claim in current if claim.kind == "ANNOTATE"],
+        flags=[claim for claim in current if claim.kind == "FLAG"],
+        proposals=present_all(memory, (claim for claim in about if claim.state == "proposed")),
+        links=links(memory, entity),
+        followups=followups.among(memory, memory.view.records(*(f"followup:{id}" for id in entity.ids))),
+    )
+
+
+def chosen(memory: Memory, name: str | None) -> list[Entity]:
+    """The entity with this name, or all. One that was not known yet at `--as-of` is absent, not an error."""
+    view = memory.view
+    if view.as_of is not None and view.as_of < (view.began() or view.as_of + 1):
+        view.notify(
+            "Nothing had been recorded by then. To ask what was true at that time, use --on instead of --as-of."
+        )
+    if name is None:
+        everyone = memory.everyone()
+    else:
+        try:
+            everyone = [memory.named(name)]
+        except NotFoundError:
+            if view.as_of is None:
+                raise
+            return []
+    return [entity for entity in everyone if entity.id != ME or _is_known(memory, entity)]
+
+
+def _is_known(memory: Memory, owner: Entity) -> bool:
+    """The owner needs no record to exist, and so is left out until something is said of them."""
+    return any(memory.view.orders(f"{kind}:{owner.id}", 1) for kind in ("claim", "link", "followup", "entity"))
+
+
+def _changes(memory: Memory, past: Memory, entity: Entity) -> list[Change]:
+    def holding(source: Memory) -> dict[str, Standing]:
+        found = (
+            claim for one in source.entities(entity.ids) for claim in source.about(one) if source.is_current(claim)
+        )
+        return {
+            memory.field_group(claim.body["field"])[0] if claim.kind == "PATCH" else claim.id: claim
+            for claim in found
+            if claim.value is not None and source.shows(claim) and memory.shows(claim)
+        }
+
+    before, after = holding(past), holding(memory)
+    changes = []
+    for key in before | after:
+        old, new = before.get(key), after.get(key)
+        if not (old and new and old.value == new.value):
+            was, now = present(past, old) if old else None, present(memory, new) if new else None
+            claim = now or was
+            changes.append(Change(entity.name, claim.field if claim and claim.kind == "PATCH" else None, was, now))
+    return changes
+
+
+def replay(memory: Memory, name: str | None, changed_since: int | None) -> Replay:
+    entities, changes = chosen(memory, name), None
+    if changed_since is not None:
+        past = Memory(memory.view.at(changed_since))
+        found = {entity.id: _changes(memory, past, entity) for entity in entities}
+        entities = [entity for entity in entities if found[entity.id]]
+        changes = [change for some in found.values() for change in some]
+    return Replay(utc(memory.view.now), utc(memory.on), [picture(memory, entity) for entity in entities], changes)
+
+
+def history(memory: Memory, name: str, field: str | None) -> list[Claim]:
+    """Every claim ever made about an entity, or about one field with the remarks on its values, in ledger order."""
+    found = [claim for entity in chosen(memory, name) for claim in memory.about(entity)]
+    if field is not None:
+        group = memory.field_group(field)
+        ids = {
+            claim.id for claim in found if "field" in claim.body and memory.field_group(claim.body["field"]) == group
+        }
+        found = [claim for claim in found if claim.id in ids or claim.body.get("target") in ids]
+    return present_all(memory, found)

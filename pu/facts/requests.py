@@ -1,0 +1,81 @@
+"""What a caller asks to have claimed, and the checks that need no archive."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pu.model import limits
+from pu.model.errors import PuError, UsageError, quoted
+from pu.model.vocabulary import BASES, LAYERS, SOURCE_LAYERS
+from pu.store.clock import Date
+
+Source = tuple[str, str | None]  # A capture's id, and words that are in it; None for an attachment.
+
+
+class Request(NamedTuple):
+    kind: str
+    subject: str  # An entity; for a note or a doubt, an entity or a claim.
+    value: str | None
+    field: str | None = None
+    about: Sequence[str] = ()
+    since: Date | None = None
+    until: Date | None = None
+    on: Date | None = None
+    layer: str = "fact"
+    footprint: bool = False
+    against: Sequence[str] = ()
+    sources: Sequence[Source] = ()  # With none, the claim's own words are captured as its source.
+    source_layer: str | None = None
+    confidence: float = 1.0
+    salience: int | None = None
+    phase: str | None = None
+    basis: str | None = None
+    corrects: str | None = None
+    yes: bool = False  # The owner confirms it, should it need that.
+    private: bool = False
+    key: str | None = None
+
+
+def choice(value: str, choices: Sequence[str], what: str) -> str:
+    """The one of `choices` that `value` spells, in any case."""
+    for option in choices:
+        if str(value).lower() == option.lower():
+            return option
+    raise UsageError("usage", f"There is no {what} {quoted(value)}.", f"Use one of {', '.join(choices)}.")
+
+
+def required(text: str | None, what: str, hint: str = "Give one.") -> str:
+    found = limits.label(text, what)
+    if found is None:
+        raise PuError("empty", f"The {what} is empty.", hint)
+    return found
+
+
+def checked(request: Request) -> Request:
+    """The request with its defaults filled in."""
+    layer = choice(request.layer, LAYERS, "layer")
+    salience = (1 if request.footprint else 2) if request.salience is None else request.salience
+    if isinstance(request.confidence, (bool, str)) or not 0 <= request.confidence <= 1:
+        raise UsageError("bad-number", f"The confidence is {request.confidence}.", "Give a number from 0 to 1.")
+    if type(salience) is not int or not 0 <= salience <= (1 if request.footprint else 3):
+        raise UsageError("bad-number", f"The salience is {salience}.", "Give 0 to 3, or 0 or 1 for a footprint.")
+    value = request.value
+    if request.kind != "PATCH":
+        value = required(value, "text")
+    elif value is not None:
+        value = required(value, "value", "To say that the field no longer has one, use --unset.")
+    limits.only_one(on=request.on, since=request.since)
+    limits.only_one(on=request.on, until=request.until)
+    default_source = "AGENT_INFERENCE" if layer == "hypothesis" else "USER_DIRECT"
+    return request._replace(
+        subject=required(request.subject, "name"),
+        about=[required(name, "name") for name in request.about],
+        field=None if request.field is None else required(request.field, "field name"),
+        value=value,
+        layer=layer,
+        source_layer=choice(request.source_layer or default_source, SOURCE_LAYERS, "source layer"),
+        confidence=round(float(request.confidence), 4),
+        salience=salience,
+        phase=limits.label(request.phase, "phase"),
+        basis=request.basis and choice(request.basis, BASES, "basis"),
+        key=limits.label(request.key, "key"),
+    )

@@ -1,0 +1,35 @@
+"""Finding claims by their words."""
+
+from collections.abc import Mapping
+from heapq import nlargest
+from math import log
+
+from pu.facts.memory import Memory
+from pu.model.claims import Standing
+from pu.model.entities import Entity
+from pu.store.subjects import content_terms
+
+_PER_TERM = 2000  # The latest claims that one term brings up.
+
+
+def matching(
+    memory: Memory, weights: Mapping[str, float], about: list[Entity], most: int
+) -> list[tuple[Standing, float]]:
+    """The claims, of any status, that best match these terms; only those about one of `about`, if any is given."""
+    view = memory.view
+    scores: dict[int, float] = {}
+    subjects = [f"claim:{id}" for entity in about for id in entity.ids]
+    for term, weight in weights.items():
+        orders = view.orders(f"term:{term}", _PER_TERM, also=subjects)
+        for order in orders:
+            scores[order] = scores.get(order, 0) + weight * log(2 + _PER_TERM / len(orders))
+    best = dict(nlargest(most, scores.items(), key=lambda item: (round(item[1], 6), item[0])))
+    found = {claim.record.order: claim for claim in memory.standings(view.records_at(list(best)))}
+    return [(found[order], score) for order, score in best.items()]
+
+
+def alike(memory: Memory, claim: Standing) -> list[Standing]:
+    """Current claims about the same entity that share words with this one, closest first."""
+    weights = dict.fromkeys(content_terms(claim.value or "")[:32], 1.0)
+    found = matching(memory, weights, memory.entities(claim.body["entities"][:1]), 20)
+    return [other for other, _ in found if other.body["layer"] == claim.body["layer"] and memory.is_current(other)]

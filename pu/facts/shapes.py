@@ -1,0 +1,151 @@
+"""A claim as the library returns it: with its status worked out, its names looked up and its quotes read."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+from pu.facts.memory import Memory
+from pu.model import claims
+from pu.model.claims import Standing
+from pu.model.records import Body
+from pu.model.time import When, utc
+from pu.store.view import View
+
+
+class Quote(NamedTuple):
+    capture: str
+    text: str | None  # None if the source is an attachment, or is damaged.
+    start: int  # A range of the capture's bytes.
+    size: int
+    speaker: str | None
+    role: str
+    at: When | None
+    relayed: bool  # An agent supplied the source's words; pu did not hear them itself.
+
+
+class Decision(NamedTuple):
+    id: str
+    action: str
+    by: str
+    reason: str | None
+    recorded: datetime
+
+
+class Remark(NamedTuple):
+    id: str
+    text: str
+
+
+class Claim(NamedTuple):
+    id: str
+    kind: str
+    status: str
+    current: bool  # Whether it holds at the valid time asked about.
+    entity: str
+    entities: list[str]
+    entity_ids: list[str]
+    field: str | None
+    value: str | None  # A field's value, None to unset it, or the text of a statement, note or doubt.
+    quote: str | None  # The first of `quotes`.
+    quotes: list[Quote]
+    layer: str
+    source_layer: str
+    confidence: float
+    salience: int
+    footprint: bool
+    since: When | None
+    until: When | None
+    on: When | None
+    said: When | None  # When its source was said. A claim with no date of its own reads "as of" this.
+    precision: str
+    basis: str | None
+    phase: str | None
+    recorded: datetime
+    target: str | None
+    corrects: str | None
+    against: list[str]
+    displaces: list[str]
+    superseded_by: str | None
+    reason: str | None  # Why it is rejected or resolved.
+    decisions: list[Decision]
+    flags: list[Remark]
+    notes: list[Remark]
+    relayed: bool
+    private: bool
+
+
+def quotes(view: View, ranges: Iterable[Body]) -> list[Quote]:
+    """Quotes read from their sources. One whose source is forgotten, or hidden from this view, is left out."""
+    found = []
+    for quote in ranges:
+        if source := view.capture(quote["capture"], text=False):
+            data = None if source.media else view.data(source)
+            part = data and data[quote["start"] : quote["start"] + quote["size"]]
+            text = part.decode(source.encoding, "replace") if part else None
+            about = (source.speaker, source.role, source.at, source.via == "agent")
+            found.append(Quote(source.id, text, quote["start"], quote["size"], *about))
+    return found
+
+
+def _reason(claim: Standing) -> str | None:
+    if claim.corrected_by:
+        return "corrected"
+    if claim.resolved:
+        return "resolved"
+    return claim.state if claim.state in ("rejected", "reverted", "withdrawn") else None
+
+
+def present(memory: Memory, claim: Standing) -> Claim:
+    body, rivals, winner = claim.body, memory.rivals(claim), memory.winner(claim)
+    status = claims.status(claim, memory.on, winner)
+    entities = memory.entities(body["entities"])
+    found = quotes(memory.view, claim.quotes)
+    remarks = memory.remarks_on(claim)
+    date = claim.on or claim.since
+    successor = None
+    if status == "SUPERSEDED":
+        successor = next((c for c in rivals if c.in_force and claim.id in c.displaces and c.start <= memory.on), winner)
+    return Claim(
+        id=claim.id,
+        kind=claim.kind,
+        status=status,
+        current=memory.is_current(claim),
+        entity=entities[0].name if entities else "(forgotten)",
+        entities=[entity.name for entity in entities],
+        entity_ids=[entity.id for entity in entities],
+        field=(rivals[0] if rivals else claim).body.get("field"),
+        value=claim.value,
+        quote=found[0].text if found else None,
+        quotes=found,
+        layer=body["layer"],
+        source_layer=body["source_layer"],
+        confidence=body["confidence"],
+        salience=body["salience"],
+        footprint="footprint" in body,
+        since=claim.since,
+        until=claim.until,
+        on=claim.on,
+        said=claim.said,
+        precision="unknown" if date is None else date.precision.replace("instant", "day"),
+        basis=body.get("basis"),
+        phase=body.get("phase"),
+        recorded=utc(claim.record.time),
+        target=body.get("target"),
+        corrects=body.get("corrects"),
+        against=list(dict.fromkeys(id for record in claim.evidence for id in record.body.get("against", ()))),
+        displaces=claim.displaces,
+        superseded_by=successor.id if successor else claim.corrected_by,
+        reason=_reason(claim),
+        decisions=[
+            Decision(r.body["id"], r.body["action"], r.body["by"], r.body.get("reason"), utc(r.time))
+            for r in claim.decisions
+        ],
+        flags=[Remark(remark.id, remark.value or "") for remark in remarks if remark.kind == "FLAG"],
+        notes=[Remark(remark.id, remark.value or "") for remark in remarks if remark.kind == "ANNOTATE"],
+        relayed=bool(found) and found[0].relayed,
+        private="private" in body or any(entity.private for entity in entities),
+    )
+
+
+def present_all(memory: Memory, found: Iterable[Standing]) -> list[Claim]:
+    return [present(memory, claim) for claim in found if memory.shows(claim)]

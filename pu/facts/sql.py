@@ -1,0 +1,132 @@
+"""Read-only SQL over the archive at one moment. A query runs on a private copy of only the tables that it reads."""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from typing import NamedTuple
+
+from pu.facts import followups, replay
+from pu.facts.memory import Memory
+from pu.facts.shapes import Claim, present_all
+from pu.model import limits
+from pu.model.errors import PuError
+from pu.model.records import jsonable
+from pu.model.vocabulary import KINDS, STATUSES
+
+Value = str | int | float | None
+_READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
+_CHECKS = {"claims": f", CHECK (kind IN {KINDS}), CHECK (status IN {STATUSES})"}
+
+
+class Rows(NamedTuple):
+    columns: list[str]
+    rows: list[dict[str, Value]]
+
+
+def _claims(memory: Memory) -> list[Claim]:
+    return present_all(memory, memory.claims("type:claim"))
+
+
+def _claim_row(claim: Claim) -> dict[str, object]:
+    first = {
+        "entity_id": next(iter(claim.entity_ids), None),
+        "source": claim.quotes[0].capture if claim.quotes else None,
+    }
+    return claim._asdict() | first | {"claim": claim.id, "happened": claim.on}
+
+
+def _fields(memory: Memory) -> Iterator[dict[str, object]]:
+    patches = (claim for claim in memory.claims("type:claim") if claim.kind == "PATCH" and claim.value is not None)
+    return map(_claim_row, present_all(memory, filter(memory.is_current, patches)))
+
+
+def _links(memory: Memory) -> Iterator[dict[str, object]]:
+    for entity in memory.everyone():
+        for link in replay.links(memory, entity):
+            if link.outward:
+                yield link._asdict() | {
+                    "entity": entity.name,
+                    "entity_id": entity.id,
+                    "other": link.entity,
+                    "other_id": link.entity_id,
+                }
+
+
+# For each table, its columns and where its rows come from.
+TABLES: dict[str, tuple[str, Callable[[Memory], Iterable[dict[str, object]]]]] = {
+    "captures": (
+        "id text speaker role at recorded session ref sha256 size name media private batch corrects derived_from",
+        lambda memory: (capture._asdict() for capture in memory.view.select()),
+    ),
+    "claims": (
+        "id kind status current entity entity_id field value quote source layer source_layer confidence salience"
+        " since until happened precision basis phase recorded target corrects superseded_by reason private",
+        lambda memory: map(_claim_row, _claims(memory)),
+    ),
+    "entities": ("id name type private", lambda memory: (e._asdict() for e in replay.chosen(memory, None))),
+    "fields": ("entity entity_id field value since until said quote source source_layer confidence claim", _fields),
+    "aliases": (
+        "entity entity_id alias",
+        lambda memory: (
+            {"entity": e.name, "entity_id": e.id, "alias": a} for e in memory.everyone() for a in e.aliases
+        ),
+    ),
+    "quotes": (
+        "claim capture text speaker role at",
+        lambda memory: (q._asdict() | {"claim": claim.id} for claim in _claims(memory) for q in claim.quotes),
+    ),
+    "links": ("id entity entity_id label other other_id", _links),
+    "followups": (
+        "id text status due every context",
+        lambda memory: (followup._asdict() for followup in followups.listed(memory, closed=True)),
+    ),
+}
+
+
+def _refusal(error: Exception) -> PuError:
+    if "not authorized" in str(error) or "may not be modified" in str(error):
+        return PuError("read-only", "`pu sql` only reads.", "Use one SELECT statement.")
+    return PuError("bad-sql", f"The query failed: {str(error).rstrip('.')}.", f"The tables are {', '.join(TABLES)}.")
+
+
+def run(memory: Memory, query: str) -> Rows:
+    if len(limits.encodable(query, "query")) > limits.QUESTION_BYTES:
+        raise limits.over_limit("a query", limits.QUESTION_BYTES, "Shorten it.")
+    read: set[str | None] = set()
+    guarded = False
+
+    def authorise(action: int, table: str | None, *_: str | None) -> int:
+        if guarded and action == sqlite3.SQLITE_READ:
+            read.add(table and table.lower())
+        return sqlite3.SQLITE_OK if not guarded or action in _READING else sqlite3.SQLITE_DENY
+
+    with closing(sqlite3.connect("", cached_statements=0)) as db:
+        db.text_factory = lambda data: data.decode(errors="replace")
+        for table, (columns, _) in TABLES.items():
+            db.execute(f"CREATE TABLE {table}({', '.join(f'[{c}]' for c in columns.split())}{_CHECKS.get(table, '')})")
+        db.set_authorizer(authorise)
+        db.set_progress_handler(lambda: 0, 100_000)  # Lets Python notice Ctrl-C in an endless query.
+        for filled in (False, True):
+            guarded = True
+            try:
+                cursor = db.execute(query if filled or query.lstrip()[:7].lower() == "explain" else f"EXPLAIN {query}")
+                rows = cursor.fetchall()
+            except (sqlite3.Error, sqlite3.Warning, ValueError) as error:
+                raise _refusal(error) from None
+            guarded = False
+            for table in (table for table in TABLES if table in read and not filled):
+                names = TABLES[table][0].split()
+                values = ([jsonable(row[name]) for name in names] for row in TABLES[table][1](memory))
+                db.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * len(names))})", values)
+    headings: list[str] = []
+    for name, *_ in cursor.description or ():
+        while name in headings:  # Two columns of one name would be one key.
+            name += "_"
+        headings.append(name)
+    return Rows(headings, [dict(zip(headings, map(_plain, row), strict=True)) for row in rows])
+
+
+def _plain(value: Value | bytes) -> Value:
+    if isinstance(value, bytes):
+        return value.hex()
+    return str(value) if value in (float("inf"), float("-inf")) else value

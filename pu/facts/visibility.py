@@ -1,0 +1,41 @@
+"""Which captures a view passes over: those of an undone import and, for an agent, whatever is private."""
+
+from pu.store.postings import PRIVATE
+from pu.store.view import View
+
+_PRIVATE = bytes(bool(flags & PRIVATE) for flags in range(256))
+
+
+def restrict(view: View, *, public: bool) -> View:
+    undone = view.records("type:withdraw")
+    if not undone and not public:
+        return view
+    hidden = bytearray(view.columns().flags[: view.count].tobytes().translate(_PRIVATE) if public else view.count)
+    for record in undone:
+        for first, last in view.db.execute("SELECT first, last FROM runs WHERE batch = ?", (record.body["batch"],)):
+            hidden[first : last + 1] = b"\1" * len(hidden[first : last + 1])
+    if public:
+        for position in _about_private_entities(view):
+            hidden[position] = 1
+    view.public, view.hidden = public, hidden
+    return view
+
+
+def _about_private_entities(view: View) -> set[int]:
+    """What is private now is hidden at every `as_of`. Holding a name's words is enough: in doubt, it stays hidden."""
+    present = View(view.db, view.state, view.reader, view.now, view.notify)
+    if not present.orders("private", 1) and not present.orders("private-claim", 1):
+        return set()
+    from pu.facts import mentions
+    from pu.facts.memory import Memory
+
+    memory = Memory(present)
+    found: set[int] = set()
+    view.private_entities = {id for entity in memory.filed_under("private") if entity.private for id in entity.ids}
+    for entity in memory.entities(view.private_entities):
+        found.update(
+            *mentions.candidates(memory, entity), *(mentions.spoken_by(present, name) for name in entity.names)
+        )
+    for claim in memory.claims("private-claim"):
+        found.update(position for quote in claim.quotes if (position := present.position(quote["capture"])) is not None)
+    return {position for position in found if position < view.count}
