@@ -251,10 +251,7 @@ def test_both_readers_find_damage(copy, problem, pattern, replacement):
     assert pu(copy, "validate", status=1)["status"] == "failed"
 
 
-NO_FALLBACK = pytest.mark.xfail(strict=True, reason="Reads do not try the old blob while the new one is missing.")
-
-
-@pytest.mark.parametrize("steps", [pytest.param(1, marks=NO_FALLBACK), 2, 3, 4])
+@pytest.mark.parametrize("steps", [1, 2, 3, 4])
 def test_both_readers_honour_a_tombstone_after_any_step_of_forgetting(copy, steps):
     forget(copy, "m1", steps)
     remaining = [data for data in EVERYTHING if b"4711" not in data]

@@ -13,7 +13,7 @@ class Command(NamedTuple):
 EVERYDAY, FACTS, GATE, UPKEEP = "Everyday", "Facts", "Changes that need you", "Upkeep"
 
 COMMANDS = {
-    "capture": Command("captures", EVERYDAY, "Keep words or files, byte for byte", 'capture "I moved to Berlin"'),
+    "capture": Command("captures", EVERYDAY, "Keep words or files, byte for byte", 'capture "I live in Berlin now"'),
     "ask": Command("asking", EVERYDAY, "Find what was said", 'ask "where do I live"'),
     "log": Command("captures", EVERYDAY, "List captures, oldest first", "log --since 2026-03 --grep Berlin"),
     "show": Command("captures", EVERYDAY, "Show one record whole", "show 3f9a1c07 --raw"),

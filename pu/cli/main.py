@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import errno
+import gc
 import sys
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -130,4 +131,8 @@ def main(argv: Sequence[str], checkout: str | None = None) -> int:
 
 
 def run(checkout: str | None = None) -> NoReturn:
-    sys.exit(main(sys.argv[1:], checkout))
+    # Collecting garbage while modules load, and again at exit, would take a fifth of a short command's time.
+    gc.set_threshold(100_000)
+    status = main(sys.argv[1:], checkout)
+    gc.freeze()
+    sys.exit(status)

@@ -79,7 +79,8 @@ def catch_up(db: sqlite3.Connection, state: State, folder: str, segments: list[S
     """Index the unread lines. Progress is committed as it is made, so that an interrupted rebuild resumes."""
     erasures = Erasures(list(tombstones(state, folder, segments)))
     state.tombstones = list(dict.fromkeys(state.tombstones + erasures.ids))
-    reader.earlier = erasures.earlier()
+    state.earlier |= erasures.earlier()
+    reader.earlier = state.earlier
     indexer = Indexer(db, state, reader)
     db.execute("PRAGMA cache_size = -32000")
     db.execute("BEGIN IMMEDIATE")

@@ -23,7 +23,7 @@ STAMP = f"2 {tokenizer.VERSION} {unicodedata.unidata_version} {sys.byteorder}"
 # Ids are random, so they are indexed within blocks of rows: an import then touches few pages however large the table.
 ID_BLOCK = 16
 TABLES = f"""
-CREATE TABLE state(body TEXT NOT NULL);
+CREATE TABLE state(body TEXT NOT NULL, crc INTEGER NOT NULL);
 CREATE TABLE commits(
     time INTEGER PRIMARY KEY, seq INTEGER NOT NULL,
     captures INTEGER NOT NULL, words INTEGER NOT NULL, records INTEGER NOT NULL);
@@ -64,6 +64,7 @@ class State:
         self.segments: dict[str, dict[str, int]] = {}
         self.damage: list[str] = []  # Places in the ledger that could not be read whole.
         self.tombstones: list[str] = []  # The ones that were known before the first line was read.
+        self.earlier: dict[str, str] = {}  # For a blob that a tombstone promises, the one that it replaces.
         self.unfinished = False  # A body that a tombstone names is not blank yet.
         self.lost: list[Any] | None = None  # A head that an earlier index saw, and this ledger has not reached.
 
@@ -82,19 +83,23 @@ class State:
         self.segments[segment.name] = self.progress(segment.name) | {"size": segment.size, "modified": segment.modified}
 
     def save(self, db: sqlite3.Connection) -> None:
-        db.execute("REPLACE INTO state(rowid, body) VALUES (1, ?)", (json.dumps(vars(self)),))
+        # A write trusts this for the ledger's head and end, and SQLite does not notice a changed byte.
+        body = json.dumps(vars(self))
+        db.execute("REPLACE INTO state(rowid, body, crc) VALUES (1, ?, ?)", (body, crc32(body.encode())))
 
 
 def load_state(db: sqlite3.Connection) -> State | None:
     """None for an index that has no state yet."""
     try:
-        rows = db.execute("SELECT body FROM state").fetchall()
+        rows = db.execute("SELECT CAST(body AS BLOB), crc FROM state").fetchall()
     except sqlite3.OperationalError as error:
         if "no such table" in str(error):
             return None
         raise
     state = State()
     try:
+        if crc32(rows[0][0]) != rows[0][1]:
+            raise ValueError("checksum")
         vars(state).update(json.loads(rows[0][0]))
         state.head = Head(*state.head)
     except (ValueError, TypeError, IndexError) as error:

@@ -33,6 +33,7 @@ class View:
         self.db = db
         self.state = state
         self.reader = reader
+        reader.earlier = state.earlier
         self.notify = notify
         self.as_of = as_of
         self.now = now if as_of is None else as_of
@@ -138,7 +139,7 @@ class View:
         return [_record(rows[order]) for order in sorted(rows)]
 
     def orders(self, key: str, latest: int = -1, also: Sequence[str] = ()) -> list[int]:
-        """Where the records under `key` are, latest first; only those filed under one of `also` too, if any is given."""
+        """Where the records under `key` are, latest first; given `also`, only those filed under one of these too."""
         others = also[:_VARIABLES]
         both = f"AND EXISTS (SELECT 1 FROM subjects WHERE key IN ({_marks(others)}) AND r = s.r)" if also else ""
         query = f"SELECT r FROM subjects s WHERE key = ? AND r <= ? {both} ORDER BY r DESC LIMIT ?"
