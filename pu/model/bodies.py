@@ -8,7 +8,7 @@ from typing import Any
 
 from pu.model.records import ROLES, Body
 from pu.model.time import decode_when, unstamp
-from pu.model.vocabulary import ACTIONS, BASES, ENTITY_TYPES, KINDS, LAYERS, SOURCE_LAYERS
+from pu.model.vocabulary import ACTIONS, BASES, ENTITY_TYPES, KINDS, LAYERS, SOURCE_LAYERS, VERDICTS
 
 Test = Callable[[Any], object]
 
@@ -120,6 +120,9 @@ SHAPES: dict[str, tuple[dict[str, Test], dict[str, Test]]] = {
         {"target": _id, "action": _one_of("snooze", "done", "close")},
         {"due": _when, "reason": _text},
     ),
+    "lexicon": ({"words": _list_of(_text)}, {}),
+    "feedback": ({"target": _id, "verdict": _one_of(*VERDICTS), "quotes": _quotes}, {}),
+    "weight": ({"batch": _id}, {}),
     "withdraw": ({"batch": _id}, {}),
     "tombstone": (
         {

@@ -18,7 +18,7 @@ from pu.text import tokenizer
 
 NAME = "index.sqlite3"
 # An index made by other rules is rebuilt. Raise the first number when the tables or their contents change.
-STAMP = f"2 {tokenizer.VERSION} {unicodedata.unidata_version} {sys.byteorder}"
+STAMP = f"5 {tokenizer.VERSION} {unicodedata.unidata_version} {sys.byteorder}"
 
 # Ids are random, so they are indexed within blocks of rows: an import then touches few pages however large the table.
 ID_BLOCK = 16
@@ -45,7 +45,9 @@ CREATE INDEX records_by_id ON records(id);
 CREATE TABLE claims(
     r INTEGER PRIMARY KEY, time INTEGER NOT NULL,
     kind TEXT NOT NULL CHECK (kind IN {KINDS}), status TEXT NOT NULL CHECK (status IN {STATUSES}),
-    layer TEXT NOT NULL CHECK (layer IN {LAYERS}), salience INTEGER NOT NULL CHECK (salience BETWEEN 0 AND 3));
+    layer TEXT NOT NULL CHECK (layer IN {LAYERS}), salience INTEGER NOT NULL CHECK (salience BETWEEN 0 AND 3),
+    happened INTEGER, phase TEXT);
+CREATE INDEX events ON claims(happened) WHERE happened IS NOT NULL;
 CREATE INDEX proposals ON claims(time) WHERE status = 'PROPOSED';
 CREATE TABLE subjects(key TEXT, r INTEGER, PRIMARY KEY(key, r)) WITHOUT ROWID
 """

@@ -84,8 +84,10 @@ class Indexer:
         order = self._state.records
         self._db.execute("INSERT INTO records VALUES (?, ?, ?, ?)", (order, body["id"], time, json.dumps(body)))
         if body["type"] == "claim":
+            date = decode_when(body.get("on", body.get("since")))
             row = (order, time, body["kind"], body["status"], body["layer"], body["salience"])
-            self._db.execute("INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?)", row)
+            when = (date.first if date else None, body.get("phase"))
+            self._db.execute("INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*row, *when))
         self._db.executemany("INSERT OR IGNORE INTO subjects VALUES (?, ?)", [(key, order) for key in subjects(body)])
 
     def end(self, head: Head) -> None:

@@ -30,10 +30,14 @@ def subjects(body: Body) -> list[str]:
         keys += [f"entity:{id}" for id in (body.get("entity", body["id"]), body.get("into")) if id]
     if kind in ("claim", "link", "followup"):
         keys += [f"{kind}:{id}" for id in body["entities"]]
-    if kind in ("claim", "evidence", "followup"):
+    if kind in ("claim", "evidence", "followup", "feedback"):
         keys += [f"source:{quote['capture']}" for quote in body["quotes"]]
     if "private" in body and kind in ("entity", "trait", "claim"):
         keys.append("private-claim" if kind == "claim" else "private")
+    if kind == "weight":
+        keys.append(f"weight:{body['batch']}")
+    elif "batch" in body:
+        keys.append(f"batch:{body['batch']}")
     if kind == "close":
         keys.append(f"closed:{body['capture']}")
     if kind == "claim":
