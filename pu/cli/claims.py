@@ -10,13 +10,21 @@ from pu.cli import arguments, wording
 from pu.cli.console import Console
 from pu.cli.page import Page
 from pu.model import limits
-from pu.model.errors import UsageError
+from pu.model.errors import PuError, UsageError
 from pu.model.vocabulary import BASES, LAYERS, SOURCE_LAYERS
 
 if TYPE_CHECKING:
     from pu.facts.claiming import Written
 
 _OUTCOMES = {"evidence": "already known; this is more evidence", "known": "already known"}
+
+
+def stated(words: list[str], what: str) -> str:
+    """Words that are to be kept. Piped bytes that are not UTF-8 are refused, where a question would be read loosely."""
+    text = arguments.text(words, what)
+    if "\ufffd" in text and words in ([], ["-"]):
+        raise PuError("bad-text", f"The {what} is not UTF-8.", "Convert it, or keep its bytes with `pu capture`.")
+    return text
 
 
 def _add_common(parser: ArgumentParser) -> None:
@@ -49,7 +57,7 @@ def _options(args: Namespace, more: str) -> dict[str, Any]:
 def set_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("entity", metavar="ENTITY", help="a name; you are `me`")
     parser.add_argument("field", metavar="FIELD")
-    parser.add_argument("value", metavar="VALUE", nargs="*")
+    parser.add_argument("value", metavar="VALUE", nargs="*", default=[])
     parser.add_argument("--unset", action="store_true", help="the field no longer has a value")
     _add_validity(parser)
     _add_common(parser)
@@ -57,14 +65,14 @@ def set_arguments(parser: ArgumentParser) -> None:
 
 def set_(console: Console, args: Namespace) -> None:
     limits.only_one(**{"a value": args.value or None, "--unset": args.unset})
-    value = None if args.unset else arguments.text(args.value, "value")
+    value = None if args.unset else stated(args.value, "value")
     _report(console, console.archive.set(args.entity, args.field, value, **_options(args, "since until")))
 
 
 def assert_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("entity", metavar="ENTITY", help="a name; you are `me`")
-    add("text", metavar="TEXT", nargs="*")
+    add("text", metavar="TEXT", nargs="*", default=[])
     add("--about", metavar="ENTITY", action="append", default=[], help="another entity in it; may repeat")
     add("--on", metavar="DATE", help="when it happened; ~2019 is approximate")
     _add_validity(parser)
@@ -76,12 +84,12 @@ def assert_arguments(parser: ArgumentParser) -> None:
 
 def assert_(console: Console, args: Namespace) -> None:
     options = _options(args, "about on since until layer footprint against")
-    _report(console, console.archive.assert_(args.entity, arguments.text(args.text, "statement"), **options))
+    _report(console, console.archive.assert_(args.entity, stated(args.text, "statement"), **options))
 
 
 def _add_remark(parser: ArgumentParser) -> None:
     parser.add_argument("target", metavar="TARGET", help="an entity's name or a claim's id")
-    parser.add_argument("text", metavar="TEXT", nargs="*")
+    parser.add_argument("text", metavar="TEXT", nargs="*", default=[])
     _add_common(parser)
 
 
@@ -91,7 +99,7 @@ def note_arguments(parser: ArgumentParser) -> None:
 
 
 def note(console: Console, args: Namespace) -> None:
-    _report(console, console.archive.note(args.target, arguments.text(args.text, "note"), **_options(args, "layer")))
+    _report(console, console.archive.note(args.target, stated(args.text, "note"), **_options(args, "layer")))
 
 
 def flag_arguments(parser: ArgumentParser) -> None:
@@ -100,10 +108,11 @@ def flag_arguments(parser: ArgumentParser) -> None:
 
 
 def flag(console: Console, args: Namespace) -> None:
-    _report(console, console.archive.flag(args.target, arguments.text(args.text, "doubt"), **_options(args, "field")))
+    _report(console, console.archive.flag(args.target, stated(args.text, "doubt"), **_options(args, "field")))
 
 
 def _report(console: Console, written: Written) -> None:
+    console.kept = True
     if written.status == "PROPOSED" and console.interactive and not console.json:
         from pu.cli.deciding import put_to_person
 
@@ -113,19 +122,27 @@ def _report(console: Console, written: Written) -> None:
                 status=decided.status, claim=decided.claim, held=[], remarks=[*written.remarks, *decided.remarks]
             )
 
+    heading = (
+        "About:"
+        if written.claim
+        and written.claim.kind in ("ANNOTATE", "FLAG")
+        and (written.claim.target or written.claim.field)
+        else "Held before:"
+    )
+
     def draw(page: Page) -> None:
         if claim := written.claim:
             id, text = wording.claim_row(page, claim)
             outcome = page.style(_OUTCOMES.get(written.outcome, ""), "dim")
             page.line(page.join(wording.status(page, claim), id, text, outcome, gap="  "))
         if written.held:
-            page.line(page.style("Held before:", "dim"))
-            page.table((wording.claim_row(page, claim) for claim in written.held), "  ")
+            page.line(page.style(heading, "dim"))
+            page.table(((wording.status(page, held), *wording.claim_row(page, held)) for held in written.held), "  ")
 
     console.wrote(written, [written.id], draw)
     if not console.json and not console.terminal:
         for claim in (claim for claim in written.held if claim.current):
-            console.remark(f"Held before: {wording.what(claim)}")
+            console.remark(f"{heading} {wording.what(claim)}")
     for remark in written.remarks:
         console.remark(remark)
     if written.status == "PROPOSED":

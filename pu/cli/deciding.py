@@ -9,8 +9,10 @@ from pu.cli import arguments, wording
 from pu.cli.console import Console
 from pu.cli.page import Page, plural
 from pu.facts.gate import Decided, Proposal
-from pu.model.errors import UsageError
+from pu.model.errors import PuError, UsageError
 from pu.model.records import jsonable
+
+_NOUNS = {"step": "follow-up's last step", "trait": "change of type or privacy", "field": "field alias"}
 
 
 def draw_proposal(page: Page, proposal: Proposal) -> None:
@@ -37,10 +39,22 @@ def put_to_person(console: Console, proposal: Proposal, choices: str) -> tuple[s
     while answer not in ("y", "yes", "n", "no", "", "s", "skip", "q", "quit"):
         sys.stderr.write(f"Apply it? {choices}: ")
         sys.stderr.flush()
-        answer = (sys.stdin.buffer.readline().decode(errors="replace") or "q").strip().lower()
-    if answer.startswith("y"):  # If it is stale, the person has just seen what it would displace now.
-        return "y", console.archive.confirm(proposal.id, force=proposal.stale)
-    return answer[:1], console.archive.reject(proposal.id) if answer.startswith("n") else None
+        try:
+            typed = sys.stdin.buffer.readline()
+        except KeyboardInterrupt:
+            raise KeyboardInterrupt("The proposal is kept, and waits in `pu pending`.") from None
+        if not typed.endswith(b"\n"):  # Ctrl-D.
+            sys.stderr.write("\n")
+        answer = (typed.decode(errors="replace") or "q").strip().lower()
+    try:
+        if answer.startswith("y"):  # If it is stale, the person has just seen what it would displace now.
+            return "y", console.archive.confirm(proposal.id, force=proposal.stale)
+        return answer[:1], console.archive.reject(proposal.id) if answer.startswith("n") else None
+    except PuError as error:
+        if error.code not in ("stale", "expired", "already-decided"):
+            raise
+        console.remark(str(error))  # Something else got there while the person was thinking.
+        return "s", None
 
 
 def pending_arguments(parser: ArgumentParser) -> None:
@@ -89,13 +103,8 @@ def _draw_decided(page: Page, decided: Decided) -> None:
         if claim.kind == "PATCH" and not claim.current:
             page.line("  now: ", wording.value(decided.current) if decided.current else "no value")
     else:
-        page.line(
-            "The ",
-            decided.type,
-            " ",
-            page.id(decided.id),
-            " is back." if decided.status == "APPLIED" else " is reverted.",
-        )
+        outcome = "is back" if decided.status == "APPLIED" else "is reverted"
+        page.line(page.id(decided.id), f"  The {_NOUNS.get(decided.type, decided.type)} {outcome}.")
 
 
 def _report(console: Console, results: list[Decided]) -> None:

@@ -125,6 +125,10 @@ def entity_list(console: Console, args: Namespace) -> None:
         if "=" not in condition:
             raise UsageError("usage", f"--where {quoted(condition)} has no =.", "Write it as FIELD=VALUE.")
     where = dict(condition.split("=", 1) for condition in args.where)
+    if len(where) < len(set(args.where)):
+        raise UsageError(
+            "usage", "Two --where name the same field, which holds one value.", "For either, use `pu sql`."
+        )
     found = console.archive.entities(type=args.type, where=where, as_of=args.as_of, on=args.on)
 
     def draw(page: Page) -> None:

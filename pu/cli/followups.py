@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 from pu.cli import arguments, wording
 from pu.cli.captures import draw_captures
+from pu.cli.claims import stated
 from pu.cli.console import Console
 from pu.cli.page import Page
+from pu.model import limits
 
 if TYPE_CHECKING:
     from pu.facts.followups import Followup
@@ -29,7 +31,7 @@ def _list(console: Console, followups: list[Followup], none: str) -> None:
 
 def followup_add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("text", metavar="TEXT", nargs="*")
+    add("text", metavar="TEXT", nargs="*", default=[])
     add("--due", metavar="DATE", required=True, help="such as Friday, 2027-03-01 or 下周")
     add("--about", metavar="ENTITY", action="append", default=[], help="may repeat")
     add("--source", metavar="CAPTURE", help="the capture that gives its context")
@@ -41,7 +43,7 @@ def followup_add_arguments(parser: ArgumentParser) -> None:
 
 def followup_add(console: Console, args: Namespace) -> None:
     options = arguments.chosen(args, "due about source quote every private key")
-    _wrote(console, console.archive.add_followup(arguments.text(args.text, "follow-up"), **options))
+    _wrote(console, console.archive.add_followup(stated(args.text, "follow-up"), **options))
 
 
 def followup_due_arguments(parser: ArgumentParser) -> None:
@@ -65,12 +67,14 @@ def followup_list(console: Console, args: Namespace) -> None:
 
 def followup_snooze_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID")
-    parser.add_argument("date", metavar="DATE", nargs="*", help="when it comes back (default: tomorrow)")
+    parser.add_argument("date", metavar="DATE", nargs="*", default=[], help="when it comes back (default: tomorrow)")
     parser.add_argument("--until", metavar="DATE", help="the same, as a flag")
 
 
 def followup_snooze(console: Console, args: Namespace) -> None:
-    _wrote(console, console.archive.snooze(args.id, args.until or " ".join(args.date) or "tomorrow"))
+    limits.only_one(**{"a date": args.date or None, "--until": args.until})
+    until = " ".join(args.date or ["tomorrow"]) if args.until is None else args.until
+    _wrote(console, console.archive.snooze(args.id, until))
 
 
 def followup_close_arguments(parser: ArgumentParser) -> None:
@@ -96,9 +100,10 @@ def check(console: Console, args: Namespace) -> int:
         draw_captures(page, captures)
         page.line("Derive a claim from each, or `pu close ID --reason TEXT`." if captures else "Nothing is open.")
 
+    console.status = int(bool(captures))
     if captures or not console.quiet:
         console.show_list("open", captures, draw)
-    return int(bool(captures))
+    return console.status
 
 
 def close_arguments(parser: ArgumentParser) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from pu.cli import wording
 from pu.cli.page import Page, moment
+from pu.model.vocabulary import LAYERS
 
 if TYPE_CHECKING:
     from pu.facts.followups import Followup
@@ -14,10 +15,23 @@ if TYPE_CHECKING:
     from pu.facts.replay import Link, Picture
     from pu.facts.shapes import Claim
 
+_DONE = {
+    "confirm": "confirmed", "reject": "rejected", "revert": "reverted",
+    "restore": "restored", "resolve": "resolved", "withdraw": "withdrawn",
+}  # fmt: skip
+_INSIDE = "    "
+
 
 def link_text(name: str, link: Link) -> str:
     first, second = (name, link.entity) if link.outward else (link.entity, name)
     return f"{first} → {link.label} → {second}" if link.label else f"{name} — {link.entity}"
+
+
+def _draw_section(page: Page, heading: str, claims: list[Claim]) -> None:
+    if claims:
+        page.line("  ", page.style(heading, "dim"))
+        rows = (wording.claim_row(page, c, entity=len(c.entities) > 1, labels=c.status == "PROPOSED") for c in claims)
+        page.table(rows, _INSIDE)
 
 
 def draw_picture(page: Page, picture: Picture) -> None:
@@ -36,22 +50,23 @@ def draw_picture(page: Page, picture: Picture) -> None:
     page.table(rows, "  ")
     shown = [*picture.fields.values(), *(claim for claims in picture.statements.values() for claim in claims)]
     beside = {flag.id for claim in shown for flag in claim.flags}
-    sections = {wording.HEADINGS[layer]: claims for layer, claims in picture.statements.items()} | {
+    for layer, claims in picture.statements.items():
+        _draw_section(page, wording.HEADINGS[layer], claims)
+    for heading, claims in {
         "Still to come": picture.upcoming,
         "Notes": picture.notes,
         "Open doubts": [flag for flag in picture.flags if flag.id not in beside],
         "Proposed, waiting for you": picture.proposals,
-    }
-    for heading, claims in sections.items():
-        if claims:
-            page.line("  ", page.style(heading, "dim"))
-            page.table((wording.claim_row(page, claim, entity=len(claim.entities) > 1) for claim in claims), "  ")
+    }.items():
+        for layer in LAYERS:
+            chosen = [claim for claim in claims if claim.layer == layer]
+            _draw_section(page, heading if layer == "fact" else f"{heading} ({layer})", chosen)
     if picture.links:
         page.line("  ", page.style("Links", "dim"))
-        page.table(((page.id(link.id), link_text(picture.name, link)) for link in picture.links), "  ")
+        page.table(((page.id(link.id), link_text(picture.name, link)) for link in picture.links), _INSIDE)
     if picture.followups:
         page.line("  ", page.style("Follow-ups", "dim"))
-        wording.draw_followups(page, picture.followups, "  ")
+        wording.draw_followups(page, picture.followups, _INSIDE)
 
 
 def draw_entity_page(page: Page, found: EntityPage) -> None:
@@ -60,10 +75,10 @@ def draw_entity_page(page: Page, found: EntityPage) -> None:
     draw_picture(page, found.entity)
     if found.names:
         page.line("  ", page.style("Names", "dim"))
-        page.table(((page.id(n.id), n.name + " (merged)" * (n.type == "merge")) for n in found.names), "  ")
+        page.table(((page.id(n.id), n.name + " (merged)" * (n.type == "merge")) for n in found.names), _INSIDE)
     if found.captures:
         page.line("  ", page.style("Latest captures", "dim"))
-        draw_captures(page, found.captures[::-1], "  ")
+        draw_captures(page, found.captures[::-1], _INSIDE)
 
 
 def draw_evidence(page: Page, claim: Claim, indent: str) -> None:
@@ -71,7 +86,7 @@ def draw_evidence(page: Page, claim: Claim, indent: str) -> None:
     for quote in claim.quotes:
         page.line(indent, wording.quote(page, quote))
     for decision in claim.decisions:
-        text = f"{decision.action} by {decision.by}, {moment(decision.recorded)}"
+        text = f"{_DONE[decision.action]} by {decision.by}, {moment(decision.recorded)}"
         page.line(indent, page.style(text + (f": {decision.reason}" if decision.reason else ""), "dim"))
     if claim.superseded_by:
         verb = "corrected" if claim.reason == "corrected" else "superseded"
@@ -86,6 +101,7 @@ def draw_claim(page: Page, claim: Claim) -> None:
         "says": wording.what(claim),
         "status": page.join(wording.status(page, claim), claim.reason or "", gap="  "),
         "when": wording.dates(claim),
+        "corrects": claim.corrects and page.id(claim.corrects),
         "about": claim.target and page.id(claim.target),
         "source": f"{claim.source_layer}, confidence {claim.confidence:g}, salience {claim.salience}",
         "recorded": moment(claim.recorded),

@@ -86,8 +86,9 @@ def timeline_arguments(parser: ArgumentParser) -> None:
 
 
 def event_row(page: Page, event: Event) -> tuple[str, ...]:
-    extra = page.style(", ".join(filter(None, ("inferred" * (event.basis == "inferred"), event.phase))), "dim")
-    text = page.join(f"{', '.join(event.entities)}: {event.text}", extra, wording.doubts(page, event.claim), gap="  ")
+    until = event.claim.until and f"until {wording.day(event.claim.until)}"
+    extra = page.style(", ".join(filter(None, (until, "inferred" * (event.basis == "inferred"), event.phase))), "dim")
+    text = page.join(wording.what(event.claim), extra, wording.doubts(page, event.claim), gap="  ")
     return wording.day(event.date) if event.date else "", page.id(event.id), text
 
 
@@ -100,6 +101,9 @@ def timeline(console: Console, args: Namespace) -> None:
             page.heading("Undated")
             page.table(event_row(page, event) for event in found.undated)
         if not page.lines:
-            page.line("No events. Record one with `pu assert ENTITY TEXT --on DATE`.")
+            narrowed = args.since or args.until or args.phase or args.as_of or args.layer != "fact"
+            page.line(
+                "No events match." if narrowed else "No events. Record one with `pu assert ENTITY TEXT --on DATE`."
+            )
 
     console.show_list("events", [*found.events, *found.undated], draw, found)

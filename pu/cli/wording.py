@@ -43,11 +43,11 @@ def value(claim: Claim) -> str:
     return "(unset)" if claim.value is None else claim.value
 
 
-def what(claim: Claim, *, entity: bool = True) -> str:
-    """Such as "Mei · employer: Acme" or "Mei: plays cello"."""
+def what(claim: Claim, *, entity: bool = True, labels: bool = True) -> str:
+    """Such as "Mei · employer: Acme" or "Mei: plays cello". A heading may stand in for the kind and layer labels."""
     kind = {"ANNOTATE": "note", "FLAG": "doubt"}.get(claim.kind, "")
     layer = claim.layer if claim.layer != "fact" else ""
-    subject = " · ".join(filter(None, (", ".join(claim.entities) * entity, claim.field, kind, layer)))
+    subject = " · ".join(filter(None, (", ".join(claim.entities) * entity, claim.field, kind * labels, layer * labels)))
     return f"{subject}: {value(claim)}" if subject else value(claim)
 
 
@@ -56,7 +56,7 @@ def status(page: Page, claim: Claim) -> Styled:
 
 
 def doubts(page: Page, claim: Claim) -> Styled:
-    return page.join(*(page.style(f"⚑ {flag.text}", "warn") for flag in claim.flags), gap="  ")
+    return page.join(*(page.style(f"⚑ {flag.text} ({page.short(flag.id)})", "warn") for flag in claim.flags), gap="  ")
 
 
 def quote(page: Page, found: Quote) -> Styled:
@@ -68,8 +68,9 @@ def quote(page: Page, found: Quote) -> Styled:
     return page.join(words, page.style(f"{origin},", "dim"), page.id(found.capture), gap=" ")
 
 
-def claim_row(page: Page, claim: Claim, *, entity: bool = True) -> tuple[str, str]:
-    parts = (what(claim, entity=entity), page.style(dates(claim), "dim"), doubts(page, claim))
+def claim_row(page: Page, claim: Claim, *, entity: bool = True, labels: bool = True) -> tuple[str, str]:
+    aside = f"about {page.short(claim.target)}" if claim.target else dates(claim)
+    parts = (what(claim, entity=entity, labels=labels), page.style(aside, "dim"), doubts(page, claim))
     return page.id(claim.id), page.join(*parts, gap="  ")
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pu.facts import closing, gate, naming, quoting, search
 from pu.facts.memory import Memory, looks_like_id
-from pu.facts.requests import Request, checked
+from pu.facts.requests import Request, checked, fingerprint
 from pu.facts.shapes import Claim, present, present_all, quotes
 from pu.model import fields
 from pu.model.claims import Standing
@@ -14,7 +14,6 @@ from pu.model.records import Body, Capture, Record
 from pu.model.time import When, local, utc
 from pu.model.vocabulary import ME
 from pu.store import clock
-from pu.store.capturing import Words, add_words
 from pu.store.draft import Draft, new_body
 from pu.store.subjects import content_terms, statement_key
 
@@ -30,7 +29,8 @@ class Written(NamedTuple):
 
 def write(draft: Draft, request: Request) -> Written:
     request = checked(request)
-    if earlier := draft.earlier_result(request.key, repr(request)):
+    asked = fingerprint(request._asdict())
+    if earlier := draft.earlier_result(request.key, asked):
         return _result(draft, earlier[0], "known", [], [])
     remarks: list[str] = []
     sources = [draft.view.named_capture(id) for id, _ in request.sources]
@@ -38,27 +38,31 @@ def write(draft: Draft, request: Request) -> Written:
     body = _body(draft, request, sources, remarks)
     body["quotes"] = [quote for place, quote in enumerate(ranges) if quote not in ranges[:place]]
     memory = Memory(draft.view)
-    _check_layer(memory, body, sources)
+    _check_speakers(memory, body, sources)
     new = Standing(Record(draft.view.last_record + 1, draft.view.now, body))
     _check_dates(new)
     others = memory.rivals(new) if new.kind == "PATCH" else _same_words(memory, new)
     held = _held(memory, new, others)
     known = _equal(memory, new, others) or (_known_footprint(memory, new) if request.footprint else None)
+    if known and new.kind == "PATCH" and known.value != new.value and request.yes:
+        known = None  # The owner wants it spelt this way.
     refused = None if known or request.yes else _rejected(memory, new, others, request)
     if refused:
         id, outcome = refused.id, "rejected"
         remarks.append("This was rejected before, on the same words, so it stays rejected. --yes overrules that.")
     elif known:
         id, outcome = known.id, _add_evidence(draft, request, new, known)
-        if request.yes and known.state == "proposed":
-            gate.confirm(draft, known.id, force=True)
+        remarks += _not_taken(request, new, known)
+        if known.state == "proposed" and (by := _let_through(memory, request, new, others, known)):
+            gate.confirm(draft, known.id, force=True, by=by)
     else:
+        _check_hypothesis(body, sources)
         id, outcome = new.id, "new"
         _add_claim(draft, request, new, others)
     if outcome in ("known", "rejected"):
         for source in sources:
             closing.close_if_open(draft, source, f"nothing new, see {id}")
-    draft.name_write(request.key, repr(request), [id])
+    draft.name_write(request.key, asked, [id])
     return _result(draft, id, outcome, [claim for claim in held if claim.id != id], remarks)
 
 
@@ -68,7 +72,11 @@ def _result(draft: Draft, id: str, outcome: str, held: list[Claim], remarks: lis
     claim = present(memory, standing)
     if not memory.shows(standing):  # Even its status would tell an agent that it had guessed a private value.
         return Written(id, "PROPOSED", "new", None, [], [])
-    return Written(id, claim.status, outcome, claim, held, remarks + gate.why_not_current(memory, standing))
+    remarks = remarks + gate.why_not_current(memory, standing)
+    after = fields.winner(memory.rivals(standing), standing.end) if standing.until else None
+    if after and after.value == standing.value and after.start < standing.end and memory.shows(after):
+        remarks.append("An earlier claim has the same value, and goes on after that. To end it: --unset --since DATE.")
+    return Written(id, claim.status, outcome, claim, held, remarks)
 
 
 def _typed(request: Request) -> str:
@@ -83,7 +91,8 @@ def _body(draft: Draft, request: Request, sources: list[Capture], remarks: list[
     corrected = gate.named_claim(memory, request.corrects) if request.corrects else None
     since, until, on = (clock.when(date, now, None) for date in (request.since, request.until, request.on))
     said = sources[0].at if sources else When(local(utc(now)))
-    private = request.private or any(source.private for source in sources) or bool(target and "private" in target.body)
+    private = request.private or any(source.private for source in sources)
+    private |= any("private" in claim.body for claim in (target, corrected) if claim)
     if corrected and not (since or on):  # It was wrong all along, so the correction takes its dates.
         since, on, until = corrected.since, corrected.on, until or corrected.until
         said = corrected.said or When(utc(corrected.start))
@@ -140,13 +149,23 @@ def _check_correction(memory: Memory, body: Body, old: Standing) -> None:
         raise PuError("bad-correction", f"{short} is about something else.", hint)
 
 
-def _check_layer(memory: Memory, body: Body, sources: list[Capture]) -> None:
+def _check_hypothesis(body: Body, sources: list[Capture]) -> None:
     if body["layer"] == "hypothesis" and len({source.id for source in sources}) < 2:
         hint = "Give --source and --quote twice, or use --layer unconfirmed."
         raise PuError("weak-hypothesis", "A hypothesis needs quotes from two different captures.", hint)
+
+
+def _is_assistants(memory: Memory, source: Capture | None) -> bool:
+    """A paraphrase of an assistant's words is no better a source than they are."""
+    while source and source.role == "derived" and source.derived_from:
+        source = memory.view.capture(source.derived_from, text=False)
+    return source is not None and source.role == "assistant"
+
+
+def _check_speakers(memory: Memory, body: Body, sources: list[Capture]) -> None:
     about_owner = ME in [entity.id for entity in memory.entities(body["entities"])]
     stating = body["layer"] == "fact" and body["kind"] in ("PATCH", "ASSERT")
-    if stating and about_owner and any(source.role == "assistant" for source in sources):
+    if stating and about_owner and any(_is_assistants(memory, source) for source in sources):
         hint = "Quote the user's own words, or record it in the layer `unconfirmed`."
         raise PuError("assistant-source", "An assistant's words cannot be the source of a fact about the user.", hint)
 
@@ -162,10 +181,14 @@ def _check_dates(new: Standing) -> None:
 
 
 def _same_words(memory: Memory, new: Standing) -> list[Standing]:
-    subject = memory.entities(new.body["entities"])[0]
-    found = memory.claims(*(statement_key(id, new.value or "") for id in subject.ids))
+    ids = [id for subject in memory.entities(new.body["entities"])[:1] for id in subject.ids]
+    found = memory.claims(*(statement_key(id, new.value or "") for id in ids))
     alike = ("kind", "layer", "target", "field")
     return [claim for claim in found if all(claim.body.get(name) == new.body.get(name) for name in alike)]
+
+
+def _dates(claim: Standing) -> list[tuple[str, bool] | None]:
+    return [(date.iso(), date.approximate) if date else None for date in (claim.since, claim.until, claim.on)]
 
 
 def _says_the_same(memory: Memory, claim: Standing, new: Standing) -> bool:
@@ -174,26 +197,38 @@ def _says_the_same(memory: Memory, claim: Standing, new: Standing) -> bool:
     if "corrects" in new.body and (claim.body.get("corrects"), claim.value) != (new.body["corrects"], new.value):
         return False
     ours, theirs = ({entity.id for entity in memory.entities(c.body["entities"])} for c in (new, claim))
-    dates, their_dates = (
-        [date and (date.iso(), date.approximate) for date in (c.since, c.until, c.on)] for c in (new, claim)
-    )
     # With no date, a value repeats the one held. An undated event may be another of the same kind.
-    return ours <= theirs and (dates == their_dates or not (any(dates) or claim.on))
+    return ours <= theirs and (_dates(new) == _dates(claim) or not (any(_dates(new)) or claim.on))
 
 
 def _equal(memory: Memory, new: Standing, others: list[Standing]) -> Standing | None:
     """The current or pending claim that says the same."""
-    for claim in others:
-        if _says_the_same(memory, claim, new):
-            dated = bool(new.since or new.until or new.on)
-            if dated and claim.kind == "PATCH":
-                stands = fields.winner(others, claim.start) is claim
-            else:
-                stands = claim.in_force if dated else memory.is_current(claim)
-            # A proposal with dates is not what an undated claim asks for: confirming it would not make it hold now.
-            if stands or (claim.state == "proposed" and (dated or claim.covers(memory.on))):
-                return claim
-    return None
+    dated, patch = bool(new.since or new.until or new.on), new.kind == "PATCH"
+
+    def would_hold(claim: Standing) -> bool:
+        return fields.would_hold(others, claim, memory.on) if patch else claim.covers(memory.on)
+
+    def stands(claim: Standing) -> bool:
+        if claim.state == "proposed":  # It is not what an undated claim asks for, if only that one would hold now.
+            return dated or would_hold(claim) or not would_hold(new)
+        if dated:
+            return fields.winner(others, claim.start) is claim if patch else claim.in_force
+        # Old words that are read a second time are not news, even if the value has been superseded since.
+        reread = claim.in_force and bool(new.quotes) and all(quote in claim.quotes for quote in new.quotes)
+        return memory.is_current(claim) or (reread and not (patch and would_hold(new)))
+
+    same = [claim for claim in others if _says_the_same(memory, claim, new) and stands(claim)]
+    return min(same, key=lambda claim: (claim.value != new.value, not claim.in_force), default=None)
+
+
+def _not_taken(request: Request, new: Standing, known: Standing) -> list[str]:
+    """What a repeat asked for that the known claim does not take on."""
+    remarks = []
+    if new.kind == "PATCH" and known.value != new.value:
+        remarks.append(f"It stays spelt {quoted(known.value)}. To change the spelling, add --yes.")
+    if request.private and "private" not in known.body:
+        remarks.append("This was recorded before without --private, so agents can still see it.")
+    return remarks
 
 
 def _known_footprint(memory: Memory, new: Standing) -> Standing | None:
@@ -208,18 +243,17 @@ def _known_footprint(memory: Memory, new: Standing) -> Standing | None:
 
 def _rejected(memory: Memory, new: Standing, others: list[Standing], request: Request) -> Standing | None:
     words = {quote for _, quote in request.sources} or {_typed(request)}
-    for claim in others:
-        rejected = not claim.in_force and claim.state not in ("proposed", "expired", "withdrawn")
-        again = rejected and _says_the_same(memory, claim, new)
-        if again and words <= {quote.text for quote in quotes(memory.view, claim.quotes)}:
-            return claim
+    for claim in reversed(others):  # The latest verdict counts: the owner may have overruled a rejection since.
+        decided = claim.state not in ("proposed", "expired", "withdrawn") and _says_the_same(memory, claim, new)
+        if decided and words <= {quote.text for quote in quotes(memory.view, claim.quotes)}:
+            return None if claim.in_force else claim
     return None
 
 
 def _held(memory: Memory, new: Standing, others: list[Standing]) -> list[Claim]:
     if new.kind == "PATCH":
         live = [claim for claim in others if claim.in_force or claim.state == "proposed"]
-        return present_all(memory, sorted(live, key=memory.is_current)[-5:])
+        return present_all(memory, sorted(live, key=lambda claim: (memory.is_current(claim), claim.start))[-5:])
     target = memory.claim(new.body["target"]) if "target" in new.body else None
     doubted = memory.field(new.body["entities"][0], new.body["field"]) if "field" in new.body else []
     return present_all(
@@ -232,32 +266,48 @@ def _own_source(draft: Draft, request: Request, new: Standing) -> list[Body]:
     if new.body["quotes"]:
         return list(new.body["quotes"])
     private = "private" in new.body or any(e.private for e in Memory(draft.view).entities(new.body["entities"]))
-    source = add_words(draft, Words(_typed(request).encode(), private=private))
-    return [{"capture": source["id"], "start": 0, "size": source["size"]}]
+    role = "derived" if request.source_layer == "AGENT_INFERENCE" else None  # A guess is nobody's words.
+    return [quoting.own_words(draft, _typed(request), private, role)]
 
 
 def _add_evidence(draft: Draft, request: Request, new: Standing, known: Standing) -> str:
     fresh = [] if request.footprint else [q for q in _own_source(draft, request, new) if q not in known.quotes]
-    if not fresh:
+    doubts = {id for record in known.evidence for id in record.body.get("against", ())}
+    if not fresh and doubts.issuperset(new.body.get("against", ())):
         return "known"
     weight = {name: new.body.get(name) for name in ("source_layer", "confidence", "against")}
     draft.add("evidence", target=known.id, quotes=fresh, **weight)
     return "evidence"
 
 
+def _effect(others: list[Standing], claim: Standing) -> fields.Effect:
+    return fields.effect(others, claim) if claim.kind == "PATCH" else fields.Effect([], "corrects" in claim.body)
+
+
+def _let_through(
+    memory: Memory, request: Request, new: Standing, others: list[Standing], proposal: Standing
+) -> str | None:
+    """Who applies a proposal on the strength of this request, if anyone does. It may be the request's own claim."""
+    if request.yes:
+        return "owner"
+    if not gate.is_sure(new) or "corrects" in proposal.body or _dates(proposal) != _dates(new):
+        return None
+    effect = _effect(others, proposal)
+    if not effect.changes:  # It waited only because it was unsure, and this would have applied at once.
+        return "evidence"
+    return "policy" if gate.policy_allows(memory, new, [c for c in others if c.id in effect.displaces]) else None
+
+
 def _add_claim(draft: Draft, request: Request, new: Standing, others: list[Standing]) -> None:
     body = new.body
     if new.kind == "PATCH" and new.value is None and not any(claim.in_force for claim in others):
         raise PuError("nothing-to-unset", f"{quoted(request.subject)} has no {request.field}.", "See `pu replay`.")
-    effect = fields.effect(others, new) if new.kind == "PATCH" else fields.Effect([], "corrects" in body)
+    effect = _effect(others, new)
     body["quotes"] = _own_source(draft, request, new)
     if effect.displaces:
         body["displaces"] = effect.displaces
     if gate.is_sure(new) and not effect.changes:
         body["status"] = "APPLIED"
     draft.extend([body])
-    if body["status"] == "PROPOSED":
-        if request.yes:
-            draft.add("decision", target=new.id, action="confirm", by="owner")
-        elif gate.policy_allows(Memory(draft.view), new, [c for c in others if c.id in effect.displaces]):
-            draft.add("decision", target=new.id, action="confirm", by="policy")
+    if body["status"] == "PROPOSED" and (by := _let_through(Memory(draft.view), request, new, others, new)):
+        draft.add("decision", target=new.id, action="confirm", by=by)

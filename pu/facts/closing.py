@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pu.facts.requests import required
-from pu.model import limits
+from pu.facts.requests import optional, required
 from pu.model.records import Capture
 from pu.store.draft import Draft
 from pu.store.view import View
@@ -32,7 +31,7 @@ def _open(view: View, condition: str, values: Sequence[object]) -> list[Capture]
 def open_captures(view: View, session: str | None = None) -> list[Capture]:
     if session is None:
         return _open(view, "1", ())
-    return _open(view, "target = ?", (limits.label(session, "session"),))
+    return _open(view, "target = ?", (optional(session, "session"),))
 
 
 def close_if_open(draft: Draft, capture: Capture, reason: str) -> bool:

@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 from pu.facts import naming, quoting
 from pu.facts.memory import Memory
-from pu.facts.requests import required
+from pu.facts.requests import fingerprint, optional, required, several
 from pu.facts.shapes import Quote, quotes
 from pu.model import limits, repeats
-from pu.model.errors import NotFoundError, PuError, quoted
+from pu.model.errors import NotFoundError, PuError, UsageError, quoted
 from pu.model.records import Record
 from pu.model.time import DAY, When, decode_when
 from pu.store import clock
-from pu.store.capturing import Words, add_words
 from pu.store.draft import Draft
 
 LOOK_AHEAD = 3 * DAY
@@ -62,10 +61,10 @@ def _present(memory: Memory, record: Record, steps: list[Record]) -> Followup:
         elif step.body["action"] == "done":
             due, snoozed = date or due, None
         else:
-            status, reason = "closed", step.body.get("reason")
+            status, reason = "closed", memory.sayable(step.body.get("reason"))
     source = next(iter(quotes(memory.view, body["quotes"])), None)
     context = source.text[:_CONTEXT] if source and source.text else None
-    about = [entity.name for entity in memory.entities(body["entities"])]
+    about = [entity.name for entity in memory.shown(memory.entities(body["entities"]))]
     overdue = status == "open" and due.last < now
     snoozed = snoozed if snoozed and snoozed.first > now else None
     return Followup(
@@ -101,26 +100,31 @@ def _named(memory: Memory, typed: str) -> tuple[Record, Followup]:
 
 
 def add(draft: Draft, loop: Loop) -> Followup:
-    view, key = draft.view, limits.label(loop.key, "key")
+    view, key = draft.view, optional(loop.key, "key")
     text, date = required(loop.text, "follow-up"), clock.when(loop.due, view.now, "future")
     if date is None:
         raise PuError("bad-date", "A follow-up needs a due date.", "Give one with --due.")
-    every = loop.every and repeats.interval(loop.every)
-    if earlier := draft.earlier_result(key, repr(loop)):
+    if loop.quote is not None and loop.source is None:
+        raise UsageError("usage", "The --quote has no --source.", "Name the capture that it comes from.")
+    every = None if loop.every is None else repeats.interval(loop.every)
+    asked = fingerprint(loop._asdict())
+    if earlier := draft.earlier_result(key, asked):
         return _named(Memory(view), earlier[0])[1]
-    if loop.source:
-        source = view.named_capture(loop.source)
+    source = None if loop.source is None else view.named_capture(loop.source)
+    private = loop.private or bool(source and source.private)
+    if source is None:
+        quote = quoting.own_words(draft, text, private)
     else:
-        source = view.named_capture(add_words(draft, Words(text.encode(), private=loop.private))["id"])
-    quote = quoting.locate(view, source, loop.quote) if loop.quote else quoting.whole(source)
+        quote = quoting.whole(source) if loop.quote is None else quoting.locate(view, source, loop.quote)
     remarks: list[str] = []
-    private = loop.private or source.private
-    names = [*(required(name, "name") for name in loop.about), *naming.at_names(text)]
+    names = [*(required(name, "name") for name in several(loop.about)), *naming.at_names(text)]
     ids = list(dict.fromkeys(naming.ensure(draft, name, remarks, private=private).id for name in names))
     body = draft.add(
         "followup", text=text, due=date.encode(), every=every, entities=ids, quotes=[quote], private=private
     )
-    draft.name_write(key, repr(loop), [body["id"]])
+    draft.name_write(key, asked, [body["id"]])
+    for remark in remarks:
+        view.notify(remark)
     return _present(Memory(view), Record(view.last_record, view.now, body), [])
 
 

@@ -4,11 +4,12 @@ from datetime import datetime
 from typing import NamedTuple
 
 from pu.facts.memory import Memory
-from pu.facts.requests import choice
+from pu.facts.requests import choice, optional
 from pu.facts.shapes import Claim, present, present_all
 from pu.model import fields, limits
 from pu.model.claims import PROPOSAL_LIFE, Standing
 from pu.model.errors import NotFoundError, PuError, quoted
+from pu.model.records import Record
 from pu.model.time import utc
 from pu.model.vocabulary import SOURCE_LAYERS
 from pu.store.draft import Draft
@@ -73,7 +74,14 @@ def set_policy(draft: Draft, source_layer: str, allow: bool) -> dict[str, bool]:
 
 def policy_allows(memory: Memory, new: Standing, displaced: list[Standing]) -> bool:
     allowed = new.kind == "PATCH" and "corrects" not in new.body and policy(memory)[new.body["source_layer"]]
-    return allowed and is_sure(new) and all(new.authority <= claim.authority for claim in displaced)
+    if not allowed or not is_sure(new):
+        return False
+    # A weak source that repeats a value with a later date must not lower the authority behind that value.
+    backing = {claim.id: claim for claim in displaced}
+    for claim in sorted(memory.rivals(new), key=lambda claim: claim.applied, reverse=True):
+        if claim.in_force and any(claim.id in c.displaces and c.value == claim.value for c in backing.values()):
+            backing[claim.id] = claim
+    return all(new.authority <= claim.authority for claim in backing.values())
 
 
 def _is_stale(memory: Memory, claim: Standing) -> bool:
@@ -89,7 +97,7 @@ def proposal(memory: Memory, standing: Standing) -> Proposal:
         fields.effect(memory.rivals(standing), standing).displaces if claim.kind == "PATCH" else [claim.corrects or ""]
     )
     old = present_all(memory, filter(None, (memory.claim(id) for id in ids if id)))
-    old_value = max(old, key=lambda c: (c.id == claim.corrects, c.current)).value if old else None
+    old_value = max(reversed(old), key=lambda c: (c.id == claim.corrects, c.current)).value if old else None
     what = (claim.id, claim.status, claim.kind, claim.entity, claim.field, claim.value, old_value, claim.quote)
     expires = utc(standing.record.time + PROPOSAL_LIFE)
     return Proposal(*what, claim.source_layer, claim.confidence, _is_stale(memory, standing), expires, claim, old)
@@ -116,7 +124,7 @@ def why_not_current(memory: Memory, claim: Standing) -> list[str]:
     if claim.kind != "PATCH" or not claim.in_force or winner is claim:
         return []
     if claim.start > memory.on:
-        return [f"It takes effect on {claim.since or claim.said}."]
+        return [f"It is not in effect yet: it starts {claim.since or claim.said}."]
     if claim.end <= memory.on or winner is None or not memory.shows(winner):
         return []
     value = "its unsetting" if winner.value is None else quoted(winner.value)
@@ -182,31 +190,40 @@ def resolve(draft: Draft, typed: str, *, by: str = "owner", reason: str | None =
     return _decided(draft, flag.id, not flag.resolved)
 
 
+def _revertible(memory: Memory, typed: str) -> Record:
+    """What an id stands for in `revert`: a decision for its target, a follow-up for the last step taken on it."""
+    view = memory.view
+    record = view.record(view.resolve(typed))
+    if record and record.body["type"] == "decision":
+        record = view.record(record.body["target"])
+    elif record and record.body["type"] == "followup":
+        steps = memory.active(r for r in view.records(f"of:{record.body['id']}") if r.body["type"] == "step")
+        record = steps[-1] if steps else None
+    if record is None or record.body["type"] not in ("claim", *_REVERTIBLE):
+        hint = "Claims, names, links, merges and a follow-up's last snooze or close can be."
+        raise PuError("not-revertible", f"{quoted(typed)} cannot be reverted.", hint)
+    return record
+
+
 def revert(
     draft: Draft, typed: str, *, by: str = "owner", reason: str | None = None, key: str | None = None
 ) -> Decided:
     """Withdraw an applied claim, a name, a link or a merge; or bring back one that was reverted."""
-    memory, key = Memory(draft.view), limits.label(key, "key")
-    record = draft.view.record(draft.view.resolve(typed))
-    if record and record.body["type"] == "decision":
-        record = draft.view.record(record.body["target"])
-    if record is None or record.body["type"] not in ("claim", *_REVERTIBLE):
-        hint = "Claims, names, links and merges can be reverted; `pu forget` removes a capture or an entity."
-        raise PuError("not-revertible", f"{quoted(typed)} cannot be reverted.", hint)
-    id, claim = record.body["id"], memory.claim(record.body["id"])
-    if claim and not (claim.in_force or claim.state in ("reverted", "withdrawn")):
-        hints = {"proposed": "`pu reject` turns a proposal down.", "applied": "Revert the claim that corrected it."}
-        raise PuError("not-applied", f"{quoted(typed)} is not applied.", hints.get(claim.state, "See `pu history`."))
+    memory, key, reason = Memory(draft.view), optional(key, "key"), limits.label(reason, "reason")
+    asked = ["revert", draft.view.resolve(typed)]
+    earlier = draft.earlier_result(key, asked)
+    record = _revertible(memory, earlier[0] if earlier else typed)
+    id = record.body["id"]
+    claim = named_claim(memory, id) if record.body["type"] == "claim" else None
     active = claim.in_force and not claim.resolved if claim else bool(memory.active([record]))
-    if changed := draft.earlier_result(key, ["revert", id]) is None:
-        draft.add(
-            "decision",
-            target=id,
-            action="revert" if active else "restore",
-            by=by,
-            reason=limits.label(reason, "reason"),
-        )
-        draft.name_write(key, ["revert", id], [id])
+    if not earlier:
+        if claim and not (claim.in_force or claim.state in ("reverted", "withdrawn")):
+            hints = {"proposed": "`pu reject` turns a proposal down.", "applied": "Revert the claim that corrected it."}
+            hint = hints.get(claim.state, "Make it again with --yes if it holds.")
+            raise PuError("not-applied", f"{quoted(typed)} is not applied.", hint)
+        draft.add("decision", target=id, action="revert" if active else "restore", by=by, reason=reason)
+        draft.name_write(key, asked, [id])
+        active = not active
     if claim:
-        return _decided(draft, id, changed)
-    return Decided(id, "REJECTED" if active == changed else "APPLIED", changed, record.body["type"], None, None, [])
+        return _decided(draft, id, not earlier)
+    return Decided(id, "APPLIED" if active else "REJECTED", not earlier, record.body["type"], None, None, [])

@@ -1,9 +1,9 @@
 """The entities and claims of one view, fetched from the index and folded only as they are needed."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from pu.model import claims, entities, fields
-from pu.model.claims import Standing, made, reverted
+from pu.model.claims import FOREVER, Standing, made, reverted
 from pu.model.entities import Entity
 from pu.model.errors import NotFoundError, PuError, quoted
 from pu.model.names import OWNER_NAMES, edit_distance, field_key, name_key
@@ -28,6 +28,8 @@ class Memory:
         self._remarks: dict[str, list[Standing]] = {}
         self._fields: dict[tuple[str, str], list[Standing]] = {}
         self._winners: dict[str, Standing | None] = {}
+        self._successors: dict[str, Standing] = {}
+        self._names_private: Callable[[str], bool] | None = None
         self._groups: dict[str, list[str]] | None = None
 
     def active(self, records: Iterable[Record]) -> list[Record]:
@@ -166,8 +168,15 @@ class Memory:
     def winner(self, claim: Standing) -> Standing | None:
         rivals = self.rivals(claim)
         if rivals and rivals[0].id not in self._winners:
-            self._winners[rivals[0].id] = fields.winner(rivals, self.on)
+            ranked = fields.contenders(rivals, self.on)
+            self._winners[rivals[0].id] = ranked[-1] if ranked else None
+            self._successors.update(fields.successors(ranked))
         return self._winners[rivals[0].id] if rivals else None
+
+    def successor(self, claim: Standing) -> Standing | None:
+        """For a superseded value, the next link in the chain that leads to the one that holds."""
+        self.winner(claim)
+        return self._successors.get(claim.id)
 
     def is_current(self, claim: Standing) -> bool:
         if claim.kind == "PATCH":
@@ -192,5 +201,24 @@ class Memory:
         body = record.body
         if "private" in body or not self.view.private_entities.isdisjoint(body["entities"]):
             return False
+        if any(self.is_secret(body.get(name)) for name in ("value", "field", "text", "label", "phase")):
+            return False
+        resting_on = (self.view.record(body[name]) for name in ("target", "corrects") if name in body)
+        if not all(self.may_show(other) for other in resting_on if other and other.order < record.order):
+            return False
         sources = (self.view.position(quote["capture"]) for quote in body.get("quotes", ()))
         return not any(position is not None and self.view.is_hidden(position) for position in sources)
+
+    def is_secret(self, text: str | None) -> bool:
+        """Whether a text names an entity that this view may not show, by any name that it has now."""
+        if not text or not self.view.private_entities:
+            return False
+        if self._names_private is None:
+            from pu.facts.mentions import names_in, spoken_names
+
+            hidden = Memory(self.view.at(FOREVER)).entities(self.view.private_entities)
+            self._names_private = names_in([name for entity in hidden for name in spoken_names(entity)])
+        return self._names_private(text)
+
+    def sayable(self, text: str | None) -> str | None:
+        return None if self.is_secret(text) else text

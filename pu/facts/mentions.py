@@ -69,10 +69,12 @@ def _with_all(view: View, wanted: list[str]) -> list[int]:
 
 
 def candidates(memory: Memory, entity: Entity) -> tuple[set[int], set[int]]:
-    """The positions of the captures that may name an entity, and of those that its claims quote."""
+    """The positions of the captures that may name an entity, and of those that its claims and follow-ups quote."""
     view = memory.view
     named = {position for name in spoken_names(entity) for position in holding(view, name)}
     sources = {quote["capture"] for claim in memory.about(entity) for quote in claim.quotes}
+    loops = view.records(*(f"followup:{id}" for id in entity.ids))
+    sources.update(quote["capture"] for loop in loops for quote in loop.body["quotes"])
     return named, {position for position in map(view.position, sources) if position is not None}
 
 

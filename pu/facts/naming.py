@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pu.facts.memory import Memory
-from pu.facts.requests import choice, required
+from pu.facts.memory import Memory, looks_like_id
+from pu.facts.requests import choice, required, several
 from pu.model import limits
 from pu.model.entities import Entity
 from pu.model.errors import PuError, quoted
@@ -52,6 +52,8 @@ def make_at_names(draft: Draft, text: str, private: bool) -> list[str]:
 
 
 def _create(draft: Draft, name: str, remarks: list[str], kind: str | None = None, *, private: bool) -> Entity:
+    if looks_like_id(name) and draft.view.ids(name.lower()):
+        raise PuError("bad-name", f"{quoted(name)} is the id of something that is not an entity.", "Give a name.")
     close = Memory(draft.view).close_to(name)
     body = draft.add("entity", name=name, entity_type=kind, private=private)
     if close:
@@ -63,26 +65,34 @@ def _create(draft: Draft, name: str, remarks: list[str], kind: str | None = None
 
 def ensure(draft: Draft, name: str, remarks: list[str], *, private: bool = False) -> Entity:
     """The entity with this name, made now if there is none."""
-    name = name[1:].strip("{}") or name if name.startswith("@") else name
-    return Memory(draft.view).one_called(name, hidden=True) or _create(draft, name, remarks, private=private)
+    name = name[1:].strip("{} ") or name if name.startswith("@") else name
+    if found := Memory(draft.view).one_called(name, hidden=True):
+        return found
+    if private:
+        remarks.append(f"The new entity {quoted(name)} is private too: agents see nothing that names it.")
+    return _create(draft, name, remarks, private=private)
 
 
 def _named(draft: Draft, id: str, entity: Entity, changed: bool, remarks: list[str]) -> Named:
-    now = Memory(draft.view).entity(entity.id) or entity
+    memory = Memory(draft.view)
+    now = memory.entity(entity.id) or entity
+    if not memory.shown([now]):
+        raise PuError("bad-name", "That name is not open to an agent.", "Leave it to the owner.")
     return Named(id, now.name, changed, now, remarks)
 
 
 def _add_name(draft: Draft, entity: Entity, name: str, remarks: list[str], *, primary: bool = False) -> str:
     if name_key(name) in OWNER_NAMES and entity.id != ME:
         raise PuError("bad-name", f"{quoted(name)} always means you.", "To say that this is you, merge it into `me`.")
-    for other in Memory(draft.view).called(name):
+    memory = Memory(draft.view)
+    for other in memory.shown(memory.called(name)):
         if other.id != entity.id:
             remarks.append(f"{quoted(name)} now fits two: it also names {other.name} ({draft.view.short(other.id)}).")
     return str(draft.add("name", entity=entity.id, name=name, primary=primary)["id"])
 
 
 def _add_aliases(draft: Draft, entity: Entity, aliases: Sequence[str], remarks: list[str]) -> list[str]:
-    new = {name_key(name): name for name in (required(alias, "alias") for alias in aliases)}
+    new = {name_key(name): name for name in (required(alias, "alias") for alias in several(aliases))}
     known = set(map(name_key, entity.names))
     return [_add_name(draft, entity, name, remarks) for key, name in new.items() if key not in known]
 
@@ -120,6 +130,8 @@ def rename(draft: Draft, name: str, new_name: str) -> Named:
 
 def retype(draft: Draft, name: str, kind: str) -> Named:
     entity, kind = Memory(draft.view).named(name), choice(kind, ENTITY_TYPES, "entity type")
+    if entity.id == ME and kind != "person":
+        raise PuError("bad-type", "`me` is always a person.", "Name another entity.")
     id = entity.id if entity.type == kind else draft.add("trait", entity=entity.id, entity_type=kind)["id"]
     return _named(draft, id, entity, id != entity.id, [])
 
@@ -147,12 +159,13 @@ def merge(draft: Draft, name: str, into: str) -> Named:
         {
             memory.field_group(c.body["field"])[0]: c
             for c in memory.about(entity)
-            if c.kind == "PATCH" and memory.is_current(c)
+            if c.kind == "PATCH" and c.value and memory.is_current(c) and memory.shows(c)
         }
         for entity in (absorbed, survivor)
     )
     remarks = [
-        f"Both had a {key}: {quoted(claim.value)} and {quoted(theirs[key].value)}. The later start holds."
+        f"They differ on {claim.body['field']}: {quoted(claim.value)} and {quoted(theirs[key].value)}."
+        " The one that starts later holds."
         for key, claim in ours.items()
         if key in theirs and claim.value != theirs[key].value
     ]

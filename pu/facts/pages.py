@@ -85,7 +85,7 @@ def card(memory: Memory, first: str, second: str) -> Card:
     for one, other in ((a, b), (b, a)):
         names_other = mentions.names_in(mentions.spoken_names(other))
         current = [c for c in memory.about(one) if memory.is_current(c) and c.value and memory.shows(c)]
-        for claim in current:
+        for claim in (claim for claim in current if claim.kind in ("PATCH", "ASSERT")):
             if not set(other.ids).isdisjoint(claim.body["entities"]) or names_other(claim.value or ""):
                 joint[claim.record.order] = claim
         values.append({memory.field_group(c.body["field"])[0]: c for c in current if c.kind == "PATCH"})

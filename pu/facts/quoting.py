@@ -3,11 +3,21 @@
 from pu.model import limits
 from pu.model.errors import PuError, UsageError, quoted
 from pu.model.records import Body, Capture
+from pu.store.capturing import Words, add_words
+from pu.store.draft import Draft
 from pu.store.view import View
 
 
 def whole(source: Capture) -> Body:
     return {"capture": source.id, "start": 0, "size": source.size}
+
+
+def own_words(draft: Draft, text: str, private: bool, role: str | None = None) -> Body:
+    """Capture a request's words as its source, and quote them whole. An agent's are marked as relayed."""
+    source = add_words(
+        draft, Words(text.encode(), role=role, private=private, via="agent" if draft.view.public else None)
+    )
+    return {"capture": source["id"], "start": 0, "size": source["size"]}
 
 
 def locate(view: View, source: Capture, quote: str | None) -> Body:

@@ -136,7 +136,7 @@ def _changes(memory: Memory, past: Memory, entity: Entity) -> list[Change]:
 def replay(memory: Memory, name: str | None, changed_since: int | None) -> Replay:
     entities, changes = chosen(memory, name), None
     if changed_since is not None:
-        past = Memory(memory.view.at(changed_since))
+        past = Memory(memory.view.at(min(changed_since, memory.view.now)))
         found = {entity.id: _changes(memory, past, entity) for entity in entities}
         entities = [entity for entity in entities if found[entity.id]]
         changes = [change for some in found.values() for change in some]

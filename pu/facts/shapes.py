@@ -102,9 +102,7 @@ def present(memory: Memory, claim: Standing) -> Claim:
     found = quotes(memory.view, claim.quotes)
     remarks = memory.remarks_on(claim)
     date = claim.on or claim.since
-    successor = None
-    if status == "SUPERSEDED":
-        successor = next((c for c in rivals if c.in_force and claim.id in c.displaces and c.start <= memory.on), winner)
+    successor = memory.successor(claim)
     return Claim(
         id=claim.id,
         kind=claim.kind,
@@ -137,7 +135,7 @@ def present(memory: Memory, claim: Standing) -> Claim:
         superseded_by=successor.id if successor else claim.corrected_by,
         reason=_reason(claim),
         decisions=[
-            Decision(r.body["id"], r.body["action"], r.body["by"], r.body.get("reason"), utc(r.time))
+            Decision(r.body["id"], r.body["action"], r.body["by"], memory.sayable(r.body.get("reason")), utc(r.time))
             for r in claim.decisions
         ],
         flags=[Remark(remark.id, remark.value or "") for remark in remarks if remark.kind == "FLAG"],

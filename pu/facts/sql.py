@@ -2,19 +2,20 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import NamedTuple
 
 from pu.facts import followups, replay
 from pu.facts.memory import Memory
 from pu.facts.shapes import Claim, present_all
 from pu.model import limits
-from pu.model.errors import PuError
+from pu.model.errors import PuError, UsageError
 from pu.model.records import jsonable
 from pu.model.vocabulary import KINDS, STATUSES
 
 Value = str | int | float | None
 _READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
+_TYPES = dict.fromkeys(("size", "private", "current", "salience"), "INTEGER") | {"confidence": "REAL"}
 _CHECKS = {"claims": f", CHECK (kind IN {KINDS}), CHECK (status IN {STATUSES})"}
 
 
@@ -83,15 +84,27 @@ TABLES: dict[str, tuple[str, Callable[[Memory], Iterable[dict[str, object]]]]] =
 }
 
 
-def _refusal(error: Exception) -> PuError:
-    if "not authorized" in str(error) or "may not be modified" in str(error):
-        return PuError("read-only", "`pu sql` only reads.", "Use one SELECT statement.")
-    return PuError("bad-sql", f"The query failed: {str(error).rstrip('.')}.", f"The tables are {', '.join(TABLES)}.")
+def _only_reads() -> PuError:
+    return PuError("read-only", "`pu sql` only reads.", "Use one SELECT statement.")
+
+
+def _refusal(error: Exception) -> BaseException:
+    reason = str(error).rstrip(".") or "its result is too large"
+    if reason == "interrupted":  # sqlite3 swallows what the progress handler raised.
+        return KeyboardInterrupt()
+    if any(
+        phrase in reason for phrase in ("not authorized", "authorization denied", "not be modified", "one statement")
+    ):
+        return _only_reads()
+    hint = f"The tables are {', '.join(TABLES)}; `pu sql --help` lists their columns."
+    return PuError("bad-sql", f"The query failed: {reason}.", hint)
 
 
 def run(memory: Memory, query: str) -> Rows:
     if len(limits.encodable(query, "query")) > limits.QUESTION_BYTES:
         raise limits.over_limit("a query", limits.QUESTION_BYTES, "Shorten it.")
+    if not query.strip():
+        raise UsageError("usage", "The query is empty.", 'Try `pu sql "SELECT * FROM fields"`.')
     read: set[str | None] = set()
     guarded = False
 
@@ -103,7 +116,10 @@ def run(memory: Memory, query: str) -> Rows:
     with closing(sqlite3.connect("", cached_statements=0)) as db:
         db.text_factory = lambda data: data.decode(errors="replace")
         for table, (columns, _) in TABLES.items():
-            db.execute(f"CREATE TABLE {table}({', '.join(f'[{c}]' for c in columns.split())}{_CHECKS.get(table, '')})")
+            typed = ", ".join(f"[{column}] {_TYPES.get(column, 'TEXT')}" for column in columns.split())
+            db.execute(f"CREATE TABLE {table}({typed}{_CHECKS.get(table, '')})")
+        with suppress(sqlite3.OperationalError):  # Their first use counts as a write. Some builds lack them.
+            db.execute("SELECT 1 FROM json_each('1'), json_tree('1')").fetchall()
         db.set_authorizer(authorise)
         db.set_progress_handler(lambda: 0, 100_000)  # Lets Python notice Ctrl-C in an endless query.
         for filled in (False, True):
@@ -111,15 +127,17 @@ def run(memory: Memory, query: str) -> Rows:
             try:
                 cursor = db.execute(query if filled or query.lstrip()[:7].lower() == "explain" else f"EXPLAIN {query}")
                 rows = cursor.fetchall()
-            except (sqlite3.Error, sqlite3.Warning, ValueError) as error:
+            except (sqlite3.Error, sqlite3.Warning, ValueError, MemoryError, OverflowError) as error:
                 raise _refusal(error) from None
             guarded = False
             for table in (table for table in TABLES if table in read and not filled):
                 names = TABLES[table][0].split()
                 values = ([jsonable(row[name]) for name in names] for row in TABLES[table][1](memory))
                 db.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * len(names))})", values)
+    if cursor.description is None:
+        raise _only_reads()
     headings: list[str] = []
-    for name, *_ in cursor.description or ():
+    for name, *_ in cursor.description:
         while name in headings:  # Two columns of one name would be one key.
             name += "_"
         headings.append(name)

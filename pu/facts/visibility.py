@@ -38,4 +38,11 @@ def _about_private_entities(view: View) -> set[int]:
         )
     for claim in memory.claims("private-claim"):
         found.update(position for quote in claim.quotes if (position := present.position(quote["capture"])) is not None)
+    resting = found
+    while resting:  # A paraphrase, a correction or an attachment is as private as the capture that it belongs to.
+        ids = f"SELECT id FROM captures WHERE n IN ({','.join(map(str, resting))})"
+        kinds = "'derived_from', 'corrects', 'attached_to'"
+        query = f"SELECT n FROM relations WHERE relation IN ({kinds}) AND target IN ({ids})"
+        resting = {n for (n,) in view.db.execute(query)} - found
+        found |= resting
     return {position for position in found if position < view.count}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
+from itertools import pairwise
 from typing import NamedTuple
 
 from pu.model.claims import FOREVER, Standing
@@ -12,48 +13,90 @@ class Effect(NamedTuple):
     changes: bool  # Whether a value that is set, or unset on purpose, would become another.
 
 
-def winner(claims: Sequence[Standing], on: int) -> Standing | None:
-    """Of one field's claims, the one that holds at `on`: the latest start, then the later applied.
+def _line(claim: Standing, by_id: dict[str, Standing]) -> list[Standing]:
+    """A claim, then those whose place it has: a correction that keeps the old claim's start keeps its rank too."""
+    line = [claim]
+    while (old := by_id.get(line[-1].body.get("corrects", ""))) and old.start == claim.start and old not in line:
+        line.append(old)
+    return line
+
+
+def contenders(claims: Sequence[Standing], on: int) -> list[Standing]:
+    """Of one field's claims, those that cover `on`, weakest first: by start, then by when they were applied.
 
     One with no date of its own yields to a change that was applied against it, even if that starts earlier.
     """
-    covering = [claim for claim in claims if claim.in_force and claim.covers(on)]
-    starts = {claim.id: claim.start for claim in covering if claim.since is None}
-    yielding = {id for claim in covering for id in claim.displaces if starts.get(id, -FOREVER) > claim.start}
-    return max((c for c in covering if c.id not in yielding), key=lambda c: (c.start, c.applied), default=None)
+    by_id = {claim.id: claim for claim in claims}
+    lines = [_line(claim, by_id) for claim in claims if claim.in_force and claim.covers(on)]
+    starts = {old.id: old.start for line in lines if line[0].since is None for old in line}
+    yielding = {id for claim, *_ in lines for id in claim.displaces if starts.get(id, -FOREVER) > claim.start}
+    lines.sort(
+        key=lambda line: (yielding.isdisjoint(c.id for c in line), line[0].start, line[-1].applied, line[0].applied)
+    )
+    return [line[0] for line in lines]
+
+
+def winner(claims: Sequence[Standing], on: int) -> Standing | None:
+    """The claim that holds the field at `on`."""
+    return next(reversed(contenders(claims, on)), None)
+
+
+def successors(ranked: Sequence[Standing]) -> dict[str, Standing]:
+    """For each of the `contenders` but the last, the one that took over from it."""
+    early = {id: claim for claim in reversed(ranked) for id in claim.displaces}
+    return {
+        weaker.id: early[weaker.id] if weaker.id in early and early[weaker.id].start < weaker.start else stronger
+        for weaker, stronger in pairwise(ranked)
+    }
+
+
+def _trial(claims: Sequence[Standing], new: Standing) -> list[Standing]:
+    """A field's claims as they would be if `new` were applied now. It comes last."""
+    corrected = next((c for c in claims if c.in_force and c.id == new.body.get("corrects")), None)
+    rest = [claim for claim in claims if claim is not corrected and claim.id != new.id]
+    trial = copy(new)
+    trial.state, trial.applied = "applied", (FOREVER, 0)
+    overtaken = _overtaken([claim for claim in rest if claim.in_force], new)
+    if corrected:
+        retired = copy(corrected)
+        retired.corrected_by = new.id
+        if corrected.start == new.start:  # It only takes the old claim's place.
+            by_id = {claim.id: claim for claim in claims}
+            undated = (c for c in rest if c.in_force and c.since is None and c.start > new.start)
+            overtaken = [c for c in undated if any(old.id in corrected.displaces for old in _line(c, by_id))]
+        rest.append(retired)
+    trial.displaces = [claim.id for claim in overtaken]
+    return [*rest, trial]
+
+
+def would_hold(claims: Sequence[Standing], new: Standing, on: int) -> bool:
+    after = _trial(claims, new)
+    return winner(after, on) is after[-1]
 
 
 def effect(claims: Sequence[Standing], new: Standing) -> Effect:
     """What applying `new` now would do to a field with these claims."""
     others = [claim for claim in claims if claim.in_force and claim.id != new.id]
-    corrected = next((claim for claim in others if claim.id == new.body.get("corrects")), None)
-    rest = [claim for claim in others if claim is not corrected]
-    trial = copy(new)
-    trial.state, trial.applied = "applied", (FOREVER, 0)
-    # A correction that keeps the old claim's dates only takes its place.
-    in_place = corrected is not None and corrected.start == new.start
-    trial.displaces = corrected.displaces if corrected and in_place else [c.id for c in _overtaken(rest, new)]
-    displaced, changes = {corrected.id} if corrected else set(), corrected is not None
-    # Only a claim that is in force when the new one starts, or starts later, can be affected.
+    trial = _trial(claims, new)
+    corrected = {claim.id for claim in others if claim.id == new.body.get("corrects")}
+    displaced, changes = {*corrected, *trial[-1].displaces}, bool(corrected)
+    # The holder can change only where some claim starts or ends.
     for moment in {moment for c in (*others, new) for moment in (c.start, c.end) if new.covers(moment)}:
-        before = winner(others, moment)
-        if before and (after := winner([*rest, trial], moment)) is not before:
+        before = winner(claims, moment)
+        if before and (after := winner(trial, moment)) is not before:
             displaced.add(before.id)
             changes |= after is None or after.value != before.value
-    if corrected and in_place:
-        displaced.update(trial.displaces)
     return Effect([claim.id for claim in others if claim.id in displaced], changes)
 
 
 def _overtaken(claims: Sequence[Standing], new: Standing) -> list[Standing]:
     """The undated claims heard after `new` starts, unless a dated one in between shows that `new` is older history."""
     later = [claim for claim in claims if claim.start > new.start]
+    dated = [claim for claim in later if claim.since]
     return [
         claim
         for claim in later
-        if claim.since is None
-        and new.covers(claim.start)
-        and not any(other.since and other.covers(claim.start) for other in later)
+        if claim.since is None and new.covers(claim.start) and not any(other.covers(claim.start) for other in dated)
     ]
 
 
