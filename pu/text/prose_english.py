@@ -37,6 +37,8 @@ _TOKEN = re.compile(r"([0-9a-z]+(?:[.:][0-9]+|'[a-z]+)?|[^ ])")
 # How many characters either side of a key word can belong to its date, and blank words so that no index runs out.
 _REACH = 44
 _MARGIN = [""] * 8
+# Far more than are reported, since some are not dates and some join up; placing each costs a pass over its window.
+_MOST_MENTIONS = 100
 
 # Days, their first word and one past their last, and whether they are surely a date.
 _Reading = tuple[Days, int, int, bool] | None
@@ -77,7 +79,7 @@ def _read(window: _Window, found: list[Mention]) -> None:
         words[len(_MARGIN)] = ""  # It may be the tail of a longer word.
     done = 0
     for at in [at for at, word in enumerate(words) if word in _HEADS]:
-        if at < done:
+        if at < done or len(found) >= _MOST_MENTIONS:
             continue
         try:
             reading = _HEADS[words[at]](window, at)

@@ -11,7 +11,8 @@ from pu.text.day_spans import YEARS, Days, Mention, Span, day, known, latest, oc
 _RESPELLED = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "‐‑–—−〜’\u00a0\u3000İ週號後個兩禮這節慶誕聖幾間陽過來現兒", "-----~'  I周号后个两礼这节庆诞圣几间阳过来现儿"
 )
-_NUMERIC = r"([0-9]+)([-./])([0-9]+)(?:\2([0-9]+))?([-./][0-9])?"
+# The look behind keeps a long run of digits from being tried at each of them.
+_NUMERIC = r"([0-9](?<![0-9]{2})[0-9]*)([-./])([0-9]+)(?:\2([0-9]+))?([-./][0-9])?"
 _VERSION_WORDS = ("version", "release", "build", "v", "版本", "版本号", "$", "€", "£", "¥", "#", "=")
 
 _RANGE_WORDS = frozenset(("-", "~", "to", "until", "till", "through", "thru", "到", "至", "一直到"))
