@@ -105,7 +105,11 @@ def proposal(memory: Memory, standing: Standing) -> Proposal:
 
 def waiting(memory: Memory) -> list[Standing]:
     """The proposals that wait, oldest first, with rivals for one field together and by authority."""
-    query = "SELECT r FROM claims WHERE status = 'PROPOSED' AND time > ? AND +r <= ?"
+    query = (  # Most were confirmed as they were made, and need not be folded to find that out.
+        "SELECT r FROM claims JOIN records AS claim USING (r) WHERE status = 'PROPOSED' AND claims.time > ?1"
+        " AND +r <= ?2 AND NOT EXISTS (SELECT 1 FROM subjects AS later WHERE key = 'of:' || claim.id AND later.r <= ?2"
+        " AND EXISTS (SELECT 1 FROM subjects WHERE key = 'type:decision' AND subjects.r = later.r))"
+    )
     rows = memory.view.db.execute(query, (memory.view.now - PROPOSAL_LIFE, memory.view.last_record))
     groups: dict[str, list[Standing]] = {}
     for claim in memory.standings(memory.view.records_at([order for (order,) in rows])):

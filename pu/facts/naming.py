@@ -108,7 +108,9 @@ def add(draft: Draft, name: str, kind: str | None, aliases: Sequence[str], priva
     else:
         entity = fitting[0] if len(fitting) == 1 else memory.named(name)
         if (kind and not entity.type) or (private and not entity.private):
-            draft.add("trait", entity=entity.id, entity_type=kind, private=private)
+            trait = draft.add("trait", entity=entity.id, entity_type=kind, private=private)
+            if private and not entity.private:
+                remarks.append(f"It is private from now on. To undo that: `pu revert {draft.view.short(trait['id'])}`.")
     _add_aliases(draft, entity, aliases, remarks)
     return _named(draft, entity.id, entity, draft.view.last_record > before, remarks)
 

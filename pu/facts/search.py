@@ -32,4 +32,13 @@ def alike(memory: Memory, claim: Standing) -> list[Standing]:
     """Current claims about the same entity that share words with this one, closest first."""
     weights = dict.fromkeys(content_terms(claim.value or "")[:32], 1.0)
     found = matching(memory, weights, memory.entities(claim.body["entities"][:1]), 20)
-    return [other for other, _ in found if other.body["layer"] == claim.body["layer"] and memory.is_current(other)]
+
+    def on_the_subject(other: Standing) -> bool:
+        if other.kind != "PATCH":
+            return True
+        # Whether a value is current takes its field's whole history to tell, so one shared word is not enough.
+        name, value = (set(content_terms(other.body.get(part, ""))) for part in ("field", "value"))
+        return any(part and part <= weights.keys() for part in (name, value)) or weights.keys() <= name | value
+
+    same_layer = (other for other, _ in found if other.body["layer"] == claim.body["layer"])
+    return [other for other in same_layer if on_the_subject(other) and memory.is_current(other)]

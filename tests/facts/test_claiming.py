@@ -196,3 +196,10 @@ def test_a_sessions_capture_is_open_until_something_rests_on_it_or_a_reason_is_g
         archive.check("")
     assert [archive.close(second, "the same cat").changed for _ in range(2)] == [True, False]
     assert (archive.check("s"), [capture.text for capture in archive.check()]) == ([], ["elsewhere"])
+
+
+def test_a_statement_shows_the_field_that_it_speaks_of(archive):
+    archive.set("me", "employer", "Acme Steel")
+    archive.set("me", "game", "Hollow Knight")
+    assert [claim.field for claim in archive.assert_("me", "is bored at Acme Steel").held] == ["employer"]
+    assert archive.assert_("me", "Hollow Knight", footprint=True).outcome == "known"

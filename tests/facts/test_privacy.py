@@ -101,3 +101,11 @@ def test_the_owner_is_told_where_privacy_reaches_further_or_less_far_than_they_m
     archive.set("Mei", "city", "Oslo")
     assert "agents can still see it" in archive.set("Mei", "city", "Oslo", private=True).remarks[0]
     assert "'Bo' is private too" in archive.set("Bo", "city", "Oslo", private=True).remarks[0]
+
+
+def test_making_a_known_entity_private_can_be_undone(archive):
+    archive.set("Mei", "city", "Oslo")
+    (remark,) = archive.add_entity("Mei", private=True).remarks
+    assert archive.for_agent().entities() == []
+    archive.revert(remark.split()[-1].rstrip("`."))
+    assert [entity.name for entity in archive.for_agent().entities()] == ["Mei"]
