@@ -37,9 +37,9 @@ def put_to_person(console: Console, proposal: Proposal, choices: str) -> tuple[s
     sys.stderr.write(console.render(lambda page: draw_proposal(page, proposal)))
     answer = "?"
     while answer not in ("y", "yes", "n", "no", "", "s", "skip", "q", "quit"):
-        sys.stderr.write(f"Apply it? {choices}: ")
-        sys.stderr.flush()
         try:
+            sys.stderr.write(f"Apply it? {choices}: ")
+            sys.stderr.flush()
             typed = sys.stdin.buffer.readline()
         except KeyboardInterrupt:
             raise KeyboardInterrupt("The proposal is kept, and waits in `pu pending`.") from None

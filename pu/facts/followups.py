@@ -111,7 +111,7 @@ def add(draft: Draft, loop: Loop) -> Followup:
     if earlier := draft.earlier_result(key, asked):
         return _named(Memory(view), earlier[0])[1]
     source = None if loop.source is None else view.named_capture(loop.source)
-    private = loop.private or bool(source and source.private)
+    private = bool(loop.private or (source and source.private))
     if source is None:
         quote = quoting.own_words(draft, text, private)
     else:

@@ -68,7 +68,7 @@ def set_policy(draft: Draft, source_layer: str, allow: bool) -> dict[str, bool]:
     if allow and layer == "AGENT_INFERENCE":
         raise PuError("bad-policy", "An agent's guess never sets a field unasked.", "Confirm its proposals one by one.")
     if policy(Memory(draft.view))[layer] != allow:
-        draft.add("policy", source_layer=layer, allow=allow)
+        draft.add("policy", source_layer=layer, allow=bool(allow))
     return policy(Memory(draft.view))
 
 

@@ -55,7 +55,7 @@ def _create(draft: Draft, name: str, remarks: list[str], kind: str | None = None
     if looks_like_id(name) and draft.view.ids(name.lower()):
         raise PuError("bad-name", f"{quoted(name)} is the id of something that is not an entity.", "Give a name.")
     close = Memory(draft.view).close_to(name)
-    body = draft.add("entity", name=name, entity_type=kind, private=private)
+    body = draft.add("entity", name=name, entity_type=kind, private=bool(private))
     if close:
         known = " and ".join(quoted(entity.name) for entity in close)
         merge = f"pu entity merge {draft.view.short(body['id'])} {draft.view.short(close[0].id)}"
@@ -99,7 +99,7 @@ def _add_aliases(draft: Draft, entity: Entity, aliases: Sequence[str], remarks: 
 
 def add(draft: Draft, name: str, kind: str | None, aliases: Sequence[str], private: bool) -> Named:
     """Make an entity, or fill in the one of that name. One of another type is a namesake, and is left alone."""
-    name, kind = required(name, "name"), kind and choice(kind, ENTITY_TYPES, "entity type")
+    name, kind = required(name, "name"), None if kind is None else choice(kind, ENTITY_TYPES, "entity type")
     memory, before = Memory(draft.view), draft.view.last_record
     remarks: list[str] = []
     fitting = [entity for entity in memory.called(name) if not kind or entity.type in (None, kind) or entity.id == ME]
@@ -108,7 +108,7 @@ def add(draft: Draft, name: str, kind: str | None, aliases: Sequence[str], priva
     else:
         entity = fitting[0] if len(fitting) == 1 else memory.named(name)
         if (kind and not entity.type) or (private and not entity.private):
-            trait = draft.add("trait", entity=entity.id, entity_type=kind, private=private)
+            trait = draft.add("trait", entity=entity.id, entity_type=kind, private=bool(private))
             if private and not entity.private:
                 remarks.append(f"It is private from now on. To undo that: `pu revert {draft.view.short(trait['id'])}`.")
     _add_aliases(draft, entity, aliases, remarks)

@@ -100,6 +100,8 @@ def checked(request: Request) -> Request:
         ),
         confidence=float(request.confidence),
         salience=salience,
+        footprint=bool(request.footprint),
+        private=bool(request.private),
         phase=limits.label(request.phase, "phase"),
         basis=request.basis and choice(request.basis, BASES, "basis"),
         key=optional(request.key, "key"),

@@ -203,3 +203,15 @@ def test_a_statement_shows_the_field_that_it_speaks_of(archive):
     archive.set("me", "game", "Hollow Knight")
     assert [claim.field for claim in archive.assert_("me", "is bored at Acme Steel").held] == ["employer"]
     assert archive.assert_("me", "Hollow Knight", footprint=True).outcome == "known"
+
+
+def test_loose_arguments_never_put_a_malformed_record_in_the_ledger(archive, refused):
+    archive.assert_("Mei", "sings", about="Bo", footprint=1, private=0, basis="", phase="")
+    archive.add_entity("Lin", private=1, aliases="Dr Lin")
+    archive.add_entity("Bo", private=1)
+    archive.add_followup("call", "today", private=1)
+    archive.set_policy("L2_FORM", 1)
+    with refused("usage"):
+        archive.add_entity("Ann", type="")
+    assert [(e.name, e.aliases) for e in archive.entities()] == [("Bo", []), ("Lin", ["Dr Lin"]), ("Mei", [])]
+    assert archive.validate().status == "clean"
