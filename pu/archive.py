@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
-from pu import facts
+from pu import facts, recall
 from pu.model import limits
 from pu.model.records import Capture
 from pu.store import clock, home
@@ -26,9 +26,16 @@ if TYPE_CHECKING:
     from pu.facts.shapes import Claim
     from pu.facts.sql import Rows
     from pu.facts.timeline import Timeline
+    from pu.facts.weights import Noted
     from pu.importers.batch import Imported, Progress
     from pu.model.entities import Entity
     from pu.recall.ask import Answer
+    from pu.recall.budget import Measure
+    from pu.recall.gather import Gathered
+    from pu.recall.learned import Word
+    from pu.recall.lexicon import Entry
+    from pu.recall.survey import Survey
+    from pu.recall.trace import Trace
     from pu.store.draft import Draft
     from pu.store.view import View
     from pu.upkeep.findings import Report
@@ -159,11 +166,11 @@ class Archive:
         as_of: Date | None = None,
     ) -> list[Capture]:
         """The latest `n` captures that pass every filter, oldest first; all of them for 0."""
-        from pu.recall.log import Filter, log
-
         limits.not_negative(n)
         rest = (session, speaker, grep, entity, underived)
-        return self._read(lambda view: log(view, Filter(clock.span(since, until, view.now), *rest), n), as_of)
+        return self._read(
+            lambda view: recall.log.log(view, recall.log.Filter(clock.span(since, until, view.now), *rest), n), as_of
+        )
 
     def ask(
         self,
@@ -173,12 +180,80 @@ class Archive:
         since: Date | None = None,
         until: Date | None = None,
         as_of: Date | None = None,
+        deep: bool = False,
+        explain: bool = False,
+        budget: int | None = None,
+        measure: Measure | None = None,
     ) -> Answer:
-        """The `n` captures that best match a question, each with its matching passage."""
-        from pu.recall.ask import ask
+        """The current facts that answer a question, the `n` captures that match it best, and associations.
 
+        `deep` gives whole captures with the turns around them. The result is at most `budget` characters long as
+        JSON, or by your own `measure`.
+        """
         limits.not_negative(n)
-        return self._read(lambda view: ask(view, question, n, clock.span(since, until, view.now)), as_of)
+
+        def job(memory: Memory) -> Answer:
+            span = clock.span(since, until, memory.view.now)
+            return recall.ask.ask(memory, question, n, span, deep=deep, explain=explain)
+
+        budget = recall.ask.default_budget(n, deep, explain) if budget is None else budget
+        return recall.budget.fit(self._recall(job, as_of), budget, measure)
+
+    def survey(self, *, as_of: Date | None = None, budget: int | None = None, measure: Measure | None = None) -> Survey:
+        """A map of the archive: its main entities, what holds now, its timeline and its open loops."""
+        most = recall.survey.BUDGET if budget is None else min(budget, recall.survey.BUDGET)
+        return recall.budget.fit(self._recall(recall.survey.survey, as_of), most, measure)
+
+    def gather(
+        self,
+        question: str,
+        *,
+        lines: Sequence[str] = (),
+        as_of: Date | None = None,
+        budget: int | None = None,
+        measure: Measure | None = None,
+    ) -> Gathered:
+        """A broad question searched along several lines: feelings, interests and people, or the `lines` given."""
+        found = self._recall(lambda memory: recall.gather.gather(memory, question, lines), as_of)
+        return recall.budget.fit(found, recall.gather.BUDGET if budget is None else budget, measure)
+
+    def trace(
+        self,
+        clue: str,
+        n: int = 10,
+        *,
+        as_of: Date | None = None,
+        budget: int | None = None,
+        measure: Measure | None = None,
+    ) -> Trace:
+        """From a name, a date, an id or some words: what is linked to it, and a window of `n` captures to browse."""
+        limits.not_negative(n)
+        found = self._recall(lambda memory: recall.trace.trace(memory, clue, n or memory.view.count), as_of)
+        return recall.budget.fit(
+            found, recall.ask.default_budget(n, False, False) if budget is None else budget, measure
+        )
+
+    def lexicon(self) -> list[Entry]:
+        """The person's own words and synonyms."""
+        return self._recall(recall.lexicon.entries)
+
+    def add_words(self, *words: str) -> Entry:
+        """Say that these words mean the same, or that one is a word."""
+        return self._write(lambda draft: recall.lexicon.add(draft, words))
+
+    def remove_word(self, word: str) -> list[Entry]:
+        return self._write(lambda draft: recall.lexicon.remove(draft, word))
+
+    def learned_words(self, n: int = 50) -> list[Word]:
+        """The names and words that recur in the archive, found by counting."""
+        limits.not_negative(n)
+        return self._read(lambda view: recall.learned.from_archive(view, n or view.words))
+
+    def feedback(
+        self, id: str, verdict: str, quote: str, *, source: str | None = None, key: str | None = None
+    ) -> Noted:
+        """Record that a capture or claim was `helpful`, `missed` or `corrected`, in the user's quoted words."""
+        return self._write(lambda draft: facts.weights.add_feedback(draft, id, verdict, quote, source, key))
 
     def _claim(self, kind: str, subject: str, value: str | None, given: dict[str, Any]) -> Written:
         options = {name: given[name] for name in facts.requests.Request._fields[3:] if name in given}

@@ -10,7 +10,7 @@ class Command(NamedTuple):
     example: str
 
 
-EVERYDAY, FACTS, GATE, UPKEEP = "Everyday", "Facts", "Changes that need you", "Upkeep"
+EVERYDAY, RECALL, FACTS, GATE, UPKEEP = "Everyday", "Other ways to recall", "Facts", "Changes that need you", "Upkeep"
 
 COMMANDS = {
     "capture": Command("captures", EVERYDAY, "Keep words or files, byte for byte", 'capture "I live in Berlin now"'),
@@ -20,6 +20,16 @@ COMMANDS = {
     "import": Command("exchange", EVERYDAY, "Bring in files of messages", "import messages.jsonl"),
     "set": Command("claims", EVERYDAY, "Remember a fact: a field has a value", "set Mei employer Acme --since 2024-03"),
     "replay": Command("replaying", EVERYDAY, "Show what holds, now or at any moment", "replay Mei --on 2023"),
+    "survey": Command("exploring", RECALL, "Map the whole archive", "survey --budget 4000"),
+    "gather": Command("exploring", RECALL, "Search a broad question along several lines", 'gather "how was 2025"'),
+    "trace": Command("exploring", RECALL, "Browse from a name, a date or an id", 'trace "March 2024"'),
+    "lexicon list": Command("exploring", RECALL, "List your own words and synonyms", "lexicon list"),
+    "lexicon add": Command("exploring", RECALL, "Say that words mean the same", "lexicon add Sekiro 只狼"),
+    "lexicon remove": Command("exploring", RECALL, "Take a word's entries back", "lexicon remove Sekiro"),
+    "lexicon learned": Command("exploring", RECALL, "List the names and words that recur", "lexicon learned"),
+    "feedback": Command(
+        "exploring", RECALL, "Raise or lower a record in recall", 'feedback 3f9a1c07 helpful --quote "that is it"'
+    ),
     "assert": Command("claims", FACTS, "Record a statement or an event", 'assert me "met Mei" --about Mei --on 2019'),
     "note": Command("claims", FACTS, "Remark on an entity or a claim", 'note Mei "prefers mornings"'),
     "flag": Command("claims", FACTS, "Doubt a field or a claim", 'flag Mei "may have moved" --field city'),

@@ -74,6 +74,8 @@ def _dispatch(argv: Sequence[str], console: Console) -> int:
     name, arguments = _split(argv)
     if name == "help":
         name, arguments = _split([*arguments, "--help"])
+    if f"{name} list" in COMMANDS and all(word.startswith("--") and word != "--help" for word in arguments[:1]):
+        name += " list"
     if name not in COMMANDS:
         return _no_command(name, arguments, console)
     parser = build_parser(name)

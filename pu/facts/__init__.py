@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         sql,
         timeline,
         visibility,
+        weights,
     )
 
     __all__ = [
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
         "sql",
         "timeline",
         "visibility",
+        "weights",
     ]
 else:
     from pu.model.lazy import submodules

@@ -33,6 +33,13 @@ def names_in(names: list[str]) -> Callable[[str], bool]:
     return test
 
 
+def holds(text: str, phrase: str) -> bool:
+    """Whether `text` has the words of `phrase` one after another, in any of their forms."""
+    wanted = " ".join(term for term in terms(phrase) if len(term) > 1 or len(phrase) == 1 or not is_cjk(term))
+    present = " ".join(term for term in terms(text) if len(term) > 1 or len(phrase) == 1 or not is_cjk(term))
+    return bool(wanted) and f" {wanted} " in f" {present} "
+
+
 def _stands_in(name: str, text: str) -> bool:
     def runs_on(edge: str, beyond: str) -> bool:
         return all(character.isalnum() and not is_cjk(character) for character in (edge, beyond))

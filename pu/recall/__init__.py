@@ -1,1 +1,12 @@
-"""Finding things again."""
+"""Finding things again: ranking, associations, and the ways of reading."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pu.recall import ask, budget, gather, learned, lexicon, log, survey, trace
+
+    __all__ = ["ask", "budget", "gather", "learned", "lexicon", "log", "survey", "trace"]
+else:
+    from pu.model.lazy import submodules
+
+    __getattr__ = submodules(__name__)

@@ -1,61 +1,76 @@
-"""Answering a question with the captures that match it best."""
+"""Answering a question: current facts, then the captures that match best, then associations."""
 
 from typing import NamedTuple
 
+from pu.facts.memory import Memory
 from pu.model import limits
-from pu.model.errors import UsageError
-from pu.model.time import When
-from pu.recall import bm25
-from pu.store.postings import SPEAKER
-from pu.store.view import View
-from pu.text.passage import best_passage
-from pu.text.tokenizer import query_terms
+from pu.recall import answering, hits, ranking
+from pu.recall import question as questions
+from pu.recall.graph import Association
+from pu.recall.hits import Fact, Hit, Turn
+from pu.recall.ranking import Ranked, Ranking
+from pu.recall.signals import WEIGHTS
 
-_WIDTH = 400
+BUDGET, DEEP_BUDGET = 16_000, 48_000
+_FACTS = 6
+_ASSOCIATIONS = 5
 
 
-class Hit(NamedTuple):
-    id: str
-    ref: str | None
-    speaker: str | None
-    role: str
-    at: When | None
-    session: str | None
-    text: str  # The matching passage, verbatim.
-    start: int  # Where the passage begins in the capture, in characters.
-    length: int  # Of the whole capture.
-    marks: list[tuple[int, int]]  # The matching words, as ranges of `text`.
-    score: float
-    superseded: bool = False
+class Leads(NamedTuple):
+    """Where to `trace` from when no words matched."""
+
+    entities: list[str]
+    periods: list[str]
 
 
 class Answer(NamedTuple):
     question: str
+    facts: list[Fact]
     hits: list[Hit]
+    associations: list[Association]
+    respelt: dict[str, str]  # Words of the question that were read as a name.
+    leads: Leads | None  # Set if nothing matched.
+    left_out: dict[str, int]
+
+    def sections(self) -> dict[str, float]:
+        return {"facts": 3, "hits": 2, "associations": 0.2}
 
 
-def ask(view: View, question: str, count: int, span: tuple[int, int] | None) -> Answer:
-    if len(limits.encodable(question, "question")) > limits.QUESTION_BYTES:
-        raise limits.over_limit("a question", limits.QUESTION_BYTES, "Ask with fewer words.")
-    if not question.strip():
-        raise UsageError("empty", "The question is empty.", "Give some words to look for.")
-    lists = {key: view.postings(key) for term in query_terms(question) for key in (term, SPEAKER + term)}
-    weights = {term: bm25.rarity(len(postings), view.count) for term, postings in lists.items() if postings}
-    allowed = None
-    if span:
-        said, (low, high) = view.columns().at, span
+def default_budget(count: int, deep: bool, explain: bool) -> int | None:
+    """Enough that as many hits as were asked for are not dropped."""
+    return max(DEEP_BUDGET if deep else BUDGET, count * (3000 if deep else 1200 + 400 * explain)) if count else None
 
-        def allowed(position: int) -> bool:
-            return low <= said[position] < high
 
-    scores = dict(bm25.search(view, list(lists.values()), count or view.count, allowed))
-    hits = []
-    for capture in view.captures(scores):
-        if capture.damaged:
-            continue
-        text = capture.text or capture.name or ""
-        start, end, marks = best_passage(text, weights, _WIDTH)
-        shifted = [(first - start, last - start) for first, last in marks]
-        about = (capture.id, capture.ref, capture.speaker, capture.role, capture.at, capture.session)
-        hits.append(Hit(*about, text[start:end], start, len(text), shifted, scores[capture.position]))
-    return Answer(question, hits)
+def ask(
+    memory: Memory, text: str, count: int, span: tuple[int, int] | None, *, deep: bool = False, explain: bool = False
+) -> Answer:
+    question = questions.read(memory, questions.checked(text))
+    # Facts say what holds now, which is not what a read of one period asks.
+    facts = [] if span else answering.facts(memory, question, ("fact",), _FACTS)
+    ranked = ranking.rank(memory, question, facts, span, count or memory.view.count)
+    found = [_hit(memory, one, question, ranked, deep, explain) for one in ranked.best]
+    passed = {("capture", str(one.capture.position)) for one in ranked.best} | {("claim", fact.id) for fact in facts}
+    allowed = ranking.permitted(memory.view, span) or (lambda _: True)
+    associations = ranked.graph.associations(ranked.walk, passed, allowed, _ASSOCIATIONS)
+    leads = None
+    if not found and not facts:
+        from pu.recall.trace import leads_for
+
+        leads = Leads(*leads_for(memory, question))
+    return Answer(text, [hits.fact(memory, fact) for fact in facts], found, associations, question.respelt, leads, {})
+
+
+def _hit(memory: Memory, one: Ranked, question: questions.Question, ranked: Ranking, deep: bool, explain: bool) -> Hit:
+    found = ranking.as_hit(one, question, limits.TEXT_BYTES if deep else hits.WIDTH)
+    if explain:
+        parts = {name: round(WEIGHTS[name] * value, 3) for name, value in one.signals.items()}
+        found = found._replace(signals={name: part for name, part in parts.items() if part})
+    if deep:
+        view, position = memory.view, one.capture.position
+        session = (one.capture.session, position)
+        before = list(view.select("session = ? AND n < ?", session, "n DESC LIMIT 2"))[::-1]
+        beside = (c for c in (*before, *view.select("session = ? AND n > ?", session, "n LIMIT 2")) if not c.damaged)
+        found = found._replace(
+            turns=[Turn(c.id, c.speaker, c.role, hits.words_of(c), c.position < position) for c in beside]
+        )
+    return found

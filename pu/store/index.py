@@ -8,6 +8,7 @@ import sqlite3
 import sys
 import unicodedata
 from binascii import crc32
+from collections.abc import Sized
 from typing import Any
 
 from pu.model.vocabulary import KINDS, LAYERS, STATUSES
@@ -18,7 +19,7 @@ from pu.text import tokenizer
 
 NAME = "index.sqlite3"
 # An index made by other rules is rebuilt. Raise the first number when the tables or their contents change.
-STAMP = f"5 {tokenizer.VERSION} {unicodedata.unidata_version} {sys.byteorder}"
+STAMP = f"6 {tokenizer.VERSION} {unicodedata.unidata_version} {sys.byteorder}"
 
 # Ids are random, so they are indexed within blocks of rows: an import then touches few pages however large the table.
 ID_BLOCK = 16
@@ -51,6 +52,13 @@ CREATE INDEX events ON claims(happened) WHERE happened IS NOT NULL;
 CREATE INDEX proposals ON claims(time) WHERE status = 'PROPOSED';
 CREATE TABLE subjects(key TEXT, r INTEGER, PRIMARY KEY(key, r)) WITHOUT ROWID
 """
+
+
+VARIABLES = 900  # Older SQLite allows 999 in a statement.
+
+
+def marks(values: Sized) -> str:
+    return ",".join("?" * len(values))
 
 
 class State:

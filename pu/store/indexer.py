@@ -55,7 +55,6 @@ class Indexer:
         if position >= postings.MAX_CAPTURES:
             raise PuError("over-limit", "The limit for one archive is 16,777,216 captures.", "Start another archive.")
         when = decode_when(get("at"))
-        at = when.first if when else postings.UNDATED
         more = None
         if not _RARE.isdisjoint(body):
             more = json.dumps({name: body[name] for name in sorted(_RARE) if name in body})
@@ -70,10 +69,10 @@ class Indexer:
             text = data.decode(get("encoding", "utf-8"), "replace")
         private = "private" in body
         flags = private * postings.PRIVATE | _ROLE_FLAGS.get(body["role"], 0)
-        state.words += self._builder.add(text, at, get("session"), get("speaker"), flags)
+        state.words += self._builder.add(text, when, get("session"), get("speaker"), flags)
         state.captures += 1
         return (
-            position, body["id"], time, at if when else time,
+            position, body["id"], time, when.first if when else time,
             bytes.fromhex(body["blob"]), body["start"], body["size"], bytes.fromhex(body["sha256"]),
             get("at"), get("session"), get("speaker"), body["role"], get("ref"), private,
             get("batch"), bytes.fromhex(body["identity"]) if "identity" in body else None, more,

@@ -3,15 +3,17 @@
 A posting is 32 bits: the capture's position, 3 bits for how often the term occurs, and 5 for the capture's length.
 """
 
-from __future__ import annotations
-
 import sqlite3
 from array import array
 from binascii import crc32
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
+from pu.model.time import When
+from pu.store.index import VARIABLES, marks
+from pu.text.prose_dates import TIME_TERMS, in_message
 from pu.text.tokenizer import terms
 
 MAX_CAPTURES = 1 << 24
@@ -22,7 +24,14 @@ LENGTHS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 22, 27, 33, 40, 50, 62, 78, 100,
            1000, 1500, 2500, 5000, 20_000, 100_000)  # fmt: skip
 SPEAKER = "@"  # Opens a term of the speaker's name. No term of a text holds ASCII punctuation.
 UNDATED = -(1 << 62)
-PRIVATE, ASSISTANT, DERIVED = 1, 2, 4
+DATE = "#"  # Opens a term for a period that the text tells of: its first day, and how many more it has.
+PRIVATE, ASSISTANT, DERIVED, ASKS, TIMED = 1, 2, 4, 8, 16
+FIRST_PERSON = 5  # The flags from this bit up count "I", "my" and the like, to 3.
+
+if TYPE_CHECKING:
+    Postings = array[int]
+else:  # Before Python 3.12, array takes no subscript.
+    Postings = array
 
 _FREQUENCY_BITS = [max(bisect_right(FREQUENCIES, count) - 1, 0) << 5 for count in range(FREQUENCIES[-1])]
 _PIECE = 1 << 18
@@ -32,11 +41,11 @@ _TYPES = "qIIIB"
 class Columns(NamedTuple):
     """One value for each capture, by position."""
 
-    at: array[int]
-    session: array[int]  # The `code` of its name.
-    speaker: array[int]
-    length: array[int]
-    flags: array[int]
+    at: Postings
+    session: Postings  # The `code` of its name.
+    speaker: Postings
+    length: Postings
+    flags: Postings
 
 
 def code(name: str | None) -> int:
@@ -64,11 +73,11 @@ class Builder:
     def __init__(self, db: sqlite3.Connection, position: int) -> None:
         self._db = db
         self._first = self._position = position
-        self._postings: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))
+        self._postings: defaultdict[str, Postings] = defaultdict(lambda: array("I"))
         self._rows: list[tuple[int, int, int, int, int]] = []
         self._speakers: dict[str | None, tuple[int, list[str]]] = {None: (0, [])}
 
-    def add(self, text: str, at: int, session: str | None, speaker: str | None, flags: int) -> int:
+    def add(self, text: str, when: When | None, session: str | None, speaker: str | None, flags: int) -> int:
         """Add the next capture, and return its length in terms."""
         counts, length = count_terms(text)
         if speaker not in self._speakers:
@@ -80,7 +89,14 @@ class Builder:
             postings[term].append(posting if count == 1 else posting | (bits[count] if count < 24 else 7 << 5))
         for term in speaker_terms:
             postings[term].append(posting)
-        self._rows.append((at, code(session), speaker_code, length, flags))
+        day = when.start.date() if when and when.unit in ("instant", "day") else None
+        for first, last in dict.fromkeys(period[:2] for period in in_message(text, day)):
+            if not day or not first == last == day.toordinal():
+                postings[f"{DATE}{first:07}{min(last - first, 9999):04}"].append(posting)
+        get = counts.get
+        flags |= min(get("i", 0) + get("my", 0) + get("we", 0) + get("我", 0), 3) << FIRST_PERSON
+        flags |= ASKS * ("?" in text or "？" in text) | TIMED * (not TIME_TERMS.isdisjoint(counts))
+        self._rows.append((when.first if when else UNDATED, code(session), speaker_code, length, flags))
         self._position += 1
         if self._position % (1 << BLOCK) == 0:
             self.flush()
@@ -107,7 +123,7 @@ class Builder:
         self._rows.clear()
 
 
-def _unpack(kind: str, pieces: list[bytes]) -> array[int]:
+def _unpack(kind: str, pieces: list[bytes]) -> Postings:
     values = array(kind)
     try:
         for piece in pieces:
@@ -117,13 +133,49 @@ def _unpack(kind: str, pieces: list[bytes]) -> array[int]:
     return values
 
 
-def read(db: sqlite3.Connection, term: str, captures: int) -> array[int]:
-    """The postings of `term` among the first `captures` positions, in rising order."""
-    blocks = ",".join(map(str, range((captures >> BLOCK) + 1)))
-    rows = db.execute(f"SELECT data FROM postings WHERE block IN ({blocks}) AND term = ? ORDER BY block", (term,))
-    postings = _unpack("I", [data for (data,) in rows])
-    del postings[bisect_left(postings, captures << 8) :]
-    return postings
+def _blocks(captures: int) -> str:
+    return f"block IN ({','.join(map(str, range((captures >> BLOCK) + 1)))})"
+
+
+def read(db: sqlite3.Connection, wanted: Sequence[str], captures: int) -> dict[str, Postings]:
+    """The postings of each term among the first `captures` positions, in rising order."""
+    pieces: dict[str, list[bytes]] = {term: [] for term in wanted}
+    distinct = list(pieces)
+    for some in (distinct[start : start + VARIABLES] for start in range(0, len(distinct), VARIABLES)):
+        query = f"SELECT term, data FROM postings WHERE {_blocks(captures)} AND term IN ({marks(some)}) ORDER BY block"
+        for term, data in db.execute(query, some):
+            pieces.setdefault(term, []).append(data)
+    found = {term: _unpack("I", rows) for term, rows in pieces.items()}
+    for postings in found.values():
+        del postings[bisect_left(postings, captures << 8) :]
+    return found
+
+
+def mentioning(db: sqlite3.Connection, first: int, last: int, captures: int) -> list[int]:
+    """The captures that tell of a time within these days, and no vaguer than they are or than a week."""
+    longest = max(last - first, 7)
+    query = f"SELECT term, data FROM postings WHERE {_blocks(captures)} AND term >= ? AND term < ?"
+    rows = db.execute(query, (f"{DATE}{max(first - longest, 0):07}", f"{DATE}{last + 1:07}"))
+    pieces = [data for term, data in rows if first - int(term[1:8]) <= int(term[8:]) <= longest]
+    return [posting >> 8 for posting in _unpack("I", pieces) if posting >> 8 < captures]
+
+
+def count_near(
+    db: sqlite3.Connection, terms: Sequence[str], position: int, captures: int, *, whole: bool
+) -> dict[str, int]:
+    """Counts in the block of `position`, and in the one before if that is still filling.
+
+    If the rows hold nothing past `captures`, and so count `whole`, their lengths are enough.
+    """
+    block = position >> BLOCK
+    blocks = f"{block - 1}, {block}" if block == captures >> BLOCK else str(block)
+    where = f"block IN ({blocks}) AND term IN ({marks(terms)})"
+    counts: dict[str, int] = {}
+    for term, data in db.execute(
+        f"SELECT term, {'length(data)' if whole else 'data'} FROM postings WHERE {where}", terms
+    ):
+        counts[term] = counts.get(term, 0) + (data // 4 if whole else bisect_left(_unpack("I", [data]), captures << 8))
+    return counts
 
 
 def read_columns(db: sqlite3.Connection, captures: int) -> Columns:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
@@ -13,14 +12,15 @@ from pu.model.records import SHORT_ID, Capture, Record
 from pu.model.time import decode_when, utc
 from pu.store import postings
 from pu.store.blobs import Reader
-from pu.store.index import ID_BLOCK, State
-from pu.store.postings import Columns
+from pu.store.index import ID_BLOCK, VARIABLES, State, marks
+from pu.store.postings import Columns, Postings
 
-_VARIABLES = 900  # Older SQLite allows 999 in a statement.
 _CAPTURE = "id, speaker, role, at, time, session, ref, sha256, size, blob, start, n, private, batch, more"
 
 
 class View:
+    NEAR = 1 << postings.BLOCK
+
     def __init__(
         self,
         db: sqlite3.Connection,
@@ -40,6 +40,7 @@ class View:
         self.public = False  # Whether an agent is reading, so that nothing private may be given.
         self.hidden = bytearray()  # By position, 1 for a capture that is passed over; empty if none is.
         self.private_entities: set[str] = set()
+        self._judged: bool | None = None
         self._columns: Columns | None = None
         self._past: tuple[int, int, int] | None = None
         if as_of is not None:
@@ -70,8 +71,24 @@ class View:
         first: int | None = self.db.execute("SELECT min(time) FROM commits").fetchone()[0]
         return first
 
-    def postings(self, term: str) -> array[int]:
-        return postings.read(self.db, term, self.count)
+    def postings(self, term: str) -> Postings:
+        return self.postings_of([term])[term]
+
+    def postings_of(self, terms: Sequence[str]) -> dict[str, Postings]:
+        return postings.read(self.db, terms, self.count)
+
+    def mentioning(self, first_day: int, last_day: int) -> list[int]:
+        return postings.mentioning(self.db, first_day, last_day, self.count)
+
+    def has_judgements(self) -> bool:
+        """Whether there is any claim, feedback or fading, which could bear on how a capture ranks."""
+        if self._judged is None:
+            self._judged = any(self.orders(f"type:{kind}", 1) for kind in ("claim", "feedback", "weight"))
+        return self._judged
+
+    def counts_near(self, position: int, terms: Sequence[str]) -> dict[str, int]:
+        """How many captures hold each term, among the `NEAR` or so around `position`."""
+        return postings.count_near(self.db, terms, position, self.count, whole=self.as_of is None)
 
     def columns(self) -> Columns:
         if self._columns is None:
@@ -131,17 +148,17 @@ class View:
     def records(self, *keys: str) -> list[Record]:
         """The records filed under any of these keys of `subjects`, each once, in ledger order."""
         rows: dict[int, tuple[int, int, str]] = {}
-        for start in range(0, len(keys), _VARIABLES):
-            some = keys[start : start + _VARIABLES]
-            where = f"key IN ({_marks(some)}) AND r <= ?"
+        for start in range(0, len(keys), VARIABLES):
+            some = keys[start : start + VARIABLES]
+            where = f"key IN ({marks(some)}) AND r <= ?"
             query = f"SELECT r, time, body FROM subjects JOIN records USING (r) WHERE {where}"
             rows.update((row[0], row) for row in self.db.execute(query, (*some, self.last_record)))
         return [_record(rows[order]) for order in sorted(rows)]
 
     def orders(self, key: str, latest: int = -1, also: Sequence[str] = ()) -> list[int]:
         """Where the records under `key` are, latest first; given `also`, only those filed under one of these too."""
-        others = also[:_VARIABLES]
-        both = f"AND EXISTS (SELECT 1 FROM subjects WHERE key IN ({_marks(others)}) AND r = s.r)" if also else ""
+        others = also[:VARIABLES]
+        both = f"AND EXISTS (SELECT 1 FROM subjects WHERE key IN ({marks(others)}) AND r = s.r)" if also else ""
         query = f"SELECT r FROM subjects s WHERE key = ? AND r <= ? {both} ORDER BY r DESC LIMIT ?"
         return [order for (order,) in self.db.execute(query, (key, self.last_record, *others, latest))]
 
@@ -191,10 +208,6 @@ class View:
         if capture is None:
             raise NotFoundError("not-found", f"{quoted(typed)} is not a capture.", "Give an id that `pu log` shows.")
         return capture
-
-
-def _marks(values: Sequence[object]) -> str:
-    return ",".join("?" * len(values))
 
 
 def _record(row: tuple[int, int, str]) -> Record:

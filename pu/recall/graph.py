@@ -1,0 +1,206 @@
+"""The graph that associations travel: entities, claims, captures, and the rare words of the best hits.
+
+It is never stored. The edges of a node are worked out from the index when the walk reaches it.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from math import log, sqrt
+from typing import NamedTuple
+
+from pu.facts import mentions, replay, weights
+from pu.facts.memory import Memory
+from pu.model.records import SHORT_ID, Capture
+from pu.model.vocabulary import ME
+from pu.recall import hits, learned, pagerank
+from pu.recall.pagerank import Node, Walk
+from pu.text.tokenizer import terms
+
+TOLERANCE = 0.002
+GATE = 0.0003  # The least rank that is shown.
+_READS = 48
+_FAN = 5  # The latest claims and captures that one entity or word leads to are few; see `_damping`.
+_WORDS = 6
+_ORDINARY = 8  # A node with no more captures than this is not damped.
+_SAME_TALK = 900_000_000
+
+Steps = list[tuple[Node, float]]
+
+
+class Association(NamedTuple):
+    """A candidate, not an answer: something that the question leads to without sharing a word with it."""
+
+    id: str
+    text: str
+    path: list[str]  # From what the question found, step by step, to this.
+    type: str  # "capture" or "claim"
+    label: str
+    activation: float
+
+    def shortened(self, width: int) -> "Association":
+        return self._replace(text=hits.clipped(self.text, width), path=[hits.clipped(s, width // 2) for s in self.path])
+
+
+def _damping(captures: int, total: int) -> float:
+    """The share of its mass that a node passes on. One that is in most captures says nothing about any."""
+    if captures <= _ORDINARY:
+        return 1
+    return sqrt(_ORDINARY / captures) * max(log(total / captures), 0) / log(total / _ORDINARY)
+
+
+def _shared(nodes: Sequence[Node], share: float) -> Steps:
+    return [(node, share / len(nodes)) for node in nodes]
+
+
+class Graph:
+    def __init__(self, memory: Memory, passages: dict[int, tuple[Capture, str]], asked: set[str]) -> None:
+        """`passages` are those of the best hits; `asked` are the question's terms, which lead nowhere new."""
+        self._memory, self._view = memory, memory.view
+        self._passages, self._asked = passages, asked
+        self._has_entities = bool(self._view.orders("type:entity", 1))
+        self._labels: dict[Node, str] = {}
+        self._links: dict[tuple[Node, Node], str] = {}
+        self._seeds: set[Node] = set()
+
+    def walk(self, seeds: dict[Node, float]) -> Walk:
+        self._seeds = set(seeds)
+        return pagerank.walk(seeds, self.edges, TOLERANCE, _READS)
+
+    def edges(self, node: Node) -> Steps:
+        kinds = {"capture": self._capture, "word": self._word, "entity": self._entity, "claim": self._claim}
+        return kinds[node[0]](node[1])
+
+    def _visible(self, positions: Sequence[int]) -> list[Node]:
+        return [("capture", str(position)) for position in positions if not self._view.is_hidden(position)]
+
+    def _capture(self, key: str) -> Steps:
+        position = int(key)
+        if position not in self._passages:
+            return []  # What was reached is shown, but does not lead further afield.
+        capture, passage = self._passages[position]
+        entities = mentions.named_in(self._memory, passage) if self._has_entities else []
+        claims = weights.resting_on(self._memory, capture.id) if self._view.has_judgements() else []
+        steps = _shared([("entity", entity.id) for entity in entities if entity.id != ME][:_WORDS], 0.3)
+        steps += _shared([("claim", claim.id) for claim in claims if self._memory.is_current(claim)][:_FAN], 0.15)
+        columns = self._view.columns()
+        beside = [
+            other
+            for other in (position - 1, position + 1)
+            if 0 <= other < self._view.count
+            and columns.session[other] == columns.session[position] != 0
+            and abs(columns.at[other] - columns.at[position]) <= _SAME_TALK
+        ]
+        steps += _shared(self._visible(beside), 0.02)
+        declared = {term for entity in entities for name in entity.names for term in terms(name)}
+        return steps + self._words(passage, position, self._asked | declared)
+
+    def _words(self, passage: str, position: int, passed: set[str]) -> Steps:
+        least = 2 if self._view.count <= self._view.NEAR else 1  # In a large archive, its other uses may be far away.
+        words = [
+            w for w in learned.words_in(self._view, passage, position) if w.term not in passed and w.captures >= least
+        ]
+        weight = {word: (1 + 2 * word.name) / sqrt(word.captures if word.captures > 1 else 9) for word in words}
+        best = sorted(weight, key=weight.__getitem__, reverse=True)[:_WORDS]
+        self._labels.update((("word", word.term), word.text) for word in best)
+        total = max(sum(weight[word] for word in best), 1)
+        return [(("word", word.term), 0.5 * weight[word] / total) for word in best]
+
+    def _word(self, term: str) -> Steps:
+        postings = self._view.postings(term)
+        share = _damping(len(postings), self._view.count)
+        if len(postings) > 8 * _ORDINARY:
+            return []
+        return _shared(self._visible([posting >> 8 for posting in postings]), share)
+
+    def _entity(self, id: str) -> Steps:
+        memory, node = self._memory, ("entity", id)
+        entity = memory.entity(id)
+        if entity is None or (id == ME and node not in self._seeds):  # Everything is about the owner.
+            return []
+        holding = sorted({p for name in mentions.spoken_names(entity) for p in mentions.holding(self._view, name)})
+        damping = _damping(len(holding), self._view.count)
+        is_named = mentions.names_in(mentions.spoken_names(entity))
+        # The captures that name a question's own entity are its hits already.
+        latest = [] if node in self._seeds or damping < 0.02 else self._view.captures(holding[-_FAN:])
+        captures = [capture.position for capture in latest if is_named(hits.words_of(capture))]
+        orders = sorted(order for one in entity.ids for order in self._view.orders(f"claim:{one}", 2 * _FAN))
+        claims = [
+            c for c in memory.standings(self._view.records_at(orders)) if memory.is_current(c) and memory.shows(c)
+        ]
+        links = replay.links(memory, entity)[-50:]
+        self._links.update(((node, ("entity", link.entity_id)), link.label or "") for link in links)
+        groups: list[tuple[list[Node], float, float]] = [
+            ([("entity", link.entity_id) for link in links], 2, 1),
+            ([("claim", claim.id) for claim in claims[-_FAN:]], 1, 1),
+            (self._visible(captures), 1, damping),
+        ]
+        total = sum(weight for nodes, weight, _ in groups if nodes)
+        through = 1 if node in self._seeds else max(damping, 0.1)
+        return [
+            step
+            for nodes, weight, kept in groups
+            if nodes
+            for step in _shared(nodes, min(kept, through) * weight / total)
+        ]
+
+    def _claim(self, id: str) -> Steps:
+        claim = self._memory.claim(id)
+        if claim is None:
+            return []
+        named = mentions.named_in(self._memory, claim.value or "")
+        entities = self._memory.entities([*claim.body["entities"], *(entity.id for entity in named)])
+        return _shared([("entity", entity.id) for entity in entities if entity.id != ME], 0.9)
+
+    def associations(
+        self, walk: Walk, passed: set[Node], allowed: Callable[[int], bool], most: int
+    ) -> list[Association]:
+        """The strongest captures and claims that were reached, no more than three through any one step."""
+        found: list[Association] = []
+        through: list[Node] = []
+        reached = (
+            n for n in walk.came_from if n[0] in ("capture", "claim") and n not in passed and walk.rank[n] >= GATE
+        )
+        for node in sorted(reached, key=lambda node: -round(walk.rank[node], 7)):
+            step = walk.came_from[node]
+            if len(found) == most:
+                break
+            if through.count(step) < 3 and (node[0] == "claim" or allowed(int(node[1]))):
+                association = self._association(walk, node)
+                if association and all(association.text != other.text for other in found):
+                    found.append(association)
+                    through.append(step)
+        return found
+
+    def _association(self, walk: Walk, node: Node) -> Association | None:
+        steps = walk.path(node)
+        path = [self._label(steps[0])]
+        for before, step in pairwise(steps):
+            link = self._links.get((before, step))
+            path.append(self._label(step) + (f" ({link})" if link else ""))
+        activation = round(walk.rank[node], 5)
+        if node[0] == "claim":
+            claim = self._memory.claim(node[1])
+            if claim is None or claim.value is None or claim.body["layer"] != "fact" or claim.kind == "FLAG":
+                return None
+            if steps[-2] in self._seeds and steps[-2][0] == "capture":
+                return None  # It only repeats a hit.
+            fact = hits.fact(self._memory, claim)
+            text = f"{' · '.join(filter(None, (fact.entity, fact.field)))}: {fact.value}"
+            return Association(claim.id, hits.clipped(text, hits.WIDTH), path, "claim", "candidate", activation)
+        capture = self._view.captures([int(node[1])])[0]
+        if capture.damaged:
+            return None
+        cues = terms(self._label(steps[-2])) if steps[-2][0] != "capture" else []
+        passage = hits.hit(capture, dict.fromkeys(cues, 1.0), hits.WIDTH * 2 // 3).text
+        label = "candidate, derived" if capture.role == "derived" else "candidate"
+        return Association(capture.id, passage, path, "capture", label, activation)
+
+    def _label(self, node: Node) -> str:
+        kind, key = node
+        if kind == "word":
+            return self._labels[node]
+        if kind == "entity":
+            return "".join(entity.name for entity in self._memory.entities([key]))
+        if kind == "claim":
+            return f"claim {key[:SHORT_ID]}"
+        return f"capture {next(self._view.select('n = ?', (int(key),), text=False)).id[:SHORT_ID]}"

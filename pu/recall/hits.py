@@ -1,0 +1,103 @@
+"""Captures and claims in the compact form that reads give them."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from pu.facts.memory import Memory
+from pu.facts.shapes import present
+from pu.model.claims import Standing
+from pu.model.records import Capture
+from pu.model.time import When
+from pu.text.passage import best_passage
+
+WIDTH = 400
+
+
+class Turn(NamedTuple):
+    """A message beside a hit."""
+
+    id: str
+    speaker: str | None
+    role: str
+    text: str
+    before: bool
+
+
+class Hit(NamedTuple):
+    id: str
+    ref: str | None
+    speaker: str | None
+    role: str
+    at: When | None
+    session: str | None
+    text: str  # A passage of the capture, verbatim and checked against its hash.
+    start: int  # Where the passage begins in the capture, in characters.
+    length: int  # Of the whole capture.
+    marks: list[tuple[int, int]]  # The matching words, as ranges of `text`.
+    score: float = 0
+    superseded: bool = False  # A claim that rests on it has been replaced, or it has been corrected.
+    current: str | None = None  # What holds instead.
+    relayed: bool = False
+    signals: dict[str, float] | None = None  # Each signal's part of the score, if asked for.
+    turns: list[Turn] | None = None  # The messages around it, in a deep read.
+
+    def shortened(self, width: int) -> "Hit":
+        turns = self.turns and [turn._replace(text=clipped(turn.text, width // 2)) for turn in self.turns]
+        if len(self.text) <= width:
+            return self._replace(turns=turns)
+        starts = [start for start, _ in self.marks[:200]]
+        best = max(
+            starts, key=lambda start: sum(start <= other < start + width * 3 // 4 for other in starts), default=0
+        )
+        first = max(0, min(best - width // 4, len(self.text) - width))
+        marks = [(start - first, end - first) for start, end in self.marks if first <= start and end <= first + width]
+        return self._replace(text=self.text[first : first + width], start=self.start + first, marks=marks, turns=turns)
+
+
+class Fact(NamedTuple):
+    id: str
+    kind: str
+    layer: str
+    entity: str
+    field: str | None
+    value: str
+    when: str  # Such as "since 2024-03", "as of 2026-01-05" or "~2019"; empty if nothing is known.
+    quote: str | None
+    source: str | None  # The capture that is quoted.
+    source_layer: str
+    flags: list[str]
+
+    def shortened(self, width: int) -> "Fact":
+        return self._replace(value=clipped(self.value, 2 * width), quote=self.quote and clipped(self.quote, width))
+
+
+def clipped(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def words_of(capture: Capture) -> str:
+    """What a capture is searched by: an attachment by its name."""
+    return (capture.name if capture.media else capture.text) or ""
+
+
+def hit(capture: Capture, weights: Mapping[str, float], width: int = WIDTH) -> Hit:
+    text = words_of(capture)
+    start, end, marks = best_passage(text, weights, width)
+    shifted = [(first - start, last - start) for first, last in marks[:200]]
+    about = (capture.id, capture.ref, capture.speaker, capture.role, capture.at, capture.session)
+    return Hit(*about, text[start:end], start, len(text), shifted, relayed=capture.via == "agent")
+
+
+def fact(memory: Memory, standing: Standing) -> Fact:
+    claim = present(memory, standing)
+    if claim.on:
+        when = str(claim.on)
+    elif claim.since:
+        when = f"since {claim.since}"
+    else:
+        when = f"as of {claim.said}" if claim.said and claim.kind == "PATCH" else ""
+    when += f" until {claim.until}" if claim.until else ""
+    what = (claim.id, claim.kind, claim.layer, claim.entity, claim.field, claim.value or "", when.strip())
+    source = claim.quotes[0].capture if claim.quotes else None
+    quote = claim.quote and clipped(claim.quote, WIDTH)
+    return Fact(*what, quote, source, claim.source_layer, [flag.text for flag in claim.flags])

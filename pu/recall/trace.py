@@ -1,0 +1,174 @@
+"""Recall in reverse: from a person, place, date or record to what surrounds it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from pu.facts import mentions, replay, timeline
+from pu.facts.memory import Memory, looks_like_id
+from pu.model.claims import FOREVER, Standing
+from pu.model.entities import Entity
+from pu.model.errors import UsageError
+from pu.model.records import Capture
+from pu.model.time import When, decode_when, local, utc
+from pu.model.vocabulary import ME
+from pu.recall import hits, learned, ranking
+from pu.recall import question as questions
+from pu.recall.hits import Fact, Hit
+from pu.store import clock
+from pu.text.tokenizer import terms
+
+_BESIDE = 3
+_WIDTH = 240
+_EVENTS = 12
+
+
+class Linked(NamedTuple):
+    name: str
+    id: str | None  # None for a name that was only learned from the captures.
+    how: str
+
+
+class Trace(NamedTuple):
+    clue: str
+    kind: str  # What the clue was taken for: "entity", "date", "record" or "words"; "nothing" if it led nowhere.
+    entities: list[Linked]
+    events: list[Fact]  # In and around the window.
+    before: list[Hit]  # To browse further, trace the id of the first of these or of the last of `after`.
+    window: list[Hit]
+    after: list[Hit]
+    left_out: dict[str, int]
+
+    def sections(self) -> dict[str, float]:
+        return {"window": 3, "entities": 2, "events": 2, "before": 1, "after": 1}
+
+
+def _moment(capture: Capture) -> int:
+    return (capture.at or When(capture.recorded)).first
+
+
+def _beside(memory: Memory, mark: tuple[int, int], later: bool, most: int) -> list[Capture]:
+    """The dated captures next to a moment and position, in time order."""
+    sign, order = (">", "moment, n") if later else ("<", "moment DESC, n DESC")
+    found = list(islice(memory.view.select(f"(moment, n) {sign} (?, ?) AND at IS NOT NULL", mark, order), most))
+    return found if later else found[::-1]
+
+
+def events_near(memory: Memory, first: int, last: int, most: int) -> list[Standing]:
+    """The dated facts between two instants, with the nearest few before and after."""
+    view, orders = memory.view, []
+    for condition, values, order, count in (
+        ("happened < ?", [first], "DESC", _BESIDE - 1),
+        ("happened BETWEEN ? AND ?", [first, last], "", most),
+        ("happened > ?", [last], "", _BESIDE - 1),
+    ):
+        where = f"{condition} AND +r <= ? AND layer = 'fact'"
+        query = f"SELECT r FROM claims WHERE {where} ORDER BY happened {order}, r LIMIT ?"
+        orders += [r for (r,) in view.db.execute(query, (*values, view.last_record, count))]
+    return timeline.happenings(memory, memory.standings(view.records_at(orders)))[0]
+
+
+def _company(memory: Memory, captures: list[Capture], events: list[Standing], clue: str) -> list[Linked]:
+    """Who and what these captures and events name, commonest first."""
+    texts = [hits.words_of(capture)[:2000] for capture in captures[:50]]
+    counts = Counter(entity.id for text in texts for entity in mentions.named_in(memory, text))
+    counts.update(entity.id for claim in events for entity in memory.entities(claim.body["entities"]))
+    entities = memory.shown(memory.entities(id for id, _ in counts.most_common(12) if id != ME))
+    found = [Linked(entity.name, entity.id, f"named {counts[entity.id]}×") for entity in entities]
+    known = {term for name in (clue, *(name for entity in entities for name in entity.names)) for term in terms(name)}
+    words = (word for word in learned.vocabulary(texts, 8) if word.term not in known)
+    return found + [Linked(word.text, None, f"recurs {word.captures}×") for word in words]
+
+
+def _around(memory: Memory, capture: Capture, most: int) -> list[Capture]:
+    mark = (_moment(capture), capture.position)
+    return [*_beside(memory, mark, False, (most - 1) // 2), capture, *_beside(memory, mark, True, most // 2)]
+
+
+def _date(clue: str, now: int) -> When | None:
+    try:
+        when = clock.when(clue, now)
+    except UsageError as error:
+        if error.code == "ambiguous-date":
+            raise
+        return None
+    if when and when.unit == "instant":
+        return When(when.start.replace(hour=0, minute=0, second=0, microsecond=0), "day")
+    return when
+
+
+def _record(memory: Memory, clue: str) -> Capture | None:
+    ids = memory.view.ids(clue.lower()) if looks_like_id(clue, 6) else []
+    claim = memory.claim(ids[0]) if len(ids) == 1 else None
+    if claim and memory.shows(claim) and claim.quotes:
+        return memory.view.capture(claim.quotes[0]["capture"])
+    return memory.view.capture(ids[0]) if len(ids) == 1 else None
+
+
+def _of_entity(memory: Memory, entity: Entity) -> tuple[list[Linked], list[Standing]]:
+    links = [Linked(link.entity, link.entity_id, link.label or "linked") for link in replay.links(memory, entity)]
+    return links, timeline.happenings(memory, memory.about(entity))[0][-_EVENTS:]
+
+
+def trace(memory: Memory, clue: str, most: int) -> Trace:
+    view, clue = memory.view, questions.checked(clue, "clue")
+    weights, left_out = dict.fromkeys(terms(clue), 1.0), {}
+    links: list[Linked] = []
+    events: list[Standing] | None = None
+    span: tuple[int, int] | None = None
+    if entity := memory.one_called(clue):
+        kind, (links, events) = "entity", _of_entity(memory, entity)
+        weights = {term: 1.0 for name in mentions.spoken_names(entity) for term in terms(name)}
+        window = list(islice(mentions.linked(memory, entity), most))[::-1]
+    elif capture := _record(memory, clue):
+        kind, window = "record", _around(memory, capture, most)
+    elif when := _date(clue, view.now):
+        kind, weights, span = "date", {}, (when.first, when.local_last)
+        inside = "moment BETWEEN ? AND ? AND at IS NOT NULL"
+        window = list(islice(view.select(inside, span, "moment, n"), most))
+        total = sum(
+            not view.is_hidden(n)
+            for (n,) in view.db.execute(f"SELECT n FROM captures WHERE {inside} AND +n < ?", (*span, view.count))
+        )
+        left_out = {"window": total - len(window)} if total > len(window) else {}
+    else:
+        question = questions.read(memory, clue)
+        best, weights = ranking.rank(memory, question, [], None, 1).best, ranking.term_weights(question)
+        kind, window = ("words", _around(memory, best[0].capture, most)) if best else ("nothing", [])
+    marks = [(_moment(capture), capture.position) for capture in window]
+    marks = marks or ([(span[0], -1), (span[1], FOREVER)] if span else [])
+    if events is None:
+        events = events_near(memory, *(span or (marks[0][0], marks[-1][0])), _EVENTS) if marks else []
+    linked = {link.id for link in links} | {entity.id if entity else ME}
+    links += [other for other in _company(memory, window, events, clue) if other.id not in linked]
+    before = _beside(memory, marks[0], False, _BESIDE) if marks else []
+    after = _beside(memory, marks[-1], True, _BESIDE) if marks else []
+
+    def shown(captures: Iterable[Capture]) -> list[Hit]:
+        return [hits.hit(capture, weights, _WIDTH) for capture in captures if not capture.damaged]
+
+    facts = [hits.fact(memory, claim) for claim in events if claim.value is not None]
+    return Trace(hits.clipped(clue, 80), kind, links, facts, shown(before), shown(window), shown(after), left_out)
+
+
+def leads_for(memory: Memory, question: questions.Question) -> tuple[list[str], list[str]]:
+    """The entities and months nearest to a question that matched nothing."""
+    view = memory.view
+    close = [entity for word in question.text.split()[:12] if len(word) > 2 for entity in memory.close_to(word)]
+    latest = memory.shown(memory.entities(r.body["id"] for r in view.records_at(view.orders("type:entity", 5))[::-1]))
+    names = list(dict.fromkeys(entity.name for entity in (*question.entities, *close, *latest)))[:5]
+    moment = view.now
+    if question.periods:
+        day = utc(0).fromordinal(max(question.periods[0].first, 2)).isoformat()
+        moment = (decode_when(f"{day}+00:00") or When(utc(moment))).first
+    months: list[str] = []
+    for later in (False, True):
+        mark = moment
+        while len(months) < 3 + later and (found := _beside(memory, (mark, -1 if later else FOREVER), later, 1)):
+            month = When(
+                local(utc(_moment(found[0]))).replace(day=1, hour=0, minute=0, second=0, microsecond=0), "month"
+            )
+            months += [] if str(month) in months else [str(month)]
+            mark = month.last + 1 if later else month.first - 1
+    return [hits.clipped(name, 40) for name in names], sorted(months)
