@@ -17,7 +17,7 @@ from pu.recall.question import Question
 from pu.recall.signals import Phrases, Scorer, Signals, score
 from pu.store.view import View
 
-_CANDIDATES = 100
+_CANDIDATES = 130
 _WITH_TURNS = 25  # The best candidates bring the turns around them along.
 _READ = 24
 _SEEDS = 4

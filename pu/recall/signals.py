@@ -17,22 +17,23 @@ from pu.text.tokenizer import is_cjk, terms
 # docs/recall.md explains each. tests/bench/fit.py fits the first group; the second is set by judgement, since
 # no public set has claims, feedback or years of history.
 FITTED = {
-    "words": 3.6,
-    "nearby": 1.0,
-    "reply": 1.8,
-    "thread": 0.7,
-    "session": 1.1,
-    "best-in-session": 1.5,
-    "opening": 0.6,
-    "date": 4.2,
-    "time-word": 1.5,
-    "speaker": 1.3,
-    "first-person": 0.7,
-    "assistant": -0.9,
+    "words": 1.52,
+    "focus": 0.94,
+    "nearby": 1.29,
+    "reply": 1.38,
+    "thread": 0.47,
+    "session": 0.49,
+    "best-in-session": 1.94,
+    "opening": 0.66,
+    "date": 3.62,
+    "time-word": 1.37,
+    "speaker": 1.18,
+    "first-person": 0.45,
+    "assistant": -1.1,
     "asks": -0.3,
-    "length": -0.7,
-    "phrase": 1.4,
-    "walk": 1.0,
+    "length": -0.39,
+    "phrase": 0.99,
+    "walk": 1.08,
 }
 WEIGHTS = FITTED | {"fact": 3.0, "salience": 0.3, "feedback": 0.8, "superseded": -1.0, "recency": 0.1}
 
@@ -42,12 +43,28 @@ _NEARBY = {-3: 0.4, -2: 0.7, -1: 0.7, 1: 0.6, 2: 0.4, 3: 0.3}
 _SAME_TALK = 15 * 60_000_000
 _SAME_SITTING = 12 * 3_600_000_000
 _SESSION_REACH = 60
+_SHORTEST, _LONGEST = -1.2, 1.5
+_TELLING = frozenset(
+    terms("say tell recommend suggest advise mention explain describe give propose list 说 讲 推荐 建议 告诉 提到")
+)
+_REQUESTING = frozenset(("can", "could", "would", "will", "do", "请", "能"))
 _HALF_LIFE = 2 * 365 * 86_400_000_000
 
 
 def score(signals: Signals) -> float:
     # Rounding keeps the last bit of a logarithm from deciding an order.
     return round(sum([WEIGHTS[name] * value for name, value in signals.items()]), 5)
+
+
+def _asks_what_you_said(question: str) -> bool:
+    """Whether a question is about the assistant's own earlier words, as opposed to asking it for new ones."""
+    words = ["", *terms(question[:2000].lower().replace("did ", ""))]
+    return any(
+        word in ("you", "your", "你")
+        and _REQUESTING.isdisjoint(words[at - 1 : at + 3])
+        and not _TELLING.isdisjoint(words[at : at + 9 if word == "你" else at + 4])
+        for at, word in enumerate(words)
+    )
 
 
 class Scorer:
@@ -154,6 +171,7 @@ class Scorer:
             best[self._sittings[position]] = max(best.get(self._sittings[position], 0), own[position] / top)
         sessions, asks_when = self._sessions(set(best)), prose_dates.asks_when(question.text)
         average = max(view.words / view.count, 1)
+        voice = -0.5 if _asks_what_you_said(question.text) else 1
         found = {}
         for position, held_nearby in nearby.items():
             turns, sitting, flags = around[position], self._sittings[position], columns.flags[position]
@@ -161,6 +179,7 @@ class Scorer:
             prompted = 1 if -1 in turns and columns.flags[turns[-1]] & stored.ASKS else 0.5
             found[position] = {
                 "words": root[position],
+                "focus": log(1 + own[position] / top * average / (length + 10)),
                 "nearby": held_nearby / most_nearby,
                 "reply": root[turns[-1]] * prompted / (1 + length / 60) if -1 in turns else 0,
                 "thread": sum([root[turns[step]] for step in (-2, 1) if step in turns]),
@@ -171,9 +190,9 @@ class Scorer:
                 "time-word": bool(asks_when and flags & stored.TIMED),
                 "speaker": columns.speaker[position] in question.speakers,
                 "first-person": (flags >> stored.FIRST_PERSON) / 3,
-                "assistant": bool(flags & stored.ASSISTANT),
+                "assistant": voice if flags & stored.ASSISTANT else 0,
                 "asks": bool(flags & stored.ASKS),
-                "length": max(-1.2, min(log((length + 1) / average), 1.5)),
+                "length": max(_SHORTEST, min(log((length + 1) / average), _LONGEST)),
                 "recency": 0.5 if at == stored.UNDATED else 0.5 ** (max(view.now - at, 0) / _HALF_LIFE),
             }
         return found
