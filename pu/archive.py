@@ -39,6 +39,9 @@ if TYPE_CHECKING:
     from pu.store.draft import Draft
     from pu.store.view import View
     from pu.upkeep.findings import Report
+    from pu.upkeep.forget import Forgotten
+    from pu.upkeep.review import Review
+    from pu.upkeep.reweight import Reweighted
     from pu.upkeep.status import Status
 
 T = TypeVar("T")
@@ -546,6 +549,29 @@ class Archive:
         self._store.require()
         with self._store.doing("write to"), self._store.locked():
             return self._store.rebuild().captures
+
+    def review(self) -> Review:
+        """What a careful reader would query: weak support, contradictions, duplicates, and what has waited long."""
+        from pu.upkeep.review import review
+
+        self._store.require()
+        return self._recall(review)
+
+    def reweight(self, *, apply: bool = False) -> Reweighted:
+        """Let imported records that nothing confirmed for 180 days fade to salience 0. A dry run, unless `apply`."""
+        from pu.upkeep.reweight import reweight
+
+        self._store.require()
+        return self._store.write(lambda draft: reweight(draft, apply), dry_run=not apply)
+
+    def forget(self, id: str, *, apply: bool = False, mentions: bool = False) -> Forgotten:
+        """Erase a capture, claim, entity or import for good, with what rests only on it. A dry run, unless `apply`.
+
+        With `mentions`, an entity takes along every capture that names it.
+        """
+        from pu.upkeep.forget import forget
+
+        return forget(self._store, id, apply=apply, mentioning=mentions)
 
     def validate(self) -> Report:
         """Check the whole archive, and change nothing."""

@@ -61,6 +61,9 @@ COMMANDS = {
     "close": Command("followups", GATE, "Say why a capture yields nothing", 'close 3f9a1c07 --reason "nothing new"'),
     "status": Command("upkeep", UPKEEP, "Say where the archive is and what it holds", "status"),
     "validate": Command("upkeep", UPKEEP, "Prove that the archive is intact", "validate --strict"),
+    "review": Command("tending", UPKEEP, "List what looks wrong or has waited long", "review --quiet"),
+    "reweight": Command("tending", UPKEEP, "Let old, unconfirmed imports fade", "reweight --apply"),
+    "forget": Command("tending", UPKEEP, "Erase a record for good", "forget 3f9a1c07 --apply"),
     "reindex": Command("upkeep", UPKEEP, "Build the index anew from the ledger", "reindex"),
     "setup home": Command("setup", UPKEEP, "Choose the default folder for the archive", "setup home ~/memory"),
 }

@@ -17,7 +17,7 @@ def own_words(draft: Draft, text: str, private: bool, role: str | None = None) -
     source = add_words(
         draft, Words(text.encode(), role=role, private=private, via="agent" if draft.view.public else None)
     )
-    return {"capture": source["id"], "start": 0, "size": source["size"]}
+    return {"capture": source["id"], "start": 0, "size": source["size"], "own": True}
 
 
 def locate(view: View, source: Capture, quote: str | None) -> Body:

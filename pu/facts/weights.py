@@ -11,7 +11,6 @@ from pu.model.errors import NotFoundError, PuError, quoted
 from pu.model.records import Capture, Record
 from pu.model.time import DAY
 from pu.model.vocabulary import VERDICTS
-from pu.store.capturing import Words, add_words
 from pu.store.draft import Draft
 
 FADES_AFTER = 180 * DAY
@@ -91,9 +90,10 @@ def add_feedback(draft: Draft, typed: str, verdict: str, quote: str, source: str
     ids = draft.earlier_result(key, request)
     if ids is None:
         private = capture.private if capture else bool(claim and "private" in claim.body)
-        said = view.named_capture(source or add_words(draft, Words(quote.encode(), private=private))["id"])
-        if said.role != "user":
+        said = view.named_capture(source) if source else None
+        if said and said.role != "user":
             raise PuError("not-the-user", f"{view.short(said.id)} is not the user's words.", "Quote what they said.")
-        ids = [draft.add("feedback", target=target, verdict=verdict, quotes=[quoting.locate(view, said, quote)])["id"]]
+        words = quoting.locate(view, said, quote) if said else quoting.own_words(draft, quote, private)
+        ids = [draft.add("feedback", target=target, verdict=verdict, quotes=[words])["id"]]
         draft.name_write(key, request, ids)
     return Noted(ids[0], target, verdict, favour(feedback_on(Memory(view), target)))

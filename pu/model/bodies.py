@@ -84,7 +84,10 @@ SHAPES: dict[str, tuple[dict[str, Test], dict[str, Test]]] = {
         | _fields(_id, "corrects derived_from attached_to file"),
     ),
     "batch": ({}, {}),
-    "file": ({"batch": _id, "format": _text, "name": _text, "sha256": _hex, "size": _count}, {"kept": _true}),
+    "file": (
+        {"batch": _id, "format": _text, "name": _text, "sha256": _hex, "size": _count},
+        _fields(_true, "kept repeats"),
+    ),
     "key": ({"key": _text, "request": _hex, "result": _list_of(_id)}, {}),
     "entity": ({"name": _text}, {"entity_type": _one_of(*ENTITY_TYPES)}),
     "name": ({"entity": _id, "name": _text}, {"primary": _true}),

@@ -6,6 +6,7 @@ import json
 import os
 from hashlib import sha256
 
+from pu.model.bodies import fault
 from pu.model.errors import PuError, quoted
 from pu.model.records import Body
 from pu.store import lines
@@ -52,6 +53,11 @@ class Draft:
     def extend(self, bodies: list[Body]) -> None:
         if bodies and not self._bodies and not self.view.state.head.seq:
             bodies = [new_body("archive"), *bodies]
+        for body in (body for body in bodies if "identity" not in body):  # An import's many are alike, and plain.
+            if problem := fault(body):
+                raise PuError(
+                    "bad-record", f"This {body['type']} {problem}, so it was not written.", "Check the input."
+                )
         self._bodies += bodies
         self.needs_rebuild |= any(body["type"] == "tombstone" for body in bodies)
         self.indexer.add(bodies, self.view.now)

@@ -116,17 +116,22 @@ def salvage(damaged: bytes, head: Head) -> list[Transaction]:
     return rescued
 
 
-def _proven(candidate: bytes, listed: set[str]) -> tuple[str, Body] | None:
+def _body_end(candidate: bytes, digests: set[str]) -> int:
+    """The length of the body that `candidate` begins with, if it has one of these digests; else 0."""
     end = len(candidate)
     for _ in range(4):  # The separator after it may be damaged, or be the end of the line.
         end = candidate.rfind(b"}", 0, end)
-        digest = sha256(candidate[: end + 1]).hexdigest()
-        if digest in listed:
-            try:
-                return digest, json.loads(candidate[: end + 1].decode())
-            except (ValueError, RecursionError):
-                break
-    return None
+        if sha256(candidate[: end + 1]).hexdigest() in digests:
+            return end + 1
+    return 0
+
+
+def _proven(candidate: bytes, listed: set[str]) -> tuple[str, Body] | None:
+    stored = candidate[: _body_end(candidate, listed)]
+    try:
+        return sha256(stored).hexdigest(), json.loads(stored.decode())
+    except (ValueError, RecursionError):
+        return None
 
 
 def _plausible_time(header: bytes, after: int) -> int:
@@ -141,6 +146,15 @@ def _plausible_time(header: bytes, after: int) -> int:
 
 
 def blank(line: bytes, digests: set[str]) -> bytes:
-    """The line with the bodies of these digests forgotten. Its hash stays true."""
-    header, stored = _split(line)
-    return _join(header, [BLANK if sha256(body).hexdigest() in digests else body for body in stored])
+    """The line with the bodies of these digests forgotten, and no other byte changed. It may be a damaged one."""
+    header, *candidates = line.split(_BODY)
+    pieces = [header]
+    for candidate in (_BODY + candidate for candidate in candidates):
+        end = _body_end(candidate, digests)
+        pieces.append(BLANK + candidate[end:] if end else candidate)
+    return b"".join(pieces)
+
+
+def spelt(text: str) -> bytes:
+    """How a string's contents stand in a line."""
+    return json.dumps(text, ensure_ascii=False)[1:-1].encode()

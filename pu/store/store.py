@@ -122,6 +122,8 @@ class Store:
         index.empty(self.index_path, self.timeout)
         db, state = self._level(distrust=True)
         db.close()
+        if state.unfinished:
+            self.erase()
         return state
 
     def _on_sound_index(self, open_shared: Callable[[bool], Opened], use: Callable[[Opened], T]) -> T:
@@ -206,12 +208,24 @@ class Store:
 
     def _open_locked(self, distrust: bool) -> Opened:
         try:
-            return self._level(distrust=distrust)
+            db, state = self._level(distrust=distrust)
         except (OSError, sqlite3.OperationalError) as error:
             if isinstance(error, sqlite3.Error) and index.is_corrupt(error) and not distrust:
                 raise
-        self._sync_tail(self.segments())
-        return self.private_index(distrust=distrust)
+            self._sync_tail(self.segments())
+            return self.private_index(distrust=distrust)
+        if not state.unfinished:
+            return db, state
+        db.close()
+        self.erase()
+        return self._level(distrust=False)
+
+    def erase(self) -> None:
+        """Take what tombstones name out of every file. The caller holds the lock."""
+        from pu.store import erasing
+
+        erasing.finish(self)
+        self._level(distrust=True)[0].close()
 
     def _sync_tail(self, segments: list[Segment]) -> None:
         """A line whose writer died before syncing it must be durable before anything is answered from it."""

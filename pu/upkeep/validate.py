@@ -16,6 +16,7 @@ from pu.store.index import State
 from pu.store.ledger import Segment
 from pu.store.store import INDEX_FAULTS, Store
 from pu.store.view import View
+from pu.upkeep import meaning
 from pu.upkeep.findings import Finding, Report, report
 
 _REPAIR = "Copy it back from a backup."
@@ -55,6 +56,8 @@ def _validate(store: Store) -> Report:
             ]
             if not findings:  # Otherwise the index rightly differs: it was made before the damage.
                 findings += check_index(kept, db)
+            if not state.damage:  # Otherwise what a damaged line held would be missed everywhere.
+                findings += (finding for check in meaning.CHECKS for finding in check(view))
             return report(findings, {"transactions": state.head.seq, "captures": state.captures, "blobs": len(blobs)})
 
 

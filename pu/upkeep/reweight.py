@@ -1,0 +1,50 @@
+"""Letting imported records fade when nothing has confirmed them for half a year."""
+
+from typing import NamedTuple
+
+from pu.facts import weights
+from pu.facts.memory import Memory
+from pu.model.claims import made
+from pu.store.draft import Draft
+
+
+class Fading(NamedTuple):
+    batch: str
+    captures: int
+    claims: int
+
+
+class Reweighted(NamedTuple):
+    applied: bool
+    captures: int  # How many fall to salience 0 now.
+    claims: int
+    batches: list[Fading]
+
+
+def _fading(memory: Memory, batch: str) -> Fading:
+    """What of one import would fade now, and has not already."""
+    view, now, before = memory.view, memory.view.now, weights.last_fading(memory, batch)
+    inside = "n IN (SELECT c.n FROM runs JOIN captures c ON c.n BETWEEN first AND last WHERE runs.batch = ?)"
+    noticed = "EXISTS (SELECT 1 FROM subjects WHERE key IN ('source:' || captures.id, 'of:' || captures.id))"
+    cited = list(view.select(f"{inside} AND {noticed}", (batch,), text=False))
+    total = view.db.execute("SELECT total(last - first + 1) FROM runs WHERE batch = ?", (batch,)).fetchone()[0]
+    captures = 0 if before else int(total) - len(cited)
+    for capture in cited:
+        captures += weights.capture_fades(memory, capture, now) and not (
+            before and weights.capture_fades(memory, capture, before)
+        )
+    claims = [
+        claim for claim in memory.claims(f"batch:{batch}") if claim.in_force and weights.claim_salience(memory, claim)
+    ]
+    return Fading(batch, captures, sum(weights.claim_fades(memory, claim, now) for claim in claims))
+
+
+def reweight(draft: Draft, applied: bool) -> Reweighted:
+    view = draft.view
+    memory, undone = Memory(view), {record.body["batch"] for record in view.records("type:withdraw")}
+    old = [r.body["id"] for r in view.records("type:batch") if made(r)[0] <= view.now - weights.FADES_AFTER]
+    found = [_fading(memory, batch) for batch in old if batch not in undone]
+    found = [fading for fading in found if fading.captures or fading.claims]
+    for fading in found:
+        draft.add("weight", batch=fading.batch)
+    return Reweighted(applied, sum(f.captures for f in found), sum(f.claims for f in found), found)
