@@ -62,3 +62,20 @@ def save_home(path: str | os.PathLike[str]) -> str:
         raise PuError("bad-path", f"{root} is a file.", "Name a folder.")
     save_settings(home=root)
     return root
+
+
+def excluded_folders() -> list[str]:
+    listed = settings().get("excluded", [])
+    if not isinstance(listed, list) or not all(isinstance(folder, str) for folder in listed):
+        cause = f"The excluded folders in {settings_path()} are not a list of paths."
+        raise PuError("bad-settings", cause, "Mend or delete that file.")
+    return listed
+
+
+def is_within(folder: str, others: list[str]) -> bool:
+    """Whether `folder` is one of `others` or lies inside one, by the path as given or with links followed."""
+
+    def forms(path: str) -> set[str]:
+        return {os.path.join(os.path.normcase(resolve(path)), "") for resolve in (os.path.abspath, os.path.realpath)}
+
+    return "\0" not in folder and any(a.startswith(b) for other in others for b in forms(other) for a in forms(folder))

@@ -74,7 +74,7 @@ class Doomed:
 
     def _follows(self, record: Record) -> bool:
         """A decision, remark or feedback goes with its target. A correction stands by itself."""
-        return record.body.get("target", record.body.get("capture", "")) in self
+        return any(record.body[name] in self for name in ("target", "capture") if name in record.body)
 
     def _unless_quoted_elsewhere(self, record: Record) -> None:
         def is_bare(one: Record) -> bool:
