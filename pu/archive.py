@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from pu.recall.trace import Trace
     from pu.store.draft import Draft
     from pu.store.view import View
+    from pu.text.gate import Verdict
     from pu.upkeep.findings import Report
     from pu.upkeep.forget import Forgotten
     from pu.upkeep.review import Review
@@ -197,7 +198,7 @@ class Archive:
 
         def job(memory: Memory) -> Answer:
             span = clock.span(since, until, memory.view.now)
-            return recall.ask.ask(memory, question, n, span, deep=deep, explain=explain)
+            return recall.ask.ask(memory, question, n, span, deep=deep, explain=explain, budget=budget)
 
         budget = recall.ask.default_budget(n, deep, explain) if budget is None else budget
         return recall.budget.fit(self._recall(job, as_of), budget, measure)
@@ -510,6 +511,12 @@ class Archive:
     def check(self, session: str | None = None) -> list[Capture]:
         """The captures that are still open, in one session or in all."""
         return self._read(lambda view: facts.closing.open_captures(view, session))
+
+    def gate(self, text: str) -> Verdict:
+        """Whether automatic capture would keep `text`, and why. Nothing is read or written."""
+        from pu.text.gate import judge
+
+        return judge(text)
 
     def sql(self, query: str, *, as_of: Date | None = None, on: Date | None = None) -> Rows:
         """Run one SELECT over the tables that docs/sql.md describes."""

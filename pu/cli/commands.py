@@ -11,6 +11,7 @@ class Command(NamedTuple):
 
 
 EVERYDAY, RECALL, FACTS, GATE, UPKEEP = "Everyday", "Other ways to recall", "Facts", "Changes that need you", "Upkeep"
+AGENTS = "Agents"
 
 COMMANDS = {
     "capture": Command("captures", EVERYDAY, "Keep words or files, byte for byte", 'capture "I live in Berlin now"'),
@@ -59,6 +60,7 @@ COMMANDS = {
     "policy": Command("deciding", GATE, "Let a source layer change fields unasked", "policy L2_FORM allow"),
     "check": Command("followups", GATE, "List a session's open captures; exit 1 if any", "check --session s1"),
     "close": Command("followups", GATE, "Say why a capture yields nothing", 'close 3f9a1c07 --reason "nothing new"'),
+    "gate": Command("gating", AGENTS, "Say whether automatic capture would keep a text", 'gate "I moved to Berlin"'),
     "status": Command("upkeep", UPKEEP, "Say where the archive is and what it holds", "status"),
     "validate": Command("upkeep", UPKEEP, "Prove that the archive is intact", "validate --strict"),
     "review": Command("tending", UPKEEP, "List what looks wrong or has waited long", "review --quiet"),

@@ -1,0 +1,29 @@
+"""gate."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from pu.cli import arguments
+from pu.cli.console import Console
+from pu.model import limits
+from pu.model.errors import UsageError
+from pu.text.gate import judge
+
+
+def gate_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("text", nargs="*", metavar="TEXT", help="the prompt; with none, or -, it comes from a pipe")
+    parser.add_argument("--batch", action="store_true", help="judge each line of stdin, and print one JSON line each")
+
+
+def gate(console: Console, args: Namespace) -> None:
+    if not args.batch:
+        verdict = judge(arguments.text(args.text, "text"))
+        console.show(verdict, lambda page: page.line(f"{verdict.tier} ({'; '.join(verdict.reasons)})"))
+    elif args.text not in ([], ["-"]):
+        raise UsageError("usage", "--batch reads its texts from stdin.", "Pipe them in, one a line.")
+    else:
+        for line in arguments.input_lines(limits.TEXT_BYTES):
+            console.dump(judge(line))
+            sys.stdout.flush()

@@ -1,0 +1,226 @@
+"""Replaces recognisable secrets with a marker. Masking a real word loses it, so whatever may be a word stays.
+
+Every pattern starts at a fixed word or at the edge of a run, and bounds what it may scan twice: time is linear.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+_EDGE = r"(?<![A-Za-z0-9_-])"
+_QUOTES = "\"'`“‘「"
+# A bare value is printable ASCII up to a space or a quote, so it ends where Chinese text resumes.
+_VALUE = (
+    r"""(?P<value>"[^"\n]{1,200}"|'[^'\n]{1,200}'|`[^`\n]{1,200}`|“[^”\n]{1,200}”|‘[^’\n]{1,200}’|「[^」\n]{1,200}」"""
+    r"""|["']?[!#-&(-_a-~]{1,300})"""
+)
+_LINK = (
+    r"""(?P<link>(?:\\?["']\]?|\*\*)?(?:(?::[ ]?str(?:ing)?)?[ \t]{0,20}(?::=|=>|=(?!=)|[:：])(?:\*\*[ ])?[ \t]{0,20}"""
+    r"""|(?:[ ](?:for|to|of|on|at)(?:[ ][^\s,]{1,40}){1,4}?)?(?:[ ](?:is|was)|['’]s)(?:[ ](?:now|still))?:?[ ]"""
+    r"""|[ ](?:(?:has[ ]been[ ])?(?:changed|reset|set)[ ])?to[ ]"""
+    r"""|[ ]?(?:就是|还是|是|为|為|(?:改|换|设|设置|重置)[成为])了?[ ]?[:：]?[ ]?|[ ]?))(?:\\(?=["']))?"""
+)
+_PASSWORD = r"pass(?:word|wd|phrase|code)|(?<![a-z])(?:pwd|pw)|(?<=[a-z]_)pass|密码|密碼|口令"
+_KEY = (
+    r"(?:api|access|secret|private|auth|app|account|encryption|signing|master|license)[ _-]?key|secret|token"
+    r"|密钥|密鑰|秘钥|令牌"
+)
+
+_PLACEHOLDER = (
+    r"(?i)^(?:[<\[{(]|\$[{(]|\$[a-z_]+$|(?-i:\$[A-Z_][A-Z\d_]*$)|%[(s]|%\w+%$|#\{|[~.]{0,2}/[a-z._-]+(?:/|$)|\w+://|[a-z]:\\)"
+    r"|xxx{2}|\*\*\*|\.\.\.|…|(?<![a-z])your|example|placeholder|change_?me|redacted|[_-]here$|\[masked|^(.)\1*$(?<!\d)"
+)
+_CODE = r"^[&*@:!]?[A-Za-z_][\w.:>?!-]*[(\[<]|^[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_]\w*)+$"
+_MEASURE = (
+    r"(?i)(?:(?:sha|md|aes|rsa|base|utf|argon|pbkdf|oauth|wpa|[hre]s|u?int|win|ipv|v|python|ed|x)-?[\d.]+(?:id)?(?:-[a-z]+)*"
+    r"|\d+-?(?:bits?|bytes?|chars?|characters?|digits?|days?|times|fa|password|st|nd|rd|th|%|\+)"
+    r"|\d{1,2}[-~]\d{1,3}|\d{4}[-/]\d\d?[-/]\d\d?|\d\d?:\d\d\w*|[a-z]+@[a-z]+\.[a-z.]+)"
+)
+# What a form, a schema or a sentence puts where a password could stand.
+_WORDS = """
+    password passwd pass pwd pw secret token key none null nil true false yes no undefined string str text value empty
+    required optional incorrect invalid wrong weak strong expired missing hidden unset todo test
+    flag option argument parameter switch is and or to in on for with the as but if was does
+"""
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.ASCII)
+
+
+def _is_placeholder(value: str) -> bool:
+    return value.lower() in _WORDS.split() or _compiled(_PLACEHOLDER).search(value) is not None
+
+
+def _is_unlike_a_word(value: str) -> bool:
+    """Whether it has a digit or an inner symbol, and is not the name of a length, a date or an algorithm."""
+    odd = _compiled(r"\d|[A-Za-z][!@#$%^&*+][A-Za-z]").search(value)
+    return len(value) >= 4 and odd is not None and " " not in value and not _compiled(_MEASURE).fullmatch(value)
+
+
+def _is_random(value: str, length: int) -> bool:
+    """Whether it is long, and mixes letters with digits or cases as no name does."""
+    if len(value) < length or not _compiled(r"[\w+/=.~:!@#$%^&*()-]+").fullmatch(value):
+        return False
+    mixed = any(map(str.isdigit, value)) and any(map(str.isalpha, value))
+    return mixed or len(_compiled(r"[a-z][A-Z]").findall(value)) * 5 > max(len(value), 20)
+
+
+def _put(match: re.Match[str], kind: str, start: int, length: int) -> str:
+    offset = start - match.start()
+    return f"{match[0][:offset]}[masked: {kind}]{match[0][offset + length :]}"
+
+
+def _value(match: re.Match[str]) -> tuple[str, int, bool]:
+    """The value without the quotes or punctuation around it, where it starts, and whether it was quoted."""
+    value, start = match["value"], match.start("value")
+    if value[0] in _QUOTES:
+        closed = value[-1] in "\"'`”’」"
+        return value[1 : -1 if closed else None].removesuffix("\\"), start + 1, closed
+    value = _compiled(r"[&;,][\w ]+=|\\n").split(value, maxsplit=1)[0]
+    return value.rstrip(".,;:?)]}\\"), start, False
+
+
+def _before(match: re.Match[str]) -> str:
+    return match.string[max(0, match.start() - 40) : match.start()].rpartition("\n")[2]
+
+
+def _after(match: re.Match[str]) -> str:
+    return match.string[match.end() : match.end() + 12]
+
+
+def _password(match: re.Match[str]) -> str:
+    value, start, quoted = _value(match)
+    name, link, before = match["name"], match["link"], _before(match)
+    if not value or not value.isascii() or _is_placeholder(value) or (not link and name.isascii()):
+        return match[0]
+    assigned = "=" in link or (":" in link and " is" not in link)
+    if quoted:
+        # A label or a message, as in "password": "Enter your password", is not one.
+        label = value.istitle() and value.isalpha()
+        phrase = " " in value and (name.lower() != "passphrase" or value != value.strip())
+        secret = _is_unlike_a_word(value) or (link.strip() != "" and len(value) > 2 and not label and not phrase)
+    elif _compiled(_CODE).search(value) and (assigned or "(" in value):
+        secret = False
+    elif _is_unlike_a_word(value):
+        variable = assigned and _compiled(r"(?i)(?:[a-z]+_)*(?:password|passwd|pwd|pw|pass|arg)_?\d").fullmatch(value)
+        counted = value.isdigit() and _compiled(r" ?(?:times|char|bit|byte|day|year|年|次|位|个)").match(_after(match))
+        loose = link == " " and name.isascii() and not before.endswith("-") and len(value) < 6
+        secret = not (variable or counted or loose)
+    else:
+        setting = link == "=" and (name.isupper() or before.endswith(("--", ";"))) and not value.isupper()
+        option = link == " " and _compiled(r" --?\w+(?:[ =]\S+)? --$").search(before)
+        secret = bool(setting or option) and value[0].isalnum() and len(value) > 2
+    return _put(match, "password", start, len(value)) if secret else match[0]
+
+
+def _key(match: re.Match[str]) -> str:
+    value, start, quoted = _value(match)
+    name, link = match["name"].lower(), match["link"]
+    assigned = "=" in link or ":" in link or _before(match).endswith("--")
+    if (not link and name.isascii()) or not _is_random(value, 8 if assigned else 16) or _is_placeholder(value):
+        return match[0]
+    named = _compiled(r"[A-Za-z]+\d{0,2}(?:[_ .-](?:[A-Za-z]+\d{0,2}|\d{1,4}))+|[a-z]+(?:[A-Z][a-z]{2,})*\d")
+    code = not quoted and _compiled(_CODE).search(value) and len(value) < 50
+    if code or named.fullmatch(value) or _compiled(_MEASURE).fullmatch(value):
+        return match[0]
+    kind = "token" if name in ("token", "令牌") else "secret" if "secret" in name else "api key"
+    return _put(match, kind, start, len(value))
+
+
+def _pin(match: re.Match[str]) -> str:
+    postal = match["code"] and len(match["value"]) == 6  # India's postal code is a "PIN code" of six digits.
+    if postal or not (match["link"].strip() or match["name"] == "PIN"):
+        return match[0]
+    return _put(match, "pin", match.start("value"), len(match["value"]))
+
+
+def _in_url(match: re.Match[str]) -> str:
+    value = match["value"]
+    return match[0] if _is_placeholder(value) else _put(match, "password", match.start("value"), len(value))
+
+
+def _basic(match: re.Match[str]) -> str:
+    from binascii import a2b_base64
+
+    value = match["value"]
+    pair = a2b_base64(value) if len(value) % 4 == 0 else b""
+    secret = b":" in pair and all(32 <= byte < 127 for byte in pair)
+    return _put(match, "password", match.start("value"), len(value)) if secret else match[0]
+
+
+def _shaped(kind: str) -> Callable[[re.Match[str]], str]:
+    """For what its shape gives away. Dummies, and names such as sk-learn-compatible-estimators, stay."""
+
+    def replace(match: re.Match[str]) -> str:
+        value = match["value"].rstrip(".")
+        dummy = _compiled(r"(?i)x{6}|example|[_-]your[_-]|^your").search(value) and len(value) < 200
+        words = _compiled(
+            r"(?:[A-Z]?[a-z]{1,14}\d?|\d{1,4}|[A-Z]{1,10})(?:[_./-](?:[A-Z]?[a-z]{1,14}\d?|\d{1,4}|[A-Z]{1,10}))*"
+        )
+        return match[0] if dummy or words.fullmatch(value) else _put(match, kind, match.start("value"), len(value))
+
+    return replace
+
+
+def _private_key(match: re.Match[str]) -> str:
+    return "[masked: private key]"
+
+
+_BREAK = r"(?:\s|\\[nr]){1,40}"
+_BLOCK = (
+    r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+    rf"(?:{_BREAK}(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{{0,79}}[^\s\\](?=\r?\n|\\)){{0,4}}"
+    rf"(?:{_BREAK})?[A-Za-z0-9+/=]{{20,}}(?:{_BREAK}[A-Za-z0-9+/=]{{20,}})*"
+    rf"(?:(?:{_BREAK}[A-Za-z0-9+/=]{{1,19}}){{0,2}}(?:{_BREAK})?-----END [A-Z0-9 ]{{0,20}}PRIVATE KEY(?: BLOCK)?-----)?"
+)
+_UNDERSCORED = (
+    r"gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}|(?:npm|hf|gsk)_[A-Za-z0-9]{30,}"
+    r"|[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|whsec_[A-Za-z0-9+/=]{24,}"
+)
+_DASHED = (
+    r"sk-[\w-]{20,}|gl(?:pat|ptt|rt|dt)-[\w-]{20,}(?:\.[a-z0-9]{2}\.?[a-z0-9]{7,9}\b)?|(?:xox[abeprs]|xapp)-\d[\w-]{12,}"
+    r"|pypi-Ag[\w-]{30,}|GOCSPX-[\w-]{20,}"
+)
+_API_KEY, _TOKEN = _shaped("api key"), _shaped("token")
+_Rule = tuple[tuple[str, ...], str, Callable[[re.Match[str]], str]]
+
+# Each rule runs only if one of its cues is in the lowered text. Shapes come first: they know best where a secret ends.
+_RULES: tuple[_Rule, ...] = (
+    (("key",), _BLOCK, _private_key),
+    (("_",), rf"{_EDGE}(?P<value>{_UNDERSCORED})", _API_KEY),
+    (("-",), rf"{_EDGE}(?P<value>{_DASHED})", _API_KEY),
+    (("akia", "asia"), rf"{_EDGE}(?P<value>A[KS]IA[A-Z0-9]{{16}})(?!\w)", _API_KEY),
+    (("aiza", "ya29"), rf"{_EDGE}(?P<value>AIza[\w-]{{35,}}|ya29\.[\w-]{{20,}})", _API_KEY),
+    (("eyj",), rf"{_EDGE}(?P<value>eyJ[\w-]{{8,}}\.[\w-]{{8,}}\.[\w-]*)", _TOKEN),
+    (("/",), r"hooks\.slack\.com/services/(?P<value>T\w{6,12}/B\w{6,12}/\w{20,})", _TOKEN),
+    (("/",), r"://[^\s:/@\[]{0,100}:(?!\d{1,5}[?#,])(?P<value>[!$-&(-.0-~]{1,200})@(?=[\w\[])", _in_url),
+    (("bearer",), r"(?i)\bbearer (?P<value>[\w.~+/-]{16,}=*)", _TOKEN),
+    (("basic",), r"(?i)\bbasic (?P<value>[A-Z0-9+/]{6,}={0,2})(?![\w=])", _basic),
+    (("pass", "pw", "密", "口令"), rf"(?i)(?P<name>{_PASSWORD}){_LINK}{_VALUE}", _password),
+    (("key", "secret", "token", "密", "秘钥", "令牌"), rf"(?i)(?P<name>{_KEY}){_LINK}{_VALUE}", _key),
+    (
+        ("pin",),
+        rf"(?i)(?<![a-z])(?P<name>pin)(?:(?P<code> ?code)| number| ?码)?{_LINK}[\"']?(?P<value>\d{{4,8}})(?![.,-]?\w)",
+        _pin,
+    ),
+)
+_CUES = tuple(dict.fromkeys(cue for cues, _, _ in _RULES for cue in cues))
+
+
+def mask(text: str) -> str:
+    """`text` with each secret replaced by `[masked: KIND]`; the same object if it has none. Masking twice adds nothing."""
+    lowered = text.lower()
+    for cue in _CUES:
+        if cue in lowered:
+            break
+    else:
+        return text
+    masked = text
+    for cues, pattern, replace in _RULES:
+        if any(cue in lowered for cue in cues):
+            masked = _compiled(pattern).sub(replace, masked)
+    return text if masked == text else mask(masked)
