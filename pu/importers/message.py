@@ -1,10 +1,23 @@
-"""What a reader hands to the importer."""
+"""What a reader hands to the importer.
 
-from __future__ import annotations
+A format is one module with two functions: `recognises(probe) -> bool`, and `read(source, options)`, which yields a
+`Message` for each message, a `Skipped` for each thing that is not one, and a `Notice` for what the person should know.
+"""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from pu.importers.source import Source
+from pu.model.records import Body
 from pu.model.time import When
+
+
+class Card(NamedTuple):
+    """A person, as a contact card describes them."""
+
+    name: str
+    aliases: list[str]
+    fields: list[tuple[str, str, str]]  # A field, its value, and the words of the card's text that give it.
 
 
 class Message(NamedTuple):
@@ -14,6 +27,9 @@ class Message(NamedTuple):
     speaker: str | None = None
     role: str = "user"
     at: When | None = None
+    folder: str | None = None  # The working directory of a coding session.
+    card: Card | None = None
+    exact: tuple[Body, bytes | Source] | None = None  # From pu's own export: the capture's fields, and its bytes.
 
 
 class Skipped(NamedTuple):
@@ -22,9 +38,30 @@ class Skipped(NamedTuple):
     reason: str
 
 
+class Notice(NamedTuple):
+    text: str
+
+
+Item = Message | Skipped | Notice
+
+
 class ReadOptions(NamedTuple):
     """Answers to what a file cannot say about itself."""
 
     me: str | None = None  # The owner's name among the speakers.
     encoding: str | None = None
     date_order: str | None = None  # "dmy" or "mdy"
+
+
+class Probe(NamedTuple):
+    name: str  # The file's name, without its folder, in lower case.
+    head: str  # Its first 64 KiB or so, decoded as well as can be told, without a byte order mark.
+
+
+class Reading(NamedTuple):
+    """One file, and what its reader finds in it."""
+
+    source: Source
+    format: str
+    items: Iterable[Item]
+    path: str | None = None  # Within an imported folder or zip, beginning with that one's own name.
