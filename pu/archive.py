@@ -41,8 +41,11 @@ if TYPE_CHECKING:
     from pu.text.gate import Verdict
     from pu.upkeep.findings import Report
     from pu.upkeep.forget import Forgotten
+    from pu.upkeep.repair import Repaired
+    from pu.upkeep.restore import Restored
     from pu.upkeep.review import Review
     from pu.upkeep.reweight import Reweighted
+    from pu.upkeep.snapshots import Cut, Listing
     from pu.upkeep.status import Status
 
 T = TypeVar("T")
@@ -585,6 +588,36 @@ class Archive:
         from pu.upkeep.validate import validate
 
         return validate(self._store)
+
+    def repair(self) -> Repaired:
+        """Refill damaged and missing lines and blobs from snapshots. Its `findings` are what is still wrong."""
+        from pu.upkeep.repair import repair
+
+        return repair(self._store)
+
+    def snapshot(self, to: Path | None = None, *, if_due: bool = False, keep: int | None = None) -> Cut:
+        """Write a verified zip of the archive and of pu itself into the folder `to`, or else into backups/.
+
+        With `if_due`, only if the last one there is seven days old and something has changed.
+        """
+        from pu.upkeep.snapshots import cut
+
+        return cut(self._store, None if to is None else os.fspath(to), if_due=if_due, keep=keep)
+
+    def snapshots(self, folder: Path | None = None) -> list[Listing]:
+        """The snapshots in `folder`, or else all that the archive knows of, oldest first. Each is checked."""
+        from pu.upkeep.snapshots import listed
+
+        return listed(self._store, None if folder is None else os.fspath(folder))
+
+    def restore(self, snapshot: Path, *, scope: str = "data", apply: bool = False) -> Restored:
+        """Say what putting back a snapshot's "data", "code" or "all" would change, or `apply` it.
+
+        What is replaced is kept under backups/, and what was forgotten stays forgotten.
+        """
+        from pu.upkeep.restore import restore
+
+        return restore(self._store, os.fspath(snapshot), scope=scope, apply=apply)
 
 
 def _paths(paths: Path | Sequence[Path]) -> list[str]:

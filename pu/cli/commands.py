@@ -66,6 +66,8 @@ COMMANDS = {
     "review": Command("tending", UPKEEP, "List what looks wrong or has waited long", "review --quiet"),
     "reweight": Command("tending", UPKEEP, "Let old, unconfirmed imports fade", "reweight --apply"),
     "forget": Command("tending", UPKEEP, "Erase a record for good", "forget 3f9a1c07 --apply"),
+    "snapshot": Command("backups", UPKEEP, "Write a verified zip of the archive", "snapshot --if-due --keep 8"),
+    "restore": Command("backups", UPKEEP, "Put a snapshot back; a dry run by default", "restore snapshot.zip --apply"),
     "reindex": Command("upkeep", UPKEEP, "Build the index anew from the ledger", "reindex"),
     "setup home": Command("setup", UPKEEP, "Choose the default folder for the archive", "setup home ~/memory"),
 }

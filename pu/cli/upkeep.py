@@ -11,6 +11,7 @@ from pu.cli.page import Page, moment, plural, size
 
 if TYPE_CHECKING:
     from pu.upkeep.findings import Report
+    from pu.upkeep.repair import Repaired
 
 
 def status(console: Console, args: Namespace) -> None:
@@ -22,6 +23,8 @@ def status(console: Console, args: Namespace) -> None:
             rows["holds"] = f"{plural(found.captures, 'capture')} in {plural(found.transactions, 'transaction')}"
             rows["recorded"] = f"{moment(found.first_recorded)} to {moment(found.last_recorded)}"
             rows["on disk"] = ", ".join(f"{name} {size(count)}" for name, count in found.bytes.items())
+            last = found.last_snapshot
+            rows["snapshot"] = f"{moment(last.created)}, {last.path}" if last else "none; `pu snapshot` cuts one"
         else:
             rows["holds"] = "nothing yet; the first `pu capture` creates it"
         page.table((page.style(name, "dim"), value) for name, value in rows.items())
@@ -31,10 +34,13 @@ def status(console: Console, args: Namespace) -> None:
 
 def validate_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="exit 1 on warnings too")
+    parser.add_argument("--repair", action="store_true", help="refill what is damaged or missing from snapshots")
     arguments.add_quiet(parser)
 
 
 def validate(console: Console, args: Namespace) -> int:
+    if args.repair:
+        return _repair(console, args)
     report = console.archive.validate()
     console.status = int(report.status == "failed" or (args.strict and report.status != "clean"))
     if report.findings or not console.quiet:
@@ -42,7 +48,24 @@ def validate(console: Console, args: Namespace) -> int:
     return console.status
 
 
-def draw_report(page: Page, report: Report) -> None:
+def _repair(console: Console, args: Namespace) -> int:
+    result = console.archive.repair()
+    console.status = int(result.status == "failed" or (args.strict and result.status != "clean"))
+
+    def draw(page: Page) -> None:
+        for mended in result.repaired:
+            page.line(page.join(page.style("repaired", "good"), mended.location, gap="  "))
+            page.line("  ", mended.message)
+            if mended.set_aside:
+                page.line("  ", page.style(f"What was there is in {mended.set_aside}.", "dim"))
+        draw_report(page, result)
+
+    if result.findings or result.repaired or not console.quiet:  # Damage is trouble, even once it is mended.
+        console.show(result, draw)
+    return console.status
+
+
+def draw_report(page: Page, report: Report | Repaired) -> None:
     for finding in report.findings:
         severity = page.style(finding.severity, "bad" if finding.severity == "error" else "warn")
         page.line(page.join(severity, finding.location, page.style(f"[{finding.code}]", "dim"), gap="  "))

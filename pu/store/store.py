@@ -35,6 +35,7 @@ class Store:
         self.backups = os.path.join(root, "backups")
         self.blobs = Blobs(os.path.join(root, "sources"))
         self.index_path = os.path.join(self.memory, index.NAME)
+        self.restoring = os.path.join(self.memory, "restoring")
         self.notify = notify
         self.timeout = timeout
 
@@ -48,7 +49,18 @@ class Store:
 
     def segments(self) -> list[Segment]:
         with self.doing("read"):
-            return ledger.segments(self.memory)
+            found = ledger.segments(self.memory)
+            if not os.access(self.restoring, os.F_OK):
+                return found
+            with self.locked():
+                return ledger.segments(self.memory)
+
+    def _finish_restore(self) -> None:
+        """Nobody may use the files while a restore is half done. The caller holds the lock."""
+        if os.access(self.restoring, os.F_OK):
+            from pu.store import swap
+
+            swap.finish(self)
 
     @contextmanager
     def doing(self, verb: str) -> Iterator[None]:
@@ -69,6 +81,11 @@ class Store:
             lock.__exit__()
             cause = f"Another pu has been writing to {self.root} for {self.timeout:g} seconds."
             raise StorageError("archive-busy", cause, "Try again when it has finished.")
+        try:
+            self._finish_restore()
+        except BaseException:
+            lock.__exit__()
+            raise
         return lock
 
     def create_folders(self) -> None:
@@ -179,6 +196,7 @@ class Store:
             try:
                 with files.Lock(os.path.join(self.memory, "lock")) as lock:
                     if lock.acquire(0):
+                        self._finish_restore()
                         opened = self._level(distrust=distrust)
                         opened[0].execute("BEGIN")
                         index.load_state(opened[0])  # Takes SQLite's read lock before the archive's is freed.
@@ -188,7 +206,28 @@ class Store:
             if time.monotonic() > deadline:
                 break
             time.sleep(0.005)  # The lock's holder is bringing the index level.
-        return self.private_index(distrust=distrust)
+        return self._open_unlocked(distrust)
+
+    def _open_unlocked(self, distrust: bool) -> Opened:
+        """A private index, made again if a restore replaced the ledger while it was being read."""
+        while True:
+            before = self._inodes()
+            try:
+                opened = self.private_index(distrust=distrust)
+            except FileNotFoundError:
+                if self._inodes() == before:
+                    raise
+                continue
+            if self._inodes()[: len(before)] == before:
+                return opened
+            opened[0].close()
+
+    def _inodes(self) -> list[int]:
+        """These tell a segment that was replaced from one that has grown."""
+        try:
+            return [os.stat(os.path.join(self.memory, segment.name)).st_ino for segment in self.segments()]
+        except FileNotFoundError:
+            return [-1]
 
     def _if_level(self, segments: list[Segment]) -> Opened | None:
         """The shared index, inside a read transaction, if it reflects these segments."""

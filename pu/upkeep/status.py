@@ -8,6 +8,13 @@ from pu.model.time import utc
 from pu.store import lines
 from pu.store.store import Store
 from pu.store.view import View
+from pu.upkeep import catalog
+
+
+class LastSnapshot(NamedTuple):
+    path: str
+    created: datetime
+    transactions: int
 
 
 class Status(NamedTuple):
@@ -21,6 +28,7 @@ class Status(NamedTuple):
     last_recorded: datetime | None
     bytes: dict[str, int]
     damage: list[str]
+    last_snapshot: LastSnapshot | None
 
 
 def status(store: Store, view: View) -> Status:
@@ -32,7 +40,10 @@ def status(store: Store, view: View) -> Status:
     }
     first, last = (None, None) if began is None else (utc(began), utc(head.time))
     counts = (view.count, head.seq, head.hash if head.seq else None)
-    return Status(store.root, store.exists(), lines.VERSION, *counts, first, last, sizes, view.state.damage)
+    exists = any(segment["size"] for segment in view.state.segments.values())
+    latest = catalog.latest(store)
+    snapshot = LastSnapshot(latest.path, utc(latest.created), latest.head.seq) if latest else None
+    return Status(store.root, exists, lines.VERSION, *counts, first, last, sizes, view.state.damage, snapshot)
 
 
 def _size(path: str) -> int:
