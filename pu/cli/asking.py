@@ -13,7 +13,10 @@ from pu.cli.page import Page, clip, said, who
 from pu.model import limits
 from pu.model.errors import PuError
 from pu.recall.ask import Answer
+from pu.recall.graph import Association
 from pu.recall.hits import Fact, Hit, Turn
+
+_NOUNS = {"state": "current facts", "found": "passages", "before": "earlier captures", "after": "later captures"}
 
 
 def add_budget(parser: ArgumentParser) -> None:
@@ -86,14 +89,21 @@ def draw_answer(page: Page, answer: Answer) -> None:
     if answer.associations:
         page.heading("Associations (candidates, not answers)")
     for association in answer.associations:
-        derived = "(derived) " * ("derived" in association.label)
-        page.line(page.id(association.id), "  ", page.style(" → ".join(association.path[:-1]), "dim"))
-        page.line("  ", derived, association.text.strip())
+        _draw_association(page, association)
     draw_left_out(page, answer.left_out)
 
 
+def _draw_association(page: Page, found: Association) -> None:
+    origin = (page.style(said(found.at), "dim"), who(found.speaker, found.role)) if found.role else ()
+    path = " → ".join(step.removeprefix("capture ") for step in found.path[:-1])
+    page.line(page.join(page.id(found.id), *origin, page.style(f"via {path}", "dim"), gap="  "))
+    page.line("  ", found.text.strip())
+
+
 def draw_left_out(page: Page, left_out: dict[str, int]) -> None:
-    dropped = ", ".join(f"{count:,} of the {name}" for name, count in left_out.items() if name != "shortened")
+    dropped = ", ".join(
+        f"{count:,} of the {_NOUNS.get(name, name)}" for name, count in left_out.items() if name != "shortened"
+    )
     parts = [
         f"Left out: {dropped}." * bool(dropped),
         f"Shortened: {left_out.get('shortened')}." * ("shortened" in left_out),
@@ -110,7 +120,8 @@ def draw_facts(page: Page, heading: str, facts: Sequence[Fact], *, quotes: bool 
         flags = (page.style(f"⚑ {flag}", "warn") for flag in fact.flags)
         text = page.join(f"{subject}: ", page.style(fact.value, "bold"))
         page.line(page.join(page.id(fact.id), text, page.style(fact.when, "dim"), *flags, gap="  "))
-        if quotes and fact.quote and fact.quote != fact.value:
+        typed = (fact.value, f"{fact.entity} {fact.field} {fact.value}")  # Such a claim is its own source.
+        if quotes and fact.quote and fact.quote not in typed:
             page.line("  ", page.style(f"from: {clip(fact.quote, 200)}", "dim"))
 
 

@@ -13,12 +13,17 @@ from pu.model import limits
 from pu.model.vocabulary import VERDICTS
 
 if TYPE_CHECKING:
+    from pu.model.time import When
     from pu.recall.gather import Gathered
     from pu.recall.hits import Hit
     from pu.recall.survey import Survey
     from pu.recall.trace import Trace
 
 _GUESSES = "Hypotheses (guesses, not facts)"
+
+
+def _span(first: When | None, last: When | None) -> str:
+    return " to ".join(dict.fromkeys(str(when) for when in (first, last) if when))
 
 
 def _draw_hits(page: Page, heading: str, hits: list[Hit]) -> None:
@@ -33,7 +38,7 @@ def survey_arguments(parser: ArgumentParser) -> None:
 
 
 def draw_survey(page: Page, found: Survey) -> None:
-    span = f", said from {found.first} to {found.last}" if found.first else ""
+    span = f", said {_span(found.first, found.last)}" if found.first else ""
     page.line(f"{plural(found.captures, 'capture')}{span}.")
     if found.entities:
         page.heading("Main entities")
@@ -67,7 +72,7 @@ def draw_gathered(page: Page, found: Gathered) -> None:
     draw_facts(page, "Facts", found.facts)
     if found.patterns:
         page.heading("Counted patterns")
-        spans = (page.style(f"{p.first} to {p.last}" if p.first else "", "dim") for p in found.patterns)
+        spans = (page.style(_span(p.first, p.last), "dim") for p in found.patterns)
         page.table(
             (p.line, p.word, plural(p.captures, "capture"), s) for p, s in zip(found.patterns, spans, strict=True)
         )

@@ -1,7 +1,6 @@
 """Which claim holds a field at each valid time, and what a new one would do to that."""
 
 from collections.abc import Sequence
-from copy import copy
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -52,6 +51,8 @@ def successors(ranked: Sequence[Standing]) -> dict[str, Standing]:
 
 def _trial(claims: Sequence[Standing], new: Standing) -> list[Standing]:
     """A field's claims as they would be if `new` were applied now. It comes last."""
+    from copy import copy  # Only a write needs it.
+
     corrected = next((c for c in claims if c.in_force and c.id == new.body.get("corrects")), None)
     rest = [claim for claim in claims if claim is not corrected and claim.id != new.id]
     trial = copy(new)

@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pu.recall import ask, budget, gather, learned, lexicon, log, survey, trace
+    from pu.recall import answering, ask, budget, gather, judgements, learned, lexicon, log, survey, trace
 
-    __all__ = ["ask", "budget", "gather", "learned", "lexicon", "log", "survey", "trace"]
+    __all__ = ["answering", "ask", "budget", "gather", "judgements", "learned", "lexicon", "log", "survey", "trace"]
 else:
     from pu.model.lazy import submodules
 

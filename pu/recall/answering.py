@@ -1,66 +1,174 @@
-"""The current facts that answer a question."""
+"""The current facts that answer a question: those that account for most of it, or that it mostly repeats."""
 
+from collections.abc import Iterable
+
+from pu import recall
 from pu.facts import search, weights
 from pu.facts.memory import Memory
 from pu.model.claims import Standing
+from pu.model.entities import Entity
+from pu.model.names import field_key
 from pu.model.vocabulary import ME
-from pu.recall.question import Question
+from pu.recall.dating import Dating
+from pu.recall.question import Question, telling_terms
 from pu.store.subjects import content_terms
 from pu.text import synonyms
-from pu.text.tokenizer import is_cjk, terms
+from pu.text.light_words import ASKING, LIGHT
+from pu.text.tokenizer import is_cjk, query_terms, terms
 
-_OWNER = frozenset(("i", "me", "my", "mine", "myself", "我"))
-_CUED = 6.0  # What a field scores when the question points to it, as "live" does to city.
-_NEAR_BEST = 0.45
+_OWNER = frozenset(("i", "me", "my", "mine", "myself", "we", "our", "我"))
+_MOST_ENTITIES = 8
+_LIGHT = 0.3
+_CUE = 0.6
+_SPENT = 0.3  # What is left of a word that a field has answered: after the city, "live" brings up no live concert.
+_FIELD = 0.3  # The bonus of a field that the question points to.
+_UNASKED = 0.6  # What a claim about someone whom the question does not name is worth.
+_ENOUGH, _NEAR_BEST = 0.4, 0.6
+
+Scored = list[tuple[float, Standing]]
 
 
-def facts(memory: Memory, question: Question, layers: tuple[str, ...], most: int) -> list[Standing]:
-    """Best first. A question that only names someone is answered by what is known of them."""
+def _units(text: str) -> dict[str, float]:
+    """The words and CJK characters of a text, each with how much it says."""
+    found = content_terms(text)
+    units = {t: 0.5 if is_cjk(t) else 1.0 for t in found if len(t) == 1 or not (is_cjk(t[0]) or is_cjk(t[-1]))}
+    for term in filter(LIGHT.__contains__, found):
+        for unit in units.keys() & _parts(term):
+            units[unit] *= _LIGHT * (term not in ASKING)
+    return {unit: weight for unit, weight in units.items() if weight}
+
+
+def _parts(term: str) -> set[str]:
+    return {term} if term.isascii() else {term, *terms(term)}
+
+
+class _Asked:
+    """What a question asks about its subjects, and the terms by which a claim may answer each part."""
+
+    def __init__(self, memory: Memory, question: Question) -> None:
+        self._memory, text = memory, question.plain[:2000]
+        self.names = {term for entity in question.entities for name in entity.names for term in terms(name)}
+        self.units = {unit: weight for unit, weight in _units(text).items() if unit not in self.names}
+        own = [term for term in query_terms(text) if not self.units.keys().isdisjoint(_parts(term))][:64]
+        # The terms that a claim must hold, the units that it then answers, and how well.
+        self.ways: list[tuple[tuple[str, ...], set[str], float]]
+        self.ways = [((term,), _parts(term), 0.5 if is_cjk(term) and len(own) > 2 else 1) for term in own]
+        for word, others, worth in question.others[:32]:
+            if parts := self.units.keys() & terms(word):
+                self.ways += [(telling_terms(other), parts, max(worth, 0.8)) for other in others]
+        self.cues: dict[str, set[str]] = {}  # For a field, the units that point to it.
+        pointed = synonyms.field_cues(terms(text))
+        for term in own[:24]:
+            for field in (field for field in synonyms.field_cues([term]) if field in pointed):
+                self.cues.setdefault(self._key(field), set()).update(self.units.keys() & _parts(term))
+        self.spent: set[str] = set()
+
+    def _key(self, field: str) -> str:
+        return self._memory.field_group(field)[0]
+
+    def cue(self, claim: Standing) -> set[str]:
+        return self.cues.get(self._key(claim.body["field"]), set()) if claim.kind == "PATCH" else set()
+
+    def score(self, claim: Standing, by_field: bool) -> float:
+        """The share of the question that a claim answers, and half the share of its value that the question holds."""
+        value, field = (claim.value or "")[:2000], claim.body.get("field", "")
+        held = set(terms(f"{field} {field_key(field)} {value}"))
+        answered: dict[str, float] = {}
+        repeated = held & self.names
+        for needed, parts, worth in self.ways:
+            if held.issuperset(needed):
+                answered |= {part: max(answered.get(part, 0), worth) for part in parts}
+                repeated.update(*map(_parts, needed if worth > 0.5 else ()))
+        cue = self.cue(claim) if by_field or not repeated.isdisjoint(terms(value)) else set()
+        answered |= {unit: 1 if cue else answered.get(unit, 0) * _SPENT for unit in cue | self.spent}
+        # A light word that points to a field says more than it would elsewhere, but less than a subject does.
+        units = self.units | {unit: max(self.units[unit], _CUE) for unit in self.spent | cue}
+        share = sum(weight * answered.get(unit, 0) for unit, weight in units.items()) / sum(units.values())
+        said = {unit: weight for unit, weight in _units(value).items() if unit not in self.spent}
+        echo = sum(weight for unit, weight in said.items() if unit in repeated) / max(sum(said.values()), 1)
+        return share + echo / 2 + _FIELD * (bool(cue) and share >= _ENOUGH) if share else 0
+
+
+def _is_telling(memory: Memory, claim: Standing, layers: tuple[str, ...]) -> bool:
+    told = claim.value is not None and claim.body["layer"] in layers and claim.kind != "FLAG"
+    return told and memory.is_current(claim) and memory.shows(claim)
+
+
+def _naming(memory: Memory, asked: _Asked, question: Question, most: int) -> list[Standing]:
+    """Claims that name the question's entities in their values, as the answer to "who works at Acme" does."""
+    found = search.matching(memory, dict.fromkeys(sorted(asked.names), 1.0), [], most)
+    names = [set(terms(name)) for entity in question.entities for name in entity.names]
+    return [claim for claim, _ in found if any(name <= set(terms((claim.value or "")[:2000])) for name in names)]
+
+
+def _of_the_dates(memory: Memory, question: Question, most: int) -> list[Standing]:
     view = memory.view
-    if not view.orders("type:claim", 1):
-        return []
-    asked = terms(question.text)
-    subjects = question.entities[:8] or memory.entities([ME] if _OWNER.intersection(asked) else [])
-    names = {term for entity in question.entities for name in entity.names for term in terms(name)}
-    names.update(term for wrong in question.respelt for term in terms(wrong))
-    weak = {term for match in question.matches if not match.enough for term in match.terms}
-    words = {t: worth * (0.3 if is_cjk(t) else 1) for t, worth in question.terms.items() if t not in names | weak}
-    scores: dict[str, tuple[float, Standing]] = {}
-
-    def add(claim: Standing, score: float) -> None:
-        if claim.kind == "PATCH" and not memory.is_current(claim):  # Asked about an old value, give the new one.
-            claim, score = memory.winner(claim) or claim, score * 0.7 * claim.in_force
-        telling = claim.value is not None and claim.body["layer"] in layers and claim.kind != "FLAG"
-        if score and telling and memory.is_current(claim) and memory.shows(claim):
-            scores[claim.id] = scores.get(claim.id, (0, claim))[0] + score, claim
-
-    everyone = [*subjects, *memory.entities([ME] if _OWNER.intersection(asked) else [])]
-    for claim, score in search.matching(memory, words, question.entities[:8], 4 * most):
-        add(claim, score)
-    for claim, score in search.matching(memory, dict.fromkeys(sorted(names), 0.5), [], 2 * most):
-        # It names the entity in its value: "who works at Acme".
-        if question.entities and not any(e in question.entities for e in memory.entities(claim.body["entities"][:1])):
-            add(claim, score)
-    cued = [*synonyms.field_cues(asked), *content_terms(question.text)[:12]]
-    for entity in subjects or everyone:
-        for place, field in enumerate(dict.fromkeys(cued)):
-            for claim in filter(memory.is_current, memory.field(entity.id, field)):
-                add(claim, _CUED - min(place, 4) * 0.2)
-    if not any(term not in names and not is_cjk(term) for term in content_terms(question.text)):
-        for entity in subjects:
-            for claim in memory.standings(
-                view.records_at(o for id in entity.ids for o in view.orders(f"claim:{id}", 60))
-            ):
-                add(claim, memory.is_current(claim) * (2.5 if claim.kind == "PATCH" else 2))
-    return _best(memory, list(scores.values()), [entity.id for entity in everyone], most)
+    query = "SELECT r FROM claims WHERE happened >= ? AND happened < ? AND +r <= ? ORDER BY happened DESC, r LIMIT ?"
+    spans = Dating(view, question.periods).moments()
+    orders = [r for span in spans for (r,) in view.db.execute(query, (*span, view.last_record, most))]
+    return memory.standings(view.records_at(orders))
 
 
-def _best(memory: Memory, scored: list[tuple[float, Standing]], about: list[str], most: int) -> list[Standing]:
-    ranked = []
-    for score, claim in scored:
-        theirs = not about or any(entity.id in about for entity in memory.entities(claim.body["entities"]))
-        favour = weights.favour(weights.feedback_on(memory, claim.id))
-        weight = (1 if theirs else 0.6) * (1 + 0.1 * weights.claim_salience(memory, claim) + 0.2 * favour)
-        ranked.append((round(score * weight, 5), claim.record.order, claim))
-    ranked.sort(reverse=True)
-    return [claim for score, _, claim in ranked[:most] if score >= _NEAR_BEST * ranked[0][0]]
+def _by_words(memory: Memory, question: Question, asked: _Asked, subjects: list[Entity], most: int) -> Scored:
+    cued = {unit for units in asked.cues.values() for unit in units}
+    # "Where does my sister live" is not about the owner's city.
+    people = {term for word in synonyms.LINES["people"] for term in telling_terms(word)}
+    of_another = any(people.issuperset(needed) and not parts & cued for needed, parts, _ in asked.ways)
+    holders = question.entities[:_MOST_ENTITIES] or ([] if of_another else subjects)
+    if not subjects and cued == asked.units.keys():
+        holders = memory.entities([ME])
+    fields = [c for one in holders for key in asked.cues for c in memory.field(one.id, key)[-1:]]
+    fields = [c for c in map(memory.winner, fields) if c and c.value is not None and memory.shows(c)]
+    asked.spent = {unit for claim in fields for unit in asked.cue(claim)}
+    words = {term: worth for needed, _, worth in reversed(asked.ways) for term in needed}
+    found = [claim for claim, _ in search.matching(memory, words, question.entities[:_MOST_ENTITIES], 4 * most)]
+    scored = [(asked.score(claim, True), claim) for claim in fields]
+    for claim in filter(memory.shows, found + _naming(memory, asked, question, 2 * most)):
+        score = asked.score(claim, False)
+        if claim.kind == "PATCH" and claim.in_force and not memory.is_current(claim):
+            claim, score = memory.winner(claim) or claim, score * 0.8  # Asked about an old value, give the new one.
+        scored.append((score, claim))
+    return scored
+
+
+def facts(memory: Memory, question: Question, layers: tuple[str, ...], most: int) -> tuple[list[Standing], bool]:
+    """Best first, and whether they answer the question's words. One that only names someone gets what is known."""
+    asked = _Asked(memory, question)
+    subjects = question.entities[:_MOST_ENTITIES] + memory.entities([ME] * bool(_OWNER & set(terms(question.text))))
+    events = _of_the_dates(memory, question, 4 * most) if question.periods else []
+    if asked.units and not (question.periods and LIGHT.issuperset(query_terms(question.plain))):
+        scored = _by_words(memory, question, asked, subjects, most)
+        scored = [(score + _FIELD * bool(score and claim in events), claim) for score, claim in scored]
+    elif question.periods:
+        named = question.entities
+        scored = [(1, claim) for claim in events if not named or _is_about(memory, claim, named)]
+    else:
+        subjects = question.entities[:_MOST_ENTITIES] or subjects
+        known = [claim for entity in subjects for claim in recall.survey.salient(memory, entity, 30)]
+        scored = [(1.2 if claim.kind == "PATCH" else 1, claim) for claim in known]
+        scored += [(1.3, claim) for claim in _naming(memory, asked, question, 2 * most)]
+    return _best(memory, scored, subjects, layers, most), bool(asked.units)
+
+
+def holding(memory: Memory, words: Iterable[str], about: list[Entity], layer: str, most: int) -> list[Standing]:
+    """The current claims of one layer that hold any of these words."""
+    needs = [telling_terms(word) for word in words]
+    found = search.matching(memory, {term: 1.0 for needed in needs for term in needed}, about, 5 * most)
+    texts = ((claim, set(terms(f"{claim.body.get('field', '')} {claim.value or ''}"[:2000]))) for claim, _ in found)
+    return _best(memory, [(1, claim) for claim, held in texts if any(map(held.issuperset, needs))], [], (layer,), most)
+
+
+def _is_about(memory: Memory, claim: Standing, subjects: list[Entity]) -> bool:
+    return any(entity in subjects for entity in memory.entities(claim.body["entities"]))
+
+
+def _best(memory: Memory, scored: Scored, subjects: list[Entity], layers: tuple[str, ...], most: int) -> list[Standing]:
+    ranked: dict[str, tuple[float, int, Standing]] = {}
+    for score, claim in sorted(scored, key=lambda pair: pair[0]):
+        score *= 1 if not subjects or _is_about(memory, claim, subjects) else _UNASKED
+        if score >= _ENOUGH and _is_telling(memory, claim, layers):
+            favour = weights.favour(weights.feedback_on(memory, claim.id))
+            score *= 1 + 0.05 * weights.claim_salience(memory, claim) + 0.1 * favour
+            ranked[claim.id] = round(score, 5), claim.record.order, claim
+    best = sorted(ranked.values(), reverse=True)[:most]
+    return [claim for score, _, claim in best if score >= _NEAR_BEST * best[0][0]]

@@ -2,17 +2,19 @@
 
 from typing import NamedTuple
 
+from pu import recall
 from pu.facts.memory import Memory
 from pu.model import limits
-from pu.recall import answering, hits, ranking
+from pu.recall import hits, ranking
 from pu.recall import question as questions
 from pu.recall.graph import Association
 from pu.recall.hits import Fact, Hit, Turn
-from pu.recall.ranking import Ranked, Ranking
+from pu.recall.ranking import Ranked
 from pu.recall.signals import WEIGHTS
 
 BUDGET, DEEP_BUDGET = 16_000, 48_000
 _FACTS = 6
+_QUOTED = 3  # The sources of this many facts are raised among the hits.
 _ASSOCIATIONS = 5
 
 
@@ -42,26 +44,32 @@ def default_budget(count: int, deep: bool, explain: bool) -> int | None:
 
 
 def ask(
-    memory: Memory, text: str, count: int, span: tuple[int, int] | None, *, deep: bool = False, explain: bool = False
+    memory: Memory,
+    text: str,
+    count: int,
+    span: tuple[int, int] | None,
+    *,
+    deep: bool = False,
+    explain: bool = False,
+    budget: int | None = None,
 ) -> Answer:
-    question = questions.read(memory, questions.checked(text))
+    """`budget` is not met here. It only spares a deep read the work of marking more than could be shown."""
+    view, question = memory.view, questions.read(memory, questions.checked(text))
     # Facts say what holds now, which is not what a read of one period asks.
-    facts = [] if span else answering.facts(memory, question, ("fact",), _FACTS)
-    ranked = ranking.rank(memory, question, facts, span, count or memory.view.count)
-    found = [_hit(memory, one, question, ranked, deep, explain) for one in ranked.best]
+    has_facts = not span and view.orders("type:claim", 1)
+    facts, answered = recall.answering.facts(memory, question, ("fact",), _FACTS) if has_facts else ([], False)
+    ranked = ranking.rank(memory, question, facts[:_QUOTED] * answered, span, count or view.count)
+    width = max(budget or limits.TEXT_BYTES, hits.WIDTH) if deep else hits.WIDTH
+    found = [_hit(memory, one, question, width, deep, explain) for one in ranked.best]
     passed = {("capture", str(one.capture.position)) for one in ranked.best} | {("claim", fact.id) for fact in facts}
-    allowed = ranking.permitted(memory.view, span) or (lambda _: True)
+    allowed = ranking.permitted(view, span) or (lambda _: True)
     associations = ranked.graph.associations(ranked.walk, passed, allowed, _ASSOCIATIONS)
-    leads = None
-    if not found and not facts:
-        from pu.recall.trace import leads_for
-
-        leads = Leads(*leads_for(memory, question))
+    leads = None if found or facts else Leads(*recall.trace.leads_for(memory, question))
     return Answer(text, [hits.fact(memory, fact) for fact in facts], found, associations, question.respelt, leads, {})
 
 
-def _hit(memory: Memory, one: Ranked, question: questions.Question, ranked: Ranking, deep: bool, explain: bool) -> Hit:
-    found = ranking.as_hit(one, question, limits.TEXT_BYTES if deep else hits.WIDTH)
+def _hit(memory: Memory, one: Ranked, question: questions.Question, width: int, deep: bool, explain: bool) -> Hit:
+    found = ranking.as_hit(memory, one, question, width)
     if explain:
         parts = {name: round(WEIGHTS[name] * value, 3) for name, value in one.signals.items()}
         found = found._replace(signals={name: part for name, part in parts.items() if part})

@@ -10,7 +10,6 @@ from pu.model.records import jsonable
 T = TypeVar("T")
 Measure = Callable[[Any], int]  # The length of a result as its reader will get it.
 
-LEAST = 200
 _NARROWEST = 80
 
 
@@ -38,8 +37,6 @@ def fit(result: T, budget: int | None, measure: Measure | None = None) -> T:
     A result's `sections()` names its lists with their shares; one with a negative share is thinned evenly instead of
     being cut from the end. An item with a `shortened(width)` method can give up words.
     """
-    if budget is not None and budget < LEAST:
-        raise UsageError("bad-number", f"A budget of {budget} characters is too small.", f"Give {LEAST} or more.")
     whole: Any = result
     length = measure or json_length
     if budget is None or length(whole) <= budget:
@@ -63,6 +60,8 @@ def fit(result: T, budget: int | None, measure: Measure | None = None) -> T:
                     left_out[what] = left_out.get(what, 0) + count
         if len(getattr(whole, "question", "")) > width:
             lists["question"] = whole.question[: width * bool(keep)] + "…"
+        if not keep and getattr(whole, "leads", None):
+            lists["leads"], left_out["leads"] = whole.leads._make(([], [])), sum(map(len, whole.leads))
         return whole._replace(left_out=left_out, **lists)
 
     if length(cut(_NARROWEST, len(turns))) <= budget:

@@ -50,6 +50,10 @@ class Dating:
         near = self._days[day] if day in self._days else self._of_day(day)
         return max(near, self.mentioning[position]) if position in self.mentioning else near
 
+    def moments(self) -> list[tuple[int, int]]:
+        """The likeliest reading of each named period, from its first instant to the one after its last."""
+        return [(a * DAY - self._shift, (b + 1) * DAY - self._shift) for a, b, worth in self._spans if worth == 1]
+
     def within(self, longest: int, most: int) -> list[int]:
         """The latest captures said in, or telling of, the named periods of up to `longest` days."""
         query = (

@@ -64,11 +64,7 @@ def _patterns(memory: Memory, question: Question, line: str, words: Sequence[str
     }
     found = []
     for word in dict.fromkeys(words):
-        held = [
-            p
-            for p in mentions.holding(view, word)
-            if not view.is_hidden(p) and not columns.flags[p] & (ASSISTANT | DERIVED)
-        ]
+        held = [p for p in mentions.holding(view, word) if not columns.flags[p] & (ASSISTANT | DERIVED)]
         held = [p for p in held if (not about or p in about) and (not dating or dating.nearness(p) > 0.65)]
         said = [columns.at[position] for position in held if columns.at[position] != UNDATED]
         first, last = (When(local(utc(pick(said))), "day") if said else None for pick in (min, max))
@@ -88,23 +84,27 @@ def gather(memory: Memory, text: str, given: Sequence[str]) -> Gathered:
         if entity.id != ME and entity.type in (None, "person")
     ]
     lines = {questions.checked(line, "line"): () for line in given} or LINES | {"people": (*people, *LINES["people"])}
-    facts = answering.facts(memory, whole, ("fact",), 8)
-    guesses = answering.facts(memory, whole, ("hypothesis",), 5)
+    facts = answering.facts(memory, whole, ("fact",), 8)[0]
+    guesses = answering.facts(memory, whole, ("hypothesis",), 5)[0]
     found: list[list[Found]] = []
     patterns: list[Pattern] = []
     seen: set[str] = set()
     for line, words in lines.items():
         question = questions.read(memory, text, tuple(words)) if words else questions.read(memory, f"{line} {text}")
         own = question if words else questions.read(memory, line)
-        facts += answering.facts(memory, own, ("fact",), 4)
-        guesses += answering.facts(memory, own, ("hypothesis",), 3)
+        if words:
+            facts += answering.holding(memory, words, whole.entities, "fact", 4)
+            guesses += answering.holding(memory, words, whole.entities, "hypothesis", 3)
+        else:
+            facts += answering.facts(memory, own, ("fact",), 4)[0]
+            guesses += answering.facts(memory, own, ("hypothesis",), 3)[0]
         # A capture belongs to a line only if it holds one of the line's words.
         marks = set(own.terms) - set(whole.terms) or set(own.terms)
         holders = {p >> 8 for match in question.matches if marks.intersection(match.terms) for p in match.postings}
         best = ranking.rank(memory, question, [], None, 4 * _PER_LINE).best
         best = [one for one in best if one.capture.position in holders and one.capture.id not in seen][:_PER_LINE]
         seen.update(one.capture.id for one in best)
-        found.append([Found(hits.clipped(line, 60), ranking.as_hit(one, question, 300)) for one in best])
+        found.append([Found(hits.clipped(line, 60), ranking.as_hit(memory, one, question, 300)) for one in best])
         patterns += _patterns(memory, whole, hits.clipped(line, 60), words or [line[:60]])
     guesses = guesses or survey.of_kind(memory, "layer = 'hypothesis'", 3)
     return Gathered(

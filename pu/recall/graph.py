@@ -8,12 +8,15 @@ from itertools import pairwise
 from math import log, sqrt
 from typing import NamedTuple
 
-from pu.facts import mentions, replay, weights
+from pu import facts
+from pu.facts import mentions
 from pu.facts.memory import Memory
 from pu.model.records import SHORT_ID, Capture
+from pu.model.time import When
 from pu.model.vocabulary import ME
 from pu.recall import hits, learned, pagerank
 from pu.recall.pagerank import Node, Walk
+from pu.store.postings import Postings
 from pu.text.tokenizer import terms
 
 TOLERANCE = 0.002
@@ -22,6 +25,7 @@ _READS = 48
 _FAN = 5  # The latest claims and captures that one entity or word leads to are few; see `_damping`.
 _WORDS = 6
 _ORDINARY = 8  # A node with no more captures than this is not damped.
+_COMMON = 64  # A word with more leads nowhere.
 _SAME_TALK = 900_000_000
 
 Steps = list[tuple[Node, float]]
@@ -36,6 +40,9 @@ class Association(NamedTuple):
     type: str  # "capture" or "claim"
     label: str
     activation: float
+    speaker: str | None = None  # These three are of a capture.
+    role: str | None = None
+    at: When | None = None
 
     def shortened(self, width: int) -> "Association":
         return self._replace(text=hits.clipped(self.text, width), path=[hits.clipped(s, width // 2) for s in self.path])
@@ -44,12 +51,18 @@ class Association(NamedTuple):
 def _damping(captures: int, total: int) -> float:
     """The share of its mass that a node passes on. One that is in most captures says nothing about any."""
     if captures <= _ORDINARY:
-        return 1
+        return 1 if captures <= max(total / 2, 3) else 0.01
     return sqrt(_ORDINARY / captures) * max(log(total / captures), 0) / log(total / _ORDINARY)
 
 
 def _shared(nodes: Sequence[Node], share: float) -> Steps:
     return [(node, share / len(nodes)) for node in nodes]
+
+
+def _repeats(first: str, second: str) -> bool:
+    """Whether one text has no word that the other lacks, as a claim and the words that it was typed in."""
+    one, other = set(terms(first)), set(terms(second))
+    return one <= other or other <= one
 
 
 class Graph:
@@ -60,6 +73,7 @@ class Graph:
         self._has_entities = bool(self._view.orders("type:entity", 1))
         self._labels: dict[Node, str] = {}
         self._links: dict[tuple[Node, Node], str] = {}
+        self._postings: dict[str, Postings] = {}
         self._seeds: set[Node] = set()
 
     def walk(self, seeds: dict[Node, float]) -> Walk:
@@ -79,7 +93,7 @@ class Graph:
             return []  # What was reached is shown, but does not lead further afield.
         capture, passage = self._passages[position]
         entities = mentions.named_in(self._memory, passage) if self._has_entities else []
-        claims = weights.resting_on(self._memory, capture.id) if self._view.has_judgements() else []
+        claims = facts.weights.resting_on(self._memory, capture.id) if self._view.has_judgements() else []
         steps = _shared([("entity", entity.id) for entity in entities if entity.id != ME][:_WORDS], 0.3)
         steps += _shared([("claim", claim.id) for claim in claims if self._memory.is_current(claim)][:_FAN], 0.15)
         columns = self._view.columns()
@@ -91,8 +105,9 @@ class Graph:
             and abs(columns.at[other] - columns.at[position]) <= _SAME_TALK
         ]
         steps += _shared(self._visible(beside), 0.02)
-        declared = {term for entity in entities for name in entity.names for term in terms(name)}
-        return steps + self._words(passage, position, self._asked | declared)
+        # These lead on through their own nodes, and a field's name joins only the claims that were typed alike.
+        declared = [name for entity in entities for name in entity.names] + [c.body.get("field", "") for c in claims]
+        return steps + self._words(passage, position, self._asked.union(*map(terms, declared)))
 
     def _words(self, passage: str, position: int, passed: set[str]) -> Steps:
         least = 2 if self._view.count <= self._view.NEAR else 1  # In a large archive, its other uses may be far away.
@@ -101,33 +116,34 @@ class Graph:
         ]
         weight = {word: (1 + 2 * word.name) / sqrt(word.captures if word.captures > 1 else 9) for word in words}
         best = sorted(weight, key=weight.__getitem__, reverse=True)[:_WORDS]
+        self._postings |= self._view.postings_of([w.term for w in best if w.captures <= _COMMON])
         self._labels.update((("word", word.term), word.text) for word in best)
         total = max(sum(weight[word] for word in best), 1)
         return [(("word", word.term), 0.5 * weight[word] / total) for word in best]
 
     def _word(self, term: str) -> Steps:
-        postings = self._view.postings(term)
-        share = _damping(len(postings), self._view.count)
-        if len(postings) > 8 * _ORDINARY:
+        postings = self._postings.get(term, ())
+        if len(postings) > _COMMON:
             return []
-        return _shared(self._visible([posting >> 8 for posting in postings]), share)
+        captures = [("capture", str(posting >> 8)) for posting in postings]
+        return _shared(captures, _damping(len(postings), self._view.size()[0]))
 
     def _entity(self, id: str) -> Steps:
         memory, node = self._memory, ("entity", id)
         entity = memory.entity(id)
         if entity is None or (id == ME and node not in self._seeds):  # Everything is about the owner.
             return []
-        holding = sorted({p for name in mentions.spoken_names(entity) for p in mentions.holding(self._view, name)})
-        damping = _damping(len(holding), self._view.count)
-        is_named = mentions.names_in(mentions.spoken_names(entity))
         # The captures that name a question's own entity are its hits already.
-        latest = [] if node in self._seeds or damping < 0.02 else self._view.captures(holding[-_FAN:])
+        names = [] if node in self._seeds else mentions.spoken_names(entity)
+        holding = sorted({position for name in names for position in mentions.holding(self._view, name)})
+        damping, is_named = _damping(len(holding), self._view.size()[0]), mentions.names_in(names)
+        latest = self._view.captures(holding[-_FAN:]) if damping >= 0.02 else []
         captures = [capture.position for capture in latest if is_named(hits.words_of(capture))]
         orders = sorted(order for one in entity.ids for order in self._view.orders(f"claim:{one}", 2 * _FAN))
         claims = [
             c for c in memory.standings(self._view.records_at(orders)) if memory.is_current(c) and memory.shows(c)
         ]
-        links = replay.links(memory, entity)[-50:]
+        links = facts.replay.links(memory, entity)[-50:]
         self._links.update(((node, ("entity", link.entity_id)), link.label or "") for link in links)
         groups: list[tuple[list[Node], float, float]] = [
             ([("entity", link.entity_id) for link in links], 2, 1),
@@ -135,7 +151,7 @@ class Graph:
             (self._visible(captures), 1, damping),
         ]
         total = sum(weight for nodes, weight, _ in groups if nodes)
-        through = 1 if node in self._seeds else max(damping, 0.1)
+        through = max(damping, 0.1)
         return [
             step
             for nodes, weight, kept in groups
@@ -165,35 +181,47 @@ class Graph:
             if len(found) == most:
                 break
             if through.count(step) < 3 and (node[0] == "claim" or allowed(int(node[1]))):
-                association = self._association(walk, node)
-                if association and all(association.text != other.text for other in found):
+                association = self._association(walk, node, passed)
+                if association and not any(_repeats(association.text, other.text) for other in found):
                     found.append(association)
                     through.append(step)
         return found
 
-    def _association(self, walk: Walk, node: Node) -> Association | None:
+    def _association(self, walk: Walk, node: Node, passed: set[Node]) -> Association | None:
         steps = walk.path(node)
+        if node[0] == "claim":
+            found = self._of_claim(node[1], steps[-2], passed)
+        else:
+            found = self._of_capture(int(node[1]), steps[-2])
+        if found is None:
+            return None
         path = [self._label(steps[0])]
         for before, step in pairwise(steps):
             link = self._links.get((before, step))
             path.append(self._label(step) + (f" ({link})" if link else ""))
-        activation = round(walk.rank[node], 5)
-        if node[0] == "claim":
-            claim = self._memory.claim(node[1])
-            if claim is None or claim.value is None or claim.body["layer"] != "fact" or claim.kind == "FLAG":
-                return None
-            if steps[-2] in self._seeds and steps[-2][0] == "capture":
-                return None  # It only repeats a hit.
-            fact = hits.fact(self._memory, claim)
-            text = f"{' · '.join(filter(None, (fact.entity, fact.field)))}: {fact.value}"
-            return Association(claim.id, hits.clipped(text, hits.WIDTH), path, "claim", "candidate", activation)
-        capture = self._view.captures([int(node[1])])[0]
-        if capture.damaged:
+        return found._replace(path=path, activation=round(walk.rank[node], 5))
+
+    def _of_claim(self, id: str, before: Node, passed: set[Node]) -> Association | None:
+        memory, claim = self._memory, self._memory.claim(id)
+        if claim is None or claim.value is None or claim.body["layer"] != "fact" or claim.kind == "FLAG":
             return None
-        cues = terms(self._label(steps[-2])) if steps[-2][0] != "capture" else []
-        passage = hits.hit(capture, dict.fromkeys(cues, 1.0), hits.WIDTH * 2 // 3).text
+        sources = {("capture", str(self._view.position(quote["capture"]))) for quote in claim.quotes[:_FAN]}
+        if sources & passed or (before in self._seeds and len(claim.body["entities"]) == 1):
+            return None  # It repeats a hit, or is one more fact about the question's own subject.
+        text = hits.clipped(hits.fact(memory, claim).worded(), hits.WIDTH)
+        return Association(claim.id, text, [], "claim", "candidate", 0)
+
+    def _of_capture(self, position: int, before: Node) -> Association | None:
+        memory, capture = self._memory, self._view.captures([position])[0]
+        if capture.damaged or hits.superseded(memory, capture)[0]:
+            return None
+        claims = facts.weights.resting_on(memory, capture.id) if self._view.has_judgements() else []
+        if any(not c.in_force and c.quotes[0]["size"] == capture.size for c in claims):
+            return None  # These are the words of a claim that does not hold.
+        cues = terms(self._label(before)) if before[0] != "capture" else []
+        text = hits.passage(capture, dict.fromkeys(cues, 1.0), hits.WIDTH * 2 // 3)
         label = "candidate, derived" if capture.role == "derived" else "candidate"
-        return Association(capture.id, passage, path, "capture", label, activation)
+        return Association(capture.id, text, [], "capture", label, 0, capture.speaker, capture.role, capture.at)
 
     def _label(self, node: Node) -> str:
         kind, key = node

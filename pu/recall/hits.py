@@ -3,14 +3,15 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from pu import facts, recall
 from pu.facts.memory import Memory
-from pu.facts.shapes import present
 from pu.model.claims import Standing
 from pu.model.records import Capture
 from pu.model.time import When
 from pu.text.passage import best_passage
 
 WIDTH = 400
+_WORD = 16
 
 
 class Turn(NamedTuple):
@@ -50,8 +51,14 @@ class Hit(NamedTuple):
             starts, key=lambda start: sum(start <= other < start + width * 3 // 4 for other in starts), default=0
         )
         first = max(0, min(best - width // 4, len(self.text) - width))
-        marks = [(start - first, end - first) for start, end in self.marks if first <= start and end <= first + width]
-        return self._replace(text=self.text[first : first + width], start=self.start + first, marks=marks, turns=turns)
+        last = first + width
+        # Where a space is near, no word is cut in half.
+        if first:
+            first = self.text.find(" ", first - 1, min(first + _WORD, best or last)) + 1 or first
+        if last < len(self.text) and (space := self.text.rfind(" ", last - _WORD, last + 1)) > first:
+            last = space
+        marks = [(start - first, end - first) for start, end in self.marks if first <= start and end <= last]
+        return self._replace(text=self.text[first:last], start=self.start + first, marks=marks, turns=turns)
 
 
 class Fact(NamedTuple):
@@ -68,7 +75,11 @@ class Fact(NamedTuple):
     flags: list[str]
 
     def shortened(self, width: int) -> "Fact":
-        return self._replace(value=clipped(self.value, 2 * width), quote=self.quote and clipped(self.quote, width))
+        quote, flags = self.quote and clipped(self.quote, width), [clipped(flag, width) for flag in self.flags]
+        return self._replace(value=clipped(self.value, 2 * width), quote=quote, flags=flags)
+
+    def worded(self) -> str:
+        return f"{' · '.join(filter(None, (self.entity, self.field)))}: {self.value or '(unset)'}"
 
 
 def clipped(text: str, width: int) -> str:
@@ -80,16 +91,33 @@ def words_of(capture: Capture) -> str:
     return (capture.name if capture.media else capture.text) or ""
 
 
-def hit(capture: Capture, weights: Mapping[str, float], width: int = WIDTH) -> Hit:
+def passage(capture: Capture, weights: Mapping[str, float], width: int = WIDTH) -> str:
+    text = words_of(capture)
+    return text if len(text) <= width else text[slice(*best_passage(text, weights, width)[:2])]
+
+
+def superseded(memory: Memory, capture: Capture) -> tuple[bool, str | None]:
+    """Whether a capture has been corrected or a claim on it replaced, and what holds instead."""
+    view, newest, replaced, current = memory.view, capture, False, None
+    while corrections := [p for p in view.related("corrects", newest.id) if not view.is_hidden(p)]:
+        newest = view.captures(corrections[-1:])[0]
+        replaced, current = True, words_of(newest)
+    if not replaced and view.has_judgements():
+        replaced, current = recall.judgements.replacement(memory, facts.weights.resting_on(memory, capture.id))
+    return replaced, current and clipped(current, WIDTH // 2)
+
+
+def hit(memory: Memory, capture: Capture, weights: Mapping[str, float], width: int = WIDTH) -> Hit:
     text = words_of(capture)
     start, end, marks = best_passage(text, weights, width)
     shifted = [(first - start, last - start) for first, last in marks[:200]]
     about = (capture.id, capture.ref, capture.speaker, capture.role, capture.at, capture.session)
-    return Hit(*about, text[start:end], start, len(text), shifted, relayed=capture.via == "agent")
+    replaced, current = superseded(memory, capture)
+    return Hit(*about, text[start:end], start, len(text), shifted, 0, replaced, current, capture.via == "agent")
 
 
 def fact(memory: Memory, standing: Standing) -> Fact:
-    claim = present(memory, standing)
+    claim = facts.shapes.present(memory, standing)
     if claim.on:
         when = str(claim.on)
     elif claim.since:
@@ -100,4 +128,4 @@ def fact(memory: Memory, standing: Standing) -> Fact:
     what = (claim.id, claim.kind, claim.layer, claim.entity, claim.field, claim.value or "", when.strip())
     source = claim.quotes[0].capture if claim.quotes else None
     quote = claim.quote and clipped(claim.quote, WIDTH)
-    return Fact(*what, quote, source, claim.source_layer, [flag.text for flag in claim.flags])
+    return Fact(*what, quote, source, claim.source_layer, [clipped(flag.text, WIDTH // 2) for flag in claim.flags[-5:]])

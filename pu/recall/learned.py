@@ -6,6 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pu.store.view import View
+from pu.text.light_words import LIGHT
+from pu.text.prose_dates import TIME_TERMS
 from pu.text.stopwords import STOP
 from pu.text.tokenizer import is_cjk, query_terms, terms, tokens
 
@@ -31,7 +33,8 @@ def _capitalised(text: str, start: int) -> bool:
 
 def words_in(view: View, text: str, position: int) -> list[Word]:
     """The words of a passage of the capture at `position`, counted among the captures near it in the ledger."""
-    wanted = [term for term in query_terms(text) if is_pair(term) or (len(term) > 2 and not term.isdigit())][:_TERMS]
+    wanted = [term for term in query_terms(text) if is_pair(term) or (len(term) > 2 and not term.isdigit())]
+    wanted = [term for term in wanted if term not in LIGHT and term not in TIME_TERMS][:_TERMS]
     characters = {character for term in wanted if is_pair(term) for character in term}
     counts = view.counts_near(position, [*wanted, *characters])
     known = set(wanted) - STOP
@@ -66,7 +69,13 @@ def _free_standing(texts: list[str]) -> Counter[str]:
     for word, count in counts.items():
         if count >= 3 and 2 <= len(word) <= 4 and commonest[word] <= 0.7 * count:
             held = all(count >= _COHESION * min(counts[word[:cut]], counts[word[cut:]]) for cut in range(1, len(word)))
-            if held and word[-1] not in STOP and all(t in query_terms(word) for t in terms(word) if len(t) == 2):
+            if (
+                held
+                and word not in LIGHT
+                and word not in TIME_TERMS
+                and word[-1] not in STOP
+                and all(t in query_terms(word) for t in terms(word) if len(t) == 2)
+            ):
                 words[word] = count
     return words
 
@@ -74,17 +83,16 @@ def _free_standing(texts: list[str]) -> Counter[str]:
 def vocabulary(texts: Iterable[str], most: int) -> list[Word]:
     """The names and unspaced words that recur in these texts, commonest first."""
     sample = [text[:300] for text in texts]
-    names: Counter[str] = Counter()
-    lower: Counter[str] = Counter()
+    written: Counter[str] = Counter()
+    names: set[str] = set()
     for text in sample:
-        for term, start, end in tokens(text) if text != text.lower() or text.isascii() else ():
-            if term not in STOP and len(term) > 1 and _capitalised(text, start):
-                names[text[start:end].split("'")[0].split("’")[0]] += 1
-            elif text[start].islower():
-                lower[text[start:end]] += 1
-    found = [
-        Word(w, terms(w)[0], count, True) for w, count in names.items() if count > 1 and count > 3 * lower[w.lower()]
-    ]
+        for term, start, end in tokens(text):
+            if len(term) > 1 and term not in STOP and term not in TIME_TERMS and not is_cjk(term[0]):
+                word = text[start:end].split("'")[0].split("’")[0]
+                written[word] += 1
+                if _capitalised(text, start):
+                    names.add(word)
+    found = [Word(w, terms(w)[0], written[w], True) for w in names if written[w] > max(3 * written[w.lower()], 1)]
     found += [
         Word(w, w[:2], count, False) for w, count in _free_standing([t for t in sample if not t.isascii()]).items()
     ]

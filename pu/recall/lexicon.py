@@ -17,7 +17,9 @@ class Entry(NamedTuple):
 
 
 def entries(memory: Memory) -> list[Entry]:
-    return [Entry(r.body["id"], r.body["words"]) for r in memory.active(memory.view.records("type:lexicon"))]
+    """An agent gets none that names a private entity: its other words would be that entity's nicknames."""
+    found = (Entry(r.body["id"], r.body["words"]) for r in memory.active(memory.view.records("type:lexicon")))
+    return [entry for entry in found if not any(map(memory.is_secret, entry.words))]
 
 
 def add(draft: Draft, words: Sequence[str]) -> Entry:

@@ -1,10 +1,12 @@
 """Reading a question: the ideas in it and other words for them, its dates, and the people that it names."""
 
 from array import array
+from functools import lru_cache
 from itertools import chain
 from math import log
 from typing import NamedTuple
 
+from pu import recall
 from pu.facts import mentions
 from pu.facts.memory import Memory
 from pu.model import limits
@@ -12,18 +14,22 @@ from pu.model.entities import Entity
 from pu.model.errors import UsageError
 from pu.model.records import ROLES
 from pu.model.time import local, utc
-from pu.recall import lexicon
 from pu.recall.learned import is_pair
 from pu.store.postings import SPEAKER, Postings, code
 from pu.store.view import View
 from pu.text import prose_dates, synonyms
+from pu.text.light_words import ASKING
 from pu.text.tokenizer import is_cjk, query_terms, terms
 
 SYNONYM, MEMBER = 0.6, 0.8  # What another word for a term is worth, and what an example of a category is.
 _CHARACTER = 0.8
 _DATE_WORD = 0.25
+_ASKING = 0.25
 _MOST_TERMS = 64
 _TALKATIVE = 0.3  # The name of someone who said this share of everything tells nothing as a word.
+
+
+Others = tuple[str, list[str], float]  # A word, the words that may stand for it, and what those are worth.
 
 
 class Match(NamedTuple):
@@ -44,6 +50,8 @@ class Question(NamedTuple):
     speakers: set[int]  # The codes of the speakers that it is about.
     entities: list[Entity]
     respelt: dict[str, str]
+    plain: str  # Its text without dates, and with names respelt.
+    others: list[Others]
 
 
 def rarity(holders: int, captures: int) -> float:
@@ -58,10 +66,11 @@ def checked(text: str, what: str = "question") -> str:
     return text.strip()
 
 
-def telling_terms(phrase: str) -> list[str]:
+@lru_cache(4096)
+def telling_terms(phrase: str) -> tuple[str, ...]:
     """The terms that a capture must hold to hold a word or phrase."""
-    found = query_terms(phrase)
-    return [term for term in found if len(term) > 1] or found
+    found = terms(phrase) if phrase.isascii() and phrase.isalpha() else query_terms(phrase)
+    return tuple([term for term in found if len(term) > 1] or found)
 
 
 def _speakers(view: View, text: str, spoken: dict[str, Postings]) -> tuple[set[int], dict[str, float]]:
@@ -72,7 +81,9 @@ def _speakers(view: View, text: str, spoken: dict[str, Postings]) -> tuple[set[i
     for name in dict.fromkeys(c.speaker or "" for c in view.select(f"n IN ({','.join(map(str, sample))})", text=False)):
         parts = terms(name)
         if parts and name.lower() not in ROLES and (present.issuperset(parts) or SPEAKER + parts[0] in spoken):
-            named[name] = min(len(spoken[SPEAKER + part]) for part in parts if SPEAKER + part in spoken) / view.count
+            named[name] = (
+                min(len(spoken[SPEAKER + part]) for part in parts if SPEAKER + part in spoken) / view.size()[0]
+            )
     order = terms(text)
     # Of two people who both talk a lot, a question is usually about the first that it names.
     talkers = sorted((name for name in named if named[name] > 0.1), key=lambda name: order.index(terms(name)[0]))
@@ -80,9 +91,11 @@ def _speakers(view: View, text: str, spoken: dict[str, Postings]) -> tuple[set[i
     return {code(name) for name in named if name not in talkers[1:]}, shares
 
 
-def _other_words(memory: Memory, text: str, entities: list[Entity]) -> list[tuple[str, list[str], float]]:
+def _other_words(memory: Memory, text: str, entities: list[Entity]) -> list[Others]:
     """Words of the question, each with others that may stand for it and what those are worth."""
-    groups = [entry.words for entry in lexicon.entries(memory)] + [mentions.spoken_names(e) for e in entities]
+    groups = [mentions.spoken_names(entity) for entity in entities]
+    if memory.view.orders("type:lexicon", 1):
+        groups += [entry.words for entry in recall.lexicon.entries(memory)]
     found = [(word, group, 1.0) for group in groups for word in group if mentions.holds(text, word)]
     found += [(word, others, SYNONYM) for word, others in synonyms.same_in(text).items()]
     return found + [(word, members, MEMBER) for word, members in synonyms.kinds_in(text).items()]
@@ -116,6 +129,7 @@ def read(memory: Memory, text: str, extra: tuple[str, ...] = ()) -> Question:
     everything = query_terms(text)
     own = [term for term in query_terms(plain) if term in everything][:_MOST_TERMS]
     worth = {term: _CHARACTER if is_cjk(term) else 1.0 for term in own or everything[:_MOST_TERMS]}
+    worth |= {term: _ASKING for term in worth if term in ASKING and not ASKING.issuperset(worth)}
     # A date may also stand in a text in a form that is not read as one.
     worth |= {t: _DATE_WORD for t in everything[:_MOST_TERMS] if t not in worth and t.isascii() and len(t) > 2}
     lists = view.postings_of([*worth, *(SPEAKER + term for term in worth if not is_cjk(term))])
@@ -140,16 +154,17 @@ def read(memory: Memory, text: str, extra: tuple[str, ...] = ()) -> Question:
         if not only_names:
             worth[term] *= max(1 - shares.get(term, 0) / _TALKATIVE, 0)
         enough = worth[term] > _DATE_WORD and (not is_cjk(term) or _stands_alone(term, list(ideas), lists, words))
-        matches.append(Match(idea, [term], lists[term], worth[term] * rarity(len(lists[term]), view.count), enough))
+        matches.append(Match(idea, [term], lists[term], worth[term] * rarity(len(lists[term]), view.size()[0]), enough))
         if term in shares and (said := spoken.get(SPEAKER + term)):
-            matches.append(Match(idea, [], said, SYNONYM * worth[term] * rarity(len(said), view.count), only_names))
+            matches.append(Match(idea, [], said, SYNONYM * worth[term] * rarity(len(said), view.size()[0]), only_names))
     matches += _by_other_words(view, others, ideas, lists, worth)
-    return Question(text, worth, [m for m in matches if m.postings and m.weight], periods, speakers, entities, respelt)
+    matches = [match for match in matches if match.postings and match.weight]
+    return Question(text, worth, matches, periods, speakers, entities, respelt, plain, others)
 
 
 def _by_other_words(
     view: View,
-    others: list[tuple[str, list[str], float]],
+    others: list[Others],
     ideas: dict[str, int],
     lists: dict[str, Postings],
     worth: dict[str, float],
@@ -161,16 +176,15 @@ def _by_other_words(
     matches = []
     for number, (word, group, share) in enumerate(others[:_MOST_TERMS]):
         anchor = next((term for term in telling_terms(word) if term in asked), None)
-        wanted = dict.fromkeys(tuple(phrases[other]) for other in group if not asked.issuperset(phrases[other]))
+        wanted = dict.fromkeys(phrases[other] for other in group if not asked.issuperset(phrases[other]))
         worth.update({term: share for needed in wanted if len(needed) == 1 for term in needed if term not in worth})
         held = {needed: found for needed in wanted if (found := _holding_all([lists[term] for term in needed]))}
         # In a large archive, a very common stand-in would cost much time and tell little.
-        held = {needed: found for needed, found in held.items() if len(found) <= max(view.count // 20, 500)}
+        held = {needed: found for needed, found in held.items() if len(found) <= max(view.size()[0] // 20, 500)}
         if held:
             merged = array("I", sorted(chain(*held.values()))) if len(held) > 1 else next(iter(held.values()))
-            holders = min(len(merged) + (len(lists[anchor]) if anchor else 0), view.count)
-            weight = share * (worth[anchor] if anchor else 1) * rarity(holders, view.count)
-            matches.append(
-                Match(ideas[anchor] if anchor else len(ideas) + number, [*chain(*held)], merged, weight, True)
-            )
+            holders = min(len(merged) + (len(lists[anchor]) if anchor else 0), view.size()[0])
+            weight = share * (worth[anchor] if anchor else 1) * rarity(holders, view.size()[0])
+            idea = ideas[anchor] if anchor else len(ideas) + number
+            matches.append(Match(idea, [*chain(*held)], merged, weight, not anchor or worth[anchor] > _ASKING))
     return matches

@@ -1,9 +1,9 @@
 """Ordering captures for a question: candidates, their signals, and a closer reading of the best few."""
 
-from math import exp
+from math import exp, sqrt
 from typing import NamedTuple
 
-from pu.facts import weights
+from pu import recall
 from pu.facts.memory import Memory
 from pu.model.claims import Standing
 from pu.model.records import Capture
@@ -12,22 +12,21 @@ from pu.recall.candidates import Allowed
 from pu.recall.dating import Dating
 from pu.recall.graph import Graph
 from pu.recall.hits import Hit
-from pu.recall.pagerank import RESTART, Node, Walk
+from pu.recall.pagerank import Node, Walk
 from pu.recall.question import Question
-from pu.recall.signals import Phrases, Scorer, Signals, score
+from pu.recall.signals import WEIGHTS, Phrases, Scorer, Signals, score
 from pu.store.view import View
 
 _CANDIDATES = 130
 _WITH_TURNS = 25  # The best candidates bring the turns around them along.
 _READ = 24
 _SEEDS = 4
+_WELL_REACHED = 0.003  # The rank at which the walk's signal is full.
 
 
 class Ranked(NamedTuple):
     capture: Capture
     signals: Signals
-    replaced: bool
-    current: str | None
 
 
 class Ranking(NamedTuple):
@@ -35,7 +34,6 @@ class Ranking(NamedTuple):
     signals: dict[int, Signals]  # Of every candidate, by position.
     graph: Graph
     walk: Walk
-    scorer: Scorer
 
 
 def permitted(view: View, span: tuple[int, int] | None) -> Allowed | None:
@@ -52,95 +50,86 @@ def term_weights(question: Question) -> dict[str, float]:
     return {term: match.weight for match in reversed(question.matches) for term in match.terms}
 
 
-def _in_order(signals: dict[int, Signals]) -> list[int]:
-    return sorted(signals, key=lambda position: (score(signals[position]), position), reverse=True)
+class _Field:
+    """The candidates of one question. Only those that come near the top are read."""
+
+    def __init__(self, memory: Memory, question: Question, signals: dict[int, Signals]) -> None:
+        self._memory, self._phrases = memory, Phrases(question)
+        self.signals = signals
+        self.scores = {position: score(found) for position, found in signals.items()}
+        self._captures: dict[int, Capture | None] = {}
+
+    def add(self, position: int, more: Signals) -> None:
+        self.signals[position].update(more)
+        self.scores[position] = score(self.signals[position])
+
+    def read(self, positions: list[int]) -> list[Capture]:
+        """Those that may be given: not a damaged one, nor one whose correction is a candidate too."""
+        view = self._memory.view
+        for capture in view.captures(position for position in positions if position not in self._captures):
+            corrected = any(position in self.signals for position in view.related("corrects", capture.id))
+            self._captures[capture.position] = None if capture.damaged or corrected else capture
+            judged = recall.judgements.signals(self._memory, capture) if view.has_judgements() else {}
+            self.add(capture.position, {"phrase": self._phrases.share(hits.words_of(capture)), **judged})
+        return [found for position in positions if (found := self._captures.get(position))]
+
+    def best(self, most: int) -> list[Capture]:
+        chosen: list[Capture] = []
+        order = [position for _, position in sorted(zip(self.scores.values(), self.scores, strict=True), reverse=True)]
+        while order and (room := most - len(chosen)):
+            chosen += self.read(order[:room])
+            del order[:room]
+        return sorted(chosen, key=lambda capture: (self.scores[capture.position], capture.position), reverse=True)
+
+    def favour(self, current: set[int], earlier: set[int]) -> None:
+        """Raise the sources of a fact, and always above those of the values that it replaced."""
+        current, earlier = current & self.scores.keys(), (earlier - current) & self.scores.keys()
+        self.read(sorted(current | earlier))
+        bar = max((self.scores[position] for position in earlier), default=None)
+        for position in (position for position in current if "fact" not in self.signals[position]):
+            behind = 0 if bar is None else bar + WEIGHTS["walk"] - self.scores[position]
+            self.add(position, {"fact": max(1, behind / WEIGHTS["fact"] + 0.01)})
 
 
-def _replacement(memory: Memory, claims: list[Standing]) -> tuple[bool, str | None]:
-    """Whether a claim that rests on a capture has given way to another, and what holds in its place."""
-    for claim in claims:
-        successor = memory.winner(claim) if claim.kind == "PATCH" else memory.claim(claim.corrected_by or "")
-        outranked = claim.in_force and claim.kind == "PATCH" and claim.start <= memory.on
-        if claim.corrected_by or (outranked and (successor is None or successor.value != claim.value)):
-            return True, successor.value if successor and memory.shows(successor) else None
-    return False, None
-
-
-def _read(memory: Memory, capture: Capture, signals: Signals, phrases: Phrases) -> Ranked:
-    signals["phrase"] = phrases.share(hits.words_of(capture))
-    if not memory.view.has_judgements():
-        return Ranked(capture, signals, False, None)
-    claims = weights.resting_on(memory, capture.id)
-    replaced, current = _replacement(memory, claims)
-    signals["salience"] = weights.capture_salience(memory, capture, claims) - weights.NEUTRAL
-    signals["feedback"] = weights.favour(weights.feedback_on(memory, capture.id))
-    signals["superseded"] = replaced
-    return Ranked(capture, signals, replaced, current)
-
-
-def _sources(memory: Memory, facts: list[Standing]) -> tuple[set[int], set[int]]:
-    """The positions of the captures that these facts quote, and of those that the values before them did."""
-
-    def positions(claims: list[Standing]) -> set[int]:
-        found = (memory.view.position(quote["capture"]) for claim in claims for quote in claim.quotes[-3:])
-        return {position for position in found if position is not None}
-
-    earlier = [c for fact in facts for c in memory.rivals(fact)[-4:] if c.in_force and c.start <= memory.on]
-    return positions(facts), positions(earlier)
-
-
-def rank(
-    memory: Memory, question: Question, facts: list[Standing], span: tuple[int, int] | None, count: int
-) -> Ranking:
-    view = memory.view
-    allowed = permitted(view, span)
-    dating = Dating(view, question.periods) if question.periods else None
-    scorer = Scorer(view, question, dating)
-    found = candidates.find(view, question, dating, allowed, max(_CANDIDATES, 2 * count))
-    found += [other for position in found[:_WITH_TURNS] for other in scorer.turns(position, (-1, 1, 2)).values()]
-    current, earlier = _sources(memory, facts)
-    found = [p for p in dict.fromkeys([*found, *sorted(current | earlier)]) if allowed is None or allowed(p)]
-    signals = scorer.signals(found, current | earlier)
-    for position in current.intersection(signals):
-        signals[position]["fact"] = 1
-    phrases = Phrases(question)
-    read: dict[int, Ranked] = {}
-
-    def best(most: int) -> list[Ranked]:
-        """The first `most`, each read. A damaged one is passed over, and so is one whose correction is here too."""
-        chosen: list[Ranked] = []
-        order = _in_order(signals)
-        while order and len(chosen) < most:
-            some, order = order[: most - len(chosen)], order[most - len(chosen) :]
-            for capture in view.captures(position for position in some if position not in read):
-                read[capture.position] = _read(memory, capture, signals[capture.position], phrases)
-            for ranked in (read[position] for position in some if not read[position].capture.damaged):
-                corrections = [p for p in view.related("corrects", ranked.capture.id) if not view.is_hidden(p)]
-                if not corrections:
-                    chosen.append(ranked)
-                elif not any(position in signals for position in corrections):
-                    newer = hits.clipped(hits.words_of(view.captures(corrections[-1:])[0]), hits.WIDTH // 2)
-                    chosen.append(ranked._replace(replaced=True, current=newer))
-        return sorted(chosen, key=lambda ranked: (score(ranked.signals), ranked.capture.position), reverse=True)
-
-    leaders = best(max(_READ, count))[:_SEEDS]
-    passages = {r.capture.position: (r.capture, hits.hit(r.capture, term_weights(question)).text) for r in leaders}
-    seeds: dict[Node, float] = {
-        ("capture", str(r.capture.position)): exp(score(r.signals) - score(leaders[0].signals)) for r in leaders
-    }
+def _walk(memory: Memory, question: Question, field: _Field, leaders: list[Capture]) -> tuple[Graph, Walk]:
+    """Walk from the best hits and the question's entities, and credit the candidates that are reached."""
+    weights, scores = term_weights(question), field.scores
+    passages = {capture.position: (capture, hits.passage(capture, weights)) for capture in leaders}
+    seeds: dict[Node, float] = {("capture", str(p)): exp(scores[p] - scores[leaders[0].position]) for p in passages}
     entities = question.entities[:_SEEDS]
     share = max(sum(seeds.values()), 1) / max(len(entities), 1)
     seeds |= {("entity", entity.id): share for entity in entities}
     graph = Graph(memory, passages, set(question.terms))
     walk = graph.walk(seeds)
-    reached = {p: walk.rank.get(("capture", str(p)), 0) for p in signals if p not in passages}
-    for position, value in reached.items():
-        signals[position]["walk"] = min(value / (RESTART * 0.02), 1) ** 0.5
-    for position in passages:  # The walk began at these, so that it reached them proves nothing.
-        signals[position]["walk"] = max((signals[other]["walk"] for other in reached), default=0)
-    return Ranking(best(count), signals, graph, walk, scorer)
+    ranks = ((int(key), value) for (kind, key), value in walk.rank.items() if kind == "capture")
+    reached = {p: sqrt(min(value / _WELL_REACHED, 1)) for p, value in ranks if p in scores and p not in passages}
+    # The walk began at the leaders, so that it reached them proves nothing.
+    for position, value in (reached | dict.fromkeys(passages, max(reached.values(), default=0))).items():
+        field.add(position, {"walk": value})
+    return graph, walk
 
 
-def as_hit(ranked: Ranked, question: Question, width: int = hits.WIDTH) -> Hit:
-    found = hits.hit(ranked.capture, term_weights(question), width)
-    return found._replace(score=round(score(ranked.signals), 3), superseded=ranked.replaced, current=ranked.current)
+def rank(
+    memory: Memory, question: Question, facts: list[Standing], span: tuple[int, int] | None, count: int
+) -> Ranking:
+    """The best `count` captures. The sources of `facts` count as matching, whatever their words."""
+    view = memory.view
+    allowed = permitted(view, span)
+    dating = Dating(view, question.periods) if question.periods else None
+    scorer = Scorer(view, question, dating)
+    found = candidates.find(question, scorer.shape, dating, allowed if span else None, max(_CANDIDATES, 2 * count))
+    found += [position + step for position in found[:_WITH_TURNS] for step in scorer.turns(position, (-1, 1, 2))]
+    sources = [recall.judgements.sources(memory, fact, set(question.terms)) for fact in facts]
+    wanted = {position for current, earlier in sources for position in current | earlier}
+    found = [p for p in dict.fromkeys([*found, *sorted(wanted)]) if allowed is None or allowed(p)]
+    field = _Field(memory, question, scorer.signals(found, wanted))
+    for current, earlier in sources:
+        field.favour(current, earlier)
+    graph, walk = _walk(memory, question, field, field.best(max(_READ, count))[:_SEEDS])
+    best = [Ranked(capture, field.signals[capture.position]) for capture in field.best(count)]
+    return Ranking(best, field.signals, graph, walk)
+
+
+def as_hit(memory: Memory, ranked: Ranked, question: Question, width: int = hits.WIDTH) -> Hit:
+    found = hits.hit(memory, ranked.capture, term_weights(question), width)
+    return found._replace(score=round(score(ranked.signals), 3))

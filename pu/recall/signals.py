@@ -1,9 +1,11 @@
 """The second stage of ranking: named signals for each candidate, and one set of weights for every archive."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
 from math import log, sqrt
+from operator import mul
 
 from pu.recall import candidates
 from pu.recall.dating import Dating
@@ -38,22 +40,23 @@ FITTED = {
 WEIGHTS = FITTED | {"fact": 3.0, "salience": 0.3, "feedback": 0.8, "superseded": -1.0, "recency": 0.1}
 
 Signals = dict[str, float]
+Sitting = tuple[int, int]  # Its first position, and the one after its last.
 
 _NEARBY = {-3: 0.4, -2: 0.7, -1: 0.7, 1: 0.6, 2: 0.4, 3: 0.3}
 _SAME_TALK = 15 * 60_000_000
-_SAME_SITTING = 12 * 3_600_000_000
-_SESSION_REACH = 60
+_REACH = max(_NEARBY)
+_OPENS = bytes(bool(flags & stored.OPENS) for flags in range(256))
+_LONGEST_SITTING = 120  # A longer one is scored in parts.
+_OF_THE_DATE = 0.55  # So near to the question's date, a capture is a hit even if it holds none of its words.
 _SHORTEST, _LONGEST = -1.2, 1.5
-_TELLING = frozenset(
-    terms("say tell recommend suggest advise mention explain describe give propose list 说 讲 推荐 建议 告诉 提到")
-)
+_TELLING = "say tell recommend suggest advise mention explain describe give propose list 说 讲 推荐 建议 告诉 提到"
 _REQUESTING = frozenset(("can", "could", "would", "will", "do", "请", "能"))
 _HALF_LIFE = 2 * 365 * 86_400_000_000
 
 
 def score(signals: Signals) -> float:
-    # Rounding keeps the last bit of a logarithm from deciding an order.
-    return round(sum([WEIGHTS[name] * value for name, value in signals.items()]), 5)
+    total: float = sum(map(mul, map(WEIGHTS.__getitem__, signals), signals.values()))
+    return round(total, 5)  # Or the last bit of a logarithm could decide an order.
 
 
 def _asks_what_you_said(question: str) -> bool:
@@ -62,7 +65,7 @@ def _asks_what_you_said(question: str) -> bool:
     return any(
         word in ("you", "your", "你")
         and _REQUESTING.isdisjoint(words[at - 1 : at + 3])
-        and not _TELLING.isdisjoint(words[at : at + 9 if word == "你" else at + 4])
+        and not set(terms(_TELLING)).isdisjoint(words[at : at + 9 if word == "你" else at + 4])
         for at, word in enumerate(words)
     )
 
@@ -71,49 +74,34 @@ class Scorer:
     def __init__(self, view: View, question: Question, dating: Dating | None) -> None:
         self._view, self._question, self._dating = view, question, dating
         self._columns = view.columns()
-        self._sittings: dict[int, tuple[int, int]] = {}
+        self._opens = self._columns.flags.tobytes()[: view.count].translate(_OPENS) + b"\1"
+        self.shape = candidates.shapes(view)
 
-    def _sitting(self, position: int) -> tuple[int, int]:
-        """The first and last of the captures around `position` that belong to one session without a long break."""
-        if position not in self._sittings:
-            session, at, first, last = self._columns.session, self._columns.at, position, position
-            code, known = session[position], self._sittings
-            low, high = max(position - _SESSION_REACH, 0), min(position + _SESSION_REACH, self._view.count - 1)
-            while code and first > low and session[first - 1] == code and first - 1 not in known:
-                if abs(at[first] - at[first - 1]) > _SAME_SITTING:
-                    break
-                first -= 1
-            while code and last < high and session[last + 1] == code and last + 1 not in known:
-                if abs(at[last + 1] - at[last]) > _SAME_SITTING:
-                    break
-                last += 1
-            known.update(dict.fromkeys(range(first, last + 1), (first, last)))
-        return self._sittings[position]
+    def _sitting(self, position: int) -> Sitting:
+        return max(self._opens.rfind(1, 0, position + 1), 0), self._opens.find(1, position + 1)
 
-    def turns(self, position: int, steps: Iterable[int]) -> dict[int, int]:
-        """For each of these steps that stays within one exchange, the position that it leads to."""
-        (first, last), at = self._sitting(position), self._columns.at
-        moment = at[position]
-        return {
-            s: position + s
-            for s in steps
-            if first <= position + s <= last and abs(at[position + s] - moment) <= _SAME_TALK
-        }
+    def turns(self, position: int, steps: Iterable[int]) -> list[int]:
+        """Those of these steps from `position` that stay within one exchange."""
+        (first, end), at = self._sitting(position), self._columns.at
+        return [s for s in steps if first <= position + s < end and abs(at[position + s] - at[position]) <= _SAME_TALK]
 
-    def _held(self, positions: set[int]) -> tuple[dict[int, float], dict[int, dict[int, float]], set[int]]:
-        """For these captures: their BM25, the weight of each idea that they hold, and those that match enough."""
-        ordered = sorted(positions)
-        starts = [p << 8 for p in ordered if p - 1 not in positions]
-        ends = [(p + 1) << 8 for p in ordered if p + 1 not in positions]
-        shape = candidates.shapes(self._view)
-        parts: dict[int, dict[int, float]] = {position: {} for position in ordered}
-        ideas: dict[int, dict[int, float]] = {position: {} for position in ordered}
-        enough = set()
-        for idea, _, postings, weight, is_enough in self._question.matches:
-            if len(postings) < 12 * len(starts):
-                found = [posting for posting in postings if posting >> 8 in positions]
+    def _held(self, around: list[int]) -> tuple[dict[int, float], dict[int, dict[int, float]], set[int]]:
+        """For these captures and their neighbours: BM25, the weight of each idea held, and those that match enough."""
+        spans: list[list[int]] = []
+        for position in sorted(around):
+            first, end = (position - _REACH) << 8, (position + _REACH + 1) << 8
+            if spans and first <= spans[-1][1]:
+                spans[-1][1] = end
             else:
-                spans = zip(starts, ends, strict=True)
+                spans.append([first, end])
+        near = {position + step for step in range(-_REACH, _REACH + 1) for position in around}
+        parts: defaultdict[int, dict[int, float]] = defaultdict(dict)
+        ideas: defaultdict[int, dict[int, float]] = defaultdict(dict)
+        enough, shape = set(), self.shape
+        for idea, _, postings, weight, is_enough in self._question.matches:
+            if len(postings) < 12 * len(spans):
+                found = [posting for posting in postings if posting >> 8 in near]
+            else:
                 found = [p for a, b in spans for p in postings[bisect_left(postings, a) : bisect_left(postings, b)]]
             for posting in found:
                 position, part = posting >> 8, weight * shape[posting & 255]
@@ -121,72 +109,66 @@ class Scorer:
                     parts[position][idea], ideas[position][idea] = part, weight
             if is_enough:
                 enough.update([posting >> 8 for posting in found])
-        return {position: sum(found.values()) for position, found in parts.items()}, ideas, enough
+        return {position: sum(found.values()) for position, found in parts.items()}, dict(ideas), enough
 
-    def _sessions(self, sittings: set[tuple[int, int]]) -> dict[tuple[int, int], float]:
+    def _sessions(self, sittings: Iterable[Sitting]) -> dict[Sitting, float]:
         """BM25 with each sitting as one text."""
-        lengths = {(first, last): sum(self._columns.length[first : last + 1]) + 1 for first, last in sorted(sittings)}
+        lengths = {(first, end): sum(self._columns.length[first:end]) + 1 for first, end in sittings}
         average = sum(lengths.values()) / len(lengths)
         scores = dict.fromkeys(lengths, 0.0)
-        bounds = [
-            (sitting, sitting[0] << 8, (sitting[1] + 1) << 8, length / average) for sitting, length in lengths.items()
-        ]
-        for match in sorted(self._question.matches, key=lambda match: -match.weight)[:16]:
-            postings = match.postings
+        bounds = [(sitting, sitting[0] << 8, sitting[1] << 8, length / average) for sitting, length in lengths.items()]
+        for _, _, postings, weight, _ in sorted(self._question.matches, key=lambda match: -match.weight)[:16]:
+            size = len(postings)
             for sitting, first, end, length in bounds:
                 place = bisect_left(postings, first)
-                if place < len(postings) and postings[place] < end:
-                    scores[sitting] += match.weight * candidates.saturation(
-                        bisect_left(postings, end, place) - place, length
-                    )
+                if place < size and postings[place] < end:
+                    scores[sitting] += weight * candidates.saturation(bisect_left(postings, end, place) - place, length)
         top = max(scores.values()) or 1
         return {sitting: value / top for sitting, value in scores.items()}
 
     def signals(self, positions: list[int], wanted: set[int]) -> dict[int, Signals]:
         """The signals that need no text, for the candidates that are `wanted` or have a reason to be hits."""
         view, columns, question, dating = self._view, self._columns, self._question, self._dating
-        around = {position: self.turns(position, _NEARBY) for position in positions}
-        own, ideas, enough = self._held({*positions, *(other for turns in around.values() for other in turns.values())})
+        own, ideas, enough = self._held(positions)
         top = max(own.values(), default=0) or 1
         root = {position: sqrt(value / top) for position, value in own.items()}
-        dates = {position: dating.nearness(position) for position in positions} if dating else {}
-        nearby = {}
-        for position, turns in around.items():
-            matched = (
-                position in enough or position in wanted or dates.get(position, 0) > 0.55 or len(ideas[position]) > 2
-            )
-            if not matched and not any(turns.get(step) in enough for step in (-2, -1, 1)):
+        kept = []
+        best: dict[Sitting, float] = {}
+        for position in positions:
+            turns = self.turns(position, [step for step in _NEARBY if position + step in own])
+            held, date = ideas.get(position, {}), dating.nearness(position) if dating else 0
+            matched = position in enough or position in wanted or date > _OF_THE_DATE or len(held) > 2
+            if not matched and not any(step in turns and position + step in enough for step in (-2, -1, 1)):
                 continue
-            held = dict(ideas[position])
-            for step, other in turns.items():
-                for idea, weight in ideas[other].items():
-                    if _NEARBY[step] * weight > held.get(idea, 0):
-                        held[idea] = _NEARBY[step] * weight
-            nearby[position] = sum(held.values())
-        if not nearby:
+            nearby = dict(held)
+            for step in turns:
+                for idea, weight in ideas[position + step].items():
+                    if _NEARBY[step] * weight > nearby.get(idea, 0):
+                        nearby[idea] = _NEARBY[step] * weight
+            opening, end = self._sitting(position)
+            first = position - (position - opening) % _LONGEST_SITTING
+            sitting = first, min(first + _LONGEST_SITTING, end)
+            best[sitting] = max(best.get(sitting, 0), own.get(position, 0) / top)
+            kept.append((position, turns, date, sum(nearby.values()), opening, sitting))
+        if not kept:
             return {}
-        most_nearby = max(nearby.values()) or 1
-        best: dict[tuple[int, int], float] = {}
-        for position in nearby:
-            best[self._sittings[position]] = max(best.get(self._sittings[position], 0), own[position] / top)
-        sessions, asks_when = self._sessions(set(best)), prose_dates.asks_when(question.text)
-        average = max(view.words / view.count, 1)
+        most_nearby = max(row[3] for row in kept) or 1
+        sessions, asks_when, average = self._sessions(best), prose_dates.asks_when(question.text), view.size()[1]
         voice = -0.5 if _asks_what_you_said(question.text) else 1
         found = {}
-        for position, held_nearby in nearby.items():
-            turns, sitting, flags = around[position], self._sittings[position], columns.flags[position]
-            length, at = columns.length[position], columns.at[position]
-            prompted = 1 if -1 in turns and columns.flags[turns[-1]] & stored.ASKS else 0.5
+        for position, turns, date, weight_nearby, opening, sitting in kept:
+            length, at, flags = columns.length[position], columns.at[position], columns.flags[position]
+            prompted = 1 if columns.flags[position - 1] & stored.ASKS else 0.5
             found[position] = {
-                "words": root[position],
-                "focus": log(1 + own[position] / top * average / (length + 10)),
-                "nearby": held_nearby / most_nearby,
-                "reply": root[turns[-1]] * prompted / (1 + length / 60) if -1 in turns else 0,
-                "thread": sum([root[turns[step]] for step in (-2, 1) if step in turns]),
+                "words": root.get(position, 0),
+                "focus": log(1 + own.get(position, 0) / top * average / (length + 10)),
+                "nearby": weight_nearby / most_nearby,
+                "reply": root[position - 1] * prompted / (1 + length / 60) if -1 in turns else 0,
+                "thread": (root[position - 2] if -2 in turns else 0) + (root[position + 1] if 1 in turns else 0),
                 "session": sessions[sitting],
                 "best-in-session": best[sitting],
-                "opening": 1 / (1 + position - sitting[0]),
-                "date": dates.get(position, 0),
+                "opening": 1 / (1 + position - opening),
+                "date": date,
                 "time-word": bool(asks_when and flags & stored.TIMED),
                 "speaker": columns.speaker[position] in question.speakers,
                 "first-person": (flags >> stored.FIRST_PERSON) / 3,

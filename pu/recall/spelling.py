@@ -4,6 +4,7 @@ from pu.facts.memory import Memory
 from pu.model.names import edit_distance
 from pu.store.postings import SPEAKER
 from pu.text import synonyms
+from pu.text.light_words import LIGHT
 from pu.text.tokenizer import fold, tokens
 
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
@@ -33,7 +34,7 @@ def _name(memory: Memory, typed: str, term: str) -> str | None:
     places = range(view.count - 1, -1, -view.NEAR)[: 8 if typed[0].isupper() else 1]
     for place in places:
         counts = view.counts_near(place, slips) | view.counts_near(place, [SPEAKER + slip for slip in slips])
-        for slip in sorted(filter(counts.get, counts), key=lambda slip: (-counts[slip], slip))[:4]:
+        for slip in sorted(counts, key=lambda slip: (-counts[slip], slip))[:4]:
             sample = view.captures(posting >> 8 for posting in view.postings(slip)[-3:])
             texts = [(capture.speaker if slip[0] == SPEAKER else capture.text) or "" for capture in sample]
             written = [
@@ -48,7 +49,8 @@ def _name(memory: Memory, typed: str, term: str) -> str | None:
 def respell(memory: Memory, text: str, unknown: list[str]) -> dict[str, str]:
     """For words of `text` whose terms are in no capture, the names that are a slip away."""
     typed = {t.term: text[t.start : t.end].split("'")[0].split("’")[0] for t in tokens(text) if t.term in unknown}
-    wanted = [term for term in typed if len(term) <= 16 and not synonyms.same(term) and not memory.called(typed[term])]
+    wanted = [term for term in typed if len(term) <= 16 and term not in LIGHT and not synonyms.same(term)]
+    wanted = [term for term in wanted if not memory.shown(memory.called(typed[term]))]
     wanted.sort(key=lambda term: not typed[term][0].isupper())
     names = {typed[term]: _name(memory, typed[term], term) for term in wanted[:_MOST_WORDS]}
     return {word: name for word, name in names.items() if name}

@@ -52,6 +52,12 @@ class Survey(NamedTuple):
         return {"state": 3, "entities": 2, "loops": 2, "timeline": -1.5, "words": 1, "hypotheses": 0.3, "samples": -0.5}
 
 
+def _is_guarded(memory: Memory) -> bool:
+    """Whether something is kept from this reader. A count would betray it, so only checked records count."""
+    view = memory.view
+    return view.public and bool(view.hidden_runs() or view.private_entities or view.orders("private-claim", 1))
+
+
 def main_entities(memory: Memory, most: int) -> tuple[list[tuple[Entity, int]], int]:
     """The owner, then the entities with the most claims and links, with those counts; and how many others there are."""
     view = memory.view
@@ -66,8 +72,14 @@ def main_entities(memory: Memory, most: int) -> tuple[list[tuple[Entity, int]], 
     ids = sorted(
         (id for (id,) in made if id not in view.private_entities), key=lambda id: -claims.get(id, 0) - links.get(id, 0)
     )
-    found = memory.shown(memory.entities([ME] * (ME in claims) + ids[:most]))
-    return [(entity, sum(claims.get(id, 0) for id in entity.ids)) for entity in found], max(len(ids) - most, 0)
+    found = memory.shown(memory.entities([ME, *ids[:most]]))
+    counts = {entity.id: sum(claims.get(id, 0) for id in entity.ids) for entity in found}
+    if _is_guarded(memory):
+        for entity in found:
+            orders = [order for id in entity.ids for order in view.orders(f"claim:{id}", _CLAIMS)]
+            counts[entity.id] = sum(map(memory.may_show, view.records_at(orders)))
+        found.sort(key=lambda entity: (entity.id != ME, -counts[entity.id], entity.name))
+    return [(e, counts[e.id]) for e in found if e.id != ME or counts[ME]], max(len(ids) - most, 0)
 
 
 def salient(memory: Memory, entity: Entity, most: int = _CLAIMS) -> list[Standing]:
@@ -96,7 +108,12 @@ def _sampled_events(memory: Memory) -> tuple[list[Standing], int]:
         " WHERE happened IS NOT NULL AND layer = 'fact' AND salience > 0 AND +r <= ? ORDER BY happened, r"
     )
     phases: dict[object, list[tuple[int, int]]] = {}
-    for order, phase, salience in memory.view.db.execute(query, (memory.view.last_record,)):
+    rows = memory.view.db.execute(query, (memory.view.last_record,)).fetchall()
+    if _is_guarded(memory):
+        rows = rows[:: len(rows) // (10 * _EVENTS) + 1]
+        shown = {record.order for record in memory.view.records_at(row[0] for row in rows) if memory.may_show(record)}
+        rows = [row for row in rows if row[0] in shown]
+    for order, phase, salience in rows:
         phases.setdefault(phase, []).append((order, salience))
     turns = []
     for events in phases.values():
@@ -120,13 +137,11 @@ def of_kind(memory: Memory, condition: str, most: int) -> list[Standing]:
 
 
 def loops(memory: Memory) -> list[Loop]:
-    def worded(claim: Standing) -> str:
-        fact = hits.fact(memory, claim)
-        return f"{' · '.join(filter(None, (fact.entity, fact.field)))}: {fact.value or '(unset)'}"
-
+    doubts = of_kind(memory, "kind = 'FLAG'", 20)
     found = [Loop(item.id, "followup", item.text, item.due) for item in followups.listed(memory)]
-    found += [Loop(claim.id, "proposal", worded(claim), None) for claim in gate.waiting(memory)]
-    return found + [Loop(claim.id, "flag", worded(claim), None) for claim in of_kind(memory, "kind = 'FLAG'", 20)]
+    for kind, claims in (("proposal", gate.waiting(memory)), ("flag", doubts)):
+        found += [Loop(claim.id, kind, hits.fact(memory, claim).worded(), None) for claim in claims]
+    return found
 
 
 def _samples(memory: Memory) -> list[Hit]:
@@ -134,18 +149,17 @@ def _samples(memory: Memory) -> list[Hit]:
     chosen = []
     for start in range(0, view.count, stride):
         for capture in view.captures(range(start, min(start + min(stride, 4), view.count))):
-            claims = weights.resting_on(memory, capture.id)
-            # One that a claim rests on is told by that claim, as it stands now.
+            # One that a claim or a follow-up rests on is told by that, as it stands now.
             if (
                 capture.text
                 and capture.role != "assistant"
-                and not claims
+                and not view.records(f"source:{capture.id}")
                 and weights.capture_salience(memory, capture, [])
             ):
                 chosen.append(capture)
                 break
     chosen.sort(key=lambda capture: (capture.at or When(capture.recorded)).first)
-    return [hits.hit(capture, {}, 200) for capture in chosen if not view.related("corrects", capture.id)]
+    return [hits.hit(memory, capture, {}, 200) for capture in chosen if not view.related("corrects", capture.id)]
 
 
 def survey(memory: Memory) -> Survey:
@@ -169,7 +183,7 @@ def survey(memory: Memory) -> Survey:
     sample = view.captures(range(0, view.count, view.count // 300 + 1))
     fresh = (capture.text or "" for capture in sample if not weights.last_fading(memory, capture.batch))
     return Survey(
-        view.count - view.hidden[: view.count].count(1),
+        view.size()[0],
         first.at if first else None,
         last.at if last else None,
         [Subject(e.id, e.name, e.type, count) for e, count in entities if known[e.id] or not _faded(memory, e)],

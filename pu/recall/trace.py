@@ -48,6 +48,10 @@ def _moment(capture: Capture) -> int:
     return (capture.at or When(capture.recorded)).first
 
 
+def _start(event: Standing) -> int:
+    return (timeline.date_of(event) or When(utc(event.start))).first
+
+
 def _beside(memory: Memory, mark: tuple[int, int], later: bool, most: int) -> list[Capture]:
     """The dated captures next to a moment and position, in time order."""
     sign, order = (">", "moment, n") if later else ("<", "moment DESC, n DESC")
@@ -82,6 +86,9 @@ def _company(memory: Memory, captures: list[Capture], events: list[Standing], cl
 
 
 def _around(memory: Memory, capture: Capture, most: int) -> list[Capture]:
+    if capture.at is None:  # When it was recorded says nothing of what came before it.
+        first = capture.position - (most - 1) // 2
+        return memory.view.captures(range(max(first, 0), min(first + most, memory.view.count)))
     mark = (_moment(capture), capture.position)
     return [*_beside(memory, mark, False, (most - 1) // 2), capture, *_beside(memory, mark, True, most // 2)]
 
@@ -136,8 +143,10 @@ def trace(memory: Memory, clue: str, most: int) -> Trace:
         question = questions.read(memory, clue)
         best, weights = ranking.rank(memory, question, [], None, 1).best, ranking.term_weights(question)
         kind, window = ("words", _around(memory, best[0].capture, most)) if best else ("nothing", [])
-    marks = [(_moment(capture), capture.position) for capture in window]
-    marks = marks or ([(span[0], -1), (span[1], FOREVER)] if span else [])
+    marks = [(_moment(capture), capture.position) for capture in window if capture.at]
+    if events and not marks:
+        span = _start(events[0]), _start(events[-1])
+    marks = sorted(marks) or ([(span[0], -1), (span[1], FOREVER)] if span else [])
     if events is None:
         events = events_near(memory, *(span or (marks[0][0], marks[-1][0])), _EVENTS) if marks else []
     linked = {link.id for link in links} | {entity.id if entity else ME}
@@ -146,7 +155,7 @@ def trace(memory: Memory, clue: str, most: int) -> Trace:
     after = _beside(memory, marks[-1], True, _BESIDE) if marks else []
 
     def shown(captures: Iterable[Capture]) -> list[Hit]:
-        return [hits.hit(capture, weights, _WIDTH) for capture in captures if not capture.damaged]
+        return [hits.hit(memory, capture, weights, _WIDTH) for capture in captures if not capture.damaged]
 
     facts = [hits.fact(memory, claim) for claim in events if claim.value is not None]
     return Trace(hits.clipped(clue, 80), kind, links, facts, shown(before), shown(window), shown(after), left_out)

@@ -4,11 +4,12 @@ A posting is 32 bits: the capture's position, 3 bits for how often the term occu
 """
 
 import sqlite3
+import sys
 from array import array
 from binascii import crc32
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from pu.model.time import When
@@ -26,7 +27,8 @@ SPEAKER = "@"  # Opens a term of the speaker's name. No term of a text holds ASC
 UNDATED = -(1 << 62)
 DATE = "#"  # Opens a term for a period that the text tells of: its first day, and how many more it has.
 PRIVATE, ASSISTANT, DERIVED, ASKS, TIMED = 1, 2, 4, 8, 16
-FIRST_PERSON = 5  # The flags from this bit up count "I", "my" and the like, to 3.
+OPENS = 32  # It begins a sitting: a run of captures in one session with no long break.
+FIRST_PERSON = 6  # The flags from this bit up count "I", "my" and the like, to 3.
 
 if TYPE_CHECKING:
     Postings = array[int]
@@ -34,6 +36,7 @@ else:  # Before Python 3.12, array takes no subscript.
     Postings = array
 
 _FREQUENCY_BITS = [max(bisect_right(FREQUENCIES, count) - 1, 0) << 5 for count in range(FREQUENCIES[-1])]
+_LONG_BREAK = 12 * 3_600_000_000
 _PIECE = 1 << 18
 _TYPES = "qIIIB"
 
@@ -76,6 +79,15 @@ class Builder:
         self._postings: defaultdict[str, Postings] = defaultdict(lambda: array("I"))
         self._rows: list[tuple[int, int, int, int, int]] = []
         self._speakers: dict[str | None, tuple[int, list[str]]] = {None: (0, [])}
+        self._last: tuple[int, int] | None = None
+
+    def _opens(self, at: int, session: int) -> bool:
+        if self._last is None:
+            query = "SELECT substr(at, -8), substr(session, -4) FROM columns ORDER BY chunk DESC LIMIT 1"
+            row = self._db.execute(query).fetchone() or (b"", b"")
+            self._last = sum(_unpack("q", [row[0]])), sum(_unpack("I", [row[1]]))
+        (last_at, last_session), self._last = self._last, (at, session)
+        return not session or session != last_session or abs(at - last_at) > _LONG_BREAK
 
     def add(self, text: str, when: When | None, session: str | None, speaker: str | None, flags: int) -> int:
         """Add the next capture, and return its length in terms."""
@@ -96,7 +108,8 @@ class Builder:
         get = counts.get
         flags |= min(get("i", 0) + get("my", 0) + get("we", 0) + get("我", 0), 3) << FIRST_PERSON
         flags |= ASKS * ("?" in text or "？" in text) | TIMED * (not TIME_TERMS.isdisjoint(counts))
-        self._rows.append((when.first if when else UNDATED, code(session), speaker_code, length, flags))
+        at, session_code = when.first if when else UNDATED, code(session)
+        self._rows.append((at, session_code, speaker_code, length, flags | OPENS * self._opens(at, session_code)))
         self._position += 1
         if self._position % (1 << BLOCK) == 0:
             self.flush()
@@ -133,6 +146,25 @@ def _unpack(kind: str, pieces: list[bytes]) -> Postings:
     return values
 
 
+def positions(postings: Postings) -> Postings:
+    """Each posting shifted down by its low byte, with no loop in Python."""
+    data = bytearray(postings)
+    low = 0 if sys.byteorder == "little" else 3
+    data[low::4] = bytes(len(postings))
+    return array("I", data[-1:] + data[:-1] if low else data[1:] + data[:1])
+
+
+def without(postings: Postings, runs: Sequence[range], hidden: bytearray) -> Postings:
+    """The postings that are not `hidden`. `runs` are the same positions, in rising order."""
+    if len(postings) < 8 * len(runs):
+        return array("I", [p for p in postings if p >> 8 >= len(hidden) or not hidden[p >> 8]])
+    kept, start = array("I"), 0
+    for run in runs:
+        kept += postings[start : bisect_left(postings, run.start << 8, start)]
+        start = bisect_left(postings, run.stop << 8, start)
+    return kept + postings[start:]
+
+
 def _blocks(captures: int) -> str:
     return f"block IN ({','.join(map(str, range((captures >> BLOCK) + 1)))})"
 
@@ -161,26 +193,33 @@ def mentioning(db: sqlite3.Connection, first: int, last: int, captures: int) -> 
 
 
 def count_near(
-    db: sqlite3.Connection, terms: Sequence[str], position: int, captures: int, *, whole: bool
+    db: sqlite3.Connection, terms: Sequence[str], position: int, captures: int, kept: Callable[[Postings], int] | None
 ) -> dict[str, int]:
     """Counts in the block of `position`, and in the one before if that is still filling.
 
-    If the rows hold nothing past `captures`, and so count `whole`, their lengths are enough.
+    `kept` counts the postings of a row that the reader may see. If all may be seen, the rows' lengths are enough.
     """
     block = position >> BLOCK
     blocks = f"{block - 1}, {block}" if block == captures >> BLOCK else str(block)
-    where = f"block IN ({blocks}) AND term IN ({marks(terms)})"
     counts: dict[str, int] = {}
-    for term, data in db.execute(
-        f"SELECT term, {'length(data)' if whole else 'data'} FROM postings WHERE {where}", terms
-    ):
-        counts[term] = counts.get(term, 0) + (data // 4 if whole else bisect_left(_unpack("I", [data]), captures << 8))
+    for some in (terms[start : start + VARIABLES] for start in range(0, len(terms), VARIABLES)):
+        where = f"block IN ({blocks}) AND term IN ({marks(some)})"
+        for term, data in db.execute(
+            f"SELECT term, {'data' if kept else 'length(data)'} FROM postings WHERE {where}", some
+        ):
+            if count := kept(_unpack("I", [data])) if kept else data // 4:
+                counts[term] = counts.get(term, 0) + count
     return counts
 
 
 def read_columns(db: sqlite3.Connection, captures: int) -> Columns:
-    rows = db.execute("SELECT * FROM columns ORDER BY chunk").fetchall()
-    columns = Columns(*(_unpack(kind, [row[place] for row in rows]) for place, kind in enumerate(_TYPES, 1)))
+    columns = Columns(*(_unpack(kind, []) for kind in _TYPES))
+    try:
+        for _, *pieces in db.execute("SELECT * FROM columns ORDER BY chunk"):
+            for column, piece in zip(columns, pieces, strict=True):
+                column.frombytes(piece)
+    except (ValueError, TypeError) as error:
+        raise sqlite3.DatabaseError("a packed row of the index is malformed") from error
     if any(len(column) < captures for column in columns):
         raise sqlite3.DatabaseError("the columns of the index are malformed")
     return columns

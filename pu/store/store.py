@@ -17,6 +17,7 @@ from pu.store.commit import commit
 from pu.store.draft import Draft
 from pu.store.index import State
 from pu.store.ledger import Segment
+from pu.store.postings import Columns
 from pu.store.view import View
 
 T = TypeVar("T")
@@ -38,6 +39,7 @@ class Store:
         self.restoring = os.path.join(self.memory, "restoring")
         self.notify = notify
         self.timeout = timeout
+        self._shelf: dict[object, Columns] = {}  # What reads share for as long as the ledger's head stays.
 
     def exists(self) -> bool:
         return any(segment.size for segment in self.segments())
@@ -98,6 +100,7 @@ class Store:
 
         def attempt(opened: Opened) -> T:
             view = self._view(opened, as_of)
+            view.shelf = self._shelf
             try:
                 return job(view)
             finally:
@@ -319,6 +322,7 @@ class Store:
                 return db, state
             from pu.store import catchup
 
+            self._shelf.clear()
             settle(segments)
             if not state or distrust or not catchup.can_continue(state, self.memory, segments):
                 db.close()

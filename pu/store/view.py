@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sqlite3
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
@@ -40,6 +41,9 @@ class View:
         self.public = False  # Whether an agent is reading, so that nothing private may be given.
         self.hidden = bytearray()  # By position, 1 for a capture that is passed over; empty if none is.
         self.private_entities: set[str] = set()
+        self.shelf: dict[object, Columns] = {}  # Given by the store, it outlasts this view.
+        self._runs: list[range] | None = None
+        self._size: tuple[int, float] | None = None
         self._judged: bool | None = None
         self._columns: Columns | None = None
         self._past: tuple[int, int, int] | None = None
@@ -75,7 +79,29 @@ class View:
         return self.postings_of([term])[term]
 
     def postings_of(self, terms: Sequence[str]) -> dict[str, Postings]:
-        return postings.read(self.db, terms, self.count)
+        """Hidden captures are left out, so that their words can neither be found nor sway a statistic."""
+        return {term: self._visible(found) for term, found in postings.read(self.db, terms, self.count).items()}
+
+    def _visible(self, found: Postings) -> Postings:
+        runs = self.hidden_runs()
+        return postings.without(found, runs, self.hidden) if runs else found
+
+    def hidden_runs(self) -> list[range]:
+        if self._runs is None:
+            self._runs, end, hidden = [], 0, self.hidden[: self.count] + b"\0"
+            while (start := hidden.find(1, end)) >= 0:
+                end = hidden.find(0, start)
+                self._runs.append(range(start, end))
+        return self._runs
+
+    def size(self) -> tuple[int, float]:
+        """How many captures are not hidden, and their average length in terms."""
+        if self._size is None:
+            runs = self.hidden_runs()
+            count = self.count - sum(map(len, runs))
+            words = self.words - sum(sum(self.columns().length[run.start : run.stop]) for run in runs)
+            self._size = count, max(words / max(count, 1), 1)
+        return self._size
 
     def mentioning(self, first_day: int, last_day: int) -> list[int]:
         return postings.mentioning(self.db, first_day, last_day, self.count)
@@ -88,11 +114,19 @@ class View:
 
     def counts_near(self, position: int, terms: Sequence[str]) -> dict[str, int]:
         """How many captures hold each term, among the `NEAR` or so around `position`."""
-        return postings.count_near(self.db, terms, position, self.count, whole=self.as_of is None)
+
+        def kept(found: Postings) -> int:
+            return bisect_left(self._visible(found), self.count << 8)
+
+        whole = self.as_of is None and not self.hidden_runs()
+        return postings.count_near(self.db, terms, position, self.count, None if whole else kept)
 
     def columns(self) -> Columns:
         if self._columns is None:
-            self._columns = postings.read_columns(self.db, self.count)
+            key = (self.state.head, self.state.captures)
+            self._columns = self.shelf.get(key) or postings.read_columns(self.db, self.count)
+            self.shelf.clear()
+            self.shelf[key] = self._columns
         return self._columns
 
     def select(
