@@ -1,6 +1,20 @@
-"""The capture gate: whether a prompt is worth keeping when nobody asked for it to be kept."""
+"""The capture gate: whether a prompt is worth keeping when nobody asked for it to be kept.
+
+A miss loses the words for ever. So a prompt is skipped only when every clause in it is accounted for as technical or
+throwaway, and one clause that is not keeps the whole.
+"""
+
+from __future__ import annotations
 
 from typing import NamedTuple
+
+from pu.text.gate_clauses import Clause, Word, pieces, read
+
+CLOSE_READING = 100_000  # Characters of distinct clauses. A text that has more is kept unread.
+LIGHT = 200  # Characters. A longer text says more than a footprint does.
+
+_NO_DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
+_NODS = frozenset("👍👌🙏✅。？！，…\ufe0f")
 
 
 class Verdict(NamedTuple):
@@ -8,6 +22,111 @@ class Verdict(NamedTuple):
     reasons: tuple[str, ...]
 
 
+class _Tally(NamedTuple):
+    first: dict[str, str]  # The first word of each kind.
+    technical: int
+    shop: int
+    unknown: float  # Words in no list. Two Chinese characters count as one.
+
+
 def judge(text: str) -> Verdict:
-    """When unsure, keep."""
-    return Verdict("full", ("unsure",)) if text.strip() else Verdict("skip", ("empty",))
+    """The tier of any text, with the evidence for it. The time that it takes is linear in the length, or less."""
+    clauses: list[tuple[Clause, _Tally]] = []
+    seen: set[bytes] = set()
+    unread = CLOSE_READING
+    for piece in pieces(text):
+        shape = piece.encode(errors="replace").translate(_NO_DIGITS)  # The lines of a log differ in their numbers.
+        if shape in seen:
+            continue
+        seen.add(shape)
+        if (unread := unread - len(piece)) < 0:
+            return Verdict("full", ("unsure: too long to read closely",))
+        clause = read(piece)
+        tally = _tally(clause.words)
+        if reason := _personal(clause, tally):
+            return Verdict("full", (reason,))
+        clauses.append((clause, tally))
+    if not any(word.kind != "number" for clause, _ in clauses for word in clause.words):
+        return _wordless(text)
+    return _weigh(clauses, len(text))
+
+
+def _tally(words: list[Word]) -> _Tally:
+    kinds = [word.kind for word in words]
+    first = {kind: text.replace("_", " ") if kind != "technical" else text[:40] for text, kind in reversed(words)}
+    unknown = kinds.count("unknown") + kinds.count("character") / 2
+    return _Tally(first, kinds.count("technical"), kinds.count("shop"), unknown)
+
+
+def _wordless(text: str) -> Verdict:
+    """A menu choice, a sum or a nod is throwaway. A telephone number, a date or a weeping face is not."""
+    signs = all(c.isascii() or c.isspace() or c in _NODS for c in set(text)) and ":(" not in text
+    if signs and (sum(map(text.count, "0123456789")) < 3 or "*" in text or " + " in text):
+        return Verdict("skip", ("throwaway: no words",))
+    return Verdict("full", ("unsure: no words",))
+
+
+def _personal(clause: Clause, tally: _Tally) -> str | None:
+    """What keeps the prompt in full, whatever its other clauses say."""
+    first = tally.first
+    if "personal" in first:
+        return f"personal: {first['personal']}"
+    if "foreign" in first:
+        return "unsure: another language"
+    if "self" in first:
+        for at, word in enumerate(clause.words):
+            owned = clause.words[at + 1 : at + 3] if word.text == "my" else []
+            if owned and owned[0].kind in ("double", "unknown") and owned[-1].kind not in ("technical", "shop"):
+                return f"personal: my {owned[0].text}"
+    return None
+
+
+def _weigh(clauses: list[tuple[Clause, _Tally]], length: int) -> Verdict:
+    tallies = [tally for _, tally in clauses]
+    term = next((tally.first["technical"] for tally in tallies if tally.technical), None)
+    shop, unknown = sum(tally.shop for tally in tallies), sum(tally.unknown for tally in tallies)
+    at_work = term is not None or (shop >= 2 and shop > unknown)
+    trace = None
+    for clause, tally in clauses:
+        if _is_trace(clause, tally):
+            trace = trace or tally.first["footprint"]
+        elif doubt := _doubt(clause, tally, at_work):
+            if not any(_is_trace(*other) for other in clauses) or {"self", "others", "double"} & tally.first.keys():
+                return Verdict("full", (doubt,))
+    if trace:
+        return Verdict("footprint" if length <= LIGHT else "full", (f"footprint: {trace}",))
+    term = term or next((tally.first["shop"] for tally in tallies if tally.shop and at_work), None)
+    form = next((clause.form for clause, _ in clauses if clause.form != "statement"), "reply")
+    return Verdict("skip", (f"technical: {term}" if term else f"throwaway: {form}", "nothing personal"))
+
+
+def _is_trace(clause: Clause, tally: _Tally) -> bool:
+    cue = tally.first.get("footprint")
+    if cue is None or "others" in tally.first:
+        return False
+    return not tally.technical or "learning" in cue or cue in ("在学", "在研究", "looking into", "am studying")
+
+
+def _doubt(clause: Clause, tally: _Tally, at_work: bool) -> str | None:
+    """Why this clause may be about a life; None if it is accounted for. `at_work`: the prompt has technical talk."""
+    first, technical, shop, unknown = tally
+    person = first.get("self") or first.get("others")
+    if technical:
+        strays = unknown + 2 * ("times" in first) + ("double" in first) + 2 * ("others" in first)
+        return f"personal: {person}" if person and strays >= 3 and strays > technical + shop / 2 else None
+    if "others" in first:
+        return f"personal: {first['others']}"
+    if "double" in first and not (at_work and shop > unknown and (shop >= 2 or not person)):
+        return f"personal: {first['double']}"
+    if "passing" in first and unknown <= 2 and (clause.form != "statement" or not (person or unknown > 1)):
+        return None
+    if "times" in first and (person or not (at_work and shop)):
+        return f"personal: {first['times']}"
+    if person:
+        return None if (at_work and shop >= unknown + (unknown > 0 and shop < 2)) else f"personal: {person}"
+    if clause.form != "statement":
+        addressed = any(word.text in ("you", "your") for word in clause.words) and unknown and not at_work
+        return "unsure: not a general question" if addressed or unknown > 7 else None
+    if not unknown or (at_work and (shop * 2 >= unknown or unknown <= 1)):
+        return None
+    return "unsure: neither technical nor throwaway"
