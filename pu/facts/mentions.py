@@ -1,13 +1,12 @@
 """The captures that name an entity. They are found when asked for, so it does not matter which came first."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterator
 
 from pu.facts.memory import Memory
 from pu.model.entities import Entity
 from pu.model.names import OWNER_NAMES, name_key
 from pu.model.records import Capture
-from pu.store.postings import SPEAKER
+from pu.store.postings import SPEAKER, holding_all, positions
 from pu.store.view import View
 from pu.text.stopwords import STOP
 from pu.text.tokenizer import fold, is_cjk, terms
@@ -65,14 +64,7 @@ def spoken_by(view: View, name: str) -> list[int]:
 
 
 def _with_all(view: View, wanted: list[str]) -> list[int]:
-    if not wanted:
-        return []
-    rarest, *others = sorted(map(view.postings, wanted), key=len)
-    positions = [posting >> 8 for posting in rarest]
-    for postings in others:
-        places = ((position, bisect_left(postings, position << 8)) for position in positions)
-        positions = [position for position, at in places if at < len(postings) and postings[at] >> 8 == position]
-    return positions
+    return list(positions(holding_all(view.postings_of(wanted).values()))) if wanted else []
 
 
 def candidates(memory: Memory, entity: Entity) -> tuple[set[int], set[int]]:

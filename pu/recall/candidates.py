@@ -1,12 +1,10 @@
 """The first stage of ranking: BM25 over packed postings. Rare terms find captures; common ones only rescore them."""
 
-from bisect import bisect_left
 from collections.abc import Callable
-from itertools import compress
 
 from pu.recall.dating import Dating
 from pu.recall.question import Match, Question
-from pu.store.postings import FREQUENCIES, LENGTHS, positions
+from pu.store.postings import FREQUENCIES, LENGTHS, among
 from pu.store.view import View
 
 K1, B = 0.8, 0.6
@@ -36,17 +34,6 @@ def _best(scores: dict[int, float], count: int) -> list[int]:
     return [position for _, position in best[:count]]
 
 
-def _rescore(scores: dict[int, float], match: Match, shape: list[float]) -> None:
-    postings, weight = match.postings, match.weight
-    if len(postings) < 10 * len(scores):
-        held = list(compress(postings, map(scores.__contains__, positions(postings))))
-    else:
-        last = len(postings) - 1
-        held = [near for p in scores if (near := postings[bisect_left(postings, p << 8, 0, last)]) >> 8 == p]
-    for posting in held:
-        scores[posting >> 8] += weight * shape[posting & 255]
-
-
 def find(
     question: Question, shape: list[float], dating: Dating | None, allowed: Allowed | None, count: int
 ) -> list[int]:
@@ -73,5 +60,6 @@ def find(
         scanned += min(len(match.postings), 10 * len(scores))
         if scanned > max(_SCANNED, 4 * walked) and len(scores) > max(_KEPT, count):
             scores = {position: scores[position] for position in _best(scores, max(_KEPT, count))}
-        _rescore(scores, match, shape)
+        for posting in among(match.postings, scores):
+            scores[posting >> 8] += match.weight * shape[posting & 255]
     return _best(scores, count)

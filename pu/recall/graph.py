@@ -50,9 +50,11 @@ class Association(NamedTuple):
 
 def _damping(captures: int, total: int) -> float:
     """The share of its mass that a node passes on. One that is in most captures says nothing about any."""
+    if captures > max(total / 2, 3):
+        return 0
     if captures <= _ORDINARY:
-        return 1 if captures <= max(total / 2, 3) else 0.01
-    return sqrt(_ORDINARY / captures) * max(log(total / captures), 0) / log(total / _ORDINARY)
+        return 1
+    return sqrt(_ORDINARY / captures) * log(total / captures) / log(total / _ORDINARY)
 
 
 def _shared(nodes: Sequence[Node], share: float) -> Steps:

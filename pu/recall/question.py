@@ -15,10 +15,10 @@ from pu.model.errors import UsageError
 from pu.model.records import ROLES
 from pu.model.time import local, utc
 from pu.recall.learned import is_pair
-from pu.store.postings import SPEAKER, Postings, code
+from pu.store.postings import SPEAKER, Postings, code, holding_all, positions
 from pu.store.view import View
 from pu.text import prose_dates, synonyms
-from pu.text.light_words import ASKING
+from pu.text.light_words import ASKING, LIGHT
 from pu.text.tokenizer import is_cjk, query_terms, terms
 
 SYNONYM, MEMBER = 0.6, 0.8  # What another word for a term is worth, and what an example of a category is.
@@ -52,6 +52,7 @@ class Question(NamedTuple):
     respelt: dict[str, str]
     plain: str  # Its text without dates, and with names respelt.
     others: list[Others]
+    complete: Postings  # The positions of the captures that hold all its main words, if it has several.
 
 
 def rarity(holders: int, captures: int) -> float:
@@ -99,14 +100,6 @@ def _other_words(memory: Memory, text: str, entities: list[Entity]) -> list[Othe
     found = [(word, group, 1.0) for group in groups for word in group if mentions.holds(text, word)]
     found += [(word, others, SYNONYM) for word, others in synonyms.same_in(text).items()]
     return found + [(word, members, MEMBER) for word, members in synonyms.kinds_in(text).items()]
-
-
-def _holding_all(lists: list[Postings]) -> Postings:
-    rarest, *others = sorted(lists, key=len)
-    for other in others:
-        held = {posting >> 8 for posting in other} if rarest else set()
-        rarest = array("I", [posting for posting in rarest if posting >> 8 in held])
-    return rarest
 
 
 def _stands_alone(character: str, own: list[str], lists: dict[str, Postings], words: list[str]) -> bool:
@@ -157,9 +150,11 @@ def read(memory: Memory, text: str, extra: tuple[str, ...] = ()) -> Question:
         matches.append(Match(idea, [term], lists[term], worth[term] * rarity(len(lists[term]), view.size()[0]), enough))
         if term in shares and (said := spoken.get(SPEAKER + term)):
             matches.append(Match(idea, [], said, SYNONYM * worth[term] * rarity(len(said), view.size()[0]), only_names))
+    main = [m.postings for m in matches if m.enough and m.postings and m.terms and m.terms[0] not in LIGHT]
+    complete = positions(holding_all(main)) if len(main) > 1 else array("I")
     matches += _by_other_words(view, others, ideas, lists, worth)
     matches = [match for match in matches if match.postings and match.weight]
-    return Question(text, worth, matches, periods, speakers, entities, respelt, plain, others)
+    return Question(text, worth, matches, periods, speakers, entities, respelt, plain, others, complete)
 
 
 def _by_other_words(
@@ -178,7 +173,7 @@ def _by_other_words(
         anchor = next((term for term in telling_terms(word) if term in asked), None)
         wanted = dict.fromkeys(phrases[other] for other in group if not asked.issuperset(phrases[other]))
         worth.update({term: share for needed in wanted if len(needed) == 1 for term in needed if term not in worth})
-        held = {needed: found for needed in wanted if (found := _holding_all([lists[term] for term in needed]))}
+        held = {needed: found for needed in wanted if (found := holding_all(lists[term] for term in needed))}
         # In a large archive, a very common stand-in would cost much time and tell little.
         held = {needed: found for needed, found in held.items() if len(found) <= max(view.size()[0] // 20, 500)}
         if held:

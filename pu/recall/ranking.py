@@ -16,9 +16,11 @@ from pu.recall.pagerank import Node, Walk
 from pu.recall.question import Question
 from pu.recall.signals import WEIGHTS, Phrases, Scorer, Signals, score
 from pu.store.view import View
+from pu.text.tokenizer import terms
 
 _CANDIDATES = 130
 _WITH_TURNS = 25  # The best candidates bring the turns around them along.
+_COMPLETE = 20  # The latest notes that hold every main word are candidates, however long they are.
 _READ = 24
 _SEEDS = 4
 _WELL_REACHED = 0.003  # The rank at which the walk's signal is full.
@@ -119,7 +121,8 @@ def rank(
     scorer = Scorer(view, question, dating)
     found = candidates.find(question, scorer.shape, dating, allowed if span else None, max(_CANDIDATES, 2 * count))
     found += [position + step for position in found[:_WITH_TURNS] for step in scorer.turns(position, (-1, 1, 2))]
-    sources = [recall.judgements.sources(memory, fact, set(question.terms)) for fact in facts]
+    found += [position for position in question.complete[-_COMPLETE:] if scorer.is_note(position)]
+    sources = [recall.judgements.sources(memory, fact, set(terms(question.plain))) for fact in facts]
     wanted = {position for current, earlier in sources for position in current | earlier}
     found = [p for p in dict.fromkeys([*found, *sorted(wanted)]) if allowed is None or allowed(p)]
     field = _Field(memory, question, scorer.signals(found, wanted))

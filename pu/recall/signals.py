@@ -19,25 +19,25 @@ from pu.text.tokenizer import is_cjk, terms
 # docs/recall.md explains each. tests/bench/fit.py fits the first group; the second is set by judgement, since
 # no public set has claims, feedback or years of history.
 FITTED = {
-    "words": 1.52,
-    "focus": 0.94,
-    "nearby": 1.29,
-    "reply": 1.38,
+    "words": 1.51,
+    "focus": 1.0,
+    "nearby": 1.27,
+    "reply": 1.43,
     "thread": 0.47,
-    "session": 0.49,
-    "best-in-session": 1.94,
-    "opening": 0.66,
-    "date": 3.62,
-    "time-word": 1.37,
+    "session": 0.59,
+    "best-in-session": 2.02,
+    "opening": 0.63,
+    "date": 3.71,
+    "time-word": 1.41,
     "speaker": 1.18,
-    "first-person": 0.45,
+    "first-person": 0.46,
     "assistant": -1.1,
     "asks": -0.3,
-    "length": -0.39,
-    "phrase": 0.99,
-    "walk": 1.08,
+    "length": -0.36,
+    "phrase": 0.98,
+    "walk": 0.96,
 }
-WEIGHTS = FITTED | {"fact": 3.0, "salience": 0.3, "feedback": 0.8, "superseded": -1.0, "recency": 0.1}
+WEIGHTS = FITTED | {"complete": 0.5, "fact": 3.0, "salience": 0.3, "feedback": 0.8, "superseded": -1.0, "recency": 0.1}
 
 Signals = dict[str, float]
 Sitting = tuple[int, int]  # Its first position, and the one after its last.
@@ -48,6 +48,7 @@ _REACH = max(_NEARBY)
 _OPENS = bytes(bool(flags & stored.OPENS) for flags in range(256))
 _LONGEST_SITTING = 120  # A longer one is scored in parts.
 _OF_THE_DATE = 0.55  # So near to the question's date, a capture is a hit even if it holds none of its words.
+_NOTE = 30  # Terms.
 _SHORTEST, _LONGEST = -1.2, 1.5
 _TELLING = "say tell recommend suggest advise mention explain describe give propose list 说 讲 推荐 建议 告诉 提到"
 _REQUESTING = frozenset(("can", "could", "would", "will", "do", "请", "能"))
@@ -79,6 +80,10 @@ class Scorer:
 
     def _sitting(self, position: int) -> Sitting:
         return max(self._opens.rfind(1, 0, position + 1), 0), self._opens.find(1, position + 1)
+
+    def is_note(self, position: int) -> bool:
+        """Whether a capture stands alone, rather than in a conversation."""
+        return self._sitting(position) == (position, position + 1)
 
     def turns(self, position: int, steps: Iterable[int]) -> list[int]:
         """Those of these steps from `position` that stay within one exchange."""
@@ -130,6 +135,9 @@ class Scorer:
         """The signals that need no text, for the candidates that are `wanted` or have a reason to be hits."""
         view, columns, question, dating = self._view, self._columns, self._question, self._dating
         own, ideas, enough = self._held(positions)
+        # A note has no conversation to speak for it, so its length is forgiven if it holds every main word.
+        complete = {p for p in own.keys() & question.complete if self.is_note(p)}
+        own |= {position: max(own[position], sum(ideas[position].values())) for position in complete}
         top = max(own.values(), default=0) or 1
         root = {position: sqrt(value / top) for position, value in own.items()}
         kept = []
@@ -158,9 +166,11 @@ class Scorer:
         found = {}
         for position, turns, date, weight_nearby, opening, sitting in kept:
             length, at, flags = columns.length[position], columns.at[position], columns.flags[position]
+            length = min(length, _NOTE) if position in complete else length
             prompted = 1 if columns.flags[position - 1] & stored.ASKS else 0.5
             found[position] = {
                 "words": root.get(position, 0),
+                "complete": position in complete,
                 "focus": log(1 + own.get(position, 0) / top * average / (length + 10)),
                 "nearby": weight_nearby / most_nearby,
                 "reply": root[position - 1] * prompted / (1 + length / 60) if -1 in turns else 0,

@@ -9,7 +9,8 @@ from array import array
 from binascii import crc32
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
 from pu.model.time import When
@@ -154,6 +155,23 @@ def positions(postings: Postings) -> Postings:
     return array("I", data[-1:] + data[:-1] if low else data[1:] + data[:1])
 
 
+def among(postings: Postings, wanted: Collection[int]) -> list[int]:
+    """The postings of the captures at these positions."""
+    if len(postings) < 10 * len(wanted):
+        return list(compress(postings, map(wanted.__contains__, positions(postings))))
+    last = len(postings) - 1
+    return sorted([near for p in wanted if (near := postings[bisect_left(postings, p << 8, 0, last)]) >> 8 == p])
+
+
+def holding_all(lists: Iterable[Postings]) -> Postings:
+    """The postings of the shortest list whose captures are in all the others."""
+    rarest, *others = sorted(lists, key=len)
+    held = set(positions(rarest)) if others else set()
+    for other in others:
+        held = {posting >> 8 for posting in among(other, held)}
+    return array("I", among(rarest, held)) if others else rarest
+
+
 def without(postings: Postings, runs: Sequence[range], hidden: bytearray) -> Postings:
     """The postings that are not `hidden`. `runs` are the same positions, in rising order."""
     if len(postings) < 8 * len(runs):
@@ -184,8 +202,8 @@ def read(db: sqlite3.Connection, wanted: Sequence[str], captures: int) -> dict[s
 
 
 def mentioning(db: sqlite3.Connection, first: int, last: int, captures: int) -> list[int]:
-    """The captures that tell of a time within these days, and no vaguer than they are or than a week."""
-    longest = max(last - first, 7)
+    """The captures that tell of a time within these days, and not much vaguer than they are or than a week."""
+    longest = max((last - first) * 5 // 4, 7)
     query = f"SELECT term, data FROM postings WHERE {_blocks(captures)} AND term >= ? AND term < ?"
     rows = db.execute(query, (f"{DATE}{max(first - longest, 0):07}", f"{DATE}{last + 1:07}"))
     pieces = [data for term, data in rows if first - int(term[1:8]) <= int(term[8:]) <= longest]

@@ -1,0 +1,99 @@
+"""The facts that lead an answer."""
+
+import pytest
+
+
+def values(archive, question, **options):
+    return [fact.value for fact in archive.ask(question, **options).facts]
+
+
+@pytest.mark.parametrize("question", ["where do I live", "Which city do I live in now?", "我住在哪里"])
+@pytest.mark.parametrize("typed", [True, False])
+def test_after_a_move_the_current_city_is_first_and_the_old_quote_is_marked(archive, said, question, typed):
+    old, new = ("me city Berlin", "me city Lisbon") if typed else ("I live in Berlin", "Lisbon it is, at last!")
+    archive.set("me", "city", "Berlin", sources=() if typed else said(old, at="2023-05-01"))
+    archive.set("me", "city", "Lisbon", sources=() if typed else said(new, at="2025-09-10"), yes=True)
+    answer = archive.ask(question)
+    assert [(fact.entity, fact.field, fact.value) for fact in answer.facts] == [("me", "city", "Lisbon")]
+    assert [(h.text, h.superseded, h.current) for h in answer.hits] == [(new, False, None), (old, True, "Lisbon")]
+
+
+def test_asking_by_an_old_value_gives_its_words_and_the_new_value(archive, said, pu):
+    archive.set("me", "city", "Berlin", sources=said("I live in Berlin", at="2023-05-01"))
+    archive.set("me", "city", "Lisbon", sources=said("Moved to Lisbon", at="2025-09-10"), yes=True)
+    answer = pu("ask", "Berlin", "--json").json
+    assert [fact["value"] for fact in answer["facts"]] == ["Lisbon"]
+    assert [(hit["text"], hit["superseded"]) for hit in answer["hits"]] == [("I live in Berlin", True)]
+    assert "superseded; now: Lisbon" in pu("ask", "Berlin").out
+    assert [hit.superseded for hit in archive.trace("2023").window] == [True]
+
+
+def test_an_answer_leads_with_the_facts_that_answer_and_no_others(archive):
+    for entity, field, value in [
+        *[("me", "city", "Lisbon"), ("me", "employer", "Acme"), ("me", "allergy", "peanuts")],
+        *[("me", "phone", "555 0100"), ("me", "shoe size", "42"), ("Mira", "公司", "Globex")],
+        ("Mira", "city", "Porto"),
+    ]:
+        archive.set(entity, field, value)
+    archive.assert_("me", "went to a live concert of Radiohead", on="2019-07")
+    archive.assert_("me", "plays cello")
+    archive.assert_("me", "喜欢喝乌龙茶")
+    archive.assert_("Mira", "likes green tea")
+    expected = {
+        "where do I live": ["Lisbon"],
+        "where do I work these days": ["Acme"],
+        "where does Mira work": ["Globex"],
+        "Mira的公司": ["Globex"],
+        "who lives in Porto": ["Porto"],
+        "who works at Acme": ["Acme"],
+        "what is my shoe size": ["42"],
+        "Mira tea": ["likes green tea"],
+        "what instrument do I play": ["plays cello"],
+        "when did I see Radiohead": ["went to a live concert of Radiohead"],
+        "what did I do in 2019": ["went to a live concert of Radiohead"],
+        "我对什么过敏": ["peanuts"],
+        "我喜欢喝什么": ["喜欢喝乌龙茶"],
+        "Can you suggest a peanut sauce recipe for dinner?": ["peanuts"],
+        "Mira": ["Porto", "Globex", "likes green tea"],
+        "where does my sister live": [],
+        "我妈住哪": [],
+        "where does Tom live": [],
+        "do I like parties": [],
+        "how does this function work for me": [],
+        "what time is my call with the plumber": [],
+        "Is the live stream working?": [],
+    }
+    assert {question: values(archive, question) for question in expected} == expected
+
+
+def test_a_statement_answers_when_no_field_does(archive):
+    archive.assert_("me", "lives on a houseboat")
+    assert values(archive, "where do I live") == ["lives on a houseboat"]
+
+
+def test_what_does_not_hold_is_no_fact(archive):
+    archive.set("me", "city", "Lisbon")
+    archive.set("me", "city", "Oslo")
+    archive.set("me", "employer", "Acme")
+    archive.set("me", "employer", None, yes=True)
+    archive.revert(archive.assert_("me", "plays cello").id)
+    assert values(archive, "where do I live") == ["Lisbon"]
+    assert values(archive, "where do I work") == values(archive, "cello") == values(archive, "Oslo") == []
+
+
+def test_a_doubt_is_shown_beside_its_fact(archive):
+    archive.set("Mira", "employer", "Globex")
+    archive.flag("Mira", "she may have left", field="employer")
+    assert [fact.flags for fact in archive.ask("where does Mira work").facts] == [["she may have left"]]
+
+
+def test_a_hypothesis_is_never_among_the_facts(archive, said):
+    sources = said("Mira skipped the party") + said("Mira stayed home again")
+    archive.assert_("Mira", "avoids crowds", layer="hypothesis", sources=sources, source_layer="AGENT_INFERENCE")
+    archive.assert_("Mira", "counts crowds for a living")
+    for question in ("Mira", "Mira crowds", "party"):
+        assert "avoids" not in repr(archive.ask(question))
+    gathered, survey = archive.gather("Mira and crowds"), archive.survey()
+    for facts, guesses in [(gathered.facts, gathered.hypotheses), (survey.state, survey.hypotheses)]:
+        assert [fact.value for fact in facts] == ["counts crowds for a living"]
+        assert [fact.value for fact in guesses] == ["avoids crowds"]
