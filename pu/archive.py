@@ -27,20 +27,27 @@ if TYPE_CHECKING:
     from pu.facts.sql import Rows
     from pu.facts.timeline import Timeline
     from pu.facts.weights import Noted
-    from pu.importers.batch import Imported, Progress
+    from pu.importers.importing import Imported, Progress
+    from pu.importers.undoing import Import, Undone
     from pu.model.entities import Entity
     from pu.recall.ask import Answer
+    from pu.recall.briefing import Brief
     from pu.recall.budget import Measure
     from pu.recall.gather import Gathered
     from pu.recall.learned import Word
     from pu.recall.lexicon import Entry
+    from pu.recall.reminding import Reminders
     from pu.recall.survey import Survey
     from pu.recall.trace import Trace
     from pu.store.draft import Draft
+    from pu.store.hearing import Heard
+    from pu.store.spool import Prompt
     from pu.store.view import View
     from pu.text.gate import Verdict
+    from pu.upkeep.export import Exported
     from pu.upkeep.findings import Report
     from pu.upkeep.forget import Forgotten
+    from pu.upkeep.pull import Pulled
     from pu.upkeep.repair import Repaired
     from pu.upkeep.restore import Restored
     from pu.upkeep.review import Review
@@ -80,12 +87,12 @@ class Archive:
     def _recall(self, job: Callable[[Memory], T], as_of: Date | None = None, on: Date | None = None) -> T:
         return self._read(lambda view: job(facts.memory.Memory(view, clock.end_of(on, view.now))), as_of)
 
-    def _write(self, job: Callable[[Draft], T]) -> T:
+    def _write(self, job: Callable[[Draft], T], *, dry_run: bool = False) -> T:
         def restricted(draft: Draft) -> T:
             facts.visibility.restrict(draft.view, public=self._public)
             return job(draft)
 
-        return self._store.write(restricted)
+        return self._store.write(restricted, dry_run=dry_run)
 
     def for_agent(self) -> Archive:
         """The same archive with everything private left out."""
@@ -135,6 +142,38 @@ class Archive:
         for remark in remarks:
             self._store.notify(remark)
         return kept
+
+    def consider(self, text: str, *, session: str | None = None, ref: str | None = None) -> Prompt | None:
+        """A prompt as automatic capture would keep it, with its secrets masked; None if the gate skips it."""
+        from pu.store import hearing
+
+        return hearing.prepare(text, session, ref)
+
+    def hear(self, prompt: Prompt, *, later: bool = False) -> Heard:
+        """Keep a considered prompt, once however often this is called. On return it survives a crash.
+
+        If the archive is busy or refuses, or with `later`, it is spooled, and the next read or write captures it.
+        """
+        from pu.store import hearing
+
+        return (hearing.defer if later else hearing.keep)(self._store, prompt)
+
+    def catch_up(self) -> None:
+        """Bring the index level and capture the spooled prompts, waiting for the lock as a write does."""
+        self._store.require()
+        self._store.write(lambda draft: None)
+
+    def remind(self, prompt: str, *, session: str | None = None) -> Reminders:
+        """The few facts and captures that bear strongly on a prompt; usually none. Those of `session` are left out."""
+        from pu.recall.reminding import remind
+
+        return self._recall(lambda memory: remind(memory, prompt, session))
+
+    def brief(self) -> Brief:
+        """Who the owner is, what is due and what waits for them."""
+        from pu.recall.briefing import brief
+
+        return self._recall(brief)
 
     def show(self, id: str, *, as_of: Date | None = None) -> Capture | Claim | EntityPage | Followup | Stored:
         """The record whose id begins with `id`."""
@@ -529,25 +568,58 @@ class Archive:
         self,
         paths: Path | BinaryIO | Sequence[Path | BinaryIO],
         *,
+        format: str | None = None,
         me: str | None = None,
+        all: bool = False,
+        mask: bool = True,
+        keep_original: bool = False,
         encoding: str | None = None,
         date_order: str | None = None,
         private: bool = False,
         dry_run: bool = False,
         progress: Progress | None = None,
     ) -> Imported:
-        """Add the messages in these files that the archive lacks. A malformed file is refused before any is written."""
-        from pu.importers import batch, plain
-        from pu.importers.message import ReadOptions
-        from pu.importers.source import bytes_source, file_source
+        """Add the messages in these files, folders or zips that the archive lacks.
 
-        options = ReadOptions(me, encoding, date_order)
-        sources = [
-            file_source(os.fspath(path)) if isinstance(path, (str, os.PathLike)) else bytes_source("stdin", path.read())
+        A malformed file is refused before anything is written. `all` passes over the capture gate.
+        """
+        from pu.importers import importing, message, rows, source
+
+        targets = [
+            os.fspath(path) if isinstance(path, (str, os.PathLike)) else source.bytes_source("stdin", path.read())
             for path in (paths if isinstance(paths, Sequence) and not isinstance(paths, str) else [paths])
         ]
-        readings = (batch.Reading(source, "plain", plain.read(source, options)) for source in sources)
-        return batch.run(self._store, readings, private=private, dry_run=dry_run, progress=progress)
+        choices = rows.Choices(all, mask, keep_original, private, dry_run)
+        return importing.run(
+            self._store, targets, format, message.ReadOptions(me, encoding, date_order), choices, progress
+        )
+
+    def imports(self) -> list[Import]:
+        """Every import so far, with its files' names and hashes."""
+        from pu.importers.undoing import imports
+
+        return self._read(imports)
+
+    def undo_import(self, batch: str, *, dry_run: bool = False) -> Undone:
+        """Withdraw an import's captures, and the claims that rest only on them, by appending."""
+        from pu.importers.undoing import undo
+
+        return self._write(lambda draft: undo(draft, batch, dry_run), dry_run=dry_run)
+
+    def pull(self, source: Path, *, dry_run: bool = False) -> Pulled:
+        """Append the records that another archive's folder, or a snapshot, has and this archive lacks."""
+        from pu.upkeep.pull import pull
+
+        return pull(self._store, home.absolute(source), dry_run=dry_run)
+
+    def export(
+        self, to: Path | BinaryIO, *, format: str | None = None, as_of: Date | None = None, force: bool = False
+    ) -> Exported:
+        """Write the captures as "jsonl" or "csv", everything as a "markdown" folder, or the follow-ups as "ics"."""
+        from pu.upkeep.export import export
+
+        self._store.require()
+        return export(self._store, self._read, to, format, as_of, force)
 
     def status(self) -> Status:
         from pu.upkeep.status import status

@@ -18,7 +18,7 @@ COMMANDS = {
     "ask": Command("asking", EVERYDAY, "Find what was said", 'ask "where do I live"'),
     "log": Command("captures", EVERYDAY, "List captures, oldest first", "log --since 2026-03 --grep Berlin"),
     "show": Command("captures", EVERYDAY, "Show one record whole", "show 3f9a1c07 --raw"),
-    "import": Command("exchange", EVERYDAY, "Bring in files of messages", "import messages.jsonl"),
+    "import": Command("exchange", EVERYDAY, "Bring in chats, journals, notes or contacts", "import chatgpt-export.zip"),
     "set": Command("claims", EVERYDAY, "Remember a fact: a field has a value", "set Mei employer Acme --since 2024-03"),
     "replay": Command("replaying", EVERYDAY, "Show what holds, now or at any moment", "replay Mei --on 2023"),
     "survey": Command("exploring", RECALL, "Map the whole archive", "survey --budget 4000"),
@@ -60,6 +60,16 @@ COMMANDS = {
     "policy": Command("deciding", GATE, "Let a source layer change fields unasked", "policy L2_FORM allow"),
     "check": Command("followups", GATE, "List a session's open captures; exit 1 if any", "check --session s1"),
     "close": Command("followups", GATE, "Say why a capture yields nothing", 'close 3f9a1c07 --reason "nothing new"'),
+    "setup claude-code": Command(
+        "setup", AGENTS, "Add the server, hooks and skill to Claude Code", "setup claude-code"
+    ),
+    "setup codex": Command("setup", AGENTS, "Add the server and hooks to Codex", "setup codex --dry-run"),
+    "setup claude-desktop": Command("setup", AGENTS, "Add the server to Claude Desktop", "setup claude-desktop"),
+    "setup cursor": Command("setup", AGENTS, "Add the server to Cursor", "setup cursor --remove"),
+    "setup skill": Command("setup", AGENTS, "Put the skill where Pi and other clients look", "setup skill"),
+    "setup exclude": Command("setup", AGENTS, "Capture and recall nothing in a folder", "setup exclude ~/work"),
+    "setup strict": Command("setup", AGENTS, "Send an agent back once if captures are open", "setup strict on"),
+    "hook": Command("hooking", AGENTS, "Answer a client's hook event, given on stdin", "hook < event.json"),
     "gate": Command("gating", AGENTS, "Say whether automatic capture would keep a text", 'gate "I moved to Berlin"'),
     "status": Command("upkeep", UPKEEP, "Say where the archive is and what it holds", "status"),
     "validate": Command("upkeep", UPKEEP, "Prove that the archive is intact", "validate --strict"),
@@ -68,8 +78,10 @@ COMMANDS = {
     "forget": Command("tending", UPKEEP, "Erase a record for good", "forget 3f9a1c07 --apply"),
     "snapshot": Command("backups", UPKEEP, "Write a verified zip of the archive", "snapshot --if-due --keep 8"),
     "restore": Command("backups", UPKEEP, "Put a snapshot back; a dry run by default", "restore snapshot.zip --apply"),
+    "pull": Command("exchange", UPKEEP, "Add what another computer's archive has", "pull ~/Sync/laptop.zip --quiet"),
+    "export": Command("exchange", UPKEEP, "Write JSONL, CSV, Markdown or a calendar", "export notes --format markdown"),
     "reindex": Command("upkeep", UPKEEP, "Build the index anew from the ledger", "reindex"),
-    "setup home": Command("setup", UPKEEP, "Choose the default folder for the archive", "setup home ~/memory"),
+    "setup home": Command("setup", AGENTS, "Choose the default folder for the archive", "setup home ~/memory"),
 }
 
 

@@ -7,7 +7,7 @@ from pu.facts.memory import Memory
 from pu.facts.requests import choice, optional
 from pu.facts.shapes import Claim, present, present_all
 from pu.model import fields, limits
-from pu.model.claims import PROPOSAL_LIFE, Standing
+from pu.model.claims import PROPOSAL_LIFE, Standing, made
 from pu.model.errors import NotFoundError, PuError, quoted
 from pu.model.records import Record
 from pu.model.time import utc
@@ -30,7 +30,7 @@ class Proposal(NamedTuple):
     source_layer: str
     confidence: float
     stale: bool  # What it would displace has changed since it was made.
-    expires: datetime
+    expires: datetime | None  # None for one that a pull brought, which waits until it is settled.
     claim: Claim
     displaced: list[Claim]
 
@@ -99,7 +99,7 @@ def proposal(memory: Memory, standing: Standing) -> Proposal:
     old = present_all(memory, filter(None, (memory.claim(id) for id in ids if id)))
     old_value = max(reversed(old), key=lambda c: (c.id == claim.corrects, c.current)).value if old else None
     what = (claim.id, claim.status, claim.kind, claim.entity, claim.field, claim.value, old_value, claim.quote)
-    expires = utc(standing.record.time + PROPOSAL_LIFE)
+    expires = None if standing.held else utc(made(standing.record)[0] + PROPOSAL_LIFE)
     return Proposal(*what, claim.source_layer, claim.confidence, _is_stale(memory, standing), expires, claim, old)
 
 
@@ -112,7 +112,9 @@ def waiting(memory: Memory) -> list[Standing]:
     )
     rows = memory.view.db.execute(query, (memory.view.now - PROPOSAL_LIFE, memory.view.last_record))
     groups: dict[str, list[Standing]] = {}
-    for claim in memory.standings(memory.view.records_at([order for (order,) in rows])):
+    held = filter(None, (memory.view.record(hold.body["target"]) for hold in memory.view.records("type:hold")))
+    records = {record.order: record for record in (*memory.view.records_at([order for (order,) in rows]), *held)}
+    for claim in memory.standings(records[order] for order in sorted(records)):
         if claim.state == "proposed" and memory.shows(claim):
             groups.setdefault((memory.rivals(claim) or [claim])[0].id, []).append(claim)
     return [claim for group in groups.values() for claim in sorted(group, key=lambda claim: claim.authority)]
@@ -166,14 +168,16 @@ def confirm(draft: Draft, typed: str, *, force: bool = False, by: str = "owner",
     claim = named_claim(memory, typed)
     if not _verdict(memory, claim, "confirm"):
         return _decided(draft, claim.id, False)
-    displaces = None
+    displaces = claim.displaces if claim.held else None  # The other computer has no record of the hold.
     if _is_stale(memory, claim):
         if not force:
             cause = f"The proposal {draft.view.short(claim.id)} is stale: what it would replace has changed since."
             raise PuError("stale", cause, "See `pu pending`; to apply it anyway, add --force.")
         displaces = fields.effect(memory.rivals(claim), claim).displaces if claim.kind == "PATCH" else None
     reason = limits.label(reason, "reason")
-    draft.add("decision", target=claim.id, action="confirm", by=by, reason=reason, displaces=displaces)
+    draft.add(
+        "decision", target=claim.id, action="confirm", by=by, reason=reason, displaces=displaces, settles=claim.held
+    )
     return _decided(draft, claim.id, True)
 
 
@@ -181,7 +185,8 @@ def reject(draft: Draft, typed: str, *, by: str = "owner", reason: str | None = 
     memory = Memory(draft.view)
     claim = named_claim(memory, typed)
     if undecided := _verdict(memory, claim, "reject"):
-        draft.add("decision", target=claim.id, action="reject", by=by, reason=limits.label(reason, "reason"))
+        reason = limits.label(reason, "reason")
+        draft.add("decision", target=claim.id, action="reject", by=by, reason=reason, settles=claim.held)
     return _decided(draft, claim.id, undecided)
 
 

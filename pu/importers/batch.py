@@ -1,94 +1,29 @@
-"""One import: read and check everything first, then append what is new in transactions of about a thousand."""
+"""The second half of an import: appending what is new, in transactions of about a thousand messages."""
 
-from __future__ import annotations
-
-import marshal
-import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from hashlib import sha256
-from typing import IO, Any, NamedTuple
 
-from pu.importers.message import Message, Skipped
+from pu.importers.formats import FORMATS
+from pu.importers.message import Card
+from pu.importers.rows import Choices, File, Row
 from pu.importers.source import Source
-from pu.model.errors import PuError
-from pu.model.identity import identity, peppered
+from pu.model import limits
 from pu.model.records import Body
 from pu.store import files
+from pu.store.blobs import Staged, digest_of
 from pu.store.capturing import file_name
 from pu.store.draft import Draft, new_body
+from pu.store.known import Known
 from pu.store.store import Store
 from pu.store.view import View
 
-Progress = Callable[[int, "int | None"], None]  # Messages done, and of how many; None while files are being read.
-Row = tuple[int, bytes, bytes, dict[str, Any]]  # The number of its file, its identity, its words, its other fields.
-
 _TRANSACTION, _TRANSACTION_BYTES = 1000, 4 << 20
-_TURN, _TURN_BYTES = 8192, 4 << 20  # Written under one hold of the lock, with one commit of the index.
+_RELATIONS = ("corrects", "derived_from", "attached_to")
 
 
-class Imported(NamedTuple):
-    batch: str | None  # None if nothing was added.
-    added: int
-    skipped: int
-    reasons: dict[str, int]  # Why messages were skipped.
-    dry_run: bool
-
-
-class Reading(NamedTuple):
-    """One file, and the messages that its reader finds in it."""
-
-    source: Source
-    format: str
-    items: Iterable[Message | Skipped]
-
-
-class _Known:
-    """The identities of the messages that the archive holds or has forgotten, kept level with it."""
-
-    def __init__(self) -> None:
-        self.held: set[bytes] = set()
-        self._forgotten: dict[str, set[str]] = {}
-        self._count = 0
-        self._tombstones = 0
-
-    def refresh(self, view: View) -> None:
-        tombstones = view.records("type:tombstone")
-        if len(tombstones) != self._tombstones or view.count < self._count:
-            self.held, self._forgotten, self._count, self._tombstones = set(), {}, 0, len(tombstones)
-            for tombstone in tombstones:
-                self._forgotten.setdefault(tombstone.body["pepper"], set()).update(tombstone.body["identities"])
-        query = "SELECT identity FROM captures WHERE n >= ? AND identity IS NOT NULL"
-        self.held.update([found for (found,) in view.db.execute(query, (self._count,))])
-        self._count = view.count
-
-    def reason_to_skip(self, found: bytes) -> str | None:
-        if found in self.held:
-            return "already imported"
-        for pepper, forgotten in self._forgotten.items():
-            if peppered(pepper, found.hex()) in forgotten:
-                return "forgotten"
-        return None
-
-
-def _rows(number: int, reading: Reading, reasons: Counter[str]) -> Iterator[Row]:
-    occurrences: Counter[bytes] = Counter()
-    for item in reading.items:
-        if isinstance(item, Skipped):
-            reasons[item.reason] += 1
-            continue
-        data = item.text.encode()
-        found = identity(reading.format, item.session, item.ref, item.speaker, item.at, data)
-        if item.ref is None:
-            occurrences[found] += 1
-            found = sha256(b"%s%d" % (found, occurrences[found])).digest()[:16]
-        fields = {"role": item.role, "at": item.at and item.at.encode(), "session": item.session}
-        fields |= {"speaker": item.speaker, "ref": item.ref}
-        yield number, found, data, {name: value for name, value in fields.items() if value}
-
-
-def _groups(rows: Iterable[Row], most: int, most_bytes: int) -> Iterator[list[Row]]:
+def groups(rows: Iterable[Row], most: int, most_bytes: int) -> Iterator[list[Row]]:
     group: list[Row] = []
     size = 0
     for row in rows:
@@ -101,114 +36,179 @@ def _groups(rows: Iterable[Row], most: int, most_bytes: int) -> Iterator[list[Ro
         yield group
 
 
-def _file_body(reading: Reading, batch: str, private: bool) -> Body:
-    digest = sha256()
-    with reading.source.open() as stream:
-        for piece in iter(partial(stream.read, files.CHUNK), b""):
-            digest.update(piece)
-    about = {"format": reading.format, "name": file_name(reading.source.name), "size": reading.source.size}
-    return new_body("file", batch=batch, sha256=digest.hexdigest(), private=private, **about)
+def _pieces(source: Source) -> Iterator[bytes]:
+    with source.open() as stream:
+        yield from iter(partial(stream.read, files.CHUNK), b"")
 
 
-class _Run:
-    def __init__(self, store: Store, private: bool, dry_run: bool) -> None:
-        self.store = store
-        self.dry_run = dry_run
-        self.batch = new_body("batch", private=private)
-        self.private = private
-        self.files: list[Body] = []
-        self.known = _Known()
-        self.reasons: Counter[str] = Counter()
+class Batch:
+    def __init__(self, store: Store, choices: Choices) -> None:
+        self.store, self.choices = store, choices
+        self.body = new_body("batch", private=choices.private)
+        self.files: list[File] = []
+        self.zips: dict[int, Source] = {}  # For the number of a file, the zip that it is in.
+        self.known = Known()
         self.added = 0
-        self._draft: Draft | None = None
-        self._sizes: list[int] = []  # Captures in each of the draft's transactions.
+        self.claims: Counter[str] = Counter()
+        self.notices: list[str] = []
+        self._records: dict[int | Source, tuple[Body, bytes | Staged | None]] = {}
+        self._staged: list[Staged] = []
 
-    def spool(self, readings: Iterable[Reading], spool: IO[bytes], progress: Progress) -> int:
-        """Read every file to its end, so that a bad row is found before anything is written."""
+    def _content(self, source: Source) -> bytes | Staged:
+        if source.size <= 1 << 16:
+            return b"".join(_pieces(source))
+        self._staged.append(self.store.blobs.stage(_pieces(source)))
+        return self._staged[-1]
 
-        def rows() -> Iterator[Row]:
-            for number, reading in enumerate(readings):
-                yield from _rows(number, reading, self.reasons)
-                self.files.append(_file_body(reading, self.batch["id"], self.private))
+    def _describe(
+        self, source: Source, name: str, members: list[File], keep: bool
+    ) -> tuple[Body, bytes | Staged | None]:
+        reasons = {reason for file in members for reason in file.reasons}
+        if keep and ("forgotten" in reasons or source.size > limits.ATTACHMENT_BYTES):
+            why = "holds a forgotten message" if "forgotten" in reasons else "is over 2 GiB"
+            self.notices.append(f"The original of {name} is not kept: it {why}.")
+            keep = False
+        elif keep and any(file.masked or FORMATS[file.format].gated for file in members):
+            self.notices.append(f"The kept original of {name} holds all that was masked or passed over.")
+        content = self._content(source) if keep and source.size else None
+        digest = content.sha256 if isinstance(content, Staged) else digest_of([content] if content else _pieces(source))
+        # Forgetting finds an original by a capture's `file`, or else by this mark.
+        repeats = bool(content) and (source in self.zips.values() or any(r.startswith("already") for r in reasons))
+        about = {"format": members[0].format, "name": name, "size": source.size, "sha256": digest}
+        marks = {"kept": bool(content), "repeats": repeats, "private": self.choices.private}
+        return new_body("file", batch=self.body["id"], **about, **marks), content
 
-        total = 0
-        for group in _groups(rows(), _TURN, _TURN_BYTES):
-            packed = marshal.dumps(group)
-            spool.write(len(packed).to_bytes(8, "big") + packed)
-            total += len(group)
-            progress(total, None)
-        spool.seek(0)
-        return total
+    def _prepare(self, number: int) -> None:
+        """Hash a file, and copy it if it is to be kept, before the lock is taken."""
+        file, container = self.files[number], self.zips.get(number)
+        if container and container not in self._records:
+            members = [self.files[n] for n, other in self.zips.items() if other == container and self.files[n].messages]
+            name = file_name(container.name)
+            self._records[container] = self._describe(container, name, members, self.choices.keep_original)
+        if number not in self._records:
+            keep = FORMATS[file.format].kept or (self.choices.keep_original and not container)
+            name = file.name.encode(errors="replace").decode()[-1000:] if file.is_member else file_name(file.name)
+            self._records[number] = self._describe(file.source, name, [file], keep)
 
-    def _new(self, view: View, rows: list[Row]) -> tuple[list[Row], Counter[str]]:
+    def _new(self, view: View, rows: list[Row]) -> tuple[list[Row], list[tuple[int, str]]]:
+        """Another writer may have added some of these since they were read, and a file may repeat itself."""
         self.known.refresh(view)
         new: dict[bytes, Row] = {}
-        reasons: Counter[str] = Counter()
+        skipped = []
+        erased: set[str] | None = None
         for row in rows:
-            if reason := "already imported" if row[1] in new else self.known.reason_to_skip(row[1]):
-                reasons[reason] += 1
+            reason = "already imported" if row[1] in new else self.known.reason_to_skip(row[1])
+            if not reason and "id" in row[3]:
+                if erased is None:
+                    erased = {one["id"] for record in view.records("type:tombstone") for one in record.body["erased"]}
+                held = view.capture(row[3]["id"], text=False)
+                undone = held and any(r.body["batch"] == held.batch for r in view.records("type:withdraw"))
+                reason = "forgotten" if row[3]["id"] in erased else "already imported" if held and not undone else None
+            if reason:
+                skipped.append((row[0], reason))
             else:
                 new[row[1]] = row
-        return list(new.values()), reasons
+        return list(new.values()), skipped
 
-    def _add(self, draft: Draft, rows: list[Row]) -> Counter[str]:
-        self._draft, self._sizes = draft, []
-        new, reasons = self._new(draft.view, rows)
-        for group in _groups(new, _TRANSACTION, _TRANSACTION_BYTES):
-            needed = [self.batch, *(self.files[number] for number in dict.fromkeys(row[0] for row in group))]
-            bodies = [body for body in needed if not draft.view.record(body["id"])]
-            blob, start = draft.keep(b"\n".join([row[2] for row in group])), 0
-            shared = {"blob": blob, "batch": self.batch["id"]} | ({"private": True} if self.private else {})
-            for number, found, data, fields in group:
-                body = new_body("capture")
-                body.update(shared, start=start, size=len(data), sha256=sha256(data).hexdigest())
-                body.update(fields, file=self.files[number]["id"], identity=found.hex())
-                bodies.append(body)
-                start += len(data) + 1
-            draft.extend(bodies)
-            draft.cut()
-            self._sizes.append(len(group))
-        return reasons
+    def _transaction(self, draft: Draft, group: list[Row], attached: dict[bytes, bytes | Staged]) -> Counter[str]:
+        view, batch = draft.view, self.body["id"]
+        bodies = [] if view.record(batch) else [self.body]
+        numbers = dict.fromkeys(row[0] for row in group)
+        zips = dict.fromkeys(self.zips[number] for number in numbers if number in self.zips)
+        for record, content in (*(self._records[key] for key in zips), *(self._records[key] for key in numbers)):
+            if not view.record(record["id"]):
+                bodies.append(record)
+                if content:
+                    draft.keep(content)
+        packed = b"\n".join([row[2] for row in group])
+        shared = {"blob": draft.keep(packed) if any(row[2] for row in group) else None, "batch": batch}
+        shared |= {"private": True} if self.choices.private else {}
+        start, special = 0, []
+        for row in group:
+            number, found, data, fields, extra = row
+            body = new_body("capture")
+            body.update(shared, start=start, size=len(data), sha256=sha256(data).hexdigest())
+            body.update(fields, file=self._records[number][0]["id"])
+            if not (extra and "exact" in extra):
+                body["identity"] = found.hex()
+            if extra:
+                special.append((row, body))
+            bodies.append(body)
+            start += len(data) + 1
+        if special:
+            self._complete(draft, special, attached)
+        draft.extend(bodies)
+        return self._claim(draft, special)
+
+    def _complete(self, draft: Draft, special: list[tuple[Row, Body]], attached: dict[bytes, bytes | Staged]) -> None:
+        """Fill in what needs the archive: the version that a note corrects, and an exported capture's relations."""
+        from pu.importers.versions import Versions
+
+        view = draft.view
+        versions, here = Versions(view, [row for row, _ in special], self.body["id"]), set()
+        for row, body in special:
+            if content := attached.get(row[1]):
+                name = draft.keep(content)
+                body.update(
+                    blob=name, sha256=name, start=0, size=content.size if isinstance(content, Staged) else len(content)
+                )
+            if "id" in row[3]:
+                if view.position(body["id"]) is not None:  # An undone import holds that id.
+                    body["id"] = new_body("capture")["id"]
+                for name in (name for name in _RELATIONS if name in body):
+                    if body[name] not in here and view.position(body[name]) is None:
+                        del body[name]
+                here.add(body["id"])
+            elif old := versions.previous(self.files[row[0]], self._records[row[0]][0]["name"], row):
+                body |= {"corrects": old.id} | ({"private": True} if old.private else {})
+
+    def _claim(self, draft: Draft, special: list[tuple[Row, Body]]) -> Counter[str]:
+        statuses: Counter[str] = Counter()
+        for (*_, extra), body in special:
+            if extra and "card" in extra:
+                from pu.importers import cards
+
+                draft.batch = self.body["id"]
+                made, remarks = cards.claim(draft, Card(*extra["card"]), body["id"], "private" in body)
+                statuses.update(made)
+                self.notices += [remark for remark in remarks if remark not in self.notices]
+        return statuses
 
     def take_turn(self, rows: list[Row]) -> None:
-        if self.dry_run:
-            new, reasons = self.store.read(lambda view: self._new(view, rows))
+        """Write these under one hold of the lock. What landed is counted even if the rest then fails."""
+        drafts: list[Draft] = []
+        done: list[tuple[int, Counter[str]]] = []
+
+        def job(draft: Draft) -> list[tuple[int, str]]:
+            drafts[:], done[:] = [draft], []
+            new, skipped = self._new(draft.view, rows)
+            for group in groups(new, _TRANSACTION, _TRANSACTION_BYTES):
+                done.append((len(group), self._transaction(draft, group, attached)))
+                draft.cut()
+            return skipped
+
+        if self.choices.dry_run:
+            new, skipped = self.store.read(lambda view: self._new(view, rows))
             self.known.held.update(row[1] for row in new)
             self.added += len(new)
         else:
             try:
-                reasons = self.store.write(lambda draft: self._add(draft, rows), checked=True)
+                with self.store.doing("write to"):
+                    for number in dict.fromkeys(row[0] for row in rows):
+                        self._prepare(number)
+                    attached = {
+                        found: self._content(self.files[number].attachments[extra["attachment"]])
+                        for number, found, _, _, extra in rows
+                        if extra and "attachment" in extra
+                    }
+                skipped = self.store.write(job, checked=True)
             finally:
-                self.added += sum(self._sizes[: self._draft.landed if self._draft else 0])
-                self._draft = None
-        self.reasons += reasons
+                for count, statuses in done[: drafts[0].landed if drafts else 0]:
+                    self.added += count
+                    self.claims += statuses
+        for number, reason in skipped:
+            self.files[number].reasons[reason] += 1
 
-    def landed(self, total: int) -> str:
-        return f"{self.added:,} of {total:,} messages landed; importing again adds the rest."
-
-
-def run(
-    store: Store, readings: Iterable[Reading], *, private: bool, dry_run: bool, progress: Progress | None
-) -> Imported:
-    """Import the messages that the archive lacks. If writing fails part-way, the error says how many landed."""
-    progress = progress or (lambda done, total: None)
-    job = _Run(store, private, dry_run)
-    with tempfile.SpooledTemporaryFile(32 << 20) as spool:
-        try:
-            total, done = job.spool(readings, spool, progress), 0
-        except OSError as error:
-            raise files.refusal(error, "read the import through", tempfile.gettempdir()) from error
-        while size := int.from_bytes(spool.read(8), "big"):
-            rows = marshal.loads(spool.read(size))
-            try:
-                job.take_turn(rows)
-            except PuError as error:
-                if dry_run:
-                    raise
-                raise type(error)(error.code, f"{error.cause} {job.landed(total)}", error.hint) from error
-            except KeyboardInterrupt:
-                raise KeyboardInterrupt("" if dry_run else job.landed(total)) from None
-            done += len(rows)
-            progress(done, total)
-    batch = job.batch["id"] if job.added and not dry_run else None
-    return Imported(batch, job.added, job.reasons.total(), dict(sorted(job.reasons.items())), dry_run)
+    def close(self) -> None:
+        for staged in self._staged:
+            files.discard(staged.path)

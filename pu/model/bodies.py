@@ -115,7 +115,11 @@ SHAPES: dict[str, tuple[dict[str, Test], dict[str, Test]]] = {
         {"target": _id, "quotes": _quotes, "source_layer": _source_layer, "confidence": _confidence},
         {"against": _ids},
     ),
-    "decision": ({"target": _id, "action": _one_of(*ACTIONS), "by": _text}, {"reason": _text, "displaces": _ids}),
+    "decision": (
+        {"target": _id, "action": _one_of(*ACTIONS), "by": _text},
+        {"reason": _text, "displaces": _ids, "settles": _true},
+    ),
+    "hold": ({"target": _id}, {"displaces": _ids, "lifted": _true}),
     "policy": ({"source_layer": _source_layer}, {"allow": _true}),
     "close": ({"capture": _id, "reason": _text}, {}),
     "followup": ({"text": _text, "due": _when, "entities": _ids, "quotes": _quotes}, {"every": _interval}),

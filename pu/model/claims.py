@@ -40,6 +40,8 @@ class Standing:
         self.decisions: list[Record] = []  # Those that took effect.
         self.evidence: list[Record] = [record]
         self.resolved = False
+        self.settled = False  # The person has decided on it after it met a change from another computer.
+        self.held = False  # It is applied elsewhere, and only proposed here.
         self.corrected_by: str | None = None
         self.since, self.until, self.on, self.said = (
             decode_when(body.get(k)) for k in ("since", "until", "on", "said")
@@ -74,8 +76,9 @@ class Standing:
             self.resolved = True
         elif action == "restore" and self.resolved and self.state == "applied":
             self.resolved = False
-        elif self.state in TRANSITIONS[action][0]:
+        elif self.state in (("applied",) if "settles" in record.body else TRANSITIONS[action][0]):
             self.state = TRANSITIONS[action][1]
+            self.settled |= "settles" in record.body
             if action == "confirm":
                 self.applied = made(record)
                 self.displaces = record.body.get("displaces", self.displaces)
@@ -95,8 +98,14 @@ def fold(records: Iterable[Record], now: int) -> dict[str, Standing]:
                 claim.decide(record)
             else:
                 claim.evidence.append(record)
+    for hold in {record.body["target"]: record for record in ordered if record.body["type"] == "hold"}.values():
+        claim = claims.get(hold.body["target"])
+        settled = claim and any("settles" in record.body and record.order > hold.order for record in claim.decisions)
+        if claim and claim.state == "applied" and not settled and "lifted" not in hold.body:
+            claim.state, claim.held, claim.applied = "proposed", True, made(hold)
+            claim.displaces = hold.body.get("displaces", [])
     for claim in claims.values():
-        if claim.state == "proposed" and now >= claim.record.time + PROPOSAL_LIFE:
+        if claim.state == "proposed" and not claim.held and now >= made(claim.record)[0] + PROPOSAL_LIFE:
             claim.state = "expired"
         if claim.state == "applied" and claim.body.get("corrects") in claims:
             claims[claim.body["corrects"]].corrected_by = claim.id

@@ -34,6 +34,7 @@ class Draft:
         self.lines: list[tuple[bytes, list[str]]] = []  # Each with the blobs that must be on disk before it.
         self.landed = 0  # How many of them are on disk.
         self.needs_rebuild = False
+        self.batch: str | None = None  # The import that new claims and entities belong to.
         self._bodies: list[Body] = []
         self._blobs: list[str] = []
         view.now = max(view.now, view.state.head.time + 1)
@@ -58,6 +59,8 @@ class Draft:
                 raise PuError(
                     "bad-record", f"This {body['type']} {problem}, so it was not written.", "Check the input."
                 )
+        if self.batch:
+            bodies = [body | {"batch": self.batch} if body["type"] in ("claim", "entity") else body for body in bodies]
         self._bodies += bodies
         self.needs_rebuild |= any(body["type"] == "tombstone" for body in bodies)
         self.indexer.add(bodies, self.view.now)

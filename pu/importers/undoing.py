@@ -1,0 +1,70 @@
+"""Listing imports, and withdrawing one by appending. Its words stay on disk, and in every earlier `--as-of`."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from pu.facts import weights
+from pu.facts.memory import Memory
+from pu.model.errors import NotFoundError, quoted
+from pu.model.time import utc
+from pu.store.draft import Draft
+from pu.store.view import View
+
+
+class Undone(NamedTuple):
+    batch: str
+    captures: int  # Both are 0 if it had been undone already.
+    claims: int
+    dry_run: bool
+
+
+class Original(NamedTuple):
+    name: str
+    format: str
+    sha256: str
+    size: int
+    path: str | None  # Where its copy is, if one was kept.
+
+
+class Import(NamedTuple):
+    batch: str
+    recorded: datetime
+    captures: int
+    undone: bool
+    files: list[Original]
+
+
+def _size(view: View, batch: str) -> int:
+    return int(view.db.execute("SELECT total(last - first + 1) FROM runs WHERE batch = ?", (batch,)).fetchone()[0])
+
+
+def imports(view: View) -> list[Import]:
+    undone = {record.body["batch"] for record in view.records("type:withdraw")}
+    files: dict[str, list[Original]] = {}
+    for body in (record.body for record in view.records("type:file")):
+        path = view.reader.blobs.path(body["sha256"]) if "kept" in body else None
+        files.setdefault(body["batch"], []).append(
+            Original(body["name"], body["format"], body["sha256"], body["size"], path)
+        )
+    batches = ((record.body["id"], record.time) for record in view.records("type:batch") if not view.public)
+    return [Import(id, utc(time), _size(view, id), id in undone, files.get(id, [])) for id, time in batches]
+
+
+def undo(draft: Draft, typed: str, dry_run: bool) -> Undone:
+    view, memory = draft.view, Memory(draft.view)
+    batch = view.resolve(typed)
+    record = view.record(batch)
+    if record is None or record.body["type"] != "batch":
+        raise NotFoundError("not-found", f"{quoted(typed)} is not an import's batch.", "`pu import --list` shows them.")
+    if any(other.body["batch"] == batch for other in view.records("type:withdraw")):
+        return Undone(batch, 0, 0, dry_run)
+    cited = "EXISTS (SELECT 1 FROM subjects WHERE key = 'source:' || captures.id)"
+    sources = [capture.id for capture in view.select(f"batch = ? AND {cited}", (batch,), text=False)]
+    withdrawn = 0
+    for claim in {claim.id: claim for id in sources for claim in weights.resting_on(memory, id)}.values():
+        standing = filter(None, (view.capture(quote["capture"], text=False) for quote in claim.quotes))
+        if claim.state in ("applied", "proposed") and all(capture.batch == batch for capture in standing):
+            draft.add("decision", target=claim.id, action="withdraw", by="owner", reason="its import was undone")
+            withdrawn += 1
+    draft.add("withdraw", batch=batch)
+    return Undone(batch, _size(view, batch), withdrawn, dry_run)

@@ -1,0 +1,38 @@
+"""The identities of the messages that an archive holds or has forgotten."""
+
+from pu.model.identity import peppered
+from pu.store.view import View
+
+
+def not_undone(view: View) -> str:
+    """An SQL condition on the captures table. What an undone import brought may be imported again."""
+    undone = ",".join(f"'{record.body['batch']}'" for record in view.records("type:withdraw"))
+    return f"(batch IS NULL OR batch NOT IN ({undone}))"
+
+
+class Known:
+    """`refresh` keeps it level with the archive, reading only what is new."""
+
+    def __init__(self) -> None:
+        self.held: set[bytes] = set()
+        self._forgotten: dict[str, set[str]] = {}
+        self._count = 0
+        self._removals: list[int] = []
+
+    def refresh(self, view: View) -> None:
+        removals = view.orders("type:tombstone") + view.orders("type:withdraw")
+        if removals != self._removals or view.count < self._count:
+            self.held, self._forgotten, self._count, self._removals = set(), {}, 0, removals
+            for tombstone in view.records("type:tombstone"):
+                self._forgotten.setdefault(tombstone.body["pepper"], set()).update(tombstone.body["identities"])
+        query = f"SELECT identity FROM captures WHERE n >= ? AND identity IS NOT NULL AND {not_undone(view)}"
+        self.held.update([found for (found,) in view.db.execute(query, (self._count,))])
+        self._count = view.count
+
+    def is_forgotten(self, found: bytes) -> bool:
+        return any(peppered(pepper, found.hex()) in stopped for pepper, stopped in self._forgotten.items())
+
+    def reason_to_skip(self, found: bytes) -> str | None:
+        if found in self.held:
+            return "already imported"
+        return "forgotten" if self._forgotten and self.is_forgotten(found) else None

@@ -1,0 +1,267 @@
+"""Appending the records that another copy of the archive has and this one lacks. The other is only read."""
+
+import os
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pu.facts import conflicts
+from pu.model import bodies
+from pu.model.errors import NotFoundError, PuError
+from pu.model.records import Body
+from pu.model.time import stamp
+from pu.model.vocabulary import ME
+from pu.store import catchup, files, ledger
+from pu.store.blobs import Reader, Staged
+from pu.store.draft import Draft
+from pu.store.index import State
+from pu.store.known import Known, not_undone
+from pu.store.store import Store
+from pu.store.view import View
+from pu.upkeep import forget
+
+_LOCAL = ("archive", "key", "hold", "tombstone")  # Tombstones go first, and by another way.
+_EARLY = ("capture", "batch", "file")
+_NEEDS = ("target", "entity", "into", "capture", "derived_from")
+_TRANSACTION, _TRANSACTION_BYTES, _TURN = 1000, 4 << 20, 8
+HELD = "already here"
+
+
+class Pulled(NamedTuple):
+    batch: None  # Records keep the batches that they were imported in.
+    added: int
+    skipped: int
+    counts: dict[str, int]  # What was added, by type.
+    reasons: dict[str, int]
+    forgotten: int  # Tombstones that were new here.
+    proposals: int  # Changes that met one made here, and wait for the person.
+    damaged: int  # Places on the other side that could not be read. Pulling again takes them once they can be.
+    dry_run: bool
+
+
+class _Other:
+    """The other archive, read straight from its files."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.segments = store.segments()
+        found = list(catchup.tombstones(State(), store.memory, self.segments))
+        self.tombstones = [body for _, body in found]
+        self.erased = {erased["id"] for body in self.tombstones for erased in body["erased"]}
+        self._erasures = catchup.Erasures(found)
+        self.reader = Reader(store.blobs)
+        self.reader.earlier = self._erasures.earlier()
+        self.ids: set[str] = set()  # Of its records other than captures, as far as they have been read.
+        self.held: set[str] = set()
+        self.damaged = 0
+
+    def bodies(self) -> Iterator[Body]:
+        archive = ME
+        for _, entry in ledger.walk(self.store.memory, self.segments):
+            self.damaged += bool(entry.problem)
+            for transaction in entry.transactions:
+                origin = None
+                for digest, body in zip(transaction.digests, transaction.bodies, strict=True):
+                    if body is None or digest in self._erasures.digests:
+                        continue
+                    if bodies.fault(body):
+                        self.damaged += 1
+                        continue
+                    if body["type"] == "capture":
+                        body["blob"] = self._erasures.blob(body["blob"], transaction.head.seq)
+                    else:
+                        self.ids.add(body["id"])
+                    if body["type"] == "archive":
+                        archive = body["id"]
+                    elif body["type"] == "hold":
+                        (self.held.discard if "lifted" in body else self.held.add)(body["target"])
+                    elif body["type"] not in _LOCAL:
+                        origin = origin or {"archive": archive, "time": stamp(transaction.head.time)}
+                        yield {"type": body["type"], **body, "origin": body.get("origin", origin)}
+
+
+class _Pull:
+    def __init__(self, store: Store, other: _Other, dry_run: bool) -> None:
+        self.store, self.other, self.dry_run = store, other, dry_run
+        self.counts: Counter[str] = Counter()
+        self.reasons: Counter[str] = Counter()
+        self.known = Known()
+        self.twins: dict[str, str] = {}  # For a message that was imported on both sides, its id here.
+        self.gone: set[str] = set()  # Forgotten here, or resting on what is.
+        self.absent: set[str] = set()  # Not to be had this time.
+        self.ids: set[str] = set()
+        self._by_identity: dict[bytes, str] | None = None
+        store.read(self._look)
+
+    def _look(self, view: View) -> None:
+        self.ids = {id for (id,) in view.db.execute("SELECT id FROM captures UNION ALL SELECT id FROM records")}
+        self.erased = {erased["id"] for record in view.records("type:tombstone") for erased in record.body["erased"]}
+        self.gone = self.erased - self.other.erased
+        self.known.refresh(view)
+
+    def _twin(self, found: bytes) -> str:
+        def index(view: View) -> dict[bytes, str]:
+            return dict(
+                view.db.execute(f"SELECT identity, id FROM captures WHERE identity NOT NULL AND {not_undone(view)}")
+            )
+
+        if self._by_identity is None:
+            self._by_identity = self.store.read(index)
+        return self._by_identity[found]
+
+    def _reason_to_skip(self, body: Body) -> str | None:
+        if body["id"] in self.ids:
+            return HELD
+        found = bytes.fromhex(body["identity"]) if "identity" in body else None
+        quoted = [quote["capture"] for quote in body.get("quotes", ())]
+        needed = [*(body[name] for name in _NEEDS if name in body), *body.get("entities", ())]
+        forgotten = body["id"] in self.erased or (found and self.known.is_forgotten(found))
+        if forgotten or not self.gone.isdisjoint(needed) or (quoted and self.gone.issuperset(quoted)):
+            self.gone.add(body["id"])
+            return "forgotten"
+        if found and found in self.known.held:
+            self.twins[body["id"]] = self._twin(found)
+            return HELD
+        if self.absent and not self.absent.isdisjoint(bodies.references(body)):
+            self.absent.add(body["id"])
+            return "resting on what is damaged"
+        return None
+
+    def _localised(self, body: Body) -> Body:
+        """Its references lead to the twins here, and not to what was passed over with no tombstone to explain it."""
+        lost = self.gone - self.erased if self.gone else set()
+        for name in ("target", "capture", "corrects", "derived_from", "attached_to"):
+            if body.get(name) in lost:
+                del body[name]
+            elif body.get(name) in self.twins:
+                body[name] = self.twins[body[name]]
+        for name in (name for name in ("against", "displaces") if name in body):
+            body[name] = [self.twins.get(id, id) for id in body[name] if id not in lost]
+        if "quotes" in body:
+            kept = (quote for quote in body["quotes"] if quote["capture"] not in lost)
+            body["quotes"] = [quote | {"capture": self.twins.get(quote["capture"], quote["capture"])} for quote in kept]
+        return body
+
+    def _content(self, body: Body) -> bytes | Staged | None:
+        """A capture's words or a kept original, checked; None if they are missing or changed."""
+        other = self.other
+        if body["type"] == "capture" and "media" not in body:
+            return other.reader.read(body["blob"], body["start"], body["size"], body["sha256"])
+        if not other.store.blobs.is_sound(body["sha256"]):
+            return None
+        return b"" if self.dry_run else self.store.blobs.stage(files.chunks(other.store.blobs.path(body["sha256"])))
+
+    def take_captures(self) -> list[Body]:
+        """Write the captures, and return the other records. Those go in one transaction, with their conflicts."""
+        later: list[Body] = []
+        turn: list[list[tuple[Body, bytes | Staged]]] = [[]]
+        size = 0
+        try:
+            for body in self.other.bodies():
+                reason = self._reason_to_skip(body)
+                content: bytes | Staged = b""
+                if not reason and (body["type"] == "capture" or "kept" in body):
+                    found = self._content(body)
+                    if found is None:
+                        reason = "damaged or not yet copied"
+                        self.absent.add(body["id"])
+                        self.other.damaged += 1
+                    content = found or b""
+                if reason:
+                    self.reasons[reason] += 1
+                    continue
+                self.ids.add(body["id"])
+                if body["type"] not in _EARLY:
+                    later.append(self._localised(body))
+                    continue
+                turn[-1].append((self._localised(body) if self.twins or self.gone else body, content))
+                size += len(content) if isinstance(content, bytes) else 0
+                if len(turn[-1]) >= _TRANSACTION or size >= _TRANSACTION_BYTES:
+                    if len(turn) >= _TURN:
+                        self._write(turn)
+                    turn.append([])
+                    size = 0
+            self._write(turn)
+        finally:
+            _discard(turn)
+        return later
+
+    def _write(self, turn: list[list[tuple[Body, bytes | Staged]]]) -> None:
+        def job(draft: Draft) -> list[Body]:
+            added = []
+            for group in turn:
+                new = [(dict(body), content) for body, content in group if not _is_here(draft.view, body["id"])]
+                texts = [(body, data) for body, data in new if isinstance(data, bytes) and body["type"] == "capture"]
+                blob, start = draft.keep(b"\n".join(data for _, data in texts)) if texts else None, 0
+                for body, data in texts:
+                    body.update(blob=blob, start=start)
+                    start += len(data) + 1
+                for staged in (content for _, content in new if isinstance(content, Staged)):
+                    draft.keep(staged)
+                draft.extend([body for body, _ in new])
+                draft.cut()
+                added += [body for body, _ in new]
+            return added
+
+        planned = [body for group in turn for body, _ in group]
+        added = planned if self.dry_run or not planned else self.store.write(job, checked=True)
+        self.counts.update(body["type"] for body in added)
+        _discard(turn)
+        turn.clear()
+
+    def take_records(self, later: list[Body]) -> int:
+        def job(draft: Draft) -> tuple[list[Body], int]:
+            new = [body for body in later if not draft.view.record(body["id"])]
+            draft.extend(new)
+            conflicts.join_namesakes(draft, new, self.other.ids)
+            holds = conflicts.hold_conflicts(draft, new, self.other.ids, self.other.held)
+            conflicts.lift_settled(draft)
+            return new, holds
+
+        new, holds = self.store.write(job, dry_run=self.dry_run, checked=True) if later else ([], 0)
+        self.counts.update(body["type"] for body in new)
+        return holds
+
+
+def _is_here(view: View, id: str) -> bool:
+    return view.position(id) is not None or view.record(id) is not None
+
+
+def _discard(turn: list[list[tuple[Body, bytes | Staged]]]) -> None:
+    for content in (content for group in turn for _, content in group if isinstance(content, Staged)):
+        files.discard(content.path)
+
+
+def _pull_folder(store: Store, root: str, dry_run: bool) -> Pulled:
+    source = Store(root, store.notify, store.timeout)
+    if not source.exists():
+        hint = "Name another archive's folder or a snapshot. `pu import` reads other files."
+        raise NotFoundError("no-archive", f"There is no archive or snapshot at {root}.", hint)
+    if os.path.exists(store.root) and os.path.samefile(root, store.root):
+        raise PuError("same-archive", f"{root} is this archive.", "Name the other computer's copy, or its snapshot.")
+    with source.doing("read"):
+        other = _Other(source)
+        try:
+            # First, so that words forgotten there are not brought here a moment before they are erased.
+            forgotten = store.read(lambda view: sum(not view.record(body["id"]) for body in other.tombstones))
+            if not dry_run:
+                forget.carry(store, other.tombstones)
+            job = _Pull(store, other, dry_run)
+            proposals = job.take_records(job.take_captures())
+        finally:
+            other.reader.close()
+    counts, reasons = dict(sorted(job.counts.items())), dict(sorted(job.reasons.items()))
+    return Pulled(
+        None, job.counts.total(), job.reasons.total(), counts, reasons, forgotten, proposals, other.damaged, dry_run
+    )
+
+
+def pull(store: Store, path: str, *, dry_run: bool) -> Pulled:
+    if not os.path.isfile(path):
+        return _pull_folder(store, path, dry_run)
+    from pu.upkeep import snapshots
+
+    with tempfile.TemporaryDirectory(prefix="pu-") as scratch:
+        snapshots.unpack(path, os.path.join(scratch, "archive"))
+        return _pull_folder(store, os.path.join(scratch, "archive"), dry_run)
