@@ -1,7 +1,5 @@
 """What the ledger holds, and a capture as the library returns it."""
 
-from __future__ import annotations
-
 from datetime import datetime
 from typing import Any, NamedTuple
 

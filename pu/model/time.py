@@ -3,8 +3,6 @@
 An instant is a whole number of microseconds since 1970 in UTC, so that comparing is exact on every machine.
 """
 
-from __future__ import annotations
-
 from datetime import datetime, timedelta, timezone
 from typing import NamedTuple
 

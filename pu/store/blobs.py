@@ -1,7 +1,5 @@
 """Files under sources/, each named by its SHA-256 and never changed."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """The ledger's segment files: listing them, reading them in order, and setting a torn end aside."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """One transaction as one line of the ledger: writing it, checking it, and rescuing what a damaged one still proves."""
 
-from __future__ import annotations
-
 import json
 import re
 from hashlib import sha256

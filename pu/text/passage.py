@@ -4,8 +4,6 @@ Tokenising is too slow for a long text, so it is searched best first. A stretch 
 that a quick scan finds in it; the most promising stretch is split again, and only short ones are tokenised.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from heapq import heappop, heappush
