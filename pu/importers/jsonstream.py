@@ -17,6 +17,7 @@ _CHUNK = 1 << 20
 _LONGEST_TOKEN = 16  # Apart from strings, a token that is cut short fails this close to the cut.
 _SPACE = " \t\r\n"
 _NOT_SPACE = re.compile(f"[^{_SPACE}]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _TRAILING_COMMA = "JSON allows no comma before a closing bracket"
 _HINT = "Mend it there, or export the file again."
 
@@ -46,6 +47,28 @@ def json_lines(text: TextIO, name: str) -> Iterator[tuple[int, Any]]:
 def json_array(text: TextIO, name: str) -> Iterator[tuple[int, Any]]:
     """Each element of a top-level array with the line where it starts, holding little more than one in memory."""
     window = _Window(text, name)
+    yield from _elements(window, name)
+    if window.peek():
+        raise bad_row(name, window.line, "there is more after the end of the JSON array", _HINT)
+
+
+def json_records(text: TextIO, name: str) -> Iterator[Any]:
+    """The records of a program's export: the elements of arrays, or values that follow one another.
+
+    Nobody can mend such a file by hand, so NaN, a repeated key and a raw control character are let through.
+    """
+    window = _Window(text, name, _LENIENT)
+    while start := window.peek():
+        for _, value in _elements(window, name) if start == "[" else [window.value(JSON_DEPTH)]:
+            yield value
+
+
+def mended(text: str) -> str:
+    """`text` with U+FFFD for each half of a surrogate pair, which a JSON escape can write and UTF-8 cannot."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def _elements(window: _Window, name: str) -> Iterator[tuple[int, Any]]:
     window.expect("[", "a JSON array should start here")
     if window.peek() != "]":
         yield window.value(JSON_DEPTH - 1)
@@ -56,8 +79,6 @@ def json_array(text: TextIO, name: str) -> Iterator[tuple[int, Any]]:
                 raise bad_row(name, line, _TRAILING_COMMA, _HINT)
             yield window.value(JSON_DEPTH - 1)
     window.expect("]", "the array should end here")
-    if window.peek():
-        raise bad_row(name, window.line, "there is more after the end of the JSON array", _HINT)
 
 
 def json_values(text: TextIO, name: str) -> Iterator[tuple[int, Any]]:
@@ -70,8 +91,8 @@ def json_values(text: TextIO, name: str) -> Iterator[tuple[int, Any]]:
 class _Window:
     """The part of a text that is being parsed."""
 
-    def __init__(self, text: TextIO, name: str) -> None:
-        self._text, self._name = text, name
+    def __init__(self, text: TextIO, name: str, decoder: json.JSONDecoder | None = None) -> None:
+        self._text, self._name, self._decoder = text, name, decoder or _DECODER
         self._buffer, self._position = "", 0
         self.line = 1
 
@@ -95,7 +116,7 @@ class _Window:
         line = self.line
         while True:
             try:
-                value, end = _DECODER.raw_decode(self._buffer, self._position)
+                value, end = self._decoder.raw_decode(self._buffer, self._position)
             except (ValueError, RecursionError) as error:
                 if _may_be_cut(error) and self._extend():
                     continue
@@ -192,3 +213,4 @@ def _constant(text: str) -> NoReturn:
 
 
 _DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=_float, parse_constant=_constant)
+_LENIENT = json.JSONDecoder(strict=False)

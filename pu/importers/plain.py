@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -9,8 +10,8 @@ from operator import itemgetter
 from typing import Any, TextIO
 
 from pu.importers.decoding import detect_encoding, open_text
-from pu.importers.jsonstream import json_array, json_lines, json_values
-from pu.importers.message import Message, ReadOptions, Skipped
+from pu.importers.jsonstream import json_array, json_lines, json_values, mended
+from pu.importers.message import Message, Probe, ReadOptions, Skipped
 from pu.importers.source import Source, bad_row
 from pu.importers.table import column_key, find_columns, read_table
 from pu.importers.timestamps import Timestamps
@@ -37,7 +38,33 @@ _ROLES = {word: role for role, words in _ROLE_WORDS.items() for word in words.sp
 _KINDS = {dict: "an object", list: "a list", bool: "true or false", float: "a number", int: "a number", str: "a string"}
 _TEXT_HINT = "Name the one that holds the words `text`."
 
+_WRAPPERS = ("messages", "conversations", "conversation", "turns", "history", "data", "items", "rows", "records")
+_ARRAY = r'\[\s*(?:[]["{]|[0-9]+\s*[],]|$)'
+_OBJECT = r'\{\s*(?:["\'}]|\w+\s*:|$)'
+
 _Row = tuple[int, Sequence[Any]]  # A line number, and a value or None for each of _NAMES.
+
+
+def recognises(probe: Probe) -> bool:
+    """Whether this is JSON with a text key, or a table with a text column. Prose needs more to pass for a table."""
+    if is_json(probe.head):
+        keys = re.findall(r'[{,]\s*"([^"\\]{1,40})"\s*:', probe.head)
+        return _known_columns(list(set(keys))) > 0
+    try:
+        header, line, _ = read_table(io.StringIO(probe.head, newline=""), probe.name, _known_columns)
+    except PuError:
+        return False
+    known = _known_columns(header)
+    if probe.name.endswith((".csv", ".tsv")):
+        return known > 0
+    if probe.name.endswith((".md", ".markdown")):
+        return False
+    return (known > 1 and line <= 10) or (header == ["text"] and line == 1 and not probe.name.endswith(".txt"))
+
+
+def is_json(head: str) -> bool:
+    """Whether a file that begins so is meant as JSON, as a note that begins with [[a link]] or [1] is not."""
+    return bool(re.match(r"""\s*(?:\[\s*)?\{\s*["']|\s*\[\s*(?:"|\]\s*$)""", head))
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Message | Skipped]:
@@ -69,9 +96,9 @@ def _rows(source: Source, encoding: str) -> Iterator[_Row]:
     with open_text(source, encoding) as text:
         # JSON under a comment or a code fence is refused as JSON, not puzzled over as CSV.
         start = re.sub(r"^(?:(?:```|//|/\*|#).*\n\s*)+", "", _start(text))
-    if re.match(r'\[\s*(?:[]["{]|[0-9]+\s*[],]|$)', start):
+    if re.match(_ARRAY, start):
         values = json_array
-    elif re.match(r'\{\s*(?:["\'}]|\w+\s*:|$)', start):
+    elif re.match(_OBJECT, start):
         values = json_values if re.match(r'\{[ \t\r]*\n|.*[^}\s][ \t\r]*\n[ \t]+"', start) else json_lines
     else:
         with open_text(source, encoding, newline="") as text:
@@ -94,9 +121,16 @@ def _json_rows(values: Iterable[tuple[int, Any]], name: str) -> Iterator[_Row]:
             problem = f"this is {_KINDS.get(type(value), 'null')}, not an object"
             raise bad_row(name, line, problem, 'Write each message like {"text": "Hello"}.')
         pick = _picker(tuple(value))
-        if pick is None:
+        if pick is not None:
+            yield line, pick([*value.values(), None])
+            continue
+        inner = next((value[key] for key in value if key.lower() in _WRAPPERS and type(value[key]) is list), None)
+        if inner is None:
             raise bad_row(name, line, f"there is no text key, only {_listed(value)}", _TEXT_HINT)
-        yield line, pick([*value.values(), None])
+        about = find_columns(value, _SYNONYMS)
+        named = [*value.values(), None][about.get("session", about.get("id", -1))]
+        for _, (text, ref, session, *rest) in _json_rows(((line, each) for each in inner), name):
+            yield line, (text, ref, named if session is None else session, *rest)
 
 
 def _table_rows(text: TextIO, name: str) -> Iterator[_Row]:
@@ -148,13 +182,25 @@ def _moment(at: object, time: object) -> object:
 
 
 def _text(value: object) -> str:
+    if type(value) is list:
+        value = "\n\n".join(filter(None, map(_block, value)))
     if type(value) is not str:
         if value is None or type(value) is int:
             return "" if value is None else str(value)
         raise PuError("bad-row", f"The text is {_KINDS[type(value)]}, not a string.", "Write it as a JSON string.")
-    if len(value if value.isascii() else limits.encodable(value, "text")) > limits.TEXT_BYTES:
+    value = mended(value)
+    if len(value if value.isascii() else value.encode()) > limits.TEXT_BYTES:
         raise limits.over_limit("a text capture", limits.TEXT_BYTES, "Split it, or attach it as a file.")
     return value
+
+
+def _block(block: object) -> str:
+    """The words in one part of a list of content, as chat APIs write it. A picture or a tool call has none."""
+    if type(block) is dict and ("text" in block or "type" in block):
+        block = block.get("text") if block.get("type") in (None, "text", "input_text", "output_text") else None
+    if block is not None and type(block) is not str:
+        raise PuError("bad-row", f"A part of the text is {_KINDS[type(block)]}.", "Write it as a JSON string.")
+    return block or ""
 
 
 def _label(value: object, what: str) -> str | None:
@@ -163,7 +209,7 @@ def _label(value: object, what: str) -> str | None:
     if type(value) is str:
         if value.isascii() and len(value) <= limits.LABEL_BYTES:
             return value.strip() or None
-        return limits.label(value, what)
+        return limits.label(mended(value), what)
     if type(value) is int or type(value) is float:
         return limits.label(str(value).removesuffix(".0"), what)  # pandas writes whole numbers as 7.0.
     raise PuError("bad-row", f"The {what} is {_KINDS[type(value)]}.", "Write it as a string or a number.")

@@ -1,0 +1,86 @@
+"""What the readers of coding transcripts share: lines that a running program may still be writing."""
+
+from __future__ import annotations
+
+import codecs
+import io
+import json
+import os
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from pu.importers import chats
+from pu.importers.chats import Fields
+from pu.importers.decoding import detect_encoding, lines
+from pu.importers.message import ReadOptions, Skipped
+from pu.importers.source import Source, unreadable
+from pu.model.errors import PuError
+
+_UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+def records(source: Source, options: ReadOptions) -> Iterator[Fields | Skipped]:
+    """Each line's object. A line that is damaged or half written costs only itself."""
+    try:
+        encoding = _encoding(source, options.encoding)
+        errors = "replace" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
+        with source.open() as stream, io.TextIOWrapper(stream, encoding, errors, newline="\n") as text:
+            for line in lines(text, source.name):
+                if content := line.strip("\ufeff\0 \t\r\n"):
+                    record = _record(content)
+                    broken = "a damaged line" if line.endswith("\n") else "a half-written last line"
+                    yield Skipped(broken) if record is None else record
+    except OSError as error:
+        raise unreadable(source.name, error) from error
+
+
+def session_in_name(source: Source) -> str | None:
+    """Both clients name a transcript for its session, which serves when no line does."""
+    found = re.search("[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", os.path.basename(source.name))
+    return found[0] if found else None
+
+
+def without_leading(text: str, tags: str) -> str:
+    """`text` less the elements that the client put before it, whose names match `tags`."""
+    opening, place = re.compile(rf"\s*<({tags})(?:\s[^<>]*)?>"), 0
+    while found := opening.match(text, place):
+        end = text.find(f"</{found[1]}>", found.end())
+        if end < 0:
+            return ""
+        place = end + len(found[1]) + 3
+    return text[place:]
+
+
+def _record(line: str) -> Fields | None:
+    if not line.isascii() and _UNDECODED.search(line):
+        return None
+    try:
+        return chats.fields(json.loads(line, strict=False)) or None
+    except (ValueError, RecursionError):
+        return None
+
+
+def _encoding(source: Source, named: str | None) -> str:
+    """As for any file, but UTF-8 stays UTF-8 when it ends inside a character or has a damaged stretch."""
+    if named is None and _is_utf8_so_far(source):
+        return "utf-8"
+    try:
+        return detect_encoding(source, named)
+    except PuError as error:
+        if named is None and error.code == "bad-encoding":
+            return "utf-8"
+        raise
+
+
+def _is_utf8_so_far(source: Source) -> bool:
+    decoder = codecs.getincrementaldecoder("utf-8")()
+    with source.open() as stream:
+        try:
+            if "\0" in decoder.decode(stream.read(4)):
+                return False
+            for chunk in iter(partial(stream.read, 1 << 18), b""):
+                decoder.decode(chunk)
+        except UnicodeDecodeError:
+            return False
+    return True
