@@ -21,10 +21,12 @@ if TYPE_CHECKING:
     from pu.facts.memory import Memory
     from pu.facts.naming import Named
     from pu.facts.pages import Card, EntityPage, Stored
+    from pu.facts.remembering import Remembered
     from pu.facts.replay import Replay
     from pu.facts.requests import Source
     from pu.facts.shapes import Claim
     from pu.facts.sql import Rows
+    from pu.facts.telling import Telling
     from pu.facts.timeline import Timeline
     from pu.facts.weights import Noted
     from pu.importers.importing import Imported, Progress
@@ -396,6 +398,20 @@ class Archive:
     ) -> Written:
         """Doubt a claim, an entity or one of its fields. The doubt is shown beside it until it is resolved."""
         return self._claim("FLAG", target, text, locals())
+
+    def remember(self, telling: Telling) -> Remembered:
+        """Keep a message that an agent relays, with all that follows from it, and close it; all or nothing.
+
+        Secrets are masked, and text that the capture gate skips is not kept. No claim has more authority than
+        `L2_CHAT`, each needs a quote, and a change is only proposed.
+        """
+        return facts.remembering.remember(self._store, self._write, telling)
+
+    def flags(self, n: int = 50) -> list[Claim]:
+        """The latest `n` doubts that are not resolved."""
+        return self._recall(
+            lambda memory: facts.shapes.present_all(memory, recall.survey.of_kind(memory, "kind = 'FLAG'", n))
+        )
 
     def pending(self, *, as_of: Date | None = None) -> list[Proposal]:
         """The proposals that wait for the person, with rivals together and by authority."""

@@ -69,6 +69,7 @@ COMMANDS = {
     "setup skill": Command("setup", AGENTS, "Put the skill where Pi and other clients look", "setup skill"),
     "setup exclude": Command("setup", AGENTS, "Capture and recall nothing in a folder", "setup exclude ~/work"),
     "setup strict": Command("setup", AGENTS, "Send an agent back once if captures are open", "setup strict on"),
+    "mcp": Command("serving", AGENTS, "Serve the archive to an agent over MCP, on stdin and stdout", "mcp"),
     "hook": Command("hooking", AGENTS, "Answer a client's hook event, given on stdin", "hook < event.json"),
     "gate": Command("gating", AGENTS, "Say whether automatic capture would keep a text", 'gate "I moved to Berlin"'),
     "status": Command("upkeep", UPKEEP, "Say where the archive is and what it holds", "status"),

@@ -70,8 +70,18 @@ def _split(argv: Sequence[str]) -> tuple[str, list[str]]:
     return name, leading + rest
 
 
+def _is_hook(name: str, argv: Sequence[str]) -> bool:
+    """Whether the hook is meant to run, even if an unknown flag stands where the command should."""
+    if name.startswith("-"):
+        name = next((word for word in argv if word in COMMANDS or subcommands(word)), "")
+    return name == "hook" and not {"-h", "--help"}.intersection(argv)
+
+
 def _dispatch(argv: Sequence[str], console: Console) -> int:
     name, arguments = _split(argv)
+    if _is_hook(name, argv):
+        _module("hook").hook(console, argv)
+        return 0
     if name == "help":
         name, arguments = _split([*arguments, "--help"])
     if f"{name} list" in COMMANDS and all(word.startswith("--") and word != "--help" for word in arguments[:1]):

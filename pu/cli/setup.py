@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import os
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
 from pu.cli.console import Console
+from pu.cli.page import Page
+from pu.model.errors import UsageError
 from pu.store import home
 
 
@@ -21,3 +24,79 @@ def setup_home(console: Console, args: Namespace) -> None:
     console.show({"home": root}, lambda page: page.line(f"The archive's default home is now {root}."))
     if os.environ.get("PU_HOME") and home.locate() != root:
         console.remark(f"PU_HOME is set, and comes first: {home.locate()}.")
+
+
+def _client_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="show what would change, and change nothing")
+    parser.add_argument("--remove", action="store_true", help="take pu out of the client's files again")
+
+
+def _client(client: str, console: Console, args: Namespace) -> None:
+    from pu.agent.clients import CLIENTS
+    from pu.agent.setup import set_up
+
+    result = set_up(client, console.root, remove=args.remove, dry_run=args.dry_run)
+    changes = [change for change in result.changes if change.action != "keep"]
+
+    def draw(page: Page) -> None:
+        for change in changes:
+            verb = f"Would {change.action}" if args.dry_run else f"{change.action.capitalize()}d"
+            page.line(page.style(f"{verb} {change.path}", "bold"))
+            for sign, style, lines in (("-", "bad", change.removed), ("+", "good", change.added)):
+                for line in lines:
+                    page.line(page.style(f"  {sign} {line}", style))
+            if change.copy:
+                page.line(f"  A copy {'would be' if args.dry_run else 'is'} kept in {change.copy}")
+        if not changes:
+            page.line("There is nothing to remove." if args.remove else "Everything is set up already.")
+        elif args.dry_run:
+            page.line("This was a dry run: nothing was changed.")
+        elif args.remove:
+            page.line("The archive itself is untouched.")
+        else:
+            page.line(f"The archive is {result.home}. {CLIENTS[client]}")
+
+    console.show(result, draw)
+
+
+setup_claude_code, setup_codex = partial(_client, "claude-code"), partial(_client, "codex")
+setup_claude_desktop, setup_cursor = partial(_client, "claude-desktop"), partial(_client, "cursor")
+setup_skill = partial(_client, "skill")
+setup_claude_code_arguments = setup_codex_arguments = setup_claude_desktop_arguments = _client_arguments
+setup_cursor_arguments = setup_skill_arguments = _client_arguments
+
+
+def setup_exclude_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", nargs="?", metavar="FOLDER", help="with none, the excluded folders are listed")
+    parser.add_argument("--remove", action="store_true", help="stop excluding it")
+
+
+def setup_exclude(console: Console, args: Namespace) -> None:
+    if args.folder is None and args.remove:
+        raise UsageError("usage", "--remove needs a folder.", "`pu setup exclude` lists them.")
+    if args.folder is not None:
+        folder = home.absolute(args.folder)
+        (home.include if args.remove else home.exclude)(folder)
+        if args.remove and home.is_within(folder, home.excluded_folders()):
+            console.remark(f"{folder} is still inside another excluded folder.")
+        elif not args.remove and not os.path.isdir(folder):
+            console.remark(f"There is no folder {folder} yet.")
+    folders = home.excluded_folders()
+
+    def draw(page: Page) -> None:
+        page.line("Nothing is captured or recalled in:" if folders else "No folder is excluded.")
+        page.table(([folder] for folder in folders), "  ")
+
+    console.show({"excluded": folders}, draw)
+
+
+def setup_strict_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("state", nargs="?", choices=("on", "off"), help="with neither, the present one is shown")
+
+
+def setup_strict(console: Console, args: Namespace) -> None:
+    if args.state:
+        home.save_settings(strict=args.state == "on")
+    strict = home.is_strict()
+    state = "on: an agent that leaves a capture open is sent back once" if strict else "off"
+    console.show({"strict": strict}, lambda page: page.line(f"Strict mode is {state}."))

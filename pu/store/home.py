@@ -72,6 +72,25 @@ def excluded_folders() -> list[str]:
     return listed
 
 
+def exclude(folder: str) -> None:
+    if os.path.isfile(folder):
+        raise PuError("bad-path", f"{folder} is a file.", "Name a folder.")
+    save_settings(excluded=list(dict.fromkeys([*excluded_folders(), folder])))
+
+
+def include(folder: str) -> None:
+    """Stop excluding a folder, by whichever of its names it is listed."""
+    listed = excluded_folders()
+    others = [other for other in listed if not (is_within(folder, [other]) and is_within(other, [folder]))]
+    if others == listed:
+        raise PuError("not-excluded", f"{folder} is not one of the excluded folders.", "`pu setup exclude` lists them.")
+    save_settings(excluded=others)
+
+
+def is_strict() -> bool:
+    return settings().get("strict") is True
+
+
 def is_within(folder: str, others: list[str]) -> bool:
     """Whether `folder` is one of `others` or lies inside one, by the path as given or with links followed."""
 

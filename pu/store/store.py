@@ -6,10 +6,10 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
-from pu.model.errors import NotFoundError, StorageError
+from pu.model.errors import NotFoundError, PuError, StorageError
 from pu.model.time import DAY
 from pu.store import clock, files, index, ledger
 from pu.store.blobs import Blobs, Reader
@@ -37,6 +37,7 @@ class Store:
         self.blobs = Blobs(os.path.join(root, "sources"))
         self.index_path = os.path.join(self.memory, index.NAME)
         self.restoring = os.path.join(self.memory, "restoring")
+        self.spool = os.path.join(self.memory, "spool")
         self.notify = notify
         self.timeout = timeout
         self._shelf: dict[object, Columns] = {}  # What reads share for as long as the ledger's head stays.
@@ -45,6 +46,8 @@ class Store:
         return any(segment.size for segment in self.segments())
 
     def require(self) -> None:
+        if not self.exists():
+            self.take_spooled()
         if not self.exists():
             hint = "Check --home or PU_HOME; the first `pu capture` creates an archive."
             raise NotFoundError("no-archive", f"There is no archive at {self.root}.", hint)
@@ -96,7 +99,7 @@ class Store:
             os.chmod(folder, 0o700)  # In a checkout they exist already.
 
     def read(self, job: Callable[[View], T], as_of: clock.Date | None = None) -> T:
-        """Run `job` on the archive as it was recorded by `as_of`. Nothing is created, and the ledger is not touched."""
+        """Run `job` on the archive as it was recorded by `as_of`. Nothing is written but what was spooled."""
 
         def attempt(opened: Opened) -> T:
             view = self._view(opened, as_of)
@@ -107,6 +110,7 @@ class Store:
                 view.reader.close()
                 view.db.close()
 
+        self.take_spooled()
         with self.doing("read"):
             return self._on_sound_index(self._open_to_read, attempt)
 
@@ -117,6 +121,8 @@ class Store:
         refused by an empty archive.
         """
         with self.doing("write to"):
+            if not self.exists():
+                self.take_spooled()
             if not self.exists():
                 if dry_run or not checked:  # A refused request must not leave an empty archive behind.
                     draft, result = self._draft(self.private_index(distrust=True), job)
@@ -129,6 +135,24 @@ class Store:
 
     def write_locked(self, job: Callable[[Draft], T], *, dry_run: bool = False) -> T:
         """`write`, for a caller that holds the lock."""
+        self.take_spooled(locked=True)
+        return self.append(job, dry_run=dry_run)
+
+    def take_spooled(self, *, locked: bool = False) -> None:
+        """Capture the prompts that the hook had to spool, if that can be done at once. This never fails."""
+        with suppress(OSError, PuError):
+            if not files.names(self.spool):
+                return
+            from pu.store import hearing
+
+            with files.Lock(os.path.join(self.memory, "lock")) as lock:
+                if locked or lock.acquire(0):
+                    self._finish_restore()
+                    self.create_folders()
+                    hearing.take_spooled(self)
+
+    def append(self, job: Callable[[Draft], T], *, dry_run: bool = False) -> T:
+        """`write_locked`, leaving the spool alone."""
         draft, result = self._on_sound_index(self._open_locked, lambda opened: self._draft(opened, job))
         try:
             if draft.lines and not dry_run:

@@ -1,0 +1,41 @@
+"""What an agent should know as a conversation starts."""
+
+from typing import NamedTuple
+
+from pu.facts import followups, gate
+from pu.facts.followups import Followup
+from pu.facts.gate import Proposal
+from pu.facts.memory import Memory
+from pu.model.time import When, local, utc
+from pu.model.vocabulary import ME
+from pu.recall import hits, survey
+from pu.recall.hits import Fact
+
+_MOST = 24  # Of each kind. No more would fit in a brief.
+_PROPOSALS = 8
+
+
+class Brief(NamedTuple):
+    today: When
+    captures: int
+    facts: list[Fact]  # About the owner, weightiest first. Evaluations and guesses are not among them.
+    entities: list[str]
+    due: list[Followup]
+    proposals: list[Proposal]
+    totals: dict[str, int]  # Of facts, due and proposals, before they were cut short.
+
+
+def brief(memory: Memory) -> Brief:
+    view = memory.view
+    about = [c for me in memory.entities([ME]) for c in survey.salient(memory, me) if c.body["layer"] == "fact"]
+    due = followups.due(memory)
+    waiting = [claim for claim in gate.waiting(memory) if memory.shows(claim)]
+    return Brief(
+        When(local(utc(view.now)).replace(hour=0, minute=0, second=0, microsecond=0), "day"),
+        view.count - view.hidden.count(1),
+        [hits.fact(memory, claim) for claim in about[:_MOST]],
+        [entity.name for entity, _ in survey.main_entities(memory, _MOST // 2)[0] if entity.id != ME],
+        due[:_MOST],
+        [gate.proposal(memory, claim) for claim in waiting[:_PROPOSALS]],
+        {"facts": len(about), "due": len(due), "proposals": len(waiting)},
+    )
