@@ -1,0 +1,25 @@
+"""mcp."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+from typing import TYPE_CHECKING
+
+from pu.agent.protocol import Server
+from pu.cli.console import Console, _lock_timeout
+
+if TYPE_CHECKING:
+    from pu.agent.tools import Tools
+
+
+def mcp(console: Console, args: Namespace) -> None:
+    def open_tools() -> Tools:
+        from pu.agent.tools import Tools
+        from pu.archive import Archive
+
+        return Tools(lambda: Archive(console.root, timeout=_lock_timeout()))
+
+    if console.interactive:
+        console.remark("This serves MCP on stdin and stdout, for an agent's client to start. See `pu setup --help`.")
+    Server(open_tools, sys.stdout.buffer).serve(sys.stdin.buffer)
