@@ -16,7 +16,7 @@ NAME = "pu"
 EVENTS = ("SessionStart", "UserPromptSubmit", "Stop")
 _HOOK_SECONDS = 10
 _TABLE = ("mcp_servers", NAME)
-_SKILL_NOTE = "## This computer"
+_SKILL_NOTE = "\n## This computer\n\nOn the command line, `pu` stands for:\n\n    "
 
 
 def _inside(parent: dict[str, Any], key: str, kind: type[Any]) -> Any:
@@ -211,16 +211,22 @@ class Skill(NamedTuple):
     text: str
 
     def _line(self, text: str) -> str | None:
-        note = text.partition(f"\n{_SKILL_NOTE}\n")[2].strip().splitlines()
-        return note[-1].strip() if note else None
+        _, found, rest = text.partition(_SKILL_NOTE)
+        return rest.partition("\n")[0] if found else None
+
+    def is_edited(self, text: str) -> bool:
+        """Whether this differs from the shipped skill in more than how pu is started."""
+        return text != self._ending_in(self._line(text) or "")
+
+    def _ending_in(self, line: str) -> str:
+        return f"{self.text.rstrip()}\n{_SKILL_NOTE}{line}\n"
 
     def listed(self, text: str) -> list[str]:
         line = self._line(text)
         return [f"Skill of {len(text.splitlines())} lines" + (f", to run: {line}" if line else "")] if text else []
 
     def add(self, text: str) -> str:
-        note = f"On the command line, `pu` stands for:\n\n    {launch.shell_line(self.words)}\n"
-        return f"{self.text.rstrip()}\n\n{_SKILL_NOTE}\n\n{note}"
+        return self._ending_in(launch.shell_line(self.words))
 
     def withdraw(self, text: str, before: str) -> str:
         return text if self._line(text) is None else before if self._line(before) is None else ""

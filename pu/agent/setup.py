@@ -97,13 +97,21 @@ def _plan_adding(path: str, entry: Entry, receipt: _Receipt) -> list[_Write]:
     receipt.note_folders(path)
     if old is None:
         receipt.copies[path] = None
-    # A skill is replaced whole, so what its owner changed in it would be lost without a fresh copy.
-    elif path not in receipt.copies or (isinstance(entry, Skill) and not _text(old).startswith(entry.text.rstrip())):
-        names = (f"{path}.before-pu" + (f"-{number}" if number > 1 else "") for number in count(1))
-        copy = next(name for name in names if not os.path.lexists(name))
-        receipt.copies.setdefault(path, copy)
+    elif path not in receipt.copies:
+        receipt.copies[path] = copy = _copy_name(path)
         return [_Write(copy, None, old), _Write(path, old, new)]
-    return [_Write(path, old, new)]
+    return [*_rescue(path, entry, old), _Write(path, old, new)]
+
+
+def _copy_name(path: str) -> str:
+    names = (f"{path}.before-pu" + (f"-{number}" if number > 1 else "") for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def _rescue(path: str, entry: Entry, old: bytes | None) -> list[_Write]:
+    """A skill is replaced or deleted whole, so what its owner changed in it would be lost without a fresh copy."""
+    edited = old is not None and isinstance(entry, Skill) and entry.is_edited(_text(old))
+    return [_Write(_copy_name(path), None, old)] if edited else []
 
 
 def _plan_removing(path: str, entry: Entry, receipt: _Receipt) -> list[_Write]:
@@ -123,7 +131,7 @@ def _plan_removing(path: str, entry: Entry, receipt: _Receipt) -> list[_Write]:
         new = kept
     elif is_bare(left) and (made or isinstance(entry, Skill)):
         new = None
-    writes = [_Write(path, old, new)] if new != old else []
+    writes = [*_rescue(path, entry, old), _Write(path, old, new)] if new != old else []
     # If the config itself has gone, the copy may be all that is left of it.
     return writes + ([_Write(copy, kept, None)] if copy and kept is not None and old is not None else [])
 

@@ -44,19 +44,20 @@ class _Sentence(NamedTuple):
     asks: bool
 
 
-def _sentence(text: str, names: set[str], rarities: dict[str, float]) -> _Sentence:
-    asked = [term for term in query_terms(text) if term in rarities]
+def _sentence(text: str, names: set[str], holders: dict[str, int], captures: int) -> _Sentence:
+    asked = [term for term in query_terms(text) if term in holders]
     pairs = [term for term in asked if len(term) > 1 and (is_cjk(term[0]) or is_cjk(term[-1]))]
     others = [(set(terms(word)), group) for word, group in synonyms.same_in(text).items()]
     words = []
     for term in (term for term in asked if term not in pairs):
-        # One character of a longer word is covered only together with its neighbour.
-        within = [pair for pair in pairs if term in pair] if is_cjk(term) else []
+        # One character of a longer word is covered only with its neighbour. A pair that nobody wrote is no word.
+        within = [pair for pair in pairs if term in pair and holders[pair]] if is_cjk(term) else []
         forms = [{form} for form in within or [term]]
         forms += [set(terms(other)) for own, group in others if term in own for other in group]
         forms += [{_field_term(field)} for field in synonyms.field_cues([*within, term])]
         size, named = _CHARACTER if is_cjk(term) else 1.0, term in names
-        words.append(_Word(rarities[term] * size * (_NAME if named else 1), size, list(filter(None, forms)), named))
+        weight = rarity(max(holders[term], 1), captures + 1) * size * (_NAME if named else 1)
+        words.append(_Word(weight, size, list(filter(None, forms)), named))
     personal = any(word.named for word in words) or not _OWNER.isdisjoint(terms(text))
     return _Sentence(words, personal, _is_question(text))
 
@@ -98,12 +99,12 @@ def remind(memory: Memory, prompt: str, session: str | None) -> Reminders:
     ]
     if not found and not answer.facts:
         return Reminders([], [])
-    rarities = {term: rarity(max(len(held), 1), view.count + 1) for term, held in view.postings_of(asked).items()}
+    holders = {term: len(held) for term, held in view.postings_of(asked).items()}
     entities = mentions.named_in(memory, text) if view.orders("type:entity", 1) else []
     names = {entity.name: [term for name in entity.names for term in terms(name)] for entity in entities}
     named = {term for own in names.values() for term in own} - _OWNER
     parts = dict.fromkeys(part.strip() for part in (text, *re.split(_SENTENCE_END, text)))
-    sentences = [_sentence(part, named, rarities) for part in parts if part]
+    sentences = [_sentence(part, named, holders, view.count) for part in parts if part]
 
     def coverage(held: list[str]) -> float:
         return max(_coverage(sentence, set(held)) for sentence in sentences)
