@@ -53,6 +53,23 @@ def open_text(source: Source, encoding: str | None = None, *, newline: str = "\n
             raise _undecodable(source, codec) from None
 
 
+def whole_text(source: Source, encoding: str | None = None) -> str:
+    """All of `source`, with LF for CRLF, and for CR where that is the only line ending."""
+    with open_text(source, encoding) as stream:
+        pieces, size = [], 0
+        for piece in iter(partial(stream.read, _CHUNK), ""):
+            pieces.append(piece)
+            size += len(piece)
+            if size > RECORD_CHARACTERS:
+                raise over_limit(f"a file of this kind ({source.name})", RECORD_CHARACTERS, "Split it.")
+    return unix_lines("".join(pieces))
+
+
+def unix_lines(text: str) -> str:
+    # CR CR LF is what a second conversion to Windows makes.
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
+
+
 def lines(text: TextIO, name: str) -> Iterator[str]:
     """The lines of `text` with their endings. An endless one is refused before it fills the memory."""
     for line in iter(partial(text.readline, RECORD_CHARACTERS), ""):

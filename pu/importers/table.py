@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -11,6 +12,7 @@ from typing import NamedTuple, TextIO
 
 from pu.importers.decoding import RECORD_CHARACTERS, lines
 from pu.importers.source import bad_row
+from pu.model.errors import PuError
 
 _SEPARATORS = ",;\t|"
 _HEADER_LINES = 50
@@ -32,11 +34,12 @@ class _Header(NamedTuple):
     separator: str
 
 
-def read_table(text: TextIO, name: str, known: Callable[[list[str]], int]) -> Table:
+def read_table(text: TextIO, name: str, known: Callable[[list[str]], int], *, ragged: bool = False) -> Table:
     """The table in `text`, which was opened with `newline=""`.
 
     `known` counts the names that the caller knows in a row, or gives 0 if that row cannot be its header. If no row can,
     the likeliest header is returned for the caller to refuse. Blank rows and repeats of the header are passed.
+    A row with more cells than the header is refused, unless the table is known to be `ragged`.
     """
     csv.field_size_limit(max(csv.field_size_limit(), RECORD_CHARACTERS))
     rest = (line.replace("\0", _NUL) for line in lines(text, name))  # Python 3.10's csv refuses NUL.
@@ -51,7 +54,16 @@ def read_table(text: TextIO, name: str, known: Callable[[list[str]], int]) -> Ta
     header = [cell.strip() for cell in cells]
     while header and not header[-1]:
         header.pop()
-    return Table(header, line, _rows(records, cells, len(header), name))
+    return Table(header, line, _rows(records, cells, len(header), name, ragged))
+
+
+def header_in(head: str, known: Callable[[list[str]], int]) -> list[str]:
+    """The header of the table that starts with `head`, if `known` accepts one; else an empty list."""
+    try:
+        header = read_table(io.StringIO(head, newline=""), "", known).header
+    except PuError:
+        return []
+    return header if known(header) else []
 
 
 def column_key(name: str) -> str:
@@ -120,13 +132,13 @@ def _records(
 
 
 def _rows(
-    records: Iterator[tuple[int, list[str]]], header: list[str], width: int, name: str
+    records: Iterator[tuple[int, list[str]]], header: list[str], width: int, name: str, ragged: bool
 ) -> Iterator[tuple[int, list[str]]]:
     repeats = (header, ["\ufeff" + header[0], *header[1:]]) if width > 1 else ()
     for line, cells in records:
         joined = "".join(cells)
         if not joined or joined.isspace() or cells in repeats:
             continue
-        if len(cells) > width and "".join(cells[width:]).strip():
+        if len(cells) > width and not ragged and "".join(cells[width:]).strip():
             raise bad_row(name, line, f"the row has {len(cells)} cells, but the header names {width}", _QUOTING)
         yield line, [cell.replace(_NUL, "\0") for cell in cells] if _NUL in joined else cells

@@ -54,6 +54,15 @@ class Timestamps:
             raise
 
 
+def machine_time(value: object) -> When | None:
+    """A time that a program wrote. One in UTC is shown on this computer's clock, since UTC says nothing of the place."""
+    return on_local_clock(Timestamps(None, tuple).read(value))
+
+
+def on_local_clock(when: When | None) -> When | None:
+    return when._replace(start=local(when.start)) if when and when.zoned and not when.start.utcoffset() else when
+
+
 def _unix_time(whole: str, fraction: str) -> When:
     seconds = len(whole) - _FRACTION_DIGITS[len(whole)]
-    return When(local(utc(int((whole + fraction + "000000")[: seconds + 6]))), zoned=False)
+    return When(local(utc(int((whole + fraction + "000000")[: seconds + 6]))))

@@ -1,0 +1,98 @@
+"""The day that a note's path names."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+
+from pu.importers.timestamps import Timestamps
+from pu.model.errors import PuError
+from pu.model.time import When
+from pu.text.date_words import MONTH, MONTHS
+from pu.text.dates import parse_when
+
+_YEAR = "(?:19|20)[0-9]{2}"
+_DAY = "[0-9]{1,2}(?:st|nd|rd|th)?"
+_YEAR_FIRST = (
+    rf"(?<![0-9])({_YEAR})[-_. 年] ?([0-9]{{1,2}})[-_. 月] ?([0-9]{{1,2}})(?![0-9])",
+    rf"(?<![0-9a-z])({_YEAR})([0-9]{{2}})([0-9]{{2}})(?:t?[0-9]{{4}}(?:[0-9]{{2}})?)?(?![0-9a-z])",
+)
+_IN_FOLDERS = rf"(?:^|/)({_YEAR})年?[-/]([0-9]{{1,2}})(?:月|[-. ]+[^\W\d]+)?[-/]([0-9]{{1,2}})(?:日|[-, ]+[a-z]+day)?$"
+_NAMED_MONTH = rf"\b(?:{_DAY}[-. ]+(?:{MONTH})[-., ]+{_YEAR}|(?:{MONTH})[-. ]+{_DAY}[-, ]+{_YEAR}|{_YEAR}[- ](?:{MONTH})[- ]{_DAY})\b"
+_YEAR_LAST = rf"(?<![0-9])([0-9]{{1,2}})([-_.])([0-9]{{1,2}})\2({_YEAR})(?![0-9])"
+# The tokens of Moment.js, in which Obsidian keeps the pattern of its daily notes.
+_TOKEN = r"\[[^][]*\]|Y{4}|YY|M{1,4}|Do|DD?|d{1,4}|[Ww]{1,2}|g{4}|G{4}|Q|."
+_PARTS = {
+    "YYYY": ("year", "[0-9]{4}"),
+    "YY": ("year", "[0-9]{2}"),
+    "MMMM": ("month", MONTH),
+    "MMM": ("month", MONTH),
+    "MM": ("month", "[0-9]{2}"),
+    "M": ("month", "[0-9]{1,2}"),
+    "DD": ("day", "[0-9]{2}"),
+    "D": ("day", "[0-9]{1,2}"),
+    "Do": ("day", _DAY),
+}
+_LONGEST_PATTERN = 16
+
+
+def day_of(path: str, pattern: str | None, timestamps: Timestamps) -> When | None:
+    """The day in `path`, by the vault's daily-note `pattern` or else by any usual spelling.
+
+    A name such as 03-04-2026 raises a PuError unless `timestamps` can tell the order.
+    """
+    path = path.rpartition(".")[0].lower() or path.lower()
+    name = path.rpartition("/")[2].replace("_", "-")
+    if pattern and (day := _by_pattern(path, pattern)):
+        return day
+    for found in (*(re.search(form, name) for form in _YEAR_FIRST), re.search(_IN_FOLDERS, path)):
+        if found and (day := _day(*found.groups())):
+            return day
+    if found := re.search(_NAMED_MONTH, name):
+        with suppress(PuError):
+            return parse_when(found[0])
+    return written_date(year_last(name), timestamps)
+
+
+def year_last(path: str) -> str | None:
+    """The date such as 03/04/2026 in a file's name."""
+    found = re.search(_YEAR_LAST, path.rpartition("/")[2])
+    return f"{found[1]}/{found[3]}/{found[4]}" if found else None
+
+
+def written_date(value: str | None, timestamps: Timestamps) -> When | None:
+    """The date in `value`, or None if it is something else. Only an ambiguous date is an error."""
+    try:
+        return timestamps.read(value)
+    except PuError as error:
+        if error.code == "ambiguous-date":
+            raise
+        return None
+
+
+def _by_pattern(path: str, pattern: str) -> When | None:
+    tokens = re.findall(_TOKEN, pattern)
+    if sum(token[0].isalpha() for token in tokens) > _LONGEST_PATTERN:
+        return None
+    expression, parts = "", []
+    for token in tokens:
+        if token in _PARTS:
+            parts.append(_PARTS[token][0])
+            expression += f"({_PARTS[token][1]})"
+        elif token in ("ddd", "dddd", "dd"):
+            expression += r"[^\W\d]+\.?" * (not expression.endswith(r"\.?"))
+        elif token[0] in "dWwgGQ":
+            expression += "[0-9]{4}" if len(token) == 4 else "[0-9]{1,2}"
+        else:
+            expression += re.escape(token.strip("[]").lower())
+    found = re.search(f"(?:^|/){expression}$", path)
+    values = dict(zip(parts, found.groups(), strict=True)) if found else {}
+    return _day(values["year"], values["month"], values["day"]) if len(values) == 3 else None
+
+
+def _day(year: str, month: str, day: str) -> When | None:
+    number = MONTHS.get(month[:3]) or int(month)
+    try:
+        return parse_when(f"{'20' * (len(year) == 2)}{year}-{number:02}-{int(day.rstrip('stndrh')):02}")
+    except PuError:
+        return None
