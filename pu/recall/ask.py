@@ -11,6 +11,7 @@ from pu.recall.graph import Association
 from pu.recall.hits import Fact, Hit, Turn
 from pu.recall.ranking import Ranked
 from pu.recall.signals import WEIGHTS
+from pu.store.postings import among
 
 BUDGET, DEEP_BUDGET = 16_000, 48_000
 _FACTS = 6
@@ -62,8 +63,12 @@ def ask(
     width = max(budget or limits.TEXT_BYTES, hits.WIDTH) if deep else hits.WIDTH
     found = [_hit(memory, one, question, width, deep, explain) for one in ranked.best]
     passed = {("capture", str(one.capture.position)) for one in ranked.best} | {("claim", fact.id) for fact in facts}
-    allowed = ranking.permitted(view, span) or (lambda _: True)
-    associations = ranked.graph.associations(ranked.walk, passed, allowed, _ASSOCIATIONS)
+    allowed = ranking.permitted(view, span)
+
+    def is_new(position: int) -> bool:  # One that holds the question's words is only a lesser hit.
+        return (allowed is None or allowed(position)) and not any(among(held, [position]) for held in question.main)
+
+    associations = ranked.graph.associations(ranked.walk, passed, is_new, _ASSOCIATIONS)
     leads = None if found or facts else Leads(*recall.trace.leads_for(memory, question))
     return Answer(text, [hits.fact(memory, fact) for fact in facts], found, associations, question.respelt, leads, {})
 

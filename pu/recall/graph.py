@@ -182,6 +182,9 @@ class Graph:
             step = walk.came_from[node]
             if len(found) == most:
                 break
+            start = walk.path(node)[0]
+            if start[0] == "capture" and start not in passed:  # Its path would begin at a hit that is not shown.
+                continue
             if through.count(step) < 3 and (node[0] == "claim" or allowed(int(node[1]))):
                 association = self._association(walk, node, passed)
                 if association and not any(_repeats(association.text, other.text) for other in found):

@@ -13,6 +13,7 @@ from pu.text.tokenizer import is_cjk, query_terms, terms, tokens
 
 _TERMS = 60  # Of one passage, that are looked up.
 _COHESION = 0.2  # Two characters are a word if they stand together in this share of the rarer one's captures.
+_SLICE = 1.5  # A pair is only a slice between words if one that overlaps it is this much commoner.
 
 
 class Word(NamedTuple):
@@ -26,6 +27,10 @@ def is_pair(term: str) -> bool:
     return len(term) == 2 and is_cjk(term[0]) and is_cjk(term[1])
 
 
+def _is_plain(term: str) -> bool:
+    return len(term) > 2 and not (term.isdigit() or is_cjk(term[0]) or is_cjk(term[-1]))
+
+
 def _capitalised(text: str, start: int) -> bool:
     """Whether a capital letter here is not explained by the start of a sentence."""
     return text[start].isupper() and (text[max(start - 3, 0) : start].rstrip(" \"'“(") or ".")[-1] not in ".!?\n"
@@ -33,20 +38,22 @@ def _capitalised(text: str, start: int) -> bool:
 
 def words_in(view: View, text: str, position: int) -> list[Word]:
     """The words of a passage of the capture at `position`, counted among the captures near it in the ledger."""
-    wanted = [term for term in query_terms(text) if is_pair(term) or (len(term) > 2 and not term.isdigit())]
+    wanted = [term for term in query_terms(text) if is_pair(term) or _is_plain(term)]
     wanted = [term for term in wanted if term not in LIGHT and term not in TIME_TERMS][:_TERMS]
     characters = {character for term in wanted if is_pair(term) for character in term}
     counts = view.counts_near(position, [*wanted, *characters])
     known = set(wanted) - STOP
     found: dict[str, Word] = {}
     last: tuple[int, Word] | None = None  # The pair just before, and where it began.
-    for term, start, end in tokens(text):
-        if term not in known:
-            continue
+    placed = [token for token in tokens(text) if token.term in known]
+    pairs = {start: counts.get(term, 0) for term, start, _ in placed if is_pair(term)}
+    for term, start, end in placed:
         count = counts.get(term, 0)
         if not is_pair(term):
             if term not in found or _capitalised(text, start):
                 found[term] = Word(text[start:end], term, count, _capitalised(text, start))
+        elif _SLICE * count < max(pairs.get(start - 1, 0), pairs.get(start + 1, 0)):
+            continue
         elif count >= _COHESION * min(counts.get(character, 0) for character in term):
             word = Word(text[start:end], term, count, False)
             # Pairs that always come together are one longer word.

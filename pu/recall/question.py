@@ -15,7 +15,7 @@ from pu.model.errors import UsageError
 from pu.model.records import ROLES
 from pu.model.time import local, utc
 from pu.recall.learned import is_pair
-from pu.store.postings import SPEAKER, Postings, code, holding_all, positions
+from pu.store.postings import SPEAKER, Postings, code, holding_all
 from pu.store.view import View
 from pu.text import prose_dates, synonyms
 from pu.text.light_words import ASKING, LIGHT
@@ -52,7 +52,7 @@ class Question(NamedTuple):
     respelt: dict[str, str]
     plain: str  # Its text without dates, and with names respelt.
     others: list[Others]
-    complete: Postings  # The positions of the captures that hold all its main words, if it has several.
+    main: list[Postings]  # Of each of its own words that says something.
 
 
 def rarity(holders: int, captures: int) -> float:
@@ -151,10 +151,9 @@ def read(memory: Memory, text: str, extra: tuple[str, ...] = ()) -> Question:
         if term in shares and (said := spoken.get(SPEAKER + term)):
             matches.append(Match(idea, [], said, SYNONYM * worth[term] * rarity(len(said), view.size()[0]), only_names))
     main = [m.postings for m in matches if m.enough and m.postings and m.terms and m.terms[0] not in LIGHT]
-    complete = positions(holding_all(main)) if len(main) > 1 else array("I")
     matches += _by_other_words(view, others, ideas, lists, worth)
     matches = [match for match in matches if match.postings and match.weight]
-    return Question(text, worth, matches, periods, speakers, entities, respelt, plain, others, complete)
+    return Question(text, worth, matches, periods, speakers, entities, respelt, plain, others, main)
 
 
 def _by_other_words(

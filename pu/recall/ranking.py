@@ -121,7 +121,7 @@ def rank(
     scorer = Scorer(view, question, dating)
     found = candidates.find(question, scorer.shape, dating, allowed if span else None, max(_CANDIDATES, 2 * count))
     found += [position + step for position in found[:_WITH_TURNS] for step in scorer.turns(position, (-1, 1, 2))]
-    found += [position for position in question.complete[-_COMPLETE:] if scorer.is_note(position)]
+    found += scorer.complete[-_COMPLETE:]
     sources = [recall.judgements.sources(memory, fact, set(terms(question.plain))) for fact in facts]
     wanted = {position for current, earlier in sources for position in current | earlier}
     found = [p for p in dict.fromkeys([*found, *sorted(wanted)]) if allowed is None or allowed(p)]

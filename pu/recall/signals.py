@@ -77,13 +77,12 @@ class Scorer:
         self._columns = view.columns()
         self._opens = self._columns.flags.tobytes()[: view.count].translate(_OPENS) + b"\1"
         self.shape = candidates.shapes(view)
+        whole = stored.positions(stored.holding_all(question.main)) if len(question.main) > 1 else ()
+        # The notes, as opposed to turns of a conversation, that hold every main word.
+        self.complete = [position for position in whole if self._opens[position] and self._opens[position + 1]]
 
     def _sitting(self, position: int) -> Sitting:
         return max(self._opens.rfind(1, 0, position + 1), 0), self._opens.find(1, position + 1)
-
-    def is_note(self, position: int) -> bool:
-        """Whether a capture stands alone, rather than in a conversation."""
-        return self._sitting(position) == (position, position + 1)
 
     def turns(self, position: int, steps: Iterable[int]) -> list[int]:
         """Those of these steps from `position` that stay within one exchange."""
@@ -136,7 +135,7 @@ class Scorer:
         view, columns, question, dating = self._view, self._columns, self._question, self._dating
         own, ideas, enough = self._held(positions)
         # A note has no conversation to speak for it, so its length is forgiven if it holds every main word.
-        complete = {p for p in own.keys() & question.complete if self.is_note(p)}
+        complete = own.keys() & self.complete
         own |= {position: max(own[position], sum(ideas[position].values())) for position in complete}
         top = max(own.values(), default=0) or 1
         root = {position: sqrt(value / top) for position, value in own.items()}

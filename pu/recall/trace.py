@@ -10,6 +10,7 @@ from pu.facts.memory import Memory, looks_like_id
 from pu.model.claims import FOREVER, Standing
 from pu.model.entities import Entity
 from pu.model.errors import UsageError
+from pu.model.names import name_key
 from pu.model.records import Capture
 from pu.model.time import When, decode_when, local, utc
 from pu.model.vocabulary import ME
@@ -32,7 +33,7 @@ class Linked(NamedTuple):
 
 class Trace(NamedTuple):
     clue: str
-    kind: str  # What the clue was taken for: "entity", "date", "record" or "words"; "nothing" if it led nowhere.
+    kind: str  # What the clue was taken for: "entity", "speaker", "date", "record", "words", or else "nothing".
     entities: list[Linked]
     events: list[Fact]  # In and around the window.
     before: list[Hit]  # To browse further, trace the id of the first of these or of the last of `after`.
@@ -113,6 +114,12 @@ def _record(memory: Memory, clue: str) -> Capture | None:
     return memory.view.capture(ids[0]) if len(ids) == 1 else None
 
 
+def _spoken(memory: Memory, clue: str, most: int) -> list[Capture]:
+    """The latest words of the speaker with this name, in time order."""
+    latest = memory.view.captures(mentions.spoken_by(memory.view, clue)[-most:])
+    return sorted((capture for capture in latest if name_key(capture.speaker or "") == name_key(clue)), key=_moment)
+
+
 def _of_entity(memory: Memory, entity: Entity) -> tuple[list[Linked], list[Standing]]:
     links = [Linked(link.entity, link.entity_id, link.label or "linked") for link in replay.links(memory, entity)]
     return links, timeline.happenings(memory, memory.about(entity))[0][-_EVENTS:]
@@ -128,6 +135,8 @@ def trace(memory: Memory, clue: str, most: int) -> Trace:
         kind, (links, events) = "entity", _of_entity(memory, entity)
         weights = {term: 1.0 for name in mentions.spoken_names(entity) for term in terms(name)}
         window = list(islice(mentions.linked(memory, entity), most))[::-1]
+    elif spoken := _spoken(memory, clue, most):
+        kind, window = "speaker", spoken
     elif capture := _record(memory, clue):
         kind, window = "record", _around(memory, capture, most)
     elif when := _date(clue, view.now):

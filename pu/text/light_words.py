@@ -16,6 +16,9 @@ _GENERAL = """
     sure right real favorit favourit amaz awesom cool glad hard easy important abl thing stuff way time kind sort
     type part person everyth noth everyon one two three yes yeah ok okay oh hey hi hello wow thank sorry may own
     day today nowada recent name exact
+    choos provid pass share includ follow continu consid decid expect allow becom remain bye goodby wonder incredibl
+    super huge special interest tru possibl ready simpl clear far close full past guess suppos believ sound bet
+    gonna wanna kinda haha lol
     喜欢 觉得 感觉 认为 希望 需要 想要 开始 结束 继续 发现 看到 进行 完成 使用 准备 现在 目前 平时 一般 经常 总是
     一直 终于 还有 真的 非常 特别 比较 有点 一点 一起 一样 不错 很好 好的 真好 太棒 事情 东西 问题 时间 地方 情况
     大家 可能 不要 不会 不能 出来 起来 今天 谢谢 了一 我的 住

@@ -73,6 +73,11 @@ def test_trace_starts_from_a_name_a_date_an_id_or_words(archive, keep):
     assert archive.trace("2025-01", 1).left_out == {"window": 1}
 
 
+def test_trace_of_a_speaker_who_is_no_entity_gives_their_latest_words(archive, keep):
+    keep(*({"text": f"turn {n}", "speaker": ("Tom", "Ana")[n % 2], "at": f"2025-01-0{n + 1}"} for n in range(6)))
+    assert texts(archive.trace("tom", 2).window) == ["turn 2", "turn 4"]
+
+
 def test_an_undated_capture_is_not_placed_in_time_by_when_it_was_recorded(archive, keep):
     keep({"text": "dated", "at": "2026-02-28"}, "fado, some time")
     found = archive.trace("fado", 1)

@@ -33,7 +33,13 @@ def test_words_are_found_in_any_script_and_nothing_else_is(keep, found):
     expected = {
         **dict.fromkeys(["部署", "docker 部署"], 0),
         **dict.fromkeys(["妈", "母亲"], 1),
-        **{"弦一郎": 5, "巫师3": 6, "allergy": 9, "zoe": 10, "молоко": 11, "ラーメン": 12, "김치": 13},
+        "弦一郎": 5,
+        "巫师3": 6,
+        "allergy": 9,
+        "zoe": 10,
+        "молоко": 11,
+        "ラーメン": 12,
+        "김치": 13,
     }
     assert {question: found(question) for question in expected} == {q: [NOTES[n]] for q, n in expected.items()}
     assert found("quantum zebra") == found("量子斑马") == found("собака") == []

@@ -35,12 +35,17 @@ def _compare(bench, size):
     return took, shares
 
 
+def _target(size):
+    """In a small archive FTS5 has next to nothing to do, while pu still ranks, walks and checks hashes."""
+    return 1 if size >= 1_000_000 else 2 if size >= 100_000 else None
+
+
 def measure(bench):
     times, shares = zip(*(_compare(bench, size) for size in bench.sizes), strict=True)
     yield Row("FTS5, warm top ten", [duration(took["fts5"]) for took in times])
     cells = [
-        ratio(took["pu"], took["fts5"], 1 if size >= 1_000_000 else None)
+        ratio(took["pu"], took["fts5"], _target(size))
         for size, took in zip(bench.sizes, times, strict=True)
     ]
-    yield Row("Warm `Archive.ask` ÷ FTS5", cells, "1× at 1,000,000")
+    yield Row("Warm `Archive.ask` ÷ FTS5", cells, "2× at 100,000; 1× at 1,000,000")
     yield Row("Source message in the top ten: pu, FTS5", [Cell("{pu:.0%}, {fts5:.0%}".format(**s)) for s in shares])
