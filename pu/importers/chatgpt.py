@@ -52,7 +52,7 @@ def _chosen_branch(nodes: dict[str, Fields], current: str) -> dict[str, None]:
     if current not in nodes:
         inner = set(parents.values())
         leaves = [key for key in nodes if key not in inner] or list(nodes)
-        current = max(reversed(leaves), key=lambda key: _time(nodes[key]) or _time(nodes[parents.get(key, key)]))
+        current = max(reversed(leaves), key=lambda key: _time(nodes[key]) or _time(nodes[parents.get(key) or key]))
     upward: dict[str, None] = {}
     while current not in upward:
         upward[current] = None
@@ -94,7 +94,7 @@ def _part(part: object) -> str:
 
 def _shown(markup: re.Match[str]) -> str:
     """What a span of markup adds to the sentence: an entity's name or a link's title, and nothing for a citation."""
-    kind, argument, *_ = (markup[1] or "").split("\ue202") + [""]
+    kind, argument, *_ = f"{markup[1] or ''}\ue202".split("\ue202")
     if kind in ("url", "video", "link_title"):
         return argument
     if not kind.endswith("entity") and kind != "product":

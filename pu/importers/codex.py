@@ -24,8 +24,7 @@ _NOT_TYPED = re.compile(
     r"\s*(?:# AGENTS\.md instructions|<permissions instructions>|</?image(?: name=[^<>]*)?>\s*$"
     r"|Another language model started to solve this problem|Warning: apply_patch was requested)"
 )
-_EDITOR_CONTEXT = ("# Context from my IDE setup", "# Files mentioned by the user", "# In app browser")
-_REQUEST = "## My request for Codex:"
+_REQUEST = re.compile(r"^## My request(?: for Codex)?:[ \t]*\r?$", re.MULTILINE)  # After an editor's open files.
 
 
 def recognises(probe: Probe) -> bool:
@@ -111,6 +110,6 @@ def _typed(block: str) -> str:
     """The part of a block that the person wrote."""
     if _NOT_TYPED.match(block):
         return ""
-    if block.lstrip().startswith(_EDITOR_CONTEXT) and _REQUEST in block:
-        return block.partition(_REQUEST)[2]
+    if block.lstrip().startswith(("#", "<")) and (request := _REQUEST.search(block)):
+        return block[request.end() :]
     return transcripts.without_leading(block, _INJECTED)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import codecs
 import os
-import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -152,23 +151,21 @@ def _folder_readings(folder: Folder, shown: str, format: str | None, options: Re
     if not folder.files and not folder.unread:
         raise PuError("no-file", f"{shown} holds no files, apart from any hidden ones.", "Check the path.")
     formats, passed = _sorted_out(folder, archives, format, options)
-    vaults = folders.vaults(folder.files)
-    notes: dict[str, dict[str, Source]] = {}
+    notes = {}
     for path, source in folder.files.items():
         inside = f"{folder.name}/{path}"
-        vault = next((home for home in folders.parents(path) if home in vaults), "")
         if path in passed:
             yield Reading(source, "text", passed[path], inside)
         elif formats[path] == "markdown":
-            notes.setdefault(vault, {})[path[len(vault) :].lstrip("/")] = source
+            notes[path] = source
         elif formats[path] == "zip":
             yield from _inner_readings(source, format, options)
         else:
             yield Reading(source, formats[path], _reader(formats[path]).read(source, options), inside)
     for path, reason in folder.unread.items():
         yield Reading(bytes_source(os.path.join(shown, path), b""), "text", [Skipped(reason)], f"{folder.name}/{path}")
-    for vault, files in notes.items():
-        yield from _reader("markdown").notes(posixpath.basename(vault) or folder.name, files, options)
+    if notes:
+        yield from _reader("markdown").notes(folder.name, notes, options)
 
 
 def _inner_readings(source: Source, format: str | None, options: ReadOptions) -> Iterator[Reading]:
@@ -176,7 +173,7 @@ def _inner_readings(source: Source, format: str | None, options: ReadOptions) ->
     try:
         yield from _folder_readings(folders.unzipped(source), source.name, format, options)
     except PuError as error:
-        if error.code not in ("use-pull", "not-text", "no-file", "unknown-format", "encrypted-zip"):
+        if error.code not in ("use-pull", "not-text", "no-file", "encrypted-zip"):
             raise
         yield Reading(source, "text", [Skipped("not a known format"), Notice(str(error))])
 
@@ -209,6 +206,8 @@ def _sorted_out(
             passed[path] = [Skipped("a side file of an export"), *[Notice(str(manifest))] * alone]
         elif found := _format_of_found(probe, format):
             formats[path] = found
+        elif re.fullmatch(r"conversations(?:-[0-9]+)?\.json", probe.name):  # A damaged shard must not go unnoticed.
+            formats[path] = "chatgpt"
         else:
             unknown.append(path)
             passed[path] = [Skipped("not a known format")]

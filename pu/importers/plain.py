@@ -47,9 +47,10 @@ _Row = tuple[int, Sequence[Any]]  # A line number, and a value or None for each 
 
 def recognises(probe: Probe) -> bool:
     """Whether this is JSON with a text key, or a table with a text column. Prose needs more to pass for a table."""
+    if probe.name.endswith((".md", ".markdown")):
+        return False
     if is_json(probe.head):
-        keys = re.findall(r'[{,]\s*"([^"\\]{1,40})"\s*:', probe.head)
-        return _known_columns(list(set(keys))) > 0
+        return _has_text_key(probe.head)
     try:
         header, line, _ = read_table(io.StringIO(probe.head, newline=""), probe.name, _known_columns)
     except PuError:
@@ -57,8 +58,6 @@ def recognises(probe: Probe) -> bool:
     known = _known_columns(header)
     if probe.name.endswith((".csv", ".tsv")):
         return known > 0
-    if probe.name.endswith((".md", ".markdown")):
-        return False
     return (known > 1 and line <= 10) or (header == ["text"] and line == 1 and not probe.name.endswith(".txt"))
 
 
@@ -90,6 +89,21 @@ def read(source: Source, options: ReadOptions) -> Iterator[Message | Skipped]:
         except PuError as error:
             problem = error.cause[0].lower() + error.cause[1:].removesuffix(".")
             raise bad_row(source.name, line, problem, error.hint) from None
+
+
+def _has_text_key(head: str) -> bool:
+    """Whether it is in an outermost object, or one that only wrappers enclose. Deeper, it is some program's data."""
+    keys: list[str] = []  # The latest in each open object.
+    for token in re.finditer(r'"((?:[^"\\]|\\.)*)"?(\s*:)?|[{}]', head):
+        if token[0] == "{":
+            keys.append("")
+        elif token[0] == "}":
+            del keys[-1:]
+        elif token[2] and 0 < len(keys) <= 4:
+            keys[-1] = column_key(token[1])
+            if keys[-1] in _SYNONYMS["text"] and all(key in _WRAPPERS for key in keys[:-1]):
+                return True
+    return False
 
 
 def _rows(source: Source, encoding: str) -> Iterator[_Row]:

@@ -47,7 +47,7 @@ def without_leading(text: str, tags: str) -> str:
     while found := opening.match(text, place):
         end = text.find(f"</{found[1]}>", found.end())
         if end < 0:
-            return ""
+            break
         place = end + len(found[1]) + 3
     return text[place:]
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from pu.importers import plain
-from pu.importers.message import Message, ReadOptions, Skipped
+from pu.importers.message import Message, Probe, ReadOptions, Skipped
 from pu.importers.source import bytes_source
 from pu.model import limits
 from pu.model.errors import PuError
@@ -100,9 +100,8 @@ def test_the_order_of_day_and_month_is_decided_over_the_whole_file():
 @pytest.mark.parametrize(
     ("row", "problem"),
     [
-        ({"text": ["hi"]}, "the text is a list, not a string"),
-        ({"text": "\ud83d"}, "the text is not valid Unicode"),
-        ({"speaker": "\ud83d"}, "the speaker is not valid Unicode"),
+        ({"text": {"hi": 1}}, "the text is an object, not a string"),
+        ({"text": [["hi"]]}, "a part of the text is a list"),
         ({"id": True}, "the id is true or false"),
         ({"session": "记" * 2000}, "the limit for a session is 4 KiB, and this one is larger"),
         ({"role": "chef"}, "the role 'chef' is not known"),
@@ -136,3 +135,37 @@ def test_the_text_limit_counts_bytes(monkeypatch):
 )
 def test_a_file_of_another_shape_is_refused_with_what_was_found(text, cause):
     assert refusal(text).cause == cause
+
+
+def test_half_a_surrogate_pair_costs_one_character_and_not_the_message():
+    assert read(jsonl({"text": "cut \ud83d", "speaker": "M\udc00"})) == [Message("cut \ufffd", speaker="M\ufffd")]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_wrapped_messages_are_unpacked_and_take_their_wrappers_session(indent):
+    parts = [{"type": "text", "text": "Look."}, {"type": "image_url", "image_url": "x"}, "And this."]
+    chat = {"id": "c1", "messages": [{"role": "user", "content": parts}, {"role": "assistant", "content": None}]}
+    for wrapped in (chat, [chat], {"conversations": [chat]}):
+        assert read(json.dumps(wrapped, indent=indent)) == [
+            Message("Look.\n\nAnd this.", session="c1"),
+            Skipped("empty"),
+        ]
+
+
+@pytest.mark.parametrize(
+    ("name", "head", "recognised"),
+    [
+        ("a.jsonl", '{"id": 1, "Text": "cut sho', True),
+        ("a.json", '{"messages": [{"role": "user", "content": "hi"}]}', True),
+        ("a.txt", "My export\nSpeaker;Text\nMei;hi\n", True),
+        ("a.csv", "message\nhi\n", True),
+        ("package.json", '{"name": "x", "config": {"message": "hi"}}', False),
+        ("a.json", '{"quote": "{\\"text\\": 1}"}', False),
+        ("a.txt", "Message\nCall the vet.\n", False),
+        ("a.txt", "[[Mei]] sent a text, then left.\n", False),
+        ("a.md", "| name | text |\n", False),
+        ("a.csv", "day,amount\n1,2\n", False),
+    ],
+)
+def test_messages_are_told_from_prose_and_from_other_data(name, head, recognised):
+    assert plain.recognises(Probe(name, head)) is recognised
