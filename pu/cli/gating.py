@@ -8,7 +8,6 @@ from argparse import ArgumentParser, Namespace
 from pu.cli import arguments
 from pu.cli.console import Console
 from pu.model import limits
-from pu.model.errors import UsageError
 from pu.text.gate import judge
 
 
@@ -21,9 +20,8 @@ def gate(console: Console, args: Namespace) -> None:
     if not args.batch:
         verdict = judge(arguments.text(args.text, "text"))
         console.show(verdict, lambda page: page.line(f"{verdict.tier} ({'; '.join(verdict.reasons)})"))
-    elif args.text not in ([], ["-"]):
-        raise UsageError("usage", "--batch reads its texts from stdin.", "Pipe them in, one a line.")
     else:
+        limits.only_one(**{"a text": args.text or None, "--batch": True})
         for line in arguments.input_lines(limits.TEXT_BYTES):
             console.dump(judge(line))
             sys.stdout.flush()

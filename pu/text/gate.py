@@ -4,8 +4,6 @@ A miss loses the words for ever. So a prompt is skipped only when every clause i
 throwaway, and one clause that is not keeps the whole.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from pu.text.gate_clauses import Clause, Word, pieces, read
@@ -71,6 +69,8 @@ def _personal(clause: Clause, tally: _Tally) -> str | None:
     first = tally.first
     if "personal" in first:
         return f"personal: {first['personal']}"
+    if clause.form == "rule":
+        return "personal: a standing instruction"
     if "foreign" in first:
         return "unsure: another language"
     if "self" in first:
@@ -86,13 +86,13 @@ def _weigh(clauses: list[tuple[Clause, _Tally]], length: int) -> Verdict:
     term = next((tally.first["technical"] for tally in tallies if tally.technical), None)
     shop, unknown = sum(tally.shop for tally in tallies), sum(tally.unknown for tally in tallies)
     at_work = term is not None or (shop >= 2 and shop > unknown)
-    trace = None
+    trace = next((tally.first["footprint"] for tally in tallies if _is_trace(tally)), None)
     for clause, tally in clauses:
-        if _is_trace(clause, tally):
-            trace = trace or tally.first["footprint"]
-        elif doubt := _doubt(clause, tally, at_work):
-            if not any(_is_trace(*other) for other in clauses) or {"self", "others", "double"} & tally.first.keys():
-                return Verdict("full", (doubt,))
+        # Beside a footprint, a clause about nobody is taken for more of the same.
+        if trace and (_is_trace(tally) or tally.first.keys().isdisjoint(("self", "others", "double"))):
+            continue
+        if doubt := _doubt(clause, tally, at_work):
+            return Verdict("full", (doubt,))
     if trace:
         return Verdict("footprint" if length <= LIGHT else "full", (f"footprint: {trace}",))
     term = term or next((tally.first["shop"] for tally in tallies if tally.shop and at_work), None)
@@ -100,7 +100,7 @@ def _weigh(clauses: list[tuple[Clause, _Tally]], length: int) -> Verdict:
     return Verdict("skip", (f"technical: {term}" if term else f"throwaway: {form}", "nothing personal"))
 
 
-def _is_trace(clause: Clause, tally: _Tally) -> bool:
+def _is_trace(tally: _Tally) -> bool:
     cue = tally.first.get("footprint")
     if cue is None or "others" in tally.first:
         return False
@@ -110,12 +110,11 @@ def _is_trace(clause: Clause, tally: _Tally) -> bool:
 def _doubt(clause: Clause, tally: _Tally, at_work: bool) -> str | None:
     """Why this clause may be about a life; None if it is accounted for. `at_work`: the prompt has technical talk."""
     first, technical, shop, unknown = tally
-    person = first.get("self") or first.get("others")
     if technical:
-        strays = unknown + 2 * ("times" in first) + ("double" in first) + 2 * ("others" in first)
-        return f"personal: {person}" if person and strays >= 3 and strays > technical + shop / 2 else None
+        return _doubt_of_technical(clause, tally)
     if "others" in first:
         return f"personal: {first['others']}"
+    person = first.get("self")
     if "double" in first and not (at_work and shop > unknown and (shop >= 2 or not person)):
         return f"personal: {first['double']}"
     if "passing" in first and unknown <= 2 and (clause.form != "statement" or not (person or unknown > 1)):
@@ -123,10 +122,33 @@ def _doubt(clause: Clause, tally: _Tally, at_work: bool) -> str | None:
     if "times" in first and (person or not (at_work and shop)):
         return f"personal: {first['times']}"
     if person:
-        return None if (at_work and shop >= unknown + (unknown > 0 and shop < 2)) else f"personal: {person}"
-    if clause.form != "statement":
-        addressed = any(word.text in ("you", "your") for word in clause.words) and unknown and not at_work
-        return "unsure: not a general question" if addressed or unknown > 7 else None
-    if not unknown or (at_work and (shop * 2 >= unknown or unknown <= 1)):
-        return None
-    return "unsure: neither technical nor throwaway"
+        return None if at_work and shop >= unknown + (unknown > 0 and shop < 2) else f"personal: {person}"
+    if clause.form == "statement":
+        return None if _is_shop_talk(clause, tally, at_work) else "unsure: neither technical nor throwaway"
+    # A question about "you" is put to a person, and one that ends in 吗 has often dropped its 我.
+    pointed = any(word.text in ("you", "your", "吗") for word in clause.words) and unknown > shop and not at_work
+    return "unsure: not a general question" if pointed or unknown > 7 else None
+
+
+def _doubt_of_technical(clause: Clause, tally: _Tally) -> str | None:
+    """A technical word does not account for a clause that is mostly about something else."""
+    first, technical, shop, unknown = tally
+    strays = unknown + 2 * ("times" in first) + ("double" in first) + 2 * ("others" in first)
+    if person := first.get("self") or first.get("others"):
+        outweighed = strays > technical + shop / 2 if strays >= 3 else strays >= 2 and strays > technical + shop
+        return f"personal: {person}" if outweighed else None
+    if clause.form == "statement" and not clause.coded and strays > 2 * technical + shop + 1:
+        return "unsure: mostly not technical"
+    return None
+
+
+def _is_shop_talk(clause: Clause, tally: _Tally, at_work: bool) -> bool:
+    """Whether a statement about nobody is a bare reply or order, or goes with the technical talk around it."""
+    if not at_work:
+        order = clause.words[0].kind == "shop" if tally.shop else "number" not in tally.first or len(clause.words) < 3
+        return order and not tally.unknown
+    if clause.named and tally.shop < 2:
+        return False
+    return (
+        tally.shop * 2 >= tally.unknown or (tally.unknown <= 1 and "character" not in tally.first) or tally.unknown < 1
+    )

@@ -1,7 +1,5 @@
 """Cuts a prompt into clauses, and names the kind of each word in them, for the capture gate."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -10,7 +8,22 @@ from pu.text import gate_computing, gate_english
 
 LONGEST = 5  # Words in an English phrase, or characters in a Chinese word.
 
-_ENDS = (". ", "! ", "; ", ": ", ", ", " - ", " but ", " because ", " so ", " btw ", "\r", *"。！；：，—…")
+_ENDS = (
+    ". ",
+    "! ",
+    "; ",
+    ": ",
+    ", ",
+    " - ",
+    " but ",
+    " because ",
+    " so ",
+    " btw ",
+    " and honestly ",
+    " anyway ",
+    "\r",
+    *"。！；：，—…",
+)
 _CONTRACTIONS = (
     *(("’", "'"), ("can't", "can not"), ("won't", "will not"), ("n't", " not"), ("'m", " am"), ("'ve", " have")),
     *(("'ll", " will"), ("'re", " are"), ("'d", " would"), ("let's", "let us"), ("it's", "it is"), ("'s", "")),
@@ -19,15 +32,12 @@ _UNMARKED = {"im": "i am", "ive": "i have", "dont": "do not", "cant": "can not",
 _UNMARKED |= {"didnt": "did not", "isnt": "is not", "wont": "will not", "whats": "what is", "thats": "that is"}
 _SPACED = str.maketrans(dict.fromkeys("!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~", " "))
 _SIGNS = ("`", "()", "=>", "->", "::", "==", " = ", "{", "}", "</", "/>", "&&", "||", "];", ");", "\\", "#include")
-_SUFFIXES = frozenset(
-    "py js ts tsx jsx rs go java kt rb php c h cpp cs sh md json yaml yml toml xml html css sql txt csv log lock env "
-    "ini conf vue swift".split()
-)
+_SUFFIXES = frozenset(gate_computing.SUFFIXES.split())
 _ADVERBS = frozenset(gate_english.ADVERBS.split())
-_OPENERS = {
-    "question": frozenset(gate_english.QUESTION.split()),
-    "errand": frozenset(gate_english.ERRAND.split()),
-}
+_QUESTION = frozenset(gate_english.QUESTION.split())
+_AUXILIARY = frozenset(gate_english.AUXILIARY.split())
+_INTERJECTIONS = frozenset(gate_english.INTERJECTIONS.split())
+_ERRAND = frozenset(gate_english.ERRAND.split())
 
 
 class Word(NamedTuple):
@@ -37,7 +47,9 @@ class Word(NamedTuple):
 
 class Clause(NamedTuple):
     words: list[Word]
-    form: str  # question, errand or statement
+    form: str  # question, errand, rule ("Always answer briefly") or statement
+    named: bool  # Whether it has a capitalised word that is in no list.
+    coded: bool  # Whether something in it is written as only code is.
 
 
 def _kinds(module: object, names: str) -> dict[str, str]:
@@ -71,6 +83,8 @@ def pieces(text: str) -> Iterator[str]:
         stop = start + 65536
         stop = text.find("\n", stop, stop + 4096) + 1 or text.find(" ", stop, stop + 4096) + 1 or stop
         block = text[start:stop].replace("? ", "?\n").replace("？", "?\n")
+        for subject in ("I ", "I'", "I’", "i ", "we "):
+            block = block.replace(" and " + subject, "\n" + subject)
         for end in _ENDS:
             block = block.replace(end, "\n")
         yield from filter(None, map(str.strip, block.split("\n")))
@@ -80,14 +94,20 @@ def pieces(text: str) -> Iterator[str]:
 def read(piece: str) -> Clause:
     latin, han = (piece, "") if piece.isascii() else _by_script(piece)
     words = [*_chinese_words(han), *_english_words(latin)]
-    if code := _code(latin):
-        words.append(Word(code, "technical"))
-    kinds = {word.kind for word in words}
-    opener = next((word.text for word in words if word.kind != "plain" or word.text in _OPENERS["question"]), "")
-    if "asking" in kinds or opener in _OPENERS["question"]:
-        return Clause(words, "question")
-    errand = opener in _OPENERS["errand"] or (han and "errand" in kinds)
-    return Clause(words, "errand" if errand else "statement")
+    form = _form(words, asked=piece.endswith("?"), chinese=bool(han))
+    named = any(word.kind == "unknown" and word.text.title() in latin for word in words[:50])
+    code = _code(latin)
+    return Clause([*words, Word(code, "technical")] if code else words, form, named, bool(code))
+
+
+def _form(words: list[Word], *, asked: bool, chinese: bool) -> str:
+    opener = next((word for word in words if word.text not in _INTERJECTIONS), Word("", "plain"))
+    kinds = {word.kind for word in words} if chinese or asked else {opener.kind}
+    if opener.text in ("always", "never") and len(words) > 2:
+        return "rule"
+    if "asking" in kinds or opener.text in _QUESTION or (opener.text in _AUXILIARY and (asked or opener.text == "is")):
+        return "question"
+    return "errand" if opener.text in _ERRAND or (chinese and "errand" in kinds) else "statement"
 
 
 def _by_script(piece: str) -> tuple[str, str]:

@@ -9,9 +9,13 @@ import re
 from collections.abc import Callable
 from functools import cache
 
+_Found = tuple[str, int, int]  # A secret's kind, start and length.
+_Finder = Callable[[re.Match[str]], _Found | None]
+
 _EDGE = r"(?<![A-Za-z0-9_-])"
 _QUOTES = "\"'`“‘「"
-# A bare value is printable ASCII up to a space or a quote, so it ends where Chinese text resumes.
+# A bare value is printable ASCII up to a space or a quote, so it ends where Chinese text resumes. Rules only look
+# ahead at it, because one that proves innocent may hold the next name: token=none&api_key=...
 _VALUE = (
     r"""(?P<value>"[^"\n]{1,200}"|'[^'\n]{1,200}'|`[^`\n]{1,200}`|“[^”\n]{1,200}”|‘[^’\n]{1,200}’|「[^」\n]{1,200}」"""
     r"""|["']?[!#-&(-_a-~]{1,300})"""
@@ -29,15 +33,17 @@ _KEY = (
 )
 
 _PLACEHOLDER = (
-    r"(?i)^(?:[<\[{(]|\$[{(]|\$[a-z_]+$|(?-i:\$[A-Z_][A-Z\d_]*$)|%[(s]|%\w+%$|#\{|[~.]{0,2}/[a-z._-]+(?:/|$)|\w+://|[a-z]:\\)"
-    r"|xxx{2}|\*\*\*|\.\.\.|…|(?<![a-z])your|example|placeholder|change_?me|redacted|[_-]here$|\[masked|^(.)\1*$(?<!\d)"
+    r"(?i)^(?:[<\[{(]|\$[{(]|\$[a-z_]+$|(?-i:\$[A-Z_][A-Z\d_]*$)"
+    r"|%[(s]|%\w+%$|#\{|[~.]{0,2}/[a-z._-]+(?:/|$)|\w+://|[a-z]:\\)"
+    r"|x{4}|\*\*\*|\.\.\.|…|(?<![a-z])your|example|placeholder|^[a-z_]*password$|change_?me|redacted|[_-]here$|\[masked|^(.)\1*$(?<!\d)"
 )
 _CODE = r"^[&*@:!]?[A-Za-z_][\w.:>?!-]*[(\[<]|^[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_]\w*)+$"
 _MEASURE = (
     r"(?i)(?:(?:sha|md|aes|rsa|base|utf|argon|pbkdf|oauth|wpa|[hre]s|u?int|win|ipv|v|python|ed|x)-?[\d.]+(?:id)?(?:-[a-z]+)*"
-    r"|\d+-?(?:bits?|bytes?|chars?|characters?|digits?|days?|times|fa|password|st|nd|rd|th|%|\+)"
+    r"|\d+-?(?:bits?|bytes?|chars?|characters?|digits?|days?|times|fa|password|st|nd|rd|th|%|\+|[a-z]{4,}s)"
     r"|\d{1,2}[-~]\d{1,3}|\d{4}[-/]\d\d?[-/]\d\d?|\d\d?:\d\d\w*|[a-z]+@[a-z]+\.[a-z.]+)"
 )
+_PART = r"(?:[A-Z]?[a-z]{1,14}\d?|\d{1,4}|[A-Z]{1,10})"  # Of a name made of words.
 # What a form, a schema or a sentence puts where a password could stand.
 _WORDS = """
     password passwd pass pwd pw secret token key none null nil true false yes no undefined string str text value empty
@@ -56,8 +62,8 @@ def _is_placeholder(value: str) -> bool:
 
 
 def _is_unlike_a_word(value: str) -> bool:
-    """Whether it has a digit or an inner symbol, and is not the name of a length, a date or an algorithm."""
-    odd = _compiled(r"\d|[A-Za-z][!@#$%^&*+][A-Za-z]").search(value)
+    """Whether it has a digit, an inner symbol or jumbled case, and names no length, date or algorithm."""
+    odd = _compiled(r"\d|[A-Za-z][!@#$%^&*+]{1,4}[A-Za-z]|[a-z][A-Z]{2}[a-z]|[a-z][A-Z][a-z][A-Z]").search(value)
     return len(value) >= 4 and odd is not None and " " not in value and not _compiled(_MEASURE).fullmatch(value)
 
 
@@ -67,11 +73,6 @@ def _is_random(value: str, length: int) -> bool:
         return False
     mixed = any(map(str.isdigit, value)) and any(map(str.isalpha, value))
     return mixed or len(_compiled(r"[a-z][A-Z]").findall(value)) * 5 > max(len(value), 20)
-
-
-def _put(match: re.Match[str], kind: str, start: int, length: int) -> str:
-    offset = start - match.start()
-    return f"{match[0][:offset]}[masked: {kind}]{match[0][offset + length :]}"
 
 
 def _value(match: re.Match[str]) -> tuple[str, int, bool]:
@@ -89,14 +90,14 @@ def _before(match: re.Match[str]) -> str:
 
 
 def _after(match: re.Match[str]) -> str:
-    return match.string[match.end() : match.end() + 12]
+    return match.string[match.end("value") : match.end("value") + 12]
 
 
-def _password(match: re.Match[str]) -> str:
+def _password(match: re.Match[str]) -> _Found | None:
     value, start, quoted = _value(match)
     name, link, before = match["name"], match["link"], _before(match)
-    if not value or not value.isascii() or _is_placeholder(value) or (not link and name.isascii()):
-        return match[0]
+    if not 0 < len(value) <= 200 or not value.isascii() or (not link and name.isascii()) or _is_placeholder(value):
+        return None
     assigned = "=" in link or (":" in link and " is" not in link)
     if quoted:
         # A label or a message, as in "password": "Enter your password", is not one.
@@ -107,67 +108,71 @@ def _password(match: re.Match[str]) -> str:
         secret = False
     elif _is_unlike_a_word(value):
         variable = assigned and _compiled(r"(?i)(?:[a-z]+_)*(?:password|passwd|pwd|pw|pass|arg)_?\d").fullmatch(value)
-        counted = value.isdigit() and _compiled(r" ?(?:times|char|bit|byte|day|year|年|次|位|个)").match(_after(match))
+        counted = value.isdigit() and _compiled(r"['’]s| ?(?:times|char|bit|byte|day|year|年|次|位|个)").match(
+            _after(match)
+        )
         loose = link == " " and name.isascii() and not before.endswith("-") and len(value) < 6
         secret = not (variable or counted or loose)
     else:
         setting = link == "=" and (name.isupper() or before.endswith(("--", ";"))) and not value.isupper()
         option = link == " " and _compiled(r" --?\w+(?:[ =]\S+)? --$").search(before)
         secret = bool(setting or option) and value[0].isalnum() and len(value) > 2
-    return _put(match, "password", start, len(value)) if secret else match[0]
+    return ("password", start, len(value)) if secret else None
 
 
-def _key(match: re.Match[str]) -> str:
+def _key(match: re.Match[str]) -> _Found | None:
     value, start, quoted = _value(match)
     name, link = match["name"].lower(), match["link"]
     assigned = "=" in link or ":" in link or _before(match).endswith("--")
     if (not link and name.isascii()) or not _is_random(value, 8 if assigned else 16) or _is_placeholder(value):
-        return match[0]
+        return None
     named = _compiled(r"[A-Za-z]+\d{0,2}(?:[_ .-](?:[A-Za-z]+\d{0,2}|\d{1,4}))+|[a-z]+(?:[A-Z][a-z]{2,})*\d")
     code = not quoted and _compiled(_CODE).search(value) and len(value) < 50
-    if code or named.fullmatch(value) or _compiled(_MEASURE).fullmatch(value):
-        return match[0]
+    identifier = (
+        not assigned and name == "token" and _compiled(r"[0-9a-f]{40}|[0-9a-f]{8}-[0-9a-f-]{27}").fullmatch(value)
+    )
+    if code or identifier or named.fullmatch(value) or _compiled(_MEASURE).fullmatch(value):
+        return None
     kind = "token" if name in ("token", "令牌") else "secret" if "secret" in name else "api key"
-    return _put(match, kind, start, len(value))
+    whole = _compiled(r"[\w+/=-]*").match(match.string, start + len(value)) if len(value) >= 299 else None
+    return kind, start, whole.end() - start if whole else len(value)
 
 
-def _pin(match: re.Match[str]) -> str:
+def _pin(match: re.Match[str]) -> _Found | None:
     postal = match["code"] and len(match["value"]) == 6  # India's postal code is a "PIN code" of six digits.
     if postal or not (match["link"].strip() or match["name"] == "PIN"):
-        return match[0]
-    return _put(match, "pin", match.start("value"), len(match["value"]))
+        return None
+    return ("pin", match.start("value"), len(match["value"]))
 
 
-def _in_url(match: re.Match[str]) -> str:
+def _in_url(match: re.Match[str]) -> _Found | None:
     value = match["value"]
-    return match[0] if _is_placeholder(value) else _put(match, "password", match.start("value"), len(value))
+    return None if _is_placeholder(value) else ("password", match.start("value"), len(value))
 
 
-def _basic(match: re.Match[str]) -> str:
+def _basic(match: re.Match[str]) -> _Found | None:
     from binascii import a2b_base64
 
     value = match["value"]
     pair = a2b_base64(value) if len(value) % 4 == 0 else b""
     secret = b":" in pair and all(32 <= byte < 127 for byte in pair)
-    return _put(match, "password", match.start("value"), len(value)) if secret else match[0]
+    return ("password", match.start("value"), len(value)) if secret else None
 
 
-def _shaped(kind: str) -> Callable[[re.Match[str]], str]:
+def _shaped(kind: str) -> _Finder:
     """For what its shape gives away. Dummies, and names such as sk-learn-compatible-estimators, stay."""
 
-    def replace(match: re.Match[str]) -> str:
+    def find(match: re.Match[str]) -> _Found | None:
         value = match["value"].rstrip(".")
         dummy = _compiled(r"(?i)x{6}|example|[_-]your[_-]|^your").search(value) and len(value) < 200
-        words = _compiled(
-            r"(?:[A-Z]?[a-z]{1,14}\d?|\d{1,4}|[A-Z]{1,10})(?:[_./-](?:[A-Z]?[a-z]{1,14}\d?|\d{1,4}|[A-Z]{1,10}))*"
-        )
-        return match[0] if dummy or words.fullmatch(value) else _put(match, kind, match.start("value"), len(value))
+        words = _compiled(rf"{_PART}(?:[_./-]{_PART})*")
+        return None if dummy or words.fullmatch(value) else (kind, match.start("value"), len(value))
 
-    return replace
+    return find
 
 
-def _private_key(match: re.Match[str]) -> str:
-    return "[masked: private key]"
+def _private_key(match: re.Match[str]) -> _Found | None:
+    return "private key", match.start(), len(match[0])
 
 
 _BREAK = r"(?:\s|\\[nr]){1,40}"
@@ -186,7 +191,7 @@ _DASHED = (
     r"|pypi-Ag[\w-]{30,}|GOCSPX-[\w-]{20,}"
 )
 _API_KEY, _TOKEN = _shaped("api key"), _shaped("token")
-_Rule = tuple[tuple[str, ...], str, Callable[[re.Match[str]], str]]
+_Rule = tuple[tuple[str, ...], str, _Finder]
 
 # Each rule runs only if one of its cues is in the lowered text. Shapes come first: they know best where a secret ends.
 _RULES: tuple[_Rule, ...] = (
@@ -200,8 +205,8 @@ _RULES: tuple[_Rule, ...] = (
     (("/",), r"://[^\s:/@\[]{0,100}:(?!\d{1,5}[?#,])(?P<value>[!$-&(-.0-~]{1,200})@(?=[\w\[])", _in_url),
     (("bearer",), r"(?i)\bbearer (?P<value>[\w.~+/-]{16,}=*)", _TOKEN),
     (("basic",), r"(?i)\bbasic (?P<value>[A-Z0-9+/]{6,}={0,2})(?![\w=])", _basic),
-    (("pass", "pw", "密", "口令"), rf"(?i)(?P<name>{_PASSWORD}){_LINK}{_VALUE}", _password),
-    (("key", "secret", "token", "密", "秘钥", "令牌"), rf"(?i)(?P<name>{_KEY}){_LINK}{_VALUE}", _key),
+    (("pass", "pw", "密", "口令"), rf"(?i)(?P<name>{_PASSWORD}){_LINK}(?={_VALUE})", _password),
+    (("key", "secret", "token", "密", "秘钥", "令牌"), rf"(?i)(?P<name>{_KEY}){_LINK}(?={_VALUE})", _key),
     (
         ("pin",),
         rf"(?i)(?<![a-z])(?P<name>pin)(?:(?P<code> ?code)| number| ?码)?{_LINK}[\"']?(?P<value>\d{{4,8}})(?![.,-]?\w)",
@@ -211,8 +216,18 @@ _RULES: tuple[_Rule, ...] = (
 _CUES = tuple(dict.fromkeys(cue for cues, _, _ in _RULES for cue in cues))
 
 
+def _replaced(text: str, pattern: str, find: _Finder) -> str:
+    parts, done = [], 0
+    for match in _compiled(pattern).finditer(text):
+        if match.start() >= done and (found := find(match)):
+            kind, start, length = found
+            parts += [text[done:start], f"[masked: {kind}]"]
+            done = start + length
+    return "".join([*parts, text[done:]])
+
+
 def mask(text: str) -> str:
-    """`text` with each secret replaced by `[masked: KIND]`; the same object if it has none. Masking twice adds nothing."""
+    """`text` with each secret replaced by `[masked: KIND]`, or the same object if it has none. Idempotent."""
     lowered = text.lower()
     for cue in _CUES:
         if cue in lowered:
@@ -220,7 +235,7 @@ def mask(text: str) -> str:
     else:
         return text
     masked = text
-    for cues, pattern, replace in _RULES:
+    for cues, pattern, find in _RULES:
         if any(cue in lowered for cue in cues):
-            masked = _compiled(pattern).sub(replace, masked)
+            masked = _replaced(masked, pattern, find)
     return text if masked == text else mask(masked)

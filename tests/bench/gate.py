@@ -14,7 +14,6 @@ import sys
 import tempfile
 import timeit
 from pathlib import Path
-from statistics import median
 
 from pu.text.gate import judge
 from pu.text.masking import mask
@@ -73,7 +72,7 @@ def cold(text):
     with tempfile.TemporaryDirectory() as cache:
         env = os.environ | {"PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
         command = [sys.executable, "-c", COLD, text]
-        return median(float(subprocess.check_output(command, cwd=CHECKOUT, env=env)) for _ in range(11))
+        return min(float(subprocess.check_output(command, cwd=CHECKOUT, env=env)) for _ in range(11))
 
 
 def warm(function, text, number):
