@@ -68,3 +68,23 @@ def pu():
 def terminal():
     """`terminal(*args, answers=[(prompt, keys)], env=None, status=0)` runs it in a pseudo-terminal."""
     return running.run_in_terminal
+
+
+@pytest.fixture
+def unsynced(monkeypatch):
+    """Skips waiting for the drive, in tests that make thousands of writes and do not cut its power."""
+    from pu.store import files, index
+
+    connect = index.connect
+
+    def hurried(path, seconds):
+        db = connect(path, seconds)
+        try:
+            db.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY")
+        except Exception:  # The store must meet a damaged index by itself.
+            db.close()
+            return connect(path, seconds)
+        return db
+
+    monkeypatch.setattr(files, "sync", lambda descriptor: None)
+    monkeypatch.setattr(index, "connect", hurried)
