@@ -16,7 +16,7 @@ from pu.model.time import When
 from pu.model.vocabulary import ME
 from pu.recall import hits, learned, pagerank
 from pu.recall.pagerank import Node, Walk
-from pu.store.postings import Postings
+from pu.store.postings import OPENS, Postings
 from pu.text.tokenizer import terms
 
 TOLERANCE = 0.002
@@ -103,7 +103,7 @@ class Graph:
             other
             for other in (position - 1, position + 1)
             if 0 <= other < self._view.count
-            and columns.session[other] == columns.session[position] != 0
+            and not columns.flags[max(other, position)] & OPENS
             and abs(columns.at[other] - columns.at[position]) <= _SAME_TALK
         ]
         steps += _shared(self._visible(beside), 0.02)

@@ -19,7 +19,7 @@ from pu.text import tokenizer
 
 NAME = "index.sqlite3"
 # An index made by other rules is rebuilt. Raise the first number when the tables or their contents change.
-STAMP = f"7 {tokenizer.VERSION} {unicodedata.unidata_version} {sys.byteorder}"
+STAMP = f"8 {tokenizer.VERSION} {unicodedata.unidata_version} {sys.byteorder}"
 
 # Ids are random, so they are indexed within blocks of rows: an import then touches few pages however large the table.
 ID_BLOCK = 16
@@ -40,7 +40,7 @@ CREATE TABLE relations(relation TEXT, target TEXT, n INTEGER, PRIMARY KEY(relati
 CREATE TABLE runs(batch TEXT, first INTEGER, last INTEGER, PRIMARY KEY(batch, first)) WITHOUT ROWID;
 CREATE TABLE postings(block INTEGER NOT NULL, term TEXT NOT NULL, data BLOB NOT NULL);
 CREATE UNIQUE INDEX postings_by_term ON postings(block, term);
-CREATE TABLE columns(chunk INTEGER PRIMARY KEY, at BLOB, session BLOB, speaker BLOB, length BLOB, flags BLOB);
+CREATE TABLE columns(chunk INTEGER PRIMARY KEY, at BLOB, speaker BLOB, length BLOB, flags BLOB);
 CREATE TABLE records(r INTEGER PRIMARY KEY, id TEXT NOT NULL, time INTEGER NOT NULL, body TEXT NOT NULL);
 CREATE INDEX records_by_id ON records(id);
 CREATE TABLE claims(

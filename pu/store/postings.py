@@ -38,22 +38,22 @@ else:  # Before Python 3.12, array takes no subscript.
 
 _FREQUENCY_BITS = [max(bisect_right(FREQUENCIES, count) - 1, 0) << 5 for count in range(FREQUENCIES[-1])]
 _LONG_BREAK = 12 * 3_600_000_000
+_TWO_BYTES = 65_535
 _PIECE = 1 << 18
-_TYPES = "qIIIB"
+_TYPES = "qHHB"
 
 
 class Columns(NamedTuple):
     """One value for each capture, by position."""
 
     at: Postings
-    session: Postings  # The `code` of its name.
-    speaker: Postings
-    length: Postings
+    speaker: Postings  # The `code` of the name.
+    length: Postings  # In terms, up to the most that two bytes hold.
     flags: Postings
 
 
 def code(name: str | None) -> int:
-    return (crc32(name.encode()) or 1) if name else 0
+    return crc32(name.encode()) % _TWO_BYTES + 1 if name else 0
 
 
 def count_terms(text: str) -> tuple[Counter[str], int]:
@@ -78,15 +78,14 @@ class Builder:
         self._db = db
         self._first = self._position = position
         self._postings: defaultdict[str, Postings] = defaultdict(lambda: array("I"))
-        self._rows: list[tuple[int, int, int, int, int]] = []
+        self._rows: list[tuple[int, int, int, int]] = []
         self._speakers: dict[str | None, tuple[int, list[str]]] = {None: (0, [])}
-        self._last: tuple[int, int] | None = None
+        self._last: tuple[int, str | None] | None = None
 
-    def _opens(self, at: int, session: int) -> bool:
+    def _opens(self, at: int, session: str | None) -> bool:
         if self._last is None:
-            query = "SELECT substr(at, -8), substr(session, -4) FROM columns ORDER BY chunk DESC LIMIT 1"
-            row = self._db.execute(query).fetchone() or (b"", b"")
-            self._last = sum(_unpack("q", [row[0]])), sum(_unpack("I", [row[1]]))
+            query = f"SELECT CASE WHEN at IS NULL THEN {UNDATED} ELSE moment END, session FROM captures WHERE n = ?"
+            self._last = self._db.execute(query, (self._position - 1,)).fetchone() or (UNDATED, None)
         (last_at, last_session), self._last = self._last, (at, session)
         return not session or session != last_session or abs(at - last_at) > _LONG_BREAK
 
@@ -109,8 +108,8 @@ class Builder:
         get = counts.get
         flags |= min(get("i", 0) + get("my", 0) + get("we", 0) + get("我", 0), 3) << FIRST_PERSON
         flags |= ASKS * ("?" in text or "？" in text) | TIMED * (not TIME_TERMS.isdisjoint(counts))
-        at, session_code = when.first if when else UNDATED, code(session)
-        self._rows.append((at, session_code, speaker_code, length, flags | OPENS * self._opens(at, session_code)))
+        at = when.first if when else UNDATED
+        self._rows.append((at, speaker_code, min(length, _TWO_BYTES), flags | OPENS * self._opens(at, session)))
         self._position += 1
         if self._position % (1 << BLOCK) == 0:
             self.flush()
@@ -129,7 +128,7 @@ class Builder:
         for chunk in range(self._first >> CHUNK, ((self._position - 1) >> CHUNK) + 1):
             rows = self._rows[max((chunk << CHUNK) - self._first, 0) : ((chunk + 1) << CHUNK) - self._first]
             self._db.execute(
-                f"INSERT INTO columns VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT(chunk) DO UPDATE SET {joined}",
+                f"INSERT INTO columns VALUES (?, ?, ?, ?, ?) ON CONFLICT(chunk) DO UPDATE SET {joined}",
                 (chunk, *map(array, _TYPES, zip(*rows, strict=True))),
             )
         self._first = self._position
