@@ -1,25 +1,32 @@
 """What a prompt brings to mind unasked.
 
-A ranking always has a best hit, however unrelated. So a memory is given only if it holds most of what is telling in
-the prompt, or in one of its sentences.
+A ranking always has a best hit, however unrelated. So nothing is ranked here: a memory is given only if it holds most
+of what is telling in the prompt, or in one of its sentences. That also spares a prompt the cost of `ask`.
 """
 
 import re
+from bisect import bisect_left
+from heapq import nlargest
+from math import log
 from typing import NamedTuple
 
-from pu.facts import mentions
 from pu.facts.memory import Memory
 from pu.model.names import field_key
-from pu.recall import ask
+from pu.recall import hits
 from pu.recall.hits import Fact, Hit
-from pu.recall.question import rarity
+from pu.store.postings import Postings
+from pu.store.view import View
 from pu.text import synonyms
+from pu.text.stopwords import STOP
 from pu.text.tokenizer import is_cjk, query_terms, terms
 
 _EDGE = 600  # A long prompt is mostly pasted matter. The person's own words are before it or after it.
 _SENTENCE_END = r"(?<=[.!?])\s+|(?<=[。！？\n])"
 _OWNER = frozenset(("i", "me", "my", "mine", "myself", "我"))
-_LOOKED_AT, _FACTS, _HITS = 8, 4, 3
+_ASKS = ("what", "where", "when", "who", "which", "how")
+_ASKS_IN_CHINESE = ("吗", "什么", "哪", "谁", "多少", "几点", "几号")
+_WALKED = 8000  # Postings that are read one by one, over all sentences.
+_READ, _FACTS, _HITS = 16, 4, 3
 _NAME = 3.0  # How much more an entity's name tells than another word as rare.
 _CHARACTER = 0.5  # Of a word.
 _ENOUGH = 0.55
@@ -32,6 +39,7 @@ class Reminders(NamedTuple):
 
 
 class _Word(NamedTuple):
+    term: str
     weight: float
     size: float
     forms: list[set[str]]  # A text covers the word if it holds all the terms of one of these.
@@ -43,33 +51,59 @@ class _Sentence(NamedTuple):
     personal: bool  # It speaks of the owner or names an entity.
     asks: bool
 
+    @property
+    def weight(self) -> float:
+        return sum(word.weight for word in self.words)
 
-def _sentence(text: str, names: set[str], holders: dict[str, int], captures: int) -> _Sentence:
-    asked = [term for term in query_terms(text) if term in holders]
+    @property
+    def enough(self) -> float:
+        return _ENOUGH if self.personal else _ENOUGH_IF_IMPERSONAL
+
+
+class _Vocabulary(NamedTuple):
+    """What the archive knows of the words of one prompt."""
+
+    captures: int
+    postings: dict[str, Postings]
+    others: list[tuple[set[str], set[str]]]  # The terms of one of its words, and those of another word for it.
+    names: dict[str, set[str]]  # For each entity that it names, the terms of all that entity's names.
+
+
+def _vocabulary(memory: Memory, text: str) -> _Vocabulary:
+    view = memory.view
+    same = list(synonyms.same_in(text).items())
+    names = {}
+    if view.orders("type:entity", 1) or view.orders("type:lexicon", 1):
+        from pu.facts import mentions
+        from pu.recall import lexicon
+
+        spoken = {entity.name: mentions.spoken_names(entity) for entity in mentions.named_in(memory, text)}
+        names = {name: {term for alias in group for term in terms(alias)} for name, group in spoken.items()}
+        groups = [*spoken.values(), *(entry.words for entry in lexicon.entries(memory))]
+        same += [(word, group) for group in groups for word in group if mentions.holds(text, word)]
+    others = [(set(terms(word)), set(terms(other))) for word, group in same for other in group]
+    wanted = {*query_terms(text), *(term for _, other in others for term in other)}
+    return _Vocabulary(view.count, view.postings_of(sorted(wanted)), others, names)
+
+
+def _sentence(text: str, known: _Vocabulary) -> _Sentence:
+    asked = [term for term in query_terms(text) if term in known.postings and term not in STOP]
     pairs = [term for term in asked if len(term) > 1 and (is_cjk(term[0]) or is_cjk(term[-1]))]
-    others = [(set(terms(word)), group) for word, group in synonyms.same_in(text).items()]
     words = []
     for term in (term for term in asked if term not in pairs):
         # One character of a longer word is covered only with its neighbour. A pair that nobody wrote is no word.
-        within = [pair for pair in pairs if term in pair and holders[pair]] if is_cjk(term) else []
-        forms = [{form} for form in within or [term]]
-        forms += [set(terms(other)) for own, group in others if term in own for other in group]
-        forms += [{_field_term(field)} for field in synonyms.field_cues([*within, term])]
-        size, named = _CHARACTER if is_cjk(term) else 1.0, term in names
-        weight = rarity(max(holders[term], 1), captures + 1) * size * (_NAME if named else 1)
-        words.append(_Word(weight, size, list(filter(None, forms)), named))
+        within = [pair for pair in pairs if term in pair and known.postings[pair]] if is_cjk(term) else []
+        forms = [{form} for form in within or [term]] + [other for own, other in known.others if term in own and other]
+        size, named = _CHARACTER if is_cjk(term) else 1.0, any(term in own for own in known.names.values())
+        rarity = log(1 + known.captures / max(len(known.postings[term]), 1))
+        words.append(_Word(term, rarity * size * (_NAME if named else 1), size, forms, named))
     personal = any(word.named for word in words) or not _OWNER.isdisjoint(terms(text))
     return _Sentence(words, personal, _is_question(text))
 
 
 def _is_question(text: str) -> bool:
-    opening = text.lower().lstrip().startswith(("what", "where", "when", "who", "which", "how"))
-    return opening or text.rstrip().endswith(("?", "？", "吗", "呢", "什么", "哪", "哪里", "哪儿", "谁"))
-
-
-def _field_term(field: str) -> str:
-    """Stands among a fact's terms for its field, under any of that field's names. No real term has a space."""
-    return f" {field_key(field)}"
+    words = text.lower().strip()
+    return words.startswith(_ASKS) or words.endswith(("?", "？")) or any(word in words for word in _ASKS_IN_CHINESE)
 
 
 def _coverage(sentence: _Sentence, held: set[str]) -> float:
@@ -77,48 +111,96 @@ def _coverage(sentence: _Sentence, held: set[str]) -> float:
     covered = [word for word in sentence.words if any(form <= held for form in word.forms)]
     if not covered:
         return 0
-    share, size = sum(w.weight for w in covered) / sum(w.weight for w in sentence.words), sum(w.size for w in covered)
-    if not sentence.personal:
-        return share if share >= _ENOUGH_IF_IMPERSONAL and size >= 3 - sentence.asks else 0
-    pointed = any(word.named for word in covered) or (sentence.asks and share >= _ENOUGH_IF_IMPERSONAL)
-    return share if share >= _ENOUGH and (size >= 2 or pointed) else 0
+    share, size = sum(word.weight for word in covered) / sentence.weight, sum(word.size for word in covered)
+    if sentence.personal:
+        many = size >= 2 or any(word.named for word in covered) or (sentence.asks and share >= _ENOUGH_IF_IMPERSONAL)
+    else:
+        many = size >= 3
+    return share if many and share >= sentence.enough else 0
+
+
+def _holds(postings: Postings, position: int) -> bool:
+    place = bisect_left(postings, position << 8)
+    return place < len(postings) and postings[place] >> 8 == position
+
+
+def _candidates(sentence: _Sentence, known: _Vocabulary, budget: int) -> dict[int, float]:
+    """The positions of the captures that may cover a sentence, each with the share that it seems to."""
+    lists = {
+        word.term: [min((known.postings[term] for term in form), key=len) for form in word.forms]
+        for word in sentence.words
+    }
+    scores: dict[int, float] = {}
+    rest = whole = sentence.weight
+    needed = whole * sentence.enough
+    for word in sorted(sentence.words, key=lambda word: sum(map(len, lists[word.term]))):
+        held = [postings for postings in lists[word.term] if postings]
+        size = sum(map(len, held))
+        # Once the words that are left could not be enough by themselves, they only add to what has been found.
+        if rest >= needed and (size <= budget or not scores):
+            found = {posting >> 8 for postings in held for posting in postings[-max(budget // len(held), 1) :]}
+            budget -= size
+        else:
+            hopeful = (position for position, score in scores.items() if score + rest >= needed)
+            scores = {p: scores[p] for p in nlargest(20 * _READ, hopeful, key=lambda p: (scores[p], p))}
+            found = {position for postings in held for position in scores if _holds(postings, position)}
+        for position in found:
+            scores[position] = scores.get(position, 0) + word.weight
+        rest -= word.weight
+    return {position: score / whole for position, score in scores.items() if score >= needed}
+
+
+def _own_positions(view: View, session: str | None) -> set[int]:
+    return {position for (position,) in view.db.execute("SELECT n FROM captures WHERE session = ?", (session,))}
+
+
+def _hits(memory: Memory, sentences: list[_Sentence], known: _Vocabulary, session: str | None) -> list[Hit]:
+    view = memory.view
+    shares: dict[int, float] = {}
+    for sentence in sentences:
+        for position, share in _candidates(sentence, known, _WALKED // len(sentences)).items():
+            shares[position] = shares.get(position, 0) + share
+    own = _own_positions(view, session) if shares else set()
+    allowed = (position for position in shares if position not in own and not view.is_hidden(position))
+    weights = {term: word.weight for s in sentences for word in s.words for form in word.forms for term in form}
+    found: dict[str, tuple[float, Hit]] = {}
+    for capture in view.captures(nlargest(_READ, allowed, key=lambda position: (round(shares[position], 6), position))):
+        if capture.damaged or capture.role == "assistant":
+            continue
+        # A long text holds any few words somewhere. They must stand together.
+        passage = hits.passage(capture, weights)
+        held = set(terms(passage))
+        # The same question, put on an earlier day, covers the prompt whole and answers nothing.
+        echo = _is_question(passage) and known.postings.keys() >= set(query_terms(passage))
+        if not echo and passage not in found and (share := max(_coverage(s, held) for s in sentences)):
+            found[passage] = share, hits.hit(memory, capture, weights)
+    return [hit for _, hit in sorted(found.values(), key=lambda pair: (pair[1].superseded, -pair[0]))]
+
+
+def _facts(memory: Memory, text: str, sentences: list[_Sentence], known: _Vocabulary) -> list[Fact]:
+    if not memory.view.orders("type:claim", 1):
+        return []
+    from pu.recall import answering, question
+
+    def is_covering(fact: Fact) -> bool:
+        held = {*terms(f"{fact.entity} {fact.field or ''} {fact.value}"), *known.names.get(fact.entity, ())}
+        field = fact.field and field_key(fact.field)  # "live" is covered by a city.
+        cues = [term for term, fields in cued.items() if field in fields]
+        return any(_coverage(sentence, held.union(cues, *map(terms, cues))) for sentence in sentences)
+
+    cued = {term: set(map(field_key, synonyms.field_cues([term]))) for term in query_terms(text)}
+    claims, _ = answering.facts(memory, question.read(memory, text), ("fact",), 2 * _FACTS)
+    return list(filter(is_covering, (hits.fact(memory, claim) for claim in claims)))[:_FACTS]
 
 
 def remind(memory: Memory, prompt: str, session: str | None) -> Reminders:
     """The few current facts and captures that bear strongly on a prompt. What its own session said is left out."""
-    view = memory.view
     text = prompt if len(prompt) <= 2 * _EDGE else f"{prompt[:_EDGE]}\n{prompt[-_EDGE:]}"
-    asked = query_terms(text)
-    if not asked or not view.count:
+    if not memory.view.count or not query_terms(text):
         return Reminders([], [])
-    answer = ask.ask(memory, text, _LOOKED_AT, None)
-    found = [
-        hit
-        for hit in answer.hits
-        if hit.role != "assistant" and (session is None or hit.session != session) and not _only_asks(hit, asked)
-    ]
-    if not found and not answer.facts:
-        return Reminders([], [])
-    holders = {term: len(held) for term, held in view.postings_of(asked).items()}
-    entities = mentions.named_in(memory, text) if view.orders("type:entity", 1) else []
-    names = {entity.name: [term for name in entity.names for term in terms(name)] for entity in entities}
-    named = {term for own in names.values() for term in own} - _OWNER
+    known = _vocabulary(memory, text)
     parts = dict.fromkeys(part.strip() for part in (text, *re.split(_SENTENCE_END, text)))
-    sentences = [_sentence(part, named, holders, view.count) for part in parts if part]
-
-    def coverage(held: list[str]) -> float:
-        return max(_coverage(sentence, set(held)) for sentence in sentences)
-
-    def of_fact(fact: Fact) -> float:
-        field = [_field_term(fact.field)] if fact.field else []
-        return coverage([*terms(f"{fact.entity} {fact.field or ''} {fact.value}"), *names.get(fact.entity, ()), *field])
-
-    facts = list(filter(of_fact, answer.facts))[:_FACTS]
+    sentences = [sentence for part in parts if (sentence := _sentence(part, known)).words]
+    facts = _facts(memory, text, sentences, known)
     quoted = {fact.source for fact in facts}
-    hits = [hit for hit in found if hit.id not in quoted and coverage(terms(hit.text))]
-    return Reminders(facts, list({hit.text: hit for hit in reversed(hits)}.values())[::-1][:_HITS])
-
-
-def _only_asks(hit: Hit, asked: list[str]) -> bool:
-    """The same question, put on an earlier day, covers the prompt whole and answers nothing."""
-    return _is_question(hit.text) and set(query_terms(hit.text)) <= set(asked)
+    return Reminders(facts, [hit for hit in _hits(memory, sentences, known, session) if hit.id not in quoted][:_HITS])

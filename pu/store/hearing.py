@@ -50,7 +50,8 @@ def _add(draft: Draft, prompt: Prompt) -> str:
     view, data = draft.view, prompt.text.encode()
     if view.position(prompt.id) is not None:
         return prompt.id
-    query = "SELECT id, ref, sha256, identity FROM captures WHERE session IS ? AND identity IS NOT NULL"
+    equals = "=" if prompt.session else "IS"  # Only the first can use the index of sessions.
+    query = f"SELECT id, ref, sha256, identity FROM captures WHERE session {equals} ? AND identity IS NOT NULL"
     earlier = view.db.execute(query, (prompt.session,)).fetchall()
     # Other words under the same ref are kept too: a prompt that is typed during a turn may be given that turn's id.
     same = (prompt.ref, sha256(data).digest())
