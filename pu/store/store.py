@@ -237,7 +237,7 @@ class Store:
 
     def _open_unlocked(self, distrust: bool) -> Opened:
         """A private index, made again if a restore replaced the ledger while it was being read."""
-        while True:
+        for _ in range(2):  # No more, since some network file systems make up new inode numbers all the time.
             before = self._inodes()
             try:
                 opened = self.private_index(distrust=distrust)
@@ -248,6 +248,7 @@ class Store:
             if self._inodes()[: len(before)] == before:
                 return opened
             opened[0].close()
+        return self.private_index(distrust=distrust)
 
     def _inodes(self) -> list[int]:
         """These tell a segment that was replaced from one that has grown."""

@@ -25,7 +25,7 @@ _LOCK = "upkeep-lock"
 
 class Catalog(NamedTuple):
     elsewhere: list[str]  # The snapshots outside backups/ that this archive cut or was restored from.
-    undone: list[str]  # The names of snapshots that a restore went back on, so that the ledger need not reach them.
+    undone: list[str]  # The `key`s of snapshots that a restore went back on, so that the ledger need not reach them.
 
 
 class Known(NamedTuple):
@@ -52,10 +52,16 @@ def save(store: Store, catalog: Catalog, staged: Store | None = None) -> None:
         files.write_whole(os.path.join((staged or store).backups, NAME), [text.encode()])
 
 
+def key(store: Store, path: str) -> str:
+    """How the catalog names a snapshot. One in backups/ goes by its name alone, so that the archive can be moved."""
+    inside = os.path.realpath(os.path.dirname(path)) == os.path.realpath(store.backups)
+    return os.path.basename(path) if inside else path
+
+
 def including(store: Store, catalog: Catalog, path: str) -> Catalog:
     """The catalog with this snapshot in it, and without those that are gone from the same folder."""
     folder = os.path.dirname(path)
-    if os.path.realpath(folder) == os.path.realpath(store.backups):
+    if key(store, path) != path:
         return catalog
     kept = [other for other in catalog.elsewhere if os.path.dirname(other) != folder or os.path.exists(other)]
     return catalog._replace(elsewhere=sorted({*kept, path}))
@@ -125,7 +131,7 @@ def known(paths: Iterable[str], archive: str | None) -> list[Known]:
 def witnesses(store: Store) -> list[Known]:
     """The snapshots whose head the ledger must have."""
     undone = load(store).undone
-    paths = [path for path in own(store) if os.path.basename(path) not in undone]
+    paths = [path for path in own(store) if key(store, path) not in undone]
     archive = chain.archive_id(store) if paths else None
     return known(paths, archive) if archive else []
 

@@ -113,7 +113,7 @@ def _mend_ledger(store: Store, donors: list[Known], erased: set[str], scratch: s
     plan, undone = refill.Refill(store, os.path.join(scratch, "lines")), catalog.load(store).undone
     ours = chain.archive_id(store) is not None or (not plan.lines and len({one.archive for one in donors}) == 1)
     for donor in donors:
-        plan.take(donor, extend=os.path.basename(donor.path) not in undone, begin=ours)
+        plan.take(donor, extend=catalog.key(store, donor.path) not in undone, begin=ours)
     # All are written before any is replaced, since a line may move from one segment to another.
     written = {name: files.write_temporary(scratch, refill.content(pieces, erased)) for name, pieces in plan.segments()}
     for name in sorted({*written, *(segment.name for segment in store.segments() if segment.size)}, reverse=True):

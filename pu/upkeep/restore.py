@@ -140,7 +140,7 @@ def _swap(store: Store, staged: Store, snapshot: Snapshot) -> None:
     hashes = chain.hashes_at(staged, {one.head.seq for one in others})
     reached = {snapshot.path, *(one.path for one in others if hashes.get(one.head.seq) == one.head.hash)}
     # One that is out of reach today may be ahead too.
-    undone = {*map(os.path.basename, present.elsewhere + catalog.own(store))} - {*map(os.path.basename, reached)}
+    undone = {catalog.key(store, path) for path in present.elsewhere + catalog.own(store) if path not in reached}
     catalog.save(store, catalog.including(store, present._replace(undone=sorted(undone)), snapshot.path), staged)
     committed = False
     try:

@@ -173,7 +173,7 @@ def _write(store: Store, segments: list[Segment], code: bytes, path: str) -> Man
 def _publish(store: Store, temporary: str, written: Manifest) -> str:
     name = f"pu-{catalog.dated(written.created)}-{written.archive[:8]}"
     path, present = catalog.unused(os.path.join(os.path.dirname(temporary), name), ".zip"), catalog.load(store)
-    undone = [other for other in present.undone if other != os.path.basename(path)]
+    undone = [other for other in present.undone if other != catalog.key(store, path)]
     catalog.save(store, catalog.including(store, present._replace(undone=undone), path))
     files.move(temporary, path)
     return path
