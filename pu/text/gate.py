@@ -122,7 +122,7 @@ def _doubt(clause: Clause, tally: _Tally, at_work: bool) -> str | None:
     if "times" in first and (person or not (at_work and shop)):
         return f"personal: {first['times']}"
     if person:
-        return None if at_work and shop >= unknown + (unknown > 0 and shop < 2) else f"personal: {person}"
+        return None if at_work and shop >= max(1, unknown + (unknown > 0 and shop < 2)) else f"personal: {person}"
     if clause.form == "statement":
         return None if _is_shop_talk(clause, tally, at_work) else "unsure: neither technical nor throwaway"
     # A question about "you" is put to a person, and one that ends in 吗 has often dropped its 我.
@@ -147,8 +147,6 @@ def _is_shop_talk(clause: Clause, tally: _Tally, at_work: bool) -> bool:
     if not at_work:
         order = clause.words[0].kind == "shop" if tally.shop else "number" not in tally.first or len(clause.words) < 3
         return order and not tally.unknown
-    if clause.named and tally.shop < 2:
-        return False
-    return (
-        tally.shop * 2 >= tally.unknown or (tally.unknown <= 1 and "character" not in tally.first) or tally.unknown < 1
-    )
+    if tally.shop < 2:
+        return not tally.unknown or (tally.shop == 1 and tally.unknown <= 1 and not clause.named)
+    return tally.shop * 2 >= tally.unknown

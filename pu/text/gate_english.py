@@ -41,7 +41,7 @@ PERSONAL = """
     frustrated disappointed got_a_job got_the_job on_a_pip not_doing_great not_doing_well not_doing_good not_doing_so
     not_doing_ok not_myself had_enough when_i_ask whenever_i_ask my_boss my_partner my_child my_cat my_dog
     my_memory_is my_client_is my_contract my_shift makes_me made_me making_me they_said they_told never_again
-    want_to_become start_over_at
+    want_to_become start_over_at need_a_break
 """
 
 # Personal, except in a clause that is plainly technical.
@@ -51,7 +51,7 @@ DOUBLE = """
     dating promote promotion fired hire hired boss manager meeting deadline career weight dream trip holiday i_moved
     i_lost i_left i_passed i_started i_finished anymore give_up gave_up alone symptom diagnosis pill people nobody
     somebody someone everyone everybody fatal is_it_normal get_over deal_with how_do_i_stop how_do_i_tell how_do_i_ask
-    how_to_tell how_to_ask lose_weight kg lbs too_late too_old
+    how_to_tell how_to_ask lose_weight kg lbs too_late too_old positive
 """
 
 SELF = "i me my mine myself we us our ours ourselves"
@@ -123,15 +123,15 @@ PLAIN = """
     nevermind nvm whatever anyway shorter longer simpler briefly detail example idea help work worked working broken
     possible different difference new old current whole rest part point start finish understand wonder ask answer
     question reason issue problem btw etc e g ie eg s t you your i_think i_guess i_mean i_meant i_see i_said i_agree
-    i_suppose i_wonder i_feel_like_this i_feel_like_the i_do_not_understand i_do_not_get i_got_it help_me for_me to_me
-    let_me let_me_know let_us my_bad my_mistake can_you could_you would_you will_you thank_you good_morning good_night
+    i_suppose i_wonder i_feel_like_this i_feel_like_the i_do_not_understand i_do_not_get i_got_it help_me to_me let_me
+    let_me_know let_us my_bad my_mistake can_you could_you would_you will_you thank_you good_morning good_night
     good_evening good_afternoon what which who when where why how concise verbose plain clear clearer simple easy
     easier hard difficult proper actual exact specific similar whenever wherever back away later earlier often
     randomly become appear cause contain provide allow avoid ensure consider prevent expect suppose assume depend
     affect behave behavior behaviour attempt effect kind sort_of multi half ship_it carry_on go_on that_is_it exist
     unrelated obvious weird strange odd interesting useful helpful unnecessary necessary enough almost ready touch
     i_tried i_suspect i_noticed i_am_not_sure_why i_am_not_sure_how i_asked_for i_asked_you i_need_you_to
-    i_want_you_to i_ran_the i_ran_it i_ran_this one_more_time get_rid
+    i_want_you_to i_ran_the i_ran_it i_ran_this one_more_time get_rid this_for_me it_for_me that_for_me
 """
 
 # Common words of other languages that are written in plain Latin letters.

@@ -52,6 +52,16 @@ def score_fixture(path, misses):
             print(f"    {text!r}: {verdict.reasons[0]}")
 
 
+def score_mixed(misses):
+    """Technical talk must not carry off a personal sentence that stands beside it."""
+    texts = [text for path in sorted(FIXTURES.glob("keep-*.txt")) for text in prompts(path)]
+    kept = [judge(f"Refactor the parser and fix the failing test.\n{text}").tier != "skip" for text in texts]
+    share("personal after technical", "kept", kept)
+    for text, flag in zip(texts, kept, strict=True):
+        if misses and not flag:
+            print(f"    {text!r}")
+
+
 def score_set(folder):
     evidence, own, masked = [], [], []
     for archive in sorted(path.parent for path in folder.glob("*/messages.jsonl")):
@@ -98,6 +108,7 @@ def main():
     args = parser.parse_args()
     for path in sorted(FIXTURES.glob("*.txt")):
         score_fixture(path, args.misses)
+    score_mixed(args.misses)
     for folder in args.folders:
         score_set(folder)
     if not args.misses:

@@ -50,6 +50,12 @@ def test_nearly_every_personal_prompt_is_kept(name):
     assert sum(judge(text).tier != "skip" for text in texts) >= 0.97 * len(texts) > 0
 
 
+@pytest.mark.parametrize("sentence", ["It's benign.", "I'm 34", "We're expecting", "项目黄了", "我好了"])
+def test_technical_talk_does_not_account_for_the_sentence_beside_it(sentence):
+    assert judge("Refactor the parser.").tier == "skip"
+    assert judge(f"Refactor the parser. {sentence}").tier == "full"
+
+
 @pytest.mark.parametrize("sentence", ["My dad died last week.", "Mei moved to Toronto.", "我对花生过敏。"])
 def test_one_personal_sentence_keeps_a_long_log_wherever_it_stands(sentence):
     assert judge(LOG).tier == "skip"
@@ -60,7 +66,7 @@ def test_one_personal_sentence_keeps_a_long_log_wherever_it_stands(sentence):
 def test_what_is_too_long_to_read_closely_is_kept():
     names = map("".join, itertools.product("bcdfghjk", repeat=5))
     code = "".join(f"load_{name}()\n" for name in names)
-    assert judge(code[: CLOSE_READING // 10]).tier == "skip"
+    assert judge(code[: code.index("\n", CLOSE_READING // 10)]).tier == "skip"
     assert judge(code) == Verdict("full", ("unsure: too long to read closely",))
 
 
