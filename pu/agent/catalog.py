@@ -120,7 +120,7 @@ TOOLS = [
     ),
     _tool(
         "trace",
-        "Browse from a name, date or id: what is linked, and what came before and after. Use when asking finds nothing.",
+        "Browse from a name, date or id: what is linked, and what came before and after. Use if asking finds nothing.",
         _object("clue", clue=_TEXT, n=_COUNT, as_of=_TEXT, budget=_BUDGET),
     ),
     _tool(

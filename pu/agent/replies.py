@@ -144,7 +144,7 @@ def entity(page: EntityPage, history: Sequence[Claim]) -> list[Section]:
         links.append([listed([name(first), Data(link.label) if link.label else "—", name(second)], " ")])
 
     def weightiest(claims: list[Claim]) -> list[Item]:
-        return [wording.claim(claim) for claim in sorted(reversed(claims), key=lambda claim: -claim.salience)]
+        return [wording.claim(claim) for claim in sorted(claims[::-1], key=lambda claim: -claim.salience)]
 
     return [
         say(Ref(picture.id), " ", name(picture.name), *aside(picture.type or "", aliases)),

@@ -6,7 +6,11 @@ from typing import NamedTuple
 from pu.agent.framing import framed, quote
 from pu.agent.mending import reworded
 from pu.archive import Archive
+from pu.model.errors import PuError
 from pu.recall.budget import fit
+
+_MORE = "A larger budget shows more."
+_NOTICES = 3
 
 
 class Data(str):
@@ -60,13 +64,13 @@ class Rows(NamedTuple):
         return {"items": 1}
 
 
-def left_out(counts: dict[str, int]) -> list[Section]:
+def left_out(counts: dict[str, int], advice: str = _MORE) -> list[Section]:
     dropped = ", ".join(f"{what} {count}" for what, count in counts.items() if what != "shortened")
     parts = [
         f"Left out: {dropped}." * bool(dropped),
         f"Shortened: {counts.get('shortened')}." * ("shortened" in counts),
     ]
-    return [("", [[listed([*parts, "A larger budget shows more."], " ")]])] if counts else []
+    return [("", [[listed([*parts, advice], " ")]])] if counts else []
 
 
 class Sheet:
@@ -79,13 +83,17 @@ class Sheet:
     def render(self, sections: Sequence[Section]) -> str:
         parts = (part for _, items in sections for item in items for line in item for part in line)
         if unseen := {str(part) for part in parts if isinstance(part, Ref)} - self._short.keys():
-            self._short.update(self._archive.short_ids(unseen))
+            try:
+                self._short.update(self._archive.short_ids(unseen))
+            except PuError:  # A write that has landed must still be acknowledged.
+                self._short.update((id, id) for id in unseen)
         lines = []
         for heading, items in sections:
             lines += [heading + ":"] * bool(heading and items)
             for item in items:
                 lines += ["  " * bool(n) + "".join(map(self._spelt, line)) for n, line in enumerate(item)]
-        return framed([*lines, *(f"Note: {reworded(notice)}" for notice in self._archive.notices)])
+        notices = (f"Note: {clip(reworded(notice), 300)}" for notice in self._archive.notices[:_NOTICES])
+        return framed([*lines, *notices])
 
     def _spelt(self, part: str) -> str:
         return f"[{self._short[part]}]" if isinstance(part, Ref) else quote(part) if isinstance(part, Data) else part
@@ -93,7 +101,7 @@ class Sheet:
     def measure(self, draw: Callable[..., Sequence[Section]]) -> Callable[[object], int]:
         return lambda result: len(self.render(draw(result)))
 
-    def fitted(self, sections: Sequence[Section], budget: int) -> str:
+    def fitted(self, sections: Sequence[Section], budget: int, advice: str = _MORE) -> str:
         """Words are shortened first. Then the longest sections lose their last items, so that each keeps its first."""
         turns = sorted((turn, number) for number, (_, items) in enumerate(sections) for turn in range(len(items)))
         rows = [Row(number, [list(line) for line in sections[number][1][turn]]) for turn, number in turns]
@@ -103,7 +111,7 @@ class Sheet:
             items: list[list[Item]] = [[] for _ in sections]
             for row in kept.items:
                 items[row.section].append(row.item)
-            return [*zip((heading for heading, _ in sections), items, strict=True), *left_out(kept.left_out)]
+            return [*zip((heading for heading, _ in sections), items, strict=True), *left_out(kept.left_out, advice)]
 
         whole = Rows(rows[: budget // 8], {"items": beyond} if beyond else {})
         return self.render(draw(fit(whole, budget, self.measure(draw))))

@@ -15,6 +15,7 @@ from pu.agent.sheet import Ref, Sheet
 from pu.archive import Archive
 from pu.facts.followups import Followup
 from pu.facts.pages import EntityPage
+from pu.facts.remembering import Remembered
 from pu.facts.shapes import Claim
 from pu.facts.telling import Attachment, Meaning, Mention, Reminder, Telling, Tie
 from pu.model import limits
@@ -74,7 +75,7 @@ class Tools:
 
         def job(archive: Archive) -> Outcome:
             decided = dialog.settle(archive, asked, response)
-            return Outcome(Sheet(archive).fitted(replies.remembered(asked.remembered, decided), BUDGET))
+            return Outcome(_receipt(Sheet(archive), asked.remembered, decided))
 
         return self._run(job, "The message was remembered before this failed, so do not send it again.")
 
@@ -123,7 +124,11 @@ def _remember(call: Call, **given: Any) -> Outcome:
             raise PuError("recalled", "That text is pu's own reply, which is not kept again.", "Give the user's words.")
         told = told._replace(text=own.strip())
     found = call.archive.remember(told)
-    return Outcome(call.sheet.fitted(replies.remembered(found, {}), call.budget), dialog=dialog.about(found))
+    return Outcome(_receipt(call.sheet, found, {}), dialog=dialog.about(found))
+
+
+def _receipt(sheet: Sheet, found: Remembered, decided: dict[str, list[str]]) -> str:
+    return sheet.fitted(replies.remembered(found, decided), WIDE_BUDGET, "All of it was recorded whole.")
 
 
 def _read(call: Call, method: Callable[..., Any], draw: Callable[[Any], Any], given: dict[str, Any]) -> str:

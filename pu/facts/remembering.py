@@ -117,8 +117,8 @@ def _repeat(view: View, told: Telling, ids: list[str]) -> Remembered:
         claim = present(memory, standing) if standing and memory.shows(standing) else None
         written.append(Written(id, claim.status if claim else "PROPOSED", "known" if claim else "new", claim, [], []))
     loops = followups.among(memory, list(filter(None, map(view.record, ids[first + len(written) :]))), closed=True)
-    rest = (ids[has_message:first], written, loops, _waiting(view, written), _still_open(view, ids[:first]), [])
-    return Remembered("repeat", ids[0] if has_message else None, None, False, *rest)
+    rest = (ids[has_message:first], written, loops, _waiting(view, written), _still_open(view, ids[:first]))
+    return Remembered("repeat", ids[0] if has_message else None, None, False, *rest, [])
 
 
 def _waiting(view: View, written: list[Written]) -> list[Proposal]:
