@@ -16,6 +16,7 @@ from pu.store.store import Store
 if TYPE_CHECKING:
     from pu.facts.claiming import Written
     from pu.facts.closing import Closed
+    from pu.facts.dossier import Dossier, Stops
     from pu.facts.followups import Followup
     from pu.facts.gate import Decided, Proposal
     from pu.facts.memory import Memory
@@ -27,19 +28,21 @@ if TYPE_CHECKING:
     from pu.facts.shapes import Claim
     from pu.facts.sql import Rows
     from pu.facts.telling import Telling
-    from pu.facts.timeline import Timeline
+    from pu.facts.timeline import Event, Timeline
     from pu.facts.weights import Noted
     from pu.importers.importing import Imported, Progress
     from pu.importers.undoing import Import, Undone
     from pu.model.entities import Entity
     from pu.recall.ask import Answer
     from pu.recall.briefing import Brief
+    from pu.recall.browsing import Activity, Listing, Setting
     from pu.recall.budget import Measure
     from pu.recall.gather import Gathered
+    from pu.recall.hits import Hit
     from pu.recall.learned import Word
     from pu.recall.lexicon import Entry
     from pu.recall.reminding import Reminders
-    from pu.recall.survey import Survey
+    from pu.recall.survey import Subject, Survey
     from pu.recall.trace import Trace
     from pu.store.draft import Draft
     from pu.store.hearing import Heard
@@ -579,6 +582,39 @@ class Archive:
     def sql(self, query: str, *, as_of: Date | None = None, on: Date | None = None) -> Rows:
         """Run one SELECT over the tables that docs/sql.md describes."""
         return self._recall(lambda memory: facts.sql.run(memory, query), as_of, on)
+
+    def dossier(
+        self, entity: str, *, page: int = 0, as_of: Date | None = None, on: Date | None = None
+    ) -> Dossier | None:
+        """An entity with each field's chain and what was turned down; None if it was not known at `as_of`."""
+        return self._recall(lambda memory: facts.dossier.dossier(memory, entity, page), as_of, on)
+
+    def stops(self, entity: str) -> Stops:
+        """The moments at which an entity's picture changes, on each clock."""
+        return self._recall(lambda memory: facts.dossier.stops(memory, memory.named(entity)))
+
+    def open_flags(self) -> list[Claim]:
+        return self._recall(recall.browsing.open_flags)
+
+    def activity(self) -> Activity:
+        """How much was said in each day, month or year."""
+        return self._read(recall.browsing.activity)
+
+    def directory(self, search: str = "", page: int = 0) -> Listing[Subject]:
+        """A page of entities, those with most claims first; or of those whose name holds `search`."""
+        return self._recall(lambda memory: recall.browsing.directory(memory, search, page))
+
+    def events(self, *, layer: str = "fact", dated: bool = True, page: int = 0) -> Listing[Event]:
+        """A page of the timeline, latest first."""
+        return self._recall(lambda memory: recall.browsing.events(memory, layer, dated, page))
+
+    def latest(self, page: int = 0) -> Listing[Hit]:
+        """A page of captures' openings, latest first."""
+        return self._read(lambda view: recall.browsing.latest(view, page))
+
+    def setting(self, capture: str, *, claim: str | None = None) -> Setting:
+        """A capture with a claim's quotes marked in it, and all that rests on it or surrounds it."""
+        return self._recall(lambda memory: recall.browsing.setting(memory, capture, claim))
 
     def import_files(
         self,

@@ -140,7 +140,7 @@ def _report(console: Console, written: Written) -> None:
             page.table(((wording.status(page, held), *wording.claim_row(page, held)) for held in written.held), "  ")
 
     console.wrote(written, [written.id], draw)
-    if not console.json and not console.terminal:
+    if not (console.json or console.terminal or console.on_show):
         for claim in (claim for claim in written.held if claim.current):
             console.remark(f"{heading} {wording.what(claim)}")
     for remark in written.remarks:

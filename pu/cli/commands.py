@@ -21,6 +21,8 @@ COMMANDS = {
     "import": Command("exchange", EVERYDAY, "Bring in chats, journals, notes or contacts", "import chatgpt-export.zip"),
     "set": Command("claims", EVERYDAY, "Remember a fact: a field has a value", "set Mei employer Acme --since 2024-03"),
     "replay": Command("replaying", EVERYDAY, "Show what holds, now or at any moment", "replay Mei --on 2023"),
+    "dashboard": Command("showing", EVERYDAY, "Audit the archive in a browser", "dashboard --export me.html"),
+    "demo": Command("touring", EVERYDAY, "Take a short tour of an invented archive", "demo"),
     "survey": Command("exploring", RECALL, "Map the whole archive", "survey --budget 4000"),
     "gather": Command("exploring", RECALL, "Search a broad question along several lines", 'gather "how was 2025"'),
     "trace": Command("exploring", RECALL, "Browse from a name, a date or an id", 'trace "March 2024"'),

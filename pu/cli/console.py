@@ -49,13 +49,14 @@ class Console:
         self.status = 0  # A check sets it before printing, so that it holds even if the reader stops early.
         self.kept = False  # Whether a write has been acknowledged.
         self._progress_shown = False
+        self.on_show = False  # In the demo: nothing prompts, and a write is told in full even to a pipeline.
         self._archive: Archive | None = None
         self._said: set[str] = set()
 
     @property
     def interactive(self) -> bool:
         """Whether a person is there to answer a prompt."""
-        return sys.stdin.isatty()
+        return sys.stdin.isatty() and not self.on_show
 
     @property
     def root(self) -> str:
@@ -126,7 +127,7 @@ class Console:
     def wrote(self, result: object, ids: list[str], draw: Callable[[Page], None]) -> None:
         """Report a write. A pipeline gets only the id."""
         self.kept = bool(ids)
-        if self.json or self.terminal:
+        if self.json or self.terminal or self.on_show:
             self.show(result, draw)
         else:
             sys.stdout.write("".join(id + "\n" for id in ids))

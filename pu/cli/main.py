@@ -77,7 +77,7 @@ def _is_hook(name: str, argv: Sequence[str]) -> bool:
     return name == "hook" and not {"-h", "--help"}.intersection(argv)
 
 
-def _dispatch(argv: Sequence[str], console: Console) -> int:
+def dispatch(argv: Sequence[str], console: Console) -> int:
     name, arguments = _split(argv)
     if _is_hook(name, argv):
         _module("hook").hook(console, argv)
@@ -121,7 +121,7 @@ def main(argv: Sequence[str], checkout: str | None = None) -> int:
     console.json = "--json" in (argv[: argv.index("--")] if "--" in argv else argv)
     try:
         try:
-            console.status = _dispatch(list(argv), console)
+            console.status = dispatch(list(argv), console)
         except PuError as error:
             console.status = error.exit_status
             console.fail(error)

@@ -6,6 +6,7 @@ if TYPE_CHECKING:
     from pu.facts import (
         claiming,
         closing,
+        dossier,
         followups,
         gate,
         memory,
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     __all__ = [
         "claiming",
         "closing",
+        "dossier",
         "followups",
         "gate",
         "memory",

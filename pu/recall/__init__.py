@@ -3,9 +3,21 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pu.recall import answering, ask, budget, gather, judgements, learned, lexicon, log, survey, trace
+    from pu.recall import answering, ask, browsing, budget, gather, judgements, learned, lexicon, log, survey, trace
 
-    __all__ = ["answering", "ask", "budget", "gather", "judgements", "learned", "lexicon", "log", "survey", "trace"]
+    __all__ = [
+        "answering",
+        "ask",
+        "browsing",
+        "budget",
+        "gather",
+        "judgements",
+        "learned",
+        "lexicon",
+        "log",
+        "survey",
+        "trace",
+    ]
 else:
     from pu.model.lazy import submodules
 

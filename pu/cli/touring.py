@@ -1,0 +1,68 @@
+"""demo."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import sys
+import tempfile
+from argparse import ArgumentParser, Namespace
+
+from pu.cli.console import Console
+from pu.cli.main import dispatch
+from pu.cli.page import Page
+from pu.dashboard import sample
+from pu.model.errors import PuError
+from pu.model.time import DAY, utc
+from pu.store import clock, files, home
+
+
+def demo_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--to", metavar="DIR", help="an empty folder to build it in (default: a new temporary one)")
+
+
+def _invocation() -> list[str]:
+    """How this pu was started, in a form that works again."""
+    program = sys.argv[0]
+    if os.path.basename(program) == "__main__.py":
+        return [sys.executable, "-m", "pu"]
+    return [program] if os.access(program, os.X_OK) and not program.endswith(".pyz") else [sys.executable, program]
+
+
+def _tour(console: Console, root: str) -> None:
+    def step(why: str, *argv: str) -> None:
+        def draw_step(page: Page) -> None:
+            page.line()
+            if why:
+                page.line(page.style(f"# {why}", "dim"))
+            page.line(
+                page.style("$ " + " ".join(["pu", *(f'"{word}"' if " " in word else word for word in argv)]), "bold")
+            )
+
+        sys.stdout.write(console.render(draw_step))
+        shown = Console(None)
+        shown.on_show = True
+        dispatch(["--home", root, *argv], shown)
+
+    step("Every word is kept as it was said.", "capture", "Tomás moved to Porto and loves the light there.")
+    step("Ask in English or Chinese: facts come first, then the words.", "ask", "where does Mei work", "-n", "2")
+    step("", "ask", "母亲什么时候来", "-n", "1")
+    step("A fact never changes until you agree.", "set", "me", "city", "Porto")
+    console.home = root
+    step("", "confirm", console.archive.pending()[-1].id[:8])
+    step("Any past moment can be replayed.", "replay", "Mei", "--as-of", f"{utc(clock.now() - 700 * DAY):%Y-%m}")
+    step("Associations reach notes that share no word with the question.", "ask", "打击感", "-n", "1")
+
+
+def demo(console: Console, args: Namespace) -> None:
+    root = home.absolute(args.to) if args.to is not None else tempfile.mkdtemp(prefix="pu-demo-")
+    if files.names(root):
+        raise PuError("exists", f"{root} is not empty.", "Name a new folder, or leave --to out.")
+    sample.build(root)
+    command = shlex.join([*_invocation(), "dashboard", "--home", root])
+    if console.json:
+        console.dump({"home": root, "dashboard": command})
+        return
+    console.print(f"An invented archive is in {root}. Your own is not touched.")
+    _tour(console, root)
+    console.print(f"\nOpen it in the dashboard:\n\n  {command}")

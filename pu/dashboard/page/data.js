@@ -1,0 +1,62 @@
+// Where answers come from: the server, or in an exported page, the page itself.
+const HELD = JSON.parse(document.getElementById("held")?.textContent ?? "null");
+const TOKEN = new URLSearchParams(location.search).get("token");
+
+function unpacked(value) {
+  if (Array.isArray(value)) return value.map(unpacked);
+  if (value === null || typeof value !== "object") return value;
+  if ("$" in value) return HELD.shared[value.$];
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, unpacked(item)]));
+}
+
+function heldUnder(view) {
+  return Object.entries(HELD.answers).filter(([key]) => key.startsWith(view + "?")).map(([, value]) => unpacked(value));
+}
+
+// With no server to rank for it, an exported page can only look for the words as typed.
+function heldSearch(question) {
+  const words = question.toLowerCase().split(/\s+/).filter(Boolean);
+  const hits = new Map();
+  for (const { capture, parts } of heldUnder("source").filter((source) => source.capture)) {
+    const text = parts.map((part) => part.text).join("");
+    if (words.every((word) => text.toLowerCase().includes(word))) hits.set(capture.id, { ...capture, text: text.slice(0, 400), marks: [] });
+  }
+  return { facts: [], hits: [...hits.values()].slice(0, 40), associations: [] };
+}
+
+function heldAnswer(view, query) {
+  if (view === "ask") return heldSearch(query.q);
+  if (view === "entities" && query.q) {
+    const items = heldUnder("entities").flatMap((page) => page.items);
+    return { items: items.filter((entity) => entity.name.toLowerCase().includes(query.q.toLowerCase())), more: false };
+  }
+  const key = view + "?" + Object.keys(query).sort().map((name) => `${name}=${query[name]}`).join("&");
+  return unpacked(HELD.answers[key] ?? { error: { message: t("This is not in the exported copy.") } });
+}
+
+async function requested(path, query, options) {
+  try {
+    return await (await fetch(`/api/${path}?${new URLSearchParams({ ...query, token: TOKEN })}`, options)).json();
+  } catch {
+    return { error: { message: t("The dashboard has stopped. Start it again with pu dashboard.") } };
+  }
+}
+
+function checked(answer) {
+  if (answer.error) throw new Error(answer.error.message);
+  return answer;
+}
+
+async function ask(view, query = {}) {
+  const given = Object.fromEntries(Object.entries(query).filter(([, value]) => value && value !== "0"));
+  return checked(HELD ? heldAnswer(view, given) : await requested(view, given));
+}
+
+async function act(action, body) {
+  const headers = { "Content-Type": "application/json" };
+  return checked(await requested(action, {}, { method: "POST", headers, body: JSON.stringify(body) }));
+}
+
+function fileAddress(id) {
+  return HELD ? HELD.pictures[id] : `/file?${new URLSearchParams({ id, token: TOKEN })}`;
+}

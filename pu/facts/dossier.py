@@ -1,0 +1,146 @@
+"""An entity as an auditor wants it: each field with its whole chain, what was turned down, and when anything changed.
+
+Its statements come a page at a time, so that it costs the same for an entity with ten thousand of them.
+"""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from pu.facts import followups, replay
+from pu.facts.followups import Followup
+from pu.facts.memory import Memory
+from pu.facts.replay import Link
+from pu.facts.shapes import Claim, present_all
+from pu.model.claims import FOREVER, Standing
+from pu.model.entities import Entity
+from pu.model.time import utc
+
+PAGE = 40
+_CHAIN = 12
+_FIELDS = 60
+_NEIGHBOURS = 14
+_STOPS = 120
+
+
+class Field(NamedTuple):
+    name: str
+    current: Claim | None
+    chain: list[Claim]  # Its latest claims of any status, the latest start first.
+    earlier: int  # How many more there are.
+    flags: list[Claim]
+
+
+class Neighbour(NamedTuple):
+    id: str
+    name: str
+    type: str | None
+    how: str
+
+
+class Dossier(NamedTuple):
+    entity: Entity
+    fields: list[Field]
+    statements: dict[str, list[Claim]]
+    notes: list[Claim]
+    flags: list[Claim]
+    proposals: list[Claim]
+    set_aside: list[Claim]  # Statements and remarks that were rejected, reverted, resolved or have expired.
+    links: list[Link]
+    neighbours: list[Neighbour]
+    followups: list[Followup]
+    more: bool
+
+
+class Stops(NamedTuple):
+    """The moments at which an entity's picture changes, on each clock."""
+
+    recorded: list[datetime]
+    valid: list[datetime]
+
+
+def _field_claims(memory: Memory, entity: Entity) -> list[list[Standing]]:
+    keys = [key for id in entity.ids for key in memory.view.keys(f"field:{id}:")]
+    names = dict.fromkeys(memory.field_group(key.split(":", 2)[2])[0] for key in keys)
+    groups = (
+        memory.claims(*(f"field:{id}:{k}" for id in entity.ids for k in memory.field_group(n)))
+        for n in list(names)[:_FIELDS]
+    )
+    return sorted(filter(None, groups), key=lambda claims: claims[0].record.order)
+
+
+def _others(memory: Memory, entity: Entity, page: int) -> tuple[list[Standing], bool]:
+    """One page of its claims that belong to no field, latest first, and whether there is another."""
+    view, keys = memory.view, ",".join(f"'claim:{id}'" for id in entity.ids)
+    query = (
+        f"SELECT DISTINCT r FROM subjects JOIN claims USING (r) WHERE key IN ({keys}) AND kind != 'PATCH' AND r <= ?"
+    )
+    rows = view.db.execute(
+        f"{query} ORDER BY r DESC LIMIT ? OFFSET ?", (view.last_record, PAGE + 1, page * PAGE)
+    ).fetchall()
+    found = memory.standings(view.records_at([order for (order,) in rows[:PAGE]]))
+    return [claim for claim in reversed(found) if "field" not in claim.body], len(rows) > PAGE
+
+
+def _field(memory: Memory, claims: list[Standing]) -> Field | None:
+    patches = [claim for claim in claims if claim.kind == "PATCH"]
+    ranked = sorted(patches, key=lambda claim: (memory.is_current(claim), claim.start, claim.applied), reverse=True)
+    chain = present_all(memory, sorted(ranked[:_CHAIN], key=lambda claim: (claim.start, claim.applied), reverse=True))
+    flags = present_all(memory, (claim for claim in claims if claim.kind == "FLAG" and memory.is_current(claim)))
+    current = next((claim for claim in chain if claim.current and claim.value is not None), None)
+    return (
+        Field((chain or flags)[0].field or "", current, chain, len(ranked[_CHAIN:]), flags) if chain or flags else None
+    )
+
+
+def _neighbours(memory: Memory, entity: Entity, links: list[Link], claims: list[Claim]) -> list[Neighbour]:
+    how = {link.entity_id: link.label or "" for link in links}
+    for claim in claims:
+        named = [other.id for other in memory.called(claim.value or "")] if claim.kind == "PATCH" else claim.entity_ids
+        how |= {id: claim.field or "" for id in named if id not in how}
+    found = (other for other in memory.shown(memory.entities(list(how)[: _NEIGHBOURS + 1])) if other.id != entity.id)
+    return [Neighbour(other.id, other.name, other.type, how.get(other.id, "")) for other in found]
+
+
+def dossier(memory: Memory, name: str, page: int) -> Dossier | None:
+    """None if the entity was not known yet."""
+    for entity in replay.chosen(memory, name):
+        fields = [field for claims in _field_claims(memory, entity) if (field := _field(memory, claims))]
+        standings, more = _others(memory, entity, page)
+        others = present_all(memory, standings)
+        current = [claim for claim in others if claim.current]
+        links = replay.links(memory, entity)
+        return Dossier(
+            entity,
+            fields,
+            replay.by_layer([claim for claim in current if claim.kind == "ASSERT"]),
+            [claim for claim in current if claim.kind == "ANNOTATE"],
+            [claim for claim in current if claim.kind == "FLAG"],
+            [claim for claim in others if claim.status == "PROPOSED"],
+            [claim for claim in others if claim.status in ("REJECTED", "EXPIRED") or claim.reason],
+            links[-PAGE:],
+            _neighbours(memory, entity, links, [*(field.current for field in fields if field.current), *current]),
+            followups.among(memory, memory.view.records(*(f"followup:{id}" for id in entity.ids))),
+            more,
+        )
+    return None
+
+
+def stops(memory: Memory, entity: Entity) -> Stops:
+    view = memory.view
+    claims = [claim for group in _field_claims(memory, entity) for claim in group] + _others(memory, entity, 0)[0]
+    claims = [claim for claim in claims if memory.shows(claim)]
+    records = view.records(*(f"{kind}:{id}" for kind in ("entity", "link", "followup") for id in entity.ids))
+    records += view.records(*(f"of:{record.body['id']}" for record in records))
+    recorded = {record.time for record in (*records, *(r for c in claims for r in (*c.evidence, *c.decisions)))}
+    valid = {moment for claim in claims if claim.in_force for moment in (claim.start, claim.end) if moment < FOREVER}
+    # On the recorded clock, valid time moves too, so a value that was entered ahead of its day starts there.
+    recorded |= {moment for moment in valid if recorded and min(recorded) < moment < view.now}
+
+    def thinned(moments: set[int]) -> list[datetime]:
+        """Of moments within a minute of each other, the last stands for all, unless there are only a few."""
+        ordered = sorted(moments)
+        apart = [a for a, b in zip(ordered, [*ordered[1:], FOREVER], strict=False) if b - a > 60_000_000]
+        kept = ordered if len(ordered) <= 24 and len(apart) < 3 else apart
+        return [utc(moment) for moment in kept[-1 :: -(len(kept) // _STOPS + 1)][::-1]]
+
+    return Stops(thinned(recorded), thinned(valid))

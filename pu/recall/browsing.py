@@ -1,0 +1,169 @@
+"""Looking through the archive: lists by the page, activity over time, and a quote in its place."""
+
+from bisect import bisect_left
+from itertools import islice
+from typing import Generic, NamedTuple, TypeVar
+
+from pu.facts import timeline, weights
+from pu.facts.memory import Memory
+from pu.facts.requests import choice
+from pu.facts.shapes import Claim, present_all
+from pu.facts.timeline import Event
+from pu.model.names import name_key
+from pu.model.records import Capture
+from pu.model.time import DAY, When, local, utc
+from pu.model.vocabulary import LAYERS
+from pu.recall import hits, survey
+from pu.recall.hits import Hit
+from pu.recall.survey import Subject
+from pu.store.postings import UNDATED
+from pu.store.view import View
+
+T = TypeVar("T")
+PAGE = 40
+_SHOWN = 20_000  # Characters of one source.
+
+
+class Listing(Generic[T]):
+    """One page of a list."""
+
+    def __init__(self, items: list[T], more: bool) -> None:
+        self.items, self.more = items, more
+
+    def _asdict(self) -> dict[str, object]:
+        return vars(self)
+
+
+class Period(NamedTuple):
+    period: When
+    captures: int
+
+
+class Activity(NamedTuple):
+    periods: list[Period]
+    undated: int
+    entities: int
+    claims: int
+
+
+class Part(NamedTuple):
+    text: str
+    marked: bool
+
+
+class Setting(NamedTuple):
+    """A capture with what surrounds it."""
+
+    capture: Capture  # Without its text, which is in `parts`.
+    parts: list[Part]
+    cut: bool  # Whether `parts` is only a stretch of a long text.
+    claim: Claim | None  # The one whose quotes are marked; with none, all are.
+    claims: list[Claim]
+    related: dict[str, list[Capture]]  # By relation: its attachments, corrections and paraphrases.
+    turns: list[Hit]
+
+
+def paged(items: list[T], page: int) -> Listing[T]:
+    return Listing(items[page * PAGE : (page + 1) * PAGE], len(items) > (page + 1) * PAGE)
+
+
+def activity(view: View) -> Activity:
+    """Captures by the day, month or year in which they were said, whichever gives a readable number of periods."""
+    at = view.columns().at[: view.count]
+    said = (
+        sorted(moment for moment, hidden in zip(at, view.hidden, strict=False) if not hidden)
+        if 1 in view.hidden
+        else sorted(at)
+    )
+    undated = bisect_left(said, UNDATED + 1)
+    periods: list[Period] = []
+    if undated < len(said):
+        days, first = (said[-1] - said[undated]) // DAY, local(utc(said[undated]))
+        unit = "day" if days <= 60 else "month" if days <= 6 * 365 else "year"
+        start = first.replace(hour=0, minute=0, second=0, microsecond=0)
+        period = When(
+            start if unit == "day" else start.replace(day=1, month=1 if unit == "year" else start.month), unit
+        )
+        while period.first <= said[-1]:
+            periods.append(Period(period, bisect_left(said, period.last + 1) - bisect_left(said, period.first)))
+            period = When(period.following(), unit)
+    entities, claims = (len(view.orders(f"type:{kind}")) for kind in ("entity", "claim"))
+    return Activity(periods[-120:], undated, entities - len(view.private_entities), claims)
+
+
+def directory(memory: Memory, search: str, page: int) -> Listing[Subject]:
+    """Entities with the most claims first; or by name, those with a name that holds `search`."""
+    if wanted := name_key(search):
+        keys = [key for key in memory.view.keys("name:") if wanted in key[5:]][: (page + 1) * PAGE + 1]
+        entities = sorted(memory.shown(memory.filed_under(*keys)), key=lambda entity: name_key(entity.name))
+        found = [(entity, sum(len(memory.view.orders(f"claim:{id}")) for id in entity.ids)) for entity in entities]
+    else:
+        found = survey.main_entities(memory, (page + 1) * PAGE + 1)[0]
+    return paged([Subject(entity.id, entity.name, entity.type, count) for entity, count in found], page)
+
+
+def events(memory: Memory, layer: str, dated: bool, page: int) -> Listing[Event]:
+    """The latest first. Those with no date are a list of their own."""
+    where = "happened IS NOT NULL AND kind IN ('ASSERT', 'PATCH')" if dated else "happened IS NULL AND kind = 'ASSERT'"
+    query = (
+        f"SELECT r FROM claims WHERE {where} AND layer = ? AND +r <= ? ORDER BY happened DESC, r DESC LIMIT ? OFFSET ?"
+    )
+    layer = choice(layer, LAYERS, "layer")
+    orders = [r for (r,) in memory.view.db.execute(query, (layer, memory.view.last_record, PAGE + 1, page * PAGE))]
+    found = timeline.happenings(memory, memory.standings(memory.view.records_at(orders[:PAGE])), layer)[not dated]
+    return Listing([timeline.event(memory, claim) for claim in reversed(found)], len(orders) > PAGE)
+
+
+def open_flags(memory: Memory) -> list[Claim]:
+    return present_all(memory, survey.of_kind(memory, "kind = 'FLAG'", 25 * PAGE))
+
+
+def latest(view: View, page: int) -> Listing[Hit]:
+    found = list(islice(view.select(order="moment DESC, n DESC", text=False), page * PAGE, (page + 1) * PAGE + 1))
+    return Listing(
+        [hits.hit(capture, {}) for capture in view.captures(c.position for c in found[:PAGE])], len(found) > PAGE
+    )
+
+
+def _parts(data: bytes, encoding: str, ranges: list[tuple[int, int]]) -> tuple[list[Part], bool]:
+    parts, done = [], 0
+    for start, end in (*sorted(ranges), (len(data), len(data))):
+        start = max(start, done)
+        parts += [
+            Part(data[done:start].decode(encoding, "replace"), False),
+            Part(data[start:end].decode(encoding, "replace"), True),
+        ]
+        done = max(start, end)
+    parts = [part for part in parts if part.text]
+    if sum(len(part.text) for part in parts) <= _SHOWN:
+        return parts, False
+    if len(parts) > 1 and not parts[0].marked:  # A long text is shown from a little before the first quote.
+        parts[0] = Part(parts[0].text[-_SHOWN // 10 :], False)
+    room, kept = _SHOWN, []
+    for part in parts:
+        kept += [part._replace(text=part.text[:room])] if room > 0 else []
+        room -= len(part.text)
+    return kept, True
+
+
+def setting(memory: Memory, typed: str, claim_id: str | None) -> Setting:
+    view = memory.view
+    capture = view.named_capture(typed)
+    claims = present_all(memory, weights.resting_on(memory, capture.id)[-PAGE:])
+    chosen = next((claim for claim in claims if claim.id == claim_id), None)
+    quotes = [
+        quote for claim in ([chosen] if chosen else claims) for quote in claim.quotes if quote.capture == capture.id
+    ]
+    data = b"" if capture.media else view.data(capture) or b""
+    parts, cut = _parts(data, capture.encoding, [(quote.start, quote.start + quote.size) for quote in quotes])
+    relations = ("attached_to", "corrects", "derived_from")
+    related = {
+        name: [c._replace(text=None) for c in view.captures(view.related(name, capture.id)[:PAGE])]
+        for name in relations
+    }
+    session = (capture.session, capture.position)
+    around = [*view.select("session = ? AND n < ?", session, "n DESC LIMIT 2")][::-1]
+    around += view.select("session = ? AND n > ?", session, "n LIMIT 2")
+    return Setting(
+        capture._replace(text=None), parts, cut, chosen, claims, related, [hits.hit(turn, {}) for turn in around]
+    )
