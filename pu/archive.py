@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from pu.model.entities import Entity
     from pu.recall.ask import Answer
     from pu.recall.briefing import Brief
-    from pu.recall.browsing import Activity, Listing, Setting
+    from pu.recall.browsing import Activity, Paged, Setting
     from pu.recall.budget import Measure
     from pu.recall.gather import Gathered
     from pu.recall.hits import Hit
@@ -600,17 +600,17 @@ class Archive:
         """How much was said in each day, month or year."""
         return self._read(recall.browsing.activity)
 
-    def directory(self, search: str = "", page: int = 0) -> Listing[Subject]:
+    def directory(self, search: str = "", page: int = 0) -> Paged[Subject]:
         """A page of entities, those with most claims first; or of those whose name holds `search`."""
         return self._recall(lambda memory: recall.browsing.directory(memory, search, page))
 
-    def events(self, *, layer: str = "fact", dated: bool = True, page: int = 0) -> Listing[Event]:
+    def events(self, *, layer: str = "fact", dated: bool = True, page: int = 0) -> Paged[Event]:
         """A page of the timeline, latest first."""
         return self._recall(lambda memory: recall.browsing.events(memory, layer, dated, page))
 
-    def latest(self, page: int = 0) -> Listing[Hit]:
+    def latest(self, page: int = 0) -> Paged[Hit]:
         """A page of captures' openings, latest first."""
-        return self._read(lambda view: recall.browsing.latest(view, page))
+        return self._recall(lambda memory: recall.browsing.latest(memory, page))
 
     def setting(self, capture: str, *, claim: str | None = None) -> Setting:
         """A capture with a claim's quotes marked in it, and all that rests on it or surrounds it."""

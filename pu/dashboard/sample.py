@@ -13,7 +13,7 @@ from pu.facts.requests import Source
 from pu.model.time import utc
 from pu.store import clock
 
-_ENTITIES = {
+_ENTITIES: dict[str, dict[str, list[str]]] = {
     "person": {"Mei Lin": ["Mei", "林梅"], "Tomás": [], "小王": ["Xiao Wang"]},
     "organization": {"Northwind": [], "Brightloop": [], "Kestrel Labs": ["Kestrel"]},
     "place": {"Lisbon": ["里斯本"], "杭州": ["Hangzhou"]},

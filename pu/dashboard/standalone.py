@@ -115,7 +115,8 @@ def export(archive: Archive, to: str) -> Written:
     # With no "<" in it, nothing in the data can end its element.
     data = json.dumps(held, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
     style, script = assets.read("style.css"), assets.script()
-    policy = f"default-src 'none'; script-src {_allowed(script)}; style-src {_allowed(style)}; img-src data:; base-uri 'none'; form-action 'none'"
+    policy = f"default-src 'none'; script-src {_allowed(script)}; style-src {_allowed(style)};"
+    policy += " img-src data:; base-uri 'none'; form-action 'none'"
     head = f'<meta http-equiv="Content-Security-Policy" content="{policy}"><style>{style}</style>'
     page = assets.document(
         head, f'<script id="held" type="application/json">{data}</script><script>{script}</script>'

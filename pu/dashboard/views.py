@@ -100,8 +100,12 @@ class Views:
 
     def waiting(self, query: Query) -> object:
         archive, page = self._archive, _page(query)
-        lists = {"proposals": archive.pending(), "flags": archive.open_flags(), "followups": archive.followups()}
-        return {name: paged(list(items), page) for name, items in lists.items()}
+        lists: dict[str, list[Any]] = {
+            "proposals": archive.pending(),
+            "flags": archive.open_flags(),
+            "followups": archive.followups(),
+        }
+        return {name: paged(items, page) for name, items in lists.items()}
 
     def timeline(self, query: Query) -> object:
         layer, page = query.get("layer", "fact"), _page(query)

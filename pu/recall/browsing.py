@@ -24,7 +24,7 @@ PAGE = 40
 _SHOWN = 20_000  # Characters of one source.
 
 
-class Listing(Generic[T]):
+class Paged(Generic[T]):
     """One page of a list."""
 
     def __init__(self, items: list[T], more: bool) -> None:
@@ -63,8 +63,8 @@ class Setting(NamedTuple):
     turns: list[Hit]
 
 
-def paged(items: list[T], page: int) -> Listing[T]:
-    return Listing(items[page * PAGE : (page + 1) * PAGE], len(items) > (page + 1) * PAGE)
+def paged(items: list[T], page: int) -> Paged[T]:
+    return Paged(items[page * PAGE : (page + 1) * PAGE], len(items) > (page + 1) * PAGE)
 
 
 def activity(view: View) -> Activity:
@@ -91,7 +91,7 @@ def activity(view: View) -> Activity:
     return Activity(periods[-120:], undated, entities - len(view.private_entities), claims)
 
 
-def directory(memory: Memory, search: str, page: int) -> Listing[Subject]:
+def directory(memory: Memory, search: str, page: int) -> Paged[Subject]:
     """Entities with the most claims first; or by name, those with a name that holds `search`."""
     if wanted := name_key(search):
         keys = [key for key in memory.view.keys("name:") if wanted in key[5:]][: (page + 1) * PAGE + 1]
@@ -102,7 +102,7 @@ def directory(memory: Memory, search: str, page: int) -> Listing[Subject]:
     return paged([Subject(entity.id, entity.name, entity.type, count) for entity, count in found], page)
 
 
-def events(memory: Memory, layer: str, dated: bool, page: int) -> Listing[Event]:
+def events(memory: Memory, layer: str, dated: bool, page: int) -> Paged[Event]:
     """The latest first. Those with no date are a list of their own."""
     where = "happened IS NOT NULL AND kind IN ('ASSERT', 'PATCH')" if dated else "happened IS NULL AND kind = 'ASSERT'"
     query = (
@@ -111,17 +111,19 @@ def events(memory: Memory, layer: str, dated: bool, page: int) -> Listing[Event]
     layer = choice(layer, LAYERS, "layer")
     orders = [r for (r,) in memory.view.db.execute(query, (layer, memory.view.last_record, PAGE + 1, page * PAGE))]
     found = timeline.happenings(memory, memory.standings(memory.view.records_at(orders[:PAGE])), layer)[not dated]
-    return Listing([timeline.event(memory, claim) for claim in reversed(found)], len(orders) > PAGE)
+    return Paged([timeline.event(memory, claim) for claim in reversed(found)], len(orders) > PAGE)
 
 
 def open_flags(memory: Memory) -> list[Claim]:
     return present_all(memory, survey.of_kind(memory, "kind = 'FLAG'", 25 * PAGE))
 
 
-def latest(view: View, page: int) -> Listing[Hit]:
+def latest(memory: Memory, page: int) -> Paged[Hit]:
+    view = memory.view
     found = list(islice(view.select(order="moment DESC, n DESC", text=False), page * PAGE, (page + 1) * PAGE + 1))
-    return Listing(
-        [hits.hit(capture, {}) for capture in view.captures(c.position for c in found[:PAGE])], len(found) > PAGE
+    return Paged(
+        [hits.hit(memory, capture, {}) for capture in view.captures(c.position for c in found[:PAGE])],
+        len(found) > PAGE,
     )
 
 
@@ -165,5 +167,11 @@ def setting(memory: Memory, typed: str, claim_id: str | None) -> Setting:
     around = [*view.select("session = ? AND n < ?", session, "n DESC LIMIT 2")][::-1]
     around += view.select("session = ? AND n > ?", session, "n LIMIT 2")
     return Setting(
-        capture._replace(text=None), parts, cut, chosen, claims, related, [hits.hit(turn, {}) for turn in around]
+        capture._replace(text=None),
+        parts,
+        cut,
+        chosen,
+        claims,
+        related,
+        [hits.hit(memory, turn, {}) for turn in around],
     )
