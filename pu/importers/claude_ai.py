@@ -30,7 +30,7 @@ def _conversation(conversation: Fields) -> Iterator[Item]:
     if not messages:
         yield Skipped("a conversation with no messages")
     for message in map(fields, messages):
-        sender = string(message.get("sender") or message.get("role")).lower()
+        sender = string(message.get("sender") or message.get("role")).strip().lower()
         if sender not in _ROLES:
             yield chats.NOTICE if sender == "system" else chats.MALFORMED
             continue

@@ -26,8 +26,6 @@ _REMINDER, _REMINDER_END = "\n<system-reminder>", "</system-reminder>"
 
 def recognises(probe: Probe) -> bool:
     head = probe.head
-    if not head.lstrip().startswith("{"):
-        return False
     if chats.has_keys(head, "parentUuid|isSidechain|leafUuid") or chats.has_keys(head, "sessionId", "uuid", "message"):
         return bool(re.search(r'"type"\s*:', head))
     return chats.has_keys(head, "sessionId|messageId") and bool(re.search(rf'"type"\s*:\s*"(?:{_BOOKKEEPING})"', head))

@@ -12,7 +12,8 @@ from functools import partial
 
 from pu.importers import chats
 from pu.importers.chats import Fields
-from pu.importers.decoding import detect_encoding, lines
+from pu.importers.decoding import detect_encoding, lines, open_text
+from pu.importers.jsonstream import json_records
 from pu.importers.message import ReadOptions, Skipped
 from pu.importers.source import Source, unreadable
 from pu.model.errors import PuError
@@ -25,11 +26,15 @@ def records(source: Source, options: ReadOptions) -> Iterator[Fields | Skipped]:
     try:
         encoding = _encoding(source, options.encoding)
         errors = "replace" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
-        with source.open() as stream, io.TextIOWrapper(stream, encoding, errors, newline="\n") as text:
+        if _is_reformatted(source, encoding):
+            with open_text(source, encoding) as whole:
+                yield from (chats.fields(record) or chats.MALFORMED for record in json_records(whole, source.name))
+            return
+        with source.open() as stream, io.TextIOWrapper(stream, encoding, errors, newline="") as text:
             for line in lines(text, source.name):
-                if content := line.strip("\ufeff\0 \t\r\n"):
+                if content := line.strip("\ufeff\0 \t\r\n,"):
                     record = _record(content)
-                    broken = "a damaged line" if line.endswith("\n") else "a half-written last line"
+                    broken = "a damaged line" if line.endswith(("\r", "\n")) else "a half-written last line"
                     yield Skipped(broken) if record is None else record
     except OSError as error:
         raise unreadable(source.name, error) from error
@@ -50,6 +55,12 @@ def without_leading(text: str, tags: str) -> str:
             break
         place = end + len(found[1]) + 3
     return text[place:]
+
+
+def _is_reformatted(source: Source, encoding: str) -> bool:
+    """Whether the lines were made into an array or indented, as by jq."""
+    with source.open() as stream:
+        return bool(re.match(r"\ufeff?\s*(?:\[|\{[ \t]*[\r\n])", stream.read(256).decode(encoding, "ignore")))
 
 
 def _record(line: str) -> Fields | None:

@@ -144,6 +144,13 @@ def test_a_transcript_cut_at_any_byte_keeps_its_whole_lines():
         assert words(first + second[:cut]) == ["周五发布", Skipped("a half-written last line")]
 
 
+def test_a_transcript_may_have_been_reformatted():
+    records = [prompt("one\u2028two"), prompt("three")]
+    indented = "".join(json.dumps(record, indent=2) for record in records).encode("utf-8-sig")
+    for data in (records, indented, lines(*records).replace(b"\n", b"\r"), lines(*records).replace(b"\n", b",\n")):
+        assert words(data) == ["one\u2028two", "three"]
+
+
 def test_a_damaged_line_costs_only_itself():
     whole = lines(prompt("周五发布"))
     assert words(whole + whole.replace(b"\xe5", b"\xff", 1) + whole) == [

@@ -37,5 +37,5 @@ def test_a_sample_gives_its_messages_in_order_and_only_once(pu, sample):
     command = ("import", "--all", "--json", "--me", owner, SAMPLES / sample)
     assert pu(*command).json["added"] == len(expected)
     assert pu(*command).json["added"] == 0
-    captures = pu("log", "-n", "0", "--json").json["captures"]
+    captures = sorted(pu("log", "-n", "0", "--json").json["captures"], key=lambda capture: capture["position"])
     assert list(map(as_listed, captures)) == list(map(as_listed, expected))

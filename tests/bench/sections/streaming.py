@@ -5,14 +5,13 @@ import shutil
 import sys
 import time
 import uuid
-from itertools import count, islice
+from itertools import islice
 
 from .. import corpus
 from ..table import Cell, Row, duration, megabytes
 
 BYTES_A_MESSAGE = 5000
 TURNS = 10
-ANSWER_SENTENCES = 15
 
 
 def _node(key, parent, role, content, at):
@@ -25,7 +24,7 @@ def _node(key, parent, role, content, at):
 def _conversation(number, texts):
     """Each turn is a short question, a tool's output that is to be skipped, and a long answer."""
     mapping, parent = {}, None
-    for step, (role, sentences) in enumerate([("user", 1), ("tool", 15), ("assistant", ANSWER_SENTENCES)] * TURNS):
+    for step, (role, sentences) in enumerate([("user", 1), ("tool", 15), ("assistant", 15)] * TURNS):
         key = str(uuid.UUID(int=number << 32 | step))
         content = " ".join(islice(texts, sentences))
         mapping[key], parent = _node(key, parent, role, content, 1.7e9 + 3600 * number + step), key
@@ -35,12 +34,13 @@ def _conversation(number, texts):
 def _write_export(path, least_bytes, seed):
     """Returns how many messages it holds for pu to keep."""
     texts = (row["text"] for row in corpus.messages(least_bytes, seed))
+    number = 0
     with path.open("wb") as file:
-        for number in count(1):
+        while file.tell() < least_bytes:
+            number += 1
             file.write((b"[" if number == 1 else b", ") + json.dumps(_conversation(number, texts)).encode())
-            if file.tell() >= least_bytes:
-                file.write(b"]")
-                return 2 * TURNS * number
+        file.write(b"]")
+    return 2 * TURNS * number
 
 
 def _import(bench, size):
