@@ -12,6 +12,15 @@ from pu.cli.page import Page, plural
 if TYPE_CHECKING:
     from pu.upkeep.forget import Forgotten
 
+_NOUNS = {
+    "batch": "import",
+    "file": "file record",
+    "original": "kept original",
+    "followup": "follow-up",
+    "feedback": "feedback record",
+    "lexicon": "lexicon record",
+}
+
 
 def review_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="exit 1 if there is a finding")
@@ -51,9 +60,10 @@ def reweight(console: Console, args: Namespace) -> None:
     done = console.archive.reweight(apply=args.apply)
 
     def draw(page: Page) -> None:
-        page.table((page.id(f.batch), plural(f.captures, "capture"), plural(f.claims, "claim")) for f in done.batches)
+        for batch, captures, claims in done.batches:
+            page.line("import ", page.id(batch), f"  {plural(captures, 'capture')}, {plural(claims, 'claim')}")
         if not done.batches:
-            page.line("Nothing has gone 180 days without being confirmed, that has not faded already.")
+            page.line("Nothing is due to fade.")
         elif done.applied:
             page.line("These imported records have faded. They leave `survey`, and stay searchable.")
         else:
@@ -65,25 +75,34 @@ def reweight(console: Console, args: Namespace) -> None:
 
 def forget_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID", help="a capture, a claim, an import's batch, or an entity or its name")
-    parser.add_argument("--mentions", action="store_true", help="for an entity: also every capture that names it")
+    parser.add_argument("--mentions", action="store_true", help="for an entity: also whatever names it")
     _add_apply(parser)
 
 
 def _draw_forgotten(page: Page, done: Forgotten) -> None:
-    total = ", ".join(
-        plural(count, f"{kind} record" if kind == "batch" else kind) for kind, count in done.counts.items()
-    )
+    from pu.upkeep.forget import INCIDENTAL
+
+    listed = {kind: count for kind, count in done.counts.items() if kind not in INCIDENTAL}
+    parts = [plural(count, _NOUNS.get(kind, kind)) for kind, count in listed.items()]
+    if others := sum(done.counts.values()) - sum(listed.values()):
+        parts.append(plural(others, "related record"))
     if not done.counts:
         page.line("That was forgotten already.")
+    elif done.applied:
+        page.line(f"Forgotten: {', '.join(parts)}.")
     else:
-        page.line(f"Forgotten: {total}." if done.applied else f"This would erase {total}:")
-    if not done.applied:
-        page.table(((page.id(item.id), item.type, item.text) for item in done.erased), "  ", cut=True)
+        page.line(f"This would erase {', '.join(parts)}:")
+        page.table(((page.id(i.id), _NOUNS.get(i.type, i.type), i.text) for i in done.erased), "  ", cut=True)
+        if more := sum(listed.values()) - len(done.erased):
+            page.line(f"  and {more:,} more")
     if done.kept:
         page.heading("These stay")
         page.table(((page.id(item.id), item.type, item.text) for item in done.kept), "  ")
+        if any(item.text == "names it" for item in done.kept) and not done.applied:
+            page.line("  --mentions erases what names it too.")
     if done.snapshots:
-        page.heading("These snapshots still hold the words; delete them, and cut a new one")
+        afterwards = "still hold the words: cut a new one, then delete them" if done.applied else "hold the words too"
+        page.heading(f"These snapshots {afterwards}")
         page.table(((path,) for path in done.snapshots), "  ")
     if done.counts and not done.applied:
         page.line()

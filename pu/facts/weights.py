@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 from pu.facts import quoting
 from pu.facts.memory import Memory
-from pu.facts.requests import choice, required
-from pu.model import limits
+from pu.facts.requests import choice, optional, required
 from pu.model.claims import Standing, made
-from pu.model.errors import NotFoundError, PuError, quoted
+from pu.model.errors import NotFoundError, PuError, UsageError, quoted
 from pu.model.records import Capture, Record
 from pu.model.time import DAY
 from pu.model.vocabulary import VERDICTS
@@ -41,7 +40,8 @@ def last_fading(memory: Memory, batch: str | None) -> int | None:
 
 def _is_owned(claim: Standing) -> bool:
     """Whether the owner typed or confirmed it."""
-    return claim.authority == 0 or any(record.body["by"] != "policy" for record in claim.decisions)
+    upheld = (record.body for record in claim.decisions if record.body["action"] in ("confirm", "restore"))
+    return claim.authority == 0 or any(body["by"] not in ("policy", "evidence") for body in upheld)
 
 
 def claim_fades(memory: Memory, claim: Standing, moment: int) -> bool:
@@ -80,7 +80,8 @@ def capture_salience(memory: Memory, capture: Capture, claims: list[Standing]) -
 def add_feedback(draft: Draft, typed: str, verdict: str, quote: str, source: str | None, key: str | None) -> Noted:
     """Record what the user said about a capture or a claim. With no `source`, the quote is captured as theirs."""
     memory, view = Memory(draft.view), draft.view
-    verdict, key = choice(verdict, VERDICTS, "verdict"), limits.label(key, "key")
+    verdict, key = choice(verdict, VERDICTS, "verdict"), optional(key, "key")
+    source = optional(source, "source")
     required(quote, "quote", "Feedback needs the user's own words.")
     target = view.resolve(typed)
     claim, capture = memory.claim(target), view.capture(target, text=False)
@@ -89,11 +90,18 @@ def add_feedback(draft: Draft, typed: str, verdict: str, quote: str, source: str
     request = [target, verdict, quote, source]
     ids = draft.earlier_result(key, request)
     if ids is None:
-        private = capture.private if capture else bool(claim and "private" in claim.body)
+        about = memory.entities(claim.body["entities"]) if claim else []
+        private = bool(capture and capture.private) or bool(claim and "private" in claim.body)
+        private |= any(entity.private for entity in about)
         said = view.named_capture(source) if source else None
         if said and said.role != "user":
             raise PuError("not-the-user", f"{view.short(said.id)} is not the user's words.", "Quote what they said.")
+        if said and said.id == target:
+            raise UsageError("usage", "A capture cannot be feedback on itself.", "Quote what the user said about it.")
         words = quoting.locate(view, said, quote) if said else quoting.own_words(draft, quote, private)
-        ids = [draft.add("feedback", target=target, verdict=verdict, quotes=[words])["id"]]
+        # The same words about the same record count once, however often an agent reports them.
+        given = ((r.body["id"], r.body["verdict"], r.body["quotes"]) for r in feedback_on(memory, target))
+        ids = [id for id, *same in given if same == [verdict, [words]]]
+        ids = ids or [draft.add("feedback", target=target, verdict=verdict, quotes=[words])["id"]]
         draft.name_write(key, request, ids)
     return Noted(ids[0], target, verdict, favour(feedback_on(Memory(view), target)))

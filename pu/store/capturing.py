@@ -207,6 +207,8 @@ def _media_type(path: str) -> str:
 def stored_bytes(store: Store, capture: Capture) -> Iterator[bytes]:
     """The exact bytes, in pieces. They are checked before the first is given."""
     path = store.blobs.path(capture.blob)
+    if not os.path.exists(path):  # A forget was cut off before it had copied the blob.
+        path = store.blobs.path(store.read(lambda view: view.state.earlier.get(capture.blob, capture.blob)))
     try:
         digest = sha256()
         for piece in files.chunks(path, capture.start, capture.size):

@@ -65,9 +65,13 @@ class Erasures:
             for move in body["blobs"]:
                 self._moves.setdefault(move["old"], []).append((seq, move["new"]))
 
+    def move(self, name: str, seq: int) -> tuple[int, str] | None:
+        """The first transaction after `seq` that replaced blob `name`, and what with."""
+        return next((move for move in self._moves.get(name, ()) if move[0] > seq), None)
+
     def blob(self, name: str, seq: int) -> str:
         """The blob that now holds what transaction `seq` put in blob `name`."""
-        while move := next((move for move in self._moves.get(name, ()) if move[0] > seq), None):
+        while move := self.move(name, seq):
             seq, name = move
         return name
 

@@ -1,22 +1,31 @@
 """Carrying out tombstones. Every step may be repeated, so whoever writes next finishes a forget that was cut off."""
 
 import os
+import re
+import sqlite3
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING, NamedTuple
 
 from pu.model import bodies
 from pu.model.records import Body
-from pu.store import catchup, files, ledger, lines
-from pu.store.blobs import Blobs, Reader, digest_of
+from pu.store import catchup, files, index, ledger, lines, strays
+from pu.store.blobs import Reader
+from pu.store.catchup import Erasures
 from pu.store.index import State
+from pu.store.ledger import Segment
 
 if TYPE_CHECKING:
     from pu.store.store import Store
 
-_SEARCHED_WHOLE = 64 << 20
-_MOST_NEEDLES = 2000
-_HEAD = 4096
-_WORDS = ("value", "text", "name", "reason", "label")
+_READER_PATIENCE = 5.0
+_TELLING_FIELDS = ("value", "text", "name", "reason", "label", "sha256", "identity")
+
+
+class _Survey(NamedTuple):
+    used: set[str]  # Blobs that a surviving record needs.
+    released: set[str]  # Blobs that a forgotten record was in.
+    touched: set[str]  # Segments that may hold a forgotten body.
 
 
 def zeroed(path: str, ranges: list[list[int]]) -> Iterator[bytes]:
@@ -39,102 +48,93 @@ def blob_of(body: Body) -> str | None:
     return str(body["sha256"]) if body["type"] == "file" and "kept" in body else None
 
 
+def hashes_in_damage(entry: ledger.Entry, erased: set[str]) -> set[str]:
+    """Whatever may name a blob in a damaged line, apart from the bodies with these digests."""
+    raw = lines.blank(entry.raw, erased) if entry.problem == "damaged-line" else b""
+    return {found.decode() for found in re.findall(rb"[0-9a-f]{64}", raw)}
+
+
 def finish(store: "Store") -> None:
     """Leave no file that holds what a tombstone names. The caller holds the lock, and rebuilds the index after."""
     segments = store.segments()
     tombstones = list(catchup.tombstones(State(), store.memory, segments))
-    erasures = catchup.Erasures(tombstones)
-    used: set[str] = set()
-    doomed: list[Body] = []
-    touched: set[str] = set()
-    for name, entry in ledger.walk(store.memory, segments):
-        for transaction in entry.transactions:
-            for digest, body in zip(transaction.digests, transaction.bodies, strict=True):
-                if body is None or bodies.fault(body):
-                    continue
-                blob = blob_of(body)
-                now = erasures.blob(blob, transaction.head.seq) if blob else None
-                if digest in erasures.digests:
-                    doomed.append(body | {"now": now})
-                    touched.add(name)
-                elif now:
-                    used.add(now)
-    moves = [move for _, tombstone in tombstones for move in tombstone["blobs"]]
-    gone = {blob for body in doomed for blob in (blob_of(body), body["now"]) if blob} | {move["old"] for move in moves}
-    # First, while the words can still be read, and so be looked for.
-    _scrub(store, _needles(store.blobs, doomed, erasures), used, gone)
-    for move in moves:
+    erasures = Erasures(tombstones)
+    used, released, touched = _survey(store, segments, erasures)
+    moves = [(seq, move) for seq, tombstone in tombstones for move in tombstone["blobs"]]
+    gone = released | {move["old"] for _, move in moves}
+    if leftovers := strays.find(store, used | gone):  # First, while the words can be read, and so be looked for.
+        traces = _traces(store, segments, erasures)
+        for path in leftovers:
+            strays.scrub(store, path, traces, gone)
+    for seq, move in moves:
         old, new = store.blobs.path(move["old"]), store.blobs.path(move["new"])
-        if os.path.exists(old) and not os.path.exists(new) and digest_of(zeroed(old, move["zeroed"])) == move["new"]:
-            files.write_whole(new, zeroed(old, move["zeroed"]))
-    for path in (store.blobs.path(blob) for blob in sorted(gone - used)):
-        _remove(path)
+        if os.path.exists(old) and not os.path.exists(new) and erasures.blob(move["new"], seq) in used:
+            files.write_whole(new, zeroed(old, move["zeroed"]), store.blobs.folder)
+    _let_readers_finish(store)
+    for blob in sorted(gone - used):
+        strays.remove(store.blobs.path(blob))
+        with suppress(OSError):  # An empty folder would still tell how the hash began.
+            os.rmdir(os.path.dirname(store.blobs.path(blob)))
     # Last: while a body is still there, the work is known to be unfinished.
-    for segment in (segment for segment in segments if segment.name in touched):
-        path = os.path.join(store.memory, segment.name)
-        raw_lines = list(ledger.segment_lines(path, 0, segment.size))
-        files.write_whole(path, (lines.blank(raw, erasures.digests) for raw in raw_lines))
+    for name, size, _ in (segment for segment in segments if segment.name in touched):
+        path = os.path.join(store.memory, name)
+        before = list(ledger.segment_lines(path, 0, size))
+        if (after := [lines.blank(raw, erasures.digests) for raw in before]) != before:
+            files.write_whole(path, [b"".join(after)])
 
 
-def _remove(path: str) -> None:
-    if os.path.exists(path):
-        os.remove(path)
-        files.sync_folder(os.path.dirname(path))
+def _records(entry: ledger.Entry) -> Iterator[tuple[int, str, Body]]:
+    for transaction in entry.transactions:
+        for digest, body in zip(transaction.digests, transaction.bodies, strict=True):
+            if body is not None and not bodies.fault(body):
+                yield transaction.head.seq, digest, body
 
 
-def _needles(blobs: Blobs, doomed: list[Body], erasures: catchup.Erasures) -> set[bytes]:
-    """What a stray copy of these records would hold: their words, or the head of an attachment."""
-    reader, earlier = Reader(blobs), erasures.earlier()
-    needles = set()
-    for body in doomed[: _MOST_NEEDLES + 1]:
-        needles.add(body["id"].encode())
-        needles.update(lines.spelt(body[name]) for name in _WORDS if isinstance(body.get(name), str))
-        blob = body["now"]
-        while blob and body["type"] == "capture":
-            if "media" in body and os.path.exists(blobs.path(blob)):
-                needles.add(b"".join(files.chunks(blobs.path(blob), 0, _HEAD)))
-            elif "media" not in body:
-                needles.add(reader.read(blob, body["start"], body["size"], body["sha256"]) or b"")
-            blob = earlier.get(blob)
-    reader.close()
-    return needles - {b""}
+def _survey(store: "Store", segments: list[Segment], erasures: Erasures) -> _Survey:
+    found, last = _Survey(set(), set(), set()), 0
+    for name, entry in ledger.walk(store.memory, segments):
+        if entry.problem:  # A repair may bring back the record that cannot be read now, so its blob must stay.
+            found.used.update(erasures.blob(blob, last) for blob in hashes_in_damage(entry, erasures.digests))
+            found.touched.add(name)
+        for last, digest, body in _records(entry):
+            blob = blob_of(body)
+            if digest in erasures.digests:
+                found.touched.add(name)
+                found.released.update(_names(erasures, blob, last) if blob else ())
+            elif blob:
+                found.used.add(erasures.blob(blob, last))
+    return found
 
 
-def _strays(store: "Store", kept: set[str]) -> Iterator[str]:
-    """Files that no record refers to: fragments, what a repair replaced, and what a killed writer left."""
-    for top in (store.memory, store.blobs.folder):
-        for folder, _, names in os.walk(top):
-            for name in names:
-                own = ledger.is_segment(name) or name.startswith("index.sqlite3") or name == "lock"
-                if (
-                    not (own and folder == store.memory)
-                    and not (name in kept and top != store.memory)
-                    and name[0:4] != ".git"
-                ):
-                    yield os.path.join(folder, name)
+def _names(erasures: Erasures, blob: str, seq: int) -> list[str]:
+    """Every name that the blob of transaction `seq` has had, oldest first."""
+    names = [blob]
+    while move := erasures.move(names[-1], seq):
+        seq = move[0]
+        names.append(move[1])
+    return names
 
 
-def _scrub(store: "Store", needles: set[bytes], used: set[str], gone: set[str]) -> None:
-    """Take the words out of stray files. Whatever else those hold may be its only copy, so it is kept."""
-    for path in list(_strays(store, used | gone)):
-        try:
-            size = os.path.getsize(path)
-            data = b"".join(files.chunks(path, 0, size if size <= _SEARCHED_WHOLE else _HEAD))
-        except FileNotFoundError:  # An attachment that was being staged has been given up.
-            continue
-        found = [needle for needle in needles if needle in data] if len(needles) <= _MOST_NEEDLES else None
-        # A damaged copy of a blob may hold the words with a byte changed, where no search would find them.
-        if (
-            found is None
-            or os.path.basename(path)[:64] in gone
-            or (found and (size > len(data) or _HEAD in map(len, found)))
-        ):
-            _remove(path)
-        elif found:
-            for needle in sorted(found, key=len, reverse=True):
-                data = data.replace(needle, bytes(len(needle)))
-            if data.strip(b"\0"):
-                files.write_whole(
-                    os.path.join(store.memory, ledger.SET_ASIDE, f"{os.urandom(8).hex()}.scrubbed"), [data]
-                )
-            _remove(path)
+def _traces(store: "Store", segments: list[Segment], erasures: Erasures) -> strays.Traces:
+    marks, words, heads = traces = strays.Traces(set(), set(), set())
+    records = (record for _, entry in ledger.walk(store.memory, segments) for record in _records(entry))
+    with closing(Reader(store.blobs)) as reader:
+        for seq, _, body in (record for record in records if record[1] in erasures.digests):
+            marks.update((b'"id":"%s"' % body["id"].encode(), b'"salt":"%s"' % lines.spelt(body["salt"])))
+            words.update(lines.spelt(body[name]) for name in _TELLING_FIELDS if isinstance(body.get(name), str))
+            blob = blob_of(body)
+            for name in _names(erasures, blob, seq) if blob else ():
+                if body["type"] == "capture" and "media" not in body:
+                    words.add(reader.read(name, body["start"], body["size"], body["sha256"]) or b"")
+                elif os.path.exists(store.blobs.path(name)):
+                    heads.add(b"".join(files.chunks(store.blobs.path(name), 0, strays.HEAD)))
+    words.discard(b"")
+    return traces
+
+
+def _let_readers_finish(store: "Store") -> None:
+    """A read that began before the tombstone still looks for surviving words in the old blobs."""
+    if os.path.exists(store.index_path):
+        patience = min(store.timeout, _READER_PATIENCE)
+        with suppress(sqlite3.Error, UnicodeDecodeError), closing(index.connect(store.index_path, patience)) as db:
+            db.execute("BEGIN EXCLUSIVE")

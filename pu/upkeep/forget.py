@@ -2,26 +2,27 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from pu.facts import mentions
-from pu.facts.memory import Memory
-from pu.model.errors import NotFoundError, PuError, StorageError, quoted
+from pu.facts.memory import Memory, looks_like_id
+from pu.model.errors import NotFoundError, PuError, StorageError, UsageError, quoted
 from pu.model.identity import peppered
-from pu.model.records import Body, Capture
+from pu.model.records import Body
 from pu.model.vocabulary import ME
-from pu.store import erasing, files, ledger
-from pu.store.blobs import digest_of
+from pu.store import files
 from pu.store.draft import Draft, new_body
 from pu.store.store import Store
 from pu.store.view import View
-from pu.upkeep.dependents import Doomed
+from pu.upkeep import erasure, snapshots
+from pu.upkeep.dependents import Doomed, captures_naming, records_naming, uses, wording
 
-_LISTED = 200
-_FORGETTABLE = ("claim", "entity", "batch", "followup", "link", "name", "lexicon", "feedback")
-_UNLISTED = ("key", "decision", "close", "step", "evidence", "weight", "withdraw", "trait")
+T = TypeVar("T")
+_MOST_LISTED = 200
+_SHORTEST_PREFIX = 6  # Of a forgotten id. A shorter word may fit one of a large import's by chance.
+# These mean little apart from their targets, so they are counted and not listed.
+INCIDENTAL = ("key", "decision", "close", "step", "evidence", "weight", "withdraw", "trait", "merge")
 
 
 class Item(NamedTuple):
@@ -33,211 +34,196 @@ class Item(NamedTuple):
 class Forgotten(NamedTuple):
     applied: bool
     id: str
-    counts: dict[str, int]  # Of all that is erased, by type.
+    counts: dict[str, int]  # Of all that is erased, by type. Empty if it was forgotten already.
     erased: list[Item]  # The first few hundred.
     kept: list[Item]  # What holds the same or related words, and stays.
     snapshots: list[str]  # These still hold the words.
     tombstone: str | None
 
 
-def _opening(text: str | None) -> str:
-    return " ".join((text or "")[:300].split())[:100]
+def forget(store: Store, typed: str, *, apply: bool, mentioning: bool = False) -> Forgotten:
+    """With `mentioning`, an entity takes along whatever names it."""
+
+    def job(draft: Draft) -> tuple[Forgotten, Body]:
+        result, tombstone = _plan(store, draft.view, typed, apply, mentioning)
+        if result.counts:
+            draft.extend([tombstone])
+        return result, tombstone
+
+    store.require()
+    if apply:
+        result, tombstone = _erase(store, job)
+    else:
+        result, tombstone = store.read(lambda view: _plan(store, view, typed, apply, mentioning))
+    return result._replace(snapshots=snapshots.holding(store, {erased["id"] for erased in tombstone["erased"]}))
 
 
-def _target(memory: Memory, typed: str) -> list[str]:
-    """The ids that were named. A merged entity is all its parts."""
-    view, entity = memory.view, memory.one_called(typed)
-    if entity and entity.id == ME:
-        raise PuError("not-forgettable", "`me` is the archive's owner.", "Forget single claims or captures instead.")
-    if entity:
-        return entity.ids
-    id = view.resolve(typed)
-    record = view.record(id)
-    if record and record.body["type"] not in _FORGETTABLE:
-        hint = "Give a capture, a claim, an entity or an import's batch."
-        raise PuError("not-forgettable", f"{quoted(typed)} is a {record.body['type']} record.", hint)
-    return [id]
+def carry(store: Store, tombstones: Iterable[Body]) -> int:
+    """Honour tombstones from another copy of the archive, and return how many were new here."""
+    given = {body["id"]: body for body in tombstones}
+
+    def unknown(view: View) -> list[Body]:
+        return [body for id, body in given.items() if not view.record(id)]
+
+    def job(draft: Draft) -> int:
+        new = unknown(draft.view)
+        draft.extend(_adopted(store, draft.view, new) if new else [])
+        return len(new)
+
+    if not given or not store.read(unknown):
+        return 0
+    with store.doing("write to"):
+        store.create_folders()
+    return _erase(store, job)
 
 
-def _tombstone_of(view: View, typed: str) -> tuple[str, Body] | None:
-    prefix = typed.strip().lower()
-    for record in view.records("type:tombstone") if len(prefix) >= 6 else ():
-        for erased in record.body["erased"]:
-            if erased["id"].startswith(prefix):
-                return erased["id"], record.body
-    return None
-
-
-def _digests(store: Store, doomed: Doomed) -> tuple[list[Body], list[str]]:
-    """Each doomed record's id and digest, and the captures' identities. Imported files that would tell go too."""
-    erased: list[Body] = []
-    identities: list[str] = []
-    file_records: dict[str, tuple[str, Body]] = {}
-    losing: set[str] = set()  # Files that lose a capture.
-    keeping: set[str] = set()
-    for _, entry in ledger.walk(store.memory, store.segments()):
-        for transaction in entry.transactions:
-            for digest, body in zip(transaction.digests, transaction.bodies, strict=True):
-                if not isinstance(body, dict) or not isinstance(body.get("id"), str):
-                    continue
-                if body["id"] in doomed:
-                    erased.append({"id": body["id"], "digest": digest})
-                    identities += [body["identity"]] if "identity" in body else []
-                elif body.get("type") == "file" and doomed.view.record(body["id"]):
-                    file_records[body["id"]] = digest, body
-                if body.get("type") == "capture" and "file" in body:
-                    (losing if body["id"] in doomed else keeping).add(body["file"])
-    formats = {record.body["format"] for id in losing if (record := doomed.view.record(id))}
-    for id, (digest, body) in file_records.items():
-        # A kept export that repeated earlier messages may hold these too, in a form that no search would find.
-        holds = "kept" in body and (id in losing or ("repeats" in body and body["format"] in formats))
-        if holds or (id in losing and id not in keeping):
-            doomed.add_records([doomed.view.record(id)])
-            erased.append({"id": id, "digest": digest})
-    return erased, identities
-
-
-def _moves(store: Store, doomed: Doomed) -> tuple[list[Body], list[Item]]:
-    """For each blob that other captures also use, its zeroed copy; and the captures that have the same bytes."""
-    by_blob: dict[str, list[Capture]] = {}
-    for capture in doomed.captures.values():
-        by_blob.setdefault(capture.blob, []).append(capture)
-    hashes = {capture.sha256 for capture in doomed.captures.values()}
-    others: dict[str, set[tuple[int, int]]] = {}
-    twins = []
-    query = "SELECT id, lower(hex(blob)), start, size, lower(hex(sha256)) FROM captures ORDER BY n"
-    for id, blob, start, size, digest in doomed.view.db.execute(query) if by_blob else ():
-        if id not in doomed.captures:
-            if blob in by_blob:
-                others.setdefault(blob, set()).add((start, size))
-            if digest in hashes:
-                twins.append(Item(id, "capture", "has the same bytes"))
-    moves = []
-    for blob, staying in others.items():
-        ranges = sorted([c.start, c.size] for c in by_blob[blob] if (c.start, c.size) not in staying)
-        if ranges and os.path.exists(store.blobs.path(blob)):
-            moves.append(
-                {"old": blob, "new": digest_of(erasing.zeroed(store.blobs.path(blob), ranges)), "zeroed": ranges}
-            )
-    return moves, twins
-
-
-def _tombstone(store: Store, doomed: Doomed) -> tuple[Body, list[Item]]:
-    doomed.close()
-    erased, identities = _digests(store, doomed)
-    moves, twins = _moves(store, doomed)
-    earlier = doomed.view.records_at(doomed.view.orders("type:tombstone", 1))
-    pepper = earlier[0].body["pepper"] if earlier else os.urandom(16).hex()
-    stops = [peppered(pepper, found) for found in identities]
-    return new_body("tombstone", erased=erased, blobs=moves, pepper=pepper, identities=stops), twins
-
-
-def _staying(doomed: Doomed, ids: list[str]) -> Iterable[Item]:
-    view, memory = doomed.view, doomed.memory
-    for record in view.records(*(f"source:{id}" for id in doomed.captures)):
-        if record.body["type"] == "claim" and record.body["id"] not in doomed:
-            yield Item(record.body["id"], "claim", "also rests on other words")
-    for record in doomed.records.values():
-        for quote in record.body.get("quotes", ()):
-            if quote["capture"] not in doomed and view.position(quote["capture"]) is not None:
-                yield Item(quote["capture"], "capture", "was its source")
-    for id in islice(doomed.captures, _LISTED):
-        for relation, why in (("attached_to", "is attached to it"), ("corrects", "corrects it")):
-            yield from (
-                Item(c.id, "capture", why) for c in view.captures(view.related(relation, id)) if c.id not in doomed
-            )
-    for entity in memory.entities(ids):
-        yield from (
-            Item(c.id, "capture", "names it")
-            for c in islice(mentions.linked(memory, entity), 2 * _LISTED)
-            if c.id not in doomed
-        )
-
-
-def _listed(doomed: Doomed, openings: bool) -> Iterable[Item]:
-    for id, record in doomed.records.items():
-        body = record.body
-        words = " ".join(str(body[name]) for name in ("name", "field", "value", "text", "label") if name in body)
-        if body["type"] not in _UNLISTED:
-            yield Item(id, "original" if "kept" in body else body["type"], _opening(words) * openings)
-    for capture in doomed.captures.values():
-        data = doomed.view.data(capture) if openings and not capture.media else None
-        words = data[:1200].decode(capture.encoding, "replace") if data else capture.name or ""
-        yield Item(capture.id, "capture", _opening(words) * openings)
-
-
-def _erase(store: Store, job: Callable[[Draft], None]) -> None:
+def _erase(store: Store, job: Callable[[Draft], T]) -> T:
     with store.doing("write to"), store.locked():
-        store.write_locked(job)
+        result = store.write_locked(job)
         try:
             store.erase()
         except OSError as error:
             refusal = files.refusal(error, "finish forgetting in", store.root)
             hint = f"The words are hidden, but may still be on disk. {refusal.hint}"
             raise StorageError(refusal.code, refusal.cause, hint) from error
+    return result
 
 
-def forget(store: Store, typed: str, *, apply: bool, mentioning: bool = False) -> Forgotten:
-    """With `mentioning`, an entity takes along every capture that names it."""
-    from pu.upkeep import snapshots
-
-    store.require()
-    outcome: list[tuple[Forgotten, Body]] = []
-
-    def plan(view: View) -> Body | None:
-        doomed = Doomed(view)
-        try:
-            ids = _target(doomed.memory, typed)
-        except NotFoundError:
-            if not (earlier := _tombstone_of(view, typed)):
-                raise
-            outcome[:] = [(Forgotten(apply, earlier[0], {}, [], [], [], earlier[1]["id"]), earlier[1])]
-            return None
-        for id in ids:
+def _adopted(store: Store, view: View, foreign: list[Body]) -> list[Body]:
+    """These tombstones as they must read here. The first also names whatever else goes with their records."""
+    doomed = Doomed(view)
+    for id in (erased["id"] for body in foreign for erased in body["erased"]):
+        record = view.record(id)
+        if record and record.body["type"] == "batch":  # Its captures are listed, each for itself.
+            doomed.add_records([record])
+        else:
             doomed.add(id)
-        for entity in doomed.memory.entities(ids) if mentioning else ():
-            doomed.add_captures(mentions.linked(doomed.memory, entity))
-        tombstone, twins = _tombstone(store, doomed)
-        counts = Counter(record.body["type"] for record in doomed.records.values()) + Counter(
-            capture=len(doomed.captures)
-        )
-        erased = list(islice(_listed(doomed, not apply), _LISTED))
-        kept = list({item.id: item for item in (*_staying(doomed, ids), *twins)}.values())[:_LISTED]
-        result = Forgotten(
-            apply, ids[0], dict(sorted(counts.items())), erased, kept, [], tombstone["id"] if apply else None
-        )
-        outcome[:] = [(result, tombstone)]
-        return tombstone
-
-    if apply:
-        _erase(store, lambda draft: draft.extend(list(filter(None, [plan(draft.view)]))))
-    else:
-        store.read(plan)
-    result, tombstone = outcome[0]
-    return result._replace(snapshots=snapshots.holding(store, {erased["id"] for erased in tombstone["erased"]}))
+    doomed.add_captures(view.capture(id, text=False) for id in _imported_here_too(view, foreign))
+    plan = erasure.plan(store, doomed)
+    adopted = []
+    for body in foreign:
+        # Absent records stay listed, so that they are refused if they arrive later.
+        erased = [one | {"digest": plan.digests.get(one["id"], one["digest"])} for one in body["erased"]]
+        adopted.append(body | {"erased": erased, "blobs": []})
+    listed = {one["id"] for body in adopted for one in body["erased"]}
+    first = adopted[0]
+    first["erased"] += [{"id": id, "digest": digest} for id, digest in plan.digests.items() if id not in listed]
+    stops = [*first["identities"], *(peppered(first["pepper"], found) for found in plan.identities)]
+    first.update(blobs=plan.moves, identities=list(dict.fromkeys(stops)))
+    return adopted
 
 
-def carry(store: Store, tombstones: Iterable[Body]) -> int:
-    """Honour tombstones from another copy of the archive, and return how many were new here."""
-    carried = 0
-    for foreign in tombstones:
+def _imported_here_too(view: View, foreign: list[Body]) -> list[str]:
+    """The same message has another id in each archive that imported it for itself."""
+    stops: dict[str, set[str]] = {}
+    for body in (body for body in foreign if body["identities"]):
+        stops.setdefault(body["pepper"], set()).update(body["identities"])
+    rows = view.db.execute("SELECT id, lower(hex(identity)) FROM captures WHERE identity NOT NULL") if stops else ()
+    return [id for id, found in rows if any(peppered(pepper, found) in stops[pepper] for pepper in stops)]
 
-        def job(draft: Draft, foreign: Body = foreign) -> None:
-            doomed = Doomed(draft.view)
-            for erased in foreign["erased"]:
-                # An import is forgotten by its captures, which are listed; an entity takes what was said of it here.
-                record = draft.view.record(erased["id"])
-                if record and record.body["type"] == "batch":
-                    doomed.add_records([record])
-                else:
-                    doomed.add(erased["id"])
-            ours, _ = _tombstone(store, doomed)
-            # Absent records stay listed, so that they are refused if they arrive later.
-            erased_here = ours["erased"] + [erased for erased in foreign["erased"] if erased["id"] not in doomed]
-            draft.extend([foreign | {"erased": erased_here, "blobs": ours["blobs"]}])
 
-        if not store.read(lambda view, id=foreign["id"]: view.record(id)):  # type: ignore[misc]
-            store.create_folders()
-            _erase(store, job)
-            carried += 1
-    return carried
+def _plan(store: Store, view: View, typed: str, apply: bool, mentioning: bool) -> tuple[Forgotten, Body]:
+    doomed, earlier = Doomed(view), view.records("type:tombstone")
+    try:
+        ids = _target(doomed.memory, typed)
+    except NotFoundError:
+        prefix = typed.strip().lower()
+        for body in (record.body for record in earlier if len(prefix) >= _SHORTEST_PREFIX):
+            if id := next((one["id"] for one in body["erased"] if one["id"].startswith(prefix)), None):
+                return Forgotten(apply, id, {}, [], [], [], body["id"]), body
+        raise
+    entities = doomed.memory.entities(ids)
+    if mentioning and not entities:
+        raise UsageError("usage", f"{quoted(typed)} is not an entity.", "Leave out --mentions.")
+    for id in ids:
+        doomed.add(id)
+    for entity in entities if mentioning else ():
+        doomed.add_captures(captures_naming(doomed.memory, entity))
+        doomed.add_records(records_naming(doomed.memory, entity))
+    plan = erasure.plan(store, doomed)
+    if plan.harmed and snapshots.holding(store, set(doomed.captures)):
+        cause = "Nothing was forgotten: other words in the same blob are damaged, and could not be mended afterwards."
+        raise StorageError("damaged-blob", cause, "Run `pu validate --repair` first.")
+    if view.state.damage:
+        store.notify("A damaged record cannot be forgotten, and may hold these words. Try `pu validate --repair`.")
+    pepper = earlier[0].body["pepper"] if earlier else os.urandom(16).hex()
+    tombstone = new_body(
+        "tombstone",
+        erased=[{"id": id, "digest": digest} for id, digest in plan.digests.items()],
+        blobs=plan.moves,
+        pepper=pepper,
+        identities=[peppered(pepper, found) for found in plan.identities],
+    )
+    counts = Counter(capture=len(doomed.captures)) + Counter(_kind(r.body) for r in doomed.records.values())
+    erased = list(islice(_going(doomed, openings=not apply), _MOST_LISTED))
+    kept = _staying(doomed, ids, plan.sharing)
+    result = Forgotten(apply, ids[0], dict(counts), erased, kept, [], tombstone["id"] if apply else None)
+    return result, tombstone
+
+
+def _target(memory: Memory, typed: str) -> list[str]:
+    """The ids that were named. A merged entity is all its parts."""
+    view, entity = memory.view, memory.one_called(typed)
+    if not entity and not looks_like_id(typed.strip(), 1):
+        entity = memory.named(typed)
+    id = entity.id if entity else view.resolve(typed)
+    entity, record = entity or memory.entity(id), view.record(id)
+    if entity and entity.id == ME:
+        raise PuError("not-forgettable", "`me` is the archive's owner.", "Forget single claims or captures instead.")
+    if record and record.body["type"] in ("archive", "tombstone"):
+        hint = "Give a capture, a claim, an entity or an import's batch."
+        raise PuError("not-forgettable", f"{quoted(typed)} is the archive's own {record.body['type']} record.", hint)
+    if record and record.body["type"] in ("decision", "evidence") and view.record(record.body["target"]):
+        whole = view.short(record.body["target"])
+        raise PuError("not-forgettable", f"{quoted(typed)} is part of the history of {whole}.", "Forget that instead.")
+    return entity.ids if entity else [id]
+
+
+def _kind(body: Body) -> str:
+    return "original" if body["type"] == "file" and "kept" in body else str(body["type"])
+
+
+def _going(doomed: Doomed, *, openings: bool) -> Iterator[Item]:
+    def opening(text: str) -> str:
+        return " ".join(text[:300].split())[:100] if openings else ""
+
+    for id, record in doomed.records.items():
+        if record.body["type"] not in INCIDENTAL:
+            names = [entity.name for entity in doomed.memory.entities(record.body.get("entities", ()))]
+            yield Item(id, _kind(record.body), opening(" · ".join(filter(None, (*names, wording(record))))))
+    for capture in doomed.captures.values():
+        data = doomed.view.data(capture) if openings and not capture.media else None
+        words = data[:1200].decode(capture.encoding, "replace") if data else capture.name or ""
+        yield Item(capture.id, "capture", opening(words))
+
+
+def _staying(doomed: Doomed, ids: list[str], sharing: list[str]) -> list[Item]:
+    found: dict[str, Item] = {}
+    for item in _related(doomed, ids, sharing):
+        if item.id not in doomed and found.setdefault(item.id, item) and len(found) == _MOST_LISTED:
+            break
+    return list(found.values())
+
+
+def _related(doomed: Doomed, ids: list[str], sharing: list[str]) -> Iterator[Item]:
+    view, memory = doomed.view, doomed.memory
+    yield from (Item(id, "capture", "has the same bytes") for id in sharing)
+    for record in view.records(*(f"source:{id}" for id in doomed.captures)):
+        if record.body["type"] in ("claim", "evidence"):
+            claim = record.body["target" if record.body["type"] == "evidence" else "id"]
+            yield Item(claim, "claim", "also rests on other words")
+    for body in (record.body for record in doomed.records.values()):
+        sources = (quote["capture"] for quote in body.get("quotes", ()))
+        yield from (Item(id, "capture", "was its source") for id in sources if view.position(id) is not None)
+    for id in dict.fromkeys(id for record in doomed.records.values() for id in record.body.get("entities", ())):
+        if [use.body["type"] for use in uses(view, id) if use.body["id"] not in doomed] == ["entity"]:
+            yield Item(id, "entity", "is now only a name")
+    query = "SELECT relation, id, target FROM relations JOIN captures USING (n) WHERE relation IN (?, ?)"
+    for relation, id, target in view.db.execute(query, ("attached_to", "corrects")).fetchall():
+        if target in doomed:
+            yield Item(id, "capture", "corrects it" if relation == "corrects" else "is attached to it")
+        elif id in doomed and relation == "corrects" and view.position(target) is not None:
+            yield Item(target, "capture", "is its earlier version")
+    for entity in memory.entities(ids):
+        yield from (Item(r.body["id"], r.body["type"], "names it") for r in records_naming(memory, entity))
+        yield from (Item(capture.id, "capture", "names it") for capture in captures_naming(memory, entity))

@@ -2,21 +2,24 @@
 
 from collections.abc import Iterator
 from itertools import chain
+from sys import intern
 
 from pu.facts.gate import is_sure
 from pu.facts.memory import Memory
-from pu.model.bodies import references
+from pu.model.bodies import SHAPES, references
 from pu.model.claims import PROPOSAL_LIFE, Standing
-from pu.model.records import Record
+from pu.model.records import Body, Record
 from pu.model.vocabulary import ME
 from pu.store.view import View
 from pu.upkeep.findings import Finding
 
 _AT_ONCE = 2000
-_FIX = "No pu writes this. Restore a snapshot from before it, or `pu forget` the record."
+_FIX = "No pu writes this. Restore a snapshot from before it, or `pu forget` the record or its claim."
+_KINDS = {"entity": "entity", "into": "entity", "capture": "capture", "corrects": "claim", "batch": "batch"}
+_TARGETS = {"claim": "claim", "evidence": "claim", "step": "followup"}
 
 
-def in_turns(view: View, key: str | None = None) -> Iterator[list[Record]]:
+def _in_turns(view: View, key: str | None = None) -> Iterator[list[Record]]:
     """All the records, or those under a key, a few thousand at a time."""
     orders = range(1, view.last_record + 1) if key is None else view.orders(key)[::-1]
     for start in range(0, len(orders), _AT_ONCE):
@@ -27,32 +30,54 @@ def _fault(code: str, id: str, message: str) -> Finding:
     return Finding(code, "error", f"record {id}", message, _FIX)
 
 
+def _kinds_wanted(body: Body) -> Iterator[tuple[str, str]]:
+    """The ids in a body that must be of one type, each with that type."""
+    yield from ((quote["capture"], "capture") for quote in body.get("quotes", ()))
+    yield from ((id, "entity") for id in body.get("entities", ()))
+    yield from ((id, "claim") for id in body.get("displaces", ()))
+    wanted = _KINDS | ({"target": _TARGETS[body["type"]]} if body["type"] in _TARGETS else {})
+    yield from ((body[name], kind) for name, kind in wanted.items() if name in body)
+
+
+def _known(view: View) -> Iterator[list[Body]]:
+    """A later version's types may use a familiar field in another way."""
+    return ([record.body for record in records if record.body["type"] in SHAPES] for records in _in_turns(view))
+
+
 def check_references(view: View) -> Iterator[Finding]:
-    known = {ME}
-    for (id,) in view.db.execute("SELECT id FROM captures UNION ALL SELECT id FROM records"):
-        if id in known:
+    kinds: dict[str, str | None] = {ME: "entity"}
+    in_captures = ((id, "capture") for (id,) in view.db.execute("SELECT id FROM captures"))
+    in_records = ((r.body["id"], intern(r.body["type"])) for records in _in_turns(view) for r in records)
+    for id, kind in chain(in_captures, in_records):
+        if id in kinds:
             yield _fault("duplicate-id", id, "Two records have this id.")
-        known.add(id)
-    known.update(erased["id"] for record in view.records("type:tombstone") for erased in record.body["erased"])
-    query = "SELECT id, target FROM relations JOIN captures USING (n) WHERE relation != 'open'"
-    named = [
-        *view.db.execute(query),
-        *view.db.execute("SELECT min(id), batch FROM captures WHERE batch NOT NULL GROUP BY batch"),
-    ]
-    by_records = ((r.body["id"], other) for records in in_turns(view) for r in records for other in references(r.body))
-    for id, target in chain(named, by_records):
-        if target not in known:
+        kinds.setdefault(id, kind)
+    for record in view.records("type:tombstone"):
+        kinds.update((erased["id"], None) for erased in record.body["erased"])
+    by_captures = view.db.execute(
+        "SELECT id, target, 'capture' FROM relations JOIN captures USING (n) WHERE relation != 'open' UNION ALL"
+        " SELECT min(id), batch, 'batch' FROM captures WHERE batch NOT NULL GROUP BY batch"
+    )
+    by_records = (
+        (body["id"], target, kind)
+        for body in chain.from_iterable(_known(view))
+        for target, kind in (dict.fromkeys(references(body)) | dict(_kinds_wanted(body))).items()
+    )
+    for id, target, wanted in chain(by_captures, by_records):
+        if target not in kinds:
             yield _fault("dangling-reference", id, f"It names {target}, which is neither here nor forgotten.")
+        elif wanted and kinds[target] not in (wanted, None):
+            yield _fault("dangling-reference", id, f"It takes the {kinds[target]} {target} for the type {wanted}.")
 
 
 def check_quotes(view: View) -> Iterator[Finding]:
-    for record in (record for records in in_turns(view) for record in records):
-        if record.body["type"] == "claim" and not record.body["quotes"]:
-            yield _fault("quote-not-in-source", record.body["id"], "This claim quotes nothing.")
-        for quote in record.body.get("quotes", ()):
+    for body in chain.from_iterable(_known(view)):
+        if body["type"] in ("claim", "feedback") and not body["quotes"]:
+            yield _fault("quote-not-in-source", body["id"], f"This {body['type']} quotes nothing.")
+        for quote in body.get("quotes", ()):
             source = view.capture(quote["capture"], text=False)
             if source and not (quote["size"] and quote["start"] + quote["size"] <= source.size):
-                yield _fault("quote-not-in-source", record.body["id"], f"Its quote does not lie within {source.id}.")
+                yield _fault("quote-not-in-source", body["id"], f"Its quote does not lie within {source.id}.")
 
 
 def _illegal(claim: Standing, decisions: list[Record]) -> Iterator[Finding]:
@@ -60,6 +85,8 @@ def _illegal(claim: Standing, decisions: list[Record]) -> Iterator[Finding]:
         yield _fault("illegal-transition", claim.id, "This claim was applied, where it could only be proposed.")
     if claim.kind == "PATCH" and claim.body["layer"] != "fact":
         yield _fault("illegal-transition", claim.id, "Only a fact may set a field.")
+    if claim.body["layer"] == "hypothesis" and len({quote["capture"] for quote in claim.body["quotes"]}) < 2:
+        yield _fault("illegal-transition", claim.id, "This hypothesis does not quote two captures.")
     # Decisions made on two computers may cross; the later one then has no effect, and that is no fault.
     for record in decisions if not any("origin" in record.body for record in decisions) else ():
         late = record.body["action"] == "confirm" and record.time >= claim.record.time + PROPOSAL_LIFE
@@ -69,7 +96,7 @@ def _illegal(claim: Standing, decisions: list[Record]) -> Iterator[Finding]:
 
 
 def check_transitions(view: View) -> Iterator[Finding]:
-    for records in in_turns(view, "type:claim"):
+    for records in _in_turns(view, "type:claim"):
         decisions: dict[str, list[Record]] = {}
         for record in view.records(*(f"of:{record.body['id']}" for record in records)):
             if record.body["type"] == "decision":
@@ -81,9 +108,8 @@ def check_transitions(view: View) -> Iterator[Finding]:
 def check_forgetting(view: View) -> Iterator[Finding]:
     if view.state.unfinished:
         message = "A forget was cut off: its words are hidden, but still on disk."
-        yield Finding(
-            "unfinished-forget", "warning", "memory/", message, "Any write finishes it, as does `pu reindex`."
-        )
+        fix = "Any write finishes it, as does `pu reindex`."
+        yield Finding("unfinished-forget", "warning", "memory/", message, fix)
 
 
 CHECKS = (check_references, check_quotes, check_transitions, check_forgetting)

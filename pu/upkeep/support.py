@@ -1,99 +1,210 @@
-"""Review's checks of one claim against the words that it rests on."""
+"""Review's checks of one claim against the words that it rests on. Each errs towards silence."""
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from pu.facts import mentions
 from pu.facts.memory import Memory
-from pu.facts.shapes import Quote
+from pu.facts.shapes import quotes
 from pu.model.claims import Standing
+from pu.model.entities import Entity
 from pu.model.errors import quoted
+from pu.model.names import field_key
+from pu.model.records import Capture
 from pu.model.vocabulary import ME
-from pu.store.subjects import content_terms
 from pu.text import synonyms
-from pu.text.tokenizer import is_cjk, terms
+from pu.text.tokenizer import fold, is_cjk, terms
+from pu.upkeep import statements
 
 Doubt = tuple[str, str]  # A finding's code and message.
 
-_DENIALS = frozenset(("not", "never", "no", "nor", "不", "没"))
-_FIRST_PERSON = frozenset(("i", "my", "me", "我"))
-_OTHERS = frozenset(terms("he she they him her them his their it its you your we our 他 她 它 你 您"))
-_HEDGE = (
-    r"(?i)\b(maybe|perhaps|probably|possibly|might|apparently|seems?|not sure|i (think|guess|suspect|wonder))\b"
-    "|可能|也许|大概|好像|或许|估计|似乎"
+_REACH = 300  # Bytes before a quote that are read for the start of its clause.
+_NAME_FIELDS = ("city", "employer", "hometown", "country", "school", "spouse")
+_REPORTED = re.compile(
+    r"(?i)^\W*(?:the user\b(?! (?:interface|experience|manual|guide|stor|test|research))|user(?:['’]s| (?:is|was|has"
+    r"|had|(?:mention|state|report|like|love|prefer|live|work|want|enjoy|dislike|move)(?:s|e?d)|sa(?:ys|id))\b)"
+    r"|(?:summary|tl;?dr)\s*:|in summary\b"
+    "|该?用户(?:表示|说|提到|称|不?喜欢|住|是|在|对|有|想|希望|已|的)|(?:总结|摘要)[:：])"
 )
-_REPORTED = r"(?i)^\W*((the )?user('s|\s+(is|was|has|had|\w+(s|ed)))\b|summary\s*:|用户|总结[:：])"
+_SPEAKS_OF_SELF = re.compile(r"(?i)^\W*(?:(?:also|well|yes|now|today|yesterday|honestly) )?i\b|^\W*我(?!们)")
+_KIN = (
+    r"\b(?:mother|mom|mum|father|dad|sister|brother|wife|husband|partner|son|daughter|friend|boss|colleague|aunt|uncle"
+    r"|cousin|neighbou?r|grand(?:ma|pa|mother|father)|girlfriend|boyfriend|roommate|cat|dog)\b"
+    "|妈|爸|母亲|父亲|姐|妹|哥|弟|老婆|老公|儿子|女儿|朋友|同事|老板|室友|奶奶|爷爷|外婆|外公|猫|狗"
+)
+_SPEAKS_OF_KIN = re.compile(rf"(?i)^\W*(?:my |我的?)(?:{_KIN})")
+_PRONOUNS = frozenset(terms("he she they him her them his their it its you your we our us 他 她 它 你 您 们"))
+_FIRST_PERSON = frozenset(("i", "my", "me", "我"))
+_OPEN_ENDED = re.compile(r"(?i)\b(?:might|may|consider\w*|think\w*|wonder\w*|unsure|suspects?)\b|考虑|觉得|认为|怀疑")
 
 
-def denied(text: str) -> set[str]:
-    """The words that stand just after a denial."""
-    found: set[str] = set()
-    for clause in re.split(r"[,.;!?，。；！？\n]| but ", text):
-        words = [term for term in terms(clause) if len(term) == 1 or not is_cjk(term[0])]
-        for place, word in enumerate(words):
-            if word in _DENIALS:
-                found.update(content_terms(" ".join(words[place + 1 : place + 5]))[:2])
-    return found
+class Heard(NamedTuple):
+    text: str  # The quote.
+    clauses: list[str]  # With the start of the first put back, since a quote may leave out a "not" or a "maybe".
+    source: Capture
+    own: bool
 
 
-def summary_as_quote(memory: Memory, claim: Standing, quotes: list[Quote]) -> Iterator[Doubt]:
+def doubts(memory: Memory, claim: Standing) -> Iterator[Doubt]:
+    heard = list(_heard(memory, claim))
+    if heard and claim.value:
+        yield from _summary_as_quote(claim, heard)
+        for check in (_unsupported, _guess_as_fact, _miscredited) if claim.body["layer"] == "fact" else ():
+            yield from check(memory, claim, claim.value, heard)
+
+
+def _heard(memory: Memory, claim: Standing) -> Iterator[Heard]:
+    own = {quote["capture"] for quote in claim.quotes if "own" in quote}
+    for quote in quotes(memory.view, claim.quotes):
+        source = memory.view.capture(quote.capture)
+        if source and quote.text:
+            before = (memory.view.data(source) or b"")[max(quote.start - _REACH, 0) : quote.start]
+            whole = statements.lead_in(before.decode(source.encoding, "ignore")) + quote.text
+            yield Heard(quote.text, statements.clauses(whole), source, source.id in own)
+
+
+def _bearing_on(value: str, heard: Heard) -> list[str]:
+    """The clauses that have most of the value's words."""
+    wanted = statements.gist(value)
+    shared = [len(wanted & statements.meanings(clause)) for clause in heard.clauses]
+    return [clause for clause, count in zip(heard.clauses, shared, strict=True) if count == max(shared)]
+
+
+def _summary_as_quote(claim: Standing, heard: list[Heard]) -> Iterator[Doubt]:
     if claim.body["source_layer"] in ("L2_VOICE", "AGENT_INFERENCE"):  # These do not claim to be anyone's exact words.
         return
-    if all(quote.role == "derived" for quote in quotes):
+    if all(one.source.role == "derived" for one in heard):
         yield "summary-as-quote", f"It is given as {claim.body['source_layer']}, but it quotes a paraphrase."
-    elif all(quote.role == "user" and re.match(_REPORTED, quote.text or "") for quote in quotes):
-        yield "summary-as-quote", "Its quote speaks of the user from outside, as a summary does."
+    elif ME in claim.body["entities"] and all(_REPORTED.match(one.source.text or "") for one in heard):
+        yield "summary-as-quote", "Its source speaks of the user from outside, as a summary does."
 
 
-def unsupported(memory: Memory, claim: Standing, quotes: list[Quote]) -> Iterator[Doubt]:
-    value, words = claim.value or "", "\n".join(quote.text or "" for quote in quotes)
-    if claim.body["layer"] != "fact" or any(quote.text is None for quote in quotes):
+def _unsupported(memory: Memory, claim: Standing, value: str, heard: list[Heard]) -> Iterator[Doubt]:
+    if any(one.own for one in heard):
         return
-    named = [name for entity in mentions.named_in(memory, words) for name in entity.names]
-    meant = [other for others in synonyms.same_in(words).values() for other in others]
-    heard = set(terms(" ".join([words, *named, *meant])))
-    subjects = {
-        term for entity in memory.entities(claim.body["entities"][:1]) for term in terms(" ".join(entity.names))
-    }
-    said = [term for term in content_terms(value) if term not in subjects]
-    translated = any(map(is_cjk, value)) != any(map(is_cjk, words))  # Words cannot tell a right translation.
-    if said and heard.isdisjoint(said) and not translated:
-        yield "unsupported", f"No word of it is in its quote, {quoted(words)}."
-    elif denied(words).intersection(said) and _DENIALS.isdisjoint(terms(value)):
-        yield "unsupported", f"Its quote denies it: {quoted(words)}."
+    words, field = " … ".join(one.text for one in heard), claim.body.get("field", "")
+    if missing := _missing(memory, claim, value, heard):
+        yield "unsupported", f"{missing} in its quote, {quoted(words)}."
+    elif all(_denies(value, one) for one in heard) and not statements.is_trouble(field):
+        yield "unsupported", f"Its source says the opposite: {quoted(_bearing_on(value, heard[0])[0])}."
 
 
-def guess_as_fact(memory: Memory, claim: Standing, quotes: list[Quote]) -> Iterator[Doubt]:
-    if claim.body["layer"] != "fact":
-        return
-    if claim.authority == 4:
+def _denies(value: str, heard: Heard) -> bool:
+    clauses = _bearing_on(value, heard)
+    return bool(clauses) and all(statements.opposes(value, clause) for clause in clauses)
+
+
+def _missing(memory: Memory, claim: Standing, value: str, heard: list[Heard]) -> str | None:
+    """What of the value its source lacks, as the opening of a sentence."""
+    words, sources = "\n".join(one.text for one in heard), "\n".join(one.source.text or "" for one in heard)[:20_000]
+    numbers, told = (set(re.findall(r"(?<![\d.,])[1-9]\d{0,2}(?![\d,]|\.\d)", text)) for text in (value, sources))
+    if claim.kind == "PATCH" and value.strip() in numbers - told and told:
+        return f"The number {value} is not"
+    if any(map(is_cjk, value)) != any(map(is_cjk, words)):  # Words cannot tell a right translation.
+        return None
+    entities = [*memory.entities(claim.body["entities"]), *mentions.named_in(memory, sources)]
+    names = " ".join([*(name for e in entities for name in e.names), *(one.source.speaker or "" for one in heard)])
+    around = statements.meanings(f"{sources} {names}") | _own_synonyms(memory, sources)
+    initials = "".join(word[0] for word in re.findall(r"\b[A-Z]\w*", value)).lower()
+    abbreviated = len(initials) > 1 and mentions.holds(sources, initials)
+    for name in re.findall(r"(?<= )[A-Z][a-z]{2,}(?: [A-Z]\w+)*", "" if claim.kind == "PATCH" else value):
+        if not (statements.meanings(name) & around or abbreviated or _is_calendar(name.split()[0])):
+            return f"{quoted(name)} is not"
+    said = statements.gist(value) - {term for e in entities[:1] for term in terms(" ".join(e.names))}
+    if field_key(claim.body.get("field", "")) in _NAME_FIELDS and is_cjk(value[0]):
+        pairs = {term for term in terms(value) if len(term) == 2}  # 北京 and 南京 share a character.
+        return "It is not" if pairs and pairs.isdisjoint(terms(f"{words} {names}")) else None
+    linked = " ".join(name for entity in mentions.named_in(memory, words) for name in entity.names)
+    near = statements.meanings(f"{words} {linked}") | _own_synonyms(memory, words)
+    if not any(term.isalpha() for term in said) or not said.isdisjoint(near) or _are_akin(claim, value, words, said):
+        return None
+    return None if abbreviated else "No word of it is"
+
+
+def _is_calendar(name: str) -> bool:
+    """A claim may spell out the date that its source gives as "yesterday"."""
+    return bool(re.fullmatch(r"\w+day|\w+uary|\w+ber|March|April|May|June|July|August", name))
+
+
+def _own_synonyms(memory: Memory, text: str) -> set[str]:
+    entries = (record.body["words"] for record in memory.active(memory.view.records("type:lexicon")))
+    held = (words for words in entries if any(mentions.holds(text, word) for word in words))
+    return statements.meanings(" ".join(word for words in held for word in words))
+
+
+def _are_akin(claim: Standing, value: str, words: str, said: frozenset[str]) -> bool:
+    """Whether the value may be the quote put another way, as "runner" is for "running", or "coffee" for "latte"."""
+
+    def members(text: str) -> list[str]:
+        return [member for found in synonyms.kinds_in(text).values() for member in found]
+
+    stems = {term[:4] for term in statements.stance(words).topic if len(term) > 2}
+    if any(term[:3] in stems or term[:4] in stems for term in said):
+        return True
+    if any(mentions.holds(a, member) for a, b in ((words, value), (value, words)) for member in members(b)):
+        return True
+    # "diet: vegetarian" rests on talk of eating, unless that names another diet.
+    field = claim.body.get("field", "")
+    on_topic = not value[0].isupper() and not statements.meanings(field).isdisjoint(terms(words))
+    return on_topic and not any(mentions.holds(words, member) for member in members(field))
+
+
+def _guess_as_fact(memory: Memory, claim: Standing, value: str, heard: list[Heard]) -> Iterator[Doubt]:
+    def hedged(one: Heard) -> bool:
+        clauses = _bearing_on(value, one)
+        return bool(clauses) and all(map(statements.hedges, clauses))
+
+    if claim.authority == 4 and not claim.decisions:
         yield "guess-as-fact", "It is an agent's inference, but it stands as a fact."
-    elif claim.body["confidence"] > 0.8 and all(re.search(_HEDGE, quote.text or "") for quote in quotes):
-        yield "guess-as-fact", f"It stands as a sure fact, but its words hedge: {quoted(quotes[0].text)}."
+    elif claim.body["confidence"] > 0.8 and all(map(hedged, heard)) and not _OPEN_ENDED.search(value):
+        words = _bearing_on(value, heard[0])[0]
+        if not (statements.stance(value).feeling and "i think" in fold(words)):  # That only softens an opinion.
+            yield "guess-as-fact", f"It stands as a sure fact, but its words hedge: {quoted(words)}."
 
 
-def miscredited(memory: Memory, claim: Standing, quotes: list[Quote]) -> Iterator[Doubt]:
+def _miscredited(memory: Memory, claim: Standing, value: str, heard: list[Heard]) -> Iterator[Doubt]:
     entities = memory.entities(claim.body["entities"])
-    source = memory.view.capture(quotes[0].capture)
-    if len(claim.quotes) > 1 or "own" in claim.quotes[0] or len(entities) != 1 or not source or not source.text:
-        return
-    subject, spoken = entities[0], set(terms(quotes[0].text or ""))
-    is_subject = mentions.names_in(mentions.spoken_names(subject))
-    by_subject = is_subject(source.speaker or "") or (subject.id == ME and source.role == "user")
-    personal = not _FIRST_PERSON.isdisjoint(spoken) and _OTHERS.isdisjoint(spoken)
-    others = [
-        e
-        for e in mentions.named_in(memory, quotes[0].text or "")
-        if e.id != subject.id and not mentions.holds(claim.value or "", e.name)
-    ]
-    if is_subject(source.text) or source.role in ("derived", "assistant") or claim.body["source_layer"] == "L2_FORM":
-        return
-    # "My sister is a nurse" may well be about someone else. In Chinese, 我 opens such a sentence too.
-    if personal and not by_subject and (terms(quotes[0].text or "")[:1] == ["i"] or subject.id == ME):
-        speaker = source.speaker or "you"
-        yield "wrong-speaker", f"It is about {subject.name}, but in its quote {speaker} spoke in the first person."
-    elif others and _FIRST_PERSON.isdisjoint(spoken) and _OTHERS.isdisjoint(spoken):
-        yield "wrong-entity", f"It is about {subject.name}, but its quote names only {others[0].name}."
+    if len(entities) == 1 and not any(one.own for one in heard):
+        # One source that fits is enough.
+        found = [_credit(memory, claim, entities[0], one, c) for one in heard for c in _bearing_on(value, one)]
+        yield from filter(None, found[:1] if all(found) else ())
 
 
-CHECKS = (summary_as_quote, unsupported, guess_as_fact, miscredited)
+def _speaker(memory: Memory, source: Capture) -> Entity | None:
+    """None for someone whom the archive does not know."""
+    known = memory.called(source.speaker or "")
+    if source.role == "user" and (source.batch or not known):
+        return memory.entity(ME)
+    return known[0] if known else None
+
+
+def _credit(memory: Memory, claim: Standing, subject: Entity, heard: Heard, clause: str) -> Doubt | None:
+    source, said = heard.source, f"{claim.body.get('field', '')} {claim.value}"
+    if source.role == "assistant" and claim.authority == 0:
+        return "wrong-speaker", "It is given as USER_DIRECT, but it quotes an assistant."
+    spoken = set(terms(clause))
+    if (
+        source.role in ("derived", "assistant")
+        or mentions.names_in(mentions.spoken_names(subject))(clause)
+        or not _PRONOUNS.isdisjoint(spoken)
+        or statements.gist(claim.value or "").isdisjoint(spoken)
+    ):
+        return None
+    speaker, about = _speaker(memory, source), f"It is about {subject.name}, but"
+    by_subject = speaker is not None and speaker.id == subject.id
+    if kin := _SPEAKS_OF_KIN.match(clause):
+        own_field = by_subject and not re.search(f"(?i){_KIN}", said) and _FIRST_PERSON.isdisjoint(terms(clause)[1:])
+        unnamed = not mentions.named_in(memory, said) or claim.kind == "PATCH"
+        return ("wrong-entity", f"{about} its quote is about {quoted(kin[0])}.") if own_field and unnamed else None
+    if _SPEAKS_OF_SELF.match(clause) and not by_subject and subject.type in (None, "person"):
+        if subject.id != ME and re.search(f"(?i){_KIN}", clause):  # "I have a sister who is a nurse."
+            return None
+        who = source.speaker or ("you" if speaker else "someone else")
+        return "wrong-speaker", f"{about} in its quote {who} spoke in the first person."
+    for other in mentions.named_in(memory, clause) if _FIRST_PERSON.isdisjoint(spoken) else ():
+        leads = any(fold(clause).lstrip("@{").startswith(fold(name)) for name in other.names)
+        alike = other.type == subject.type or {other.type, subject.type} == {None, "person"}
+        if leads and alike and not any(mentions.holds(said, name) for name in other.names):
+            return "wrong-entity", f"{about} its quote is about {other.name}."
+    return None
