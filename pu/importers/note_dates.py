@@ -18,7 +18,10 @@ _YEAR_FIRST = (
     rf"(?<![0-9a-z])({_YEAR})([0-9]{{2}})([0-9]{{2}})(?:t?[0-9]{{4}}(?:[0-9]{{2}})?)?(?![0-9a-z])",
 )
 _IN_FOLDERS = rf"(?:^|/)({_YEAR})年?[-/]([0-9]{{1,2}})(?:月|[-. ]+[^\W\d]+)?[-/]([0-9]{{1,2}})(?:日|[-, ]+[a-z]+day)?$"
-_NAMED_MONTH = rf"\b(?:{_DAY}[-. ]+(?:{MONTH})[-., ]+{_YEAR}|(?:{MONTH})[-. ]+{_DAY}[-, ]+{_YEAR}|{_YEAR}[- ](?:{MONTH})[- ]{_DAY})\b"
+_NAMED_MONTH = (
+    rf"\b(?:{_DAY}[-. ]+(?:{MONTH})[-., ]+{_YEAR}|(?:{MONTH})[-. ]+{_DAY}[-, ]+{_YEAR}"
+    rf"|{_YEAR}[- ](?:{MONTH})[- ]{_DAY})\b"
+)
 _YEAR_LAST = rf"(?<![0-9])([0-9]{{1,2}})([-_.])([0-9]{{1,2}})\2({_YEAR})(?![0-9])"
 # The tokens of Moment.js, in which Obsidian keeps the pattern of its daily notes.
 _TOKEN = r"\[[^][]*\]|Y{4}|YY|M{1,4}|Do|DD?|d{1,4}|[Ww]{1,2}|g{4}|G{4}|Q|."

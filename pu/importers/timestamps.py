@@ -55,7 +55,7 @@ class Timestamps:
 
 
 def machine_time(value: object) -> When | None:
-    """A time that a program wrote. One in UTC is shown on this computer's clock, since UTC says nothing of the place."""
+    """A time that a program wrote. One in UTC is shown on this computer's clock: UTC says nothing of the place."""
     return on_local_clock(Timestamps(None, tuple).read(value))
 
 

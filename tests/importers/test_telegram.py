@@ -1,0 +1,43 @@
+import pytest
+from reader_stories import items, messages, notices, rows, skipped
+
+from pu.importers import telegram
+from pu.model.errors import PuError
+
+
+def said(number, name, user, text="Hi", **more):
+    return {"id": number, "type": "message", "from": name, "from_id": f"user{user}", "text": text, **more}
+
+
+def test_a_chat_of_two_shows_its_owner_and_a_group_does_not():
+    chat = {"type": "personal_chat", "id": 2, "messages": [said(1, "Mira", 1), said(2, "Tobias", 2)]}
+    assert rows(items(telegram, chat), "role", "session") == [("user", "telegram:2"), ("other", "telegram:2")]
+    group = items(telegram, chat | {"type": "private_group"})
+    assert rows(group, "role") == [("other",), ("other",)]
+    assert "--me with one of: 'Mira', 'Tobias'" in notices(group)[0]
+
+
+def test_neither_a_namesake_nor_a_forward_is_the_owner():
+    talk = [said(1, "Mira", 1), said(2, "Mira", 9), said(3, "Mira", 1, forwarded_from=None)]
+    account = {"personal_information": {"user_id": 1}, "chats": {"list": [{"id": 5, "messages": talk}]}}
+    assert rows(items(telegram, account), "speaker", "role") == [
+        ("Mira", "user"),
+        ("Mira", "other"),
+        ("unknown", "other"),
+    ]
+
+
+def test_an_odd_message_is_skipped_alone():
+    talk = [7, said(1, "A", 1, None), said(2, "A", 1, date="soon"), said(3, "A", 1, 42)]
+    found = items(telegram, {"id": 5, "messages": talk})
+    assert (skipped(found), rows(found, "text")) == (["malformed", "empty", "unreadable date"], [("42",)])
+
+
+def test_a_message_keeps_the_day_on_which_its_writer_saw_it():
+    talk = [said(1, "A", 1, date="2026-03-02T01:00:00", date_unixtime="1772384400")]
+    assert messages(items(telegram, {"messages": talk}))[0].at.encode() == "2026-03-02T01:00:00+08:00"
+
+
+def test_an_export_without_chats_says_so():
+    with pytest.raises(PuError, match="holds no Telegram chat"):
+        items(telegram, {"personal_information": {"user_id": 1}})
