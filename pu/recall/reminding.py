@@ -26,7 +26,7 @@ _OWNER = frozenset(("i", "me", "my", "mine", "myself", "我"))
 _ASKS = ("what", "where", "when", "who", "which", "how")
 _ASKS_IN_CHINESE = ("吗", "什么", "哪", "谁", "多少", "几点", "几号")
 _WALKED = 8000  # Postings that are read one by one, over all sentences.
-_READ, _FACTS, _HITS = 16, 4, 3
+_READ, _QUESTIONS, _FACTS, _HITS = 16, 2, 4, 3
 _NAME = 3.0  # How much more an entity's name tells than another word as rare.
 _CHARACTER = 0.5  # Of a word.
 _ENOUGH = 0.55
@@ -47,6 +47,7 @@ class _Word(NamedTuple):
 
 
 class _Sentence(NamedTuple):
+    text: str
     words: list[_Word]
     personal: bool  # It speaks of the owner or names an entity.
     asks: bool
@@ -98,7 +99,7 @@ def _sentence(text: str, known: _Vocabulary) -> _Sentence:
         rarity = log(1 + known.captures / max(len(known.postings[term]), 1))
         words.append(_Word(term, rarity * size * (_NAME if named else 1), size, forms, named))
     personal = any(word.named for word in words) or not _OWNER.isdisjoint(terms(text))
-    return _Sentence(words, personal, _is_question(text))
+    return _Sentence(text, words, personal, _is_question(text))
 
 
 def _is_question(text: str) -> bool:
@@ -189,8 +190,14 @@ def _facts(memory: Memory, text: str, sentences: list[_Sentence], known: _Vocabu
         return any(_coverage(sentence, held.union(cues, *map(terms, cues))) for sentence in sentences)
 
     cued = {term: set(map(field_key, synonyms.field_cues([term]))) for term in query_terms(text)}
-    claims, _ = answering.facts(memory, question.read(memory, text), ("fact",), 2 * _FACTS)
-    return list(filter(is_covering, (hits.fact(memory, claim) for claim in claims)))[:_FACTS]
+    # The rest of a prompt can mislead the reading of a question in it, as to whom it is about.
+    asked = [sentence.text for sentence in sentences if sentence.asks and sentence.personal][-_QUESTIONS:]
+    claims = {
+        claim.id: claim
+        for part in dict.fromkeys([*reversed(asked), text.strip()])
+        for claim in answering.facts(memory, question.read(memory, part), ("fact",), 2 * _FACTS)[0]
+    }
+    return list(filter(is_covering, (hits.fact(memory, claim) for claim in claims.values())))[:_FACTS]
 
 
 def remind(memory: Memory, prompt: str, session: str | None) -> Reminders:

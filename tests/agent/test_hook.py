@@ -110,6 +110,18 @@ def test_the_number_of_a_forgotten_prompt_is_not_used_again(archive, home):
     assert numbered(heard("s1", DAD), 2).hex() in (home / "memory" / "ledger-000001.jsonl").read_text()
 
 
+def test_importing_the_transcript_adds_only_what_the_hook_missed(pu, archive, tmp_path):
+    pu("hook", stdin=prompt(DAD, prompt_id="p0"))
+    rows = [
+        {"type": "user", "sessionId": "s1", "uuid": f"u{n}", "parentUuid": f"u{n - 1}" if n else None, "cwd": "/a"}
+        | {"promptId": f"p{n}", "timestamp": "2026-03-01T09:00:00Z", "message": {"role": "user", "content": text}}
+        for n, text in enumerate([DAD, "My mum is ill"])
+    ]
+    (tmp_path / "s1.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    assert pu("import", tmp_path / "s1.jsonl", "--json").json["added"] == 1
+    assert sorted(texts(archive)) == [DAD, "My mum is ill"]
+
+
 def test_a_secret_reaches_no_file_even_by_way_of_the_spool(pu, archive, home, busy):
     pu("hook", stdin=prompt(f"{DAD}, and my key is {KEY}"))
     with busy():
@@ -157,7 +169,9 @@ def life(archive):
         ("fix the failing test", []),
         ("I think this test is flaky", []),
         ("How do I remove a directory in bash?", []),
+        (f"{DAD}. Where do I live?", ["Berlin"]),
         ("rain", []),
+        ("and we? and I?", []),
         ("帮我把这个会议室预订接口的超时改成三十秒", []),
         (DAD, []),
         ("", []),
