@@ -166,10 +166,10 @@ class Batch:
         statuses: Counter[str] = Counter()
         for (*_, extra), body in special:
             if extra and "card" in extra:
-                from pu.importers import cards
+                from pu.importers import card_claims
 
                 draft.batch = self.body["id"]
-                made, remarks = cards.claim(draft, Card(*extra["card"]), body["id"], "private" in body)
+                made, remarks = card_claims.claim(draft, Card(*extra["card"]), body["id"], "private" in body)
                 statuses.update(made)
                 self.notices += [remark for remark in remarks if remark not in self.notices]
         return statuses
