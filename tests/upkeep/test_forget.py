@@ -1,64 +1,27 @@
 """After a forget the words are in no file, and everything else is as it was."""
 
 import json
-import os
 import random
 import shutil
-import signal
-import threading
-import time
 from hashlib import sha256
-from itertools import count, islice
 
 import pytest
 from faults import (
-    OPERATIONS,
-    blob_file,
-    die_at,
-    fail_at,
     findings,
-    fork,
-    put_back,
     rewrite,
     segments,
     texts,
     truth,
-    wait,
     write_rows,
 )
-from running import contents, posix_only
+from forgetting import ROWS, SECRET, ids, secret_traces, traces
+from running import contents
 
-from pu import Archive, PuError, StorageError
-from pu.store import files, ledger
+from pu import Archive, PuError
+from pu.store import ledger
 from pu.upkeep import forget
 
 pytestmark = pytest.mark.usefixtures("unsynced")
-SECRET = "I pawned the quokka in Zanzibar"
-ROWS = ["before it", SECRET, "之后的话"]
-
-
-def traces(home, *phrases):
-    """The files under memory/ and sources/ whose name or bytes hold a phrase or its plain hash."""
-    needles = [phrase.lower().encode() for phrase in phrases]
-    digests = [sha256(phrase.encode()) for phrase in phrases]
-    found = contents(home).items()
-    return [
-        name
-        for name, data in found
-        if not name.startswith("backups/")
-        and (
-            any(needle in data.lower() for needle in needles)
-            or any(d.digest() in data or d.hexdigest().encode() in data + name.encode() for d in digests)
-        )
-    ]
-
-
-def secret_traces(home):
-    return traces(home, SECRET, "quokka", "zanzibar")
-
-
-def ids(archive):
-    return {capture.text or capture.name: capture.id for capture in archive.log(0)}
 
 
 def reasons(result):
@@ -296,121 +259,6 @@ def test_a_refused_forget_changes_nothing(archive, home, typed, options, code):
     with pytest.raises(PuError) as caught:
         archive.forget(id if typed is None else typed, apply=True, **options)
     assert (caught.value.code, truth(home)) == (code, before)
-
-
-@pytest.fixture
-def scattered(archive, home, tmp_path, monkeypatch):
-    """The secret is in a pack, in a claim in another segment, and in an orphan blob."""
-    monkeypatch.setattr(ledger, "SEGMENT_BYTES", 1)
-    archive.import_files(write_rows(tmp_path / "rows.jsonl", ROWS))
-    id, orphan = ids(archive)[SECRET], f"orphan\n{SECRET}".encode()
-    archive.assert_("me", "pawned a quokka", sources=[(id, "pawned")])
-    archive._store.blobs.put(sha256(orphan).hexdigest(), orphan)
-    return id
-
-
-def interruptions(home):
-    saved = contents(home)
-    for nth in count(1):
-        shutil.rmtree(home)
-        for name in saved:
-            (home / name).parent.mkdir(parents=True, exist_ok=True)
-        put_back(home, saved)
-        yield nth
-
-
-def check_completed(archive, home, id, nth):
-    """Either nothing happened, or the words are hidden and any write takes them off the disk."""
-    seen = ids(archive)
-    assert list(seen) in (ROWS, [ROWS[0], ROWS[2]])
-    assert archive.raw(seen[ROWS[2]]) == ROWS[2].encode()
-    assert set(findings(archive)) <= {"unfinished-forget"}
-    if SECRET in seen or nth % 2:
-        archive.forget(id, apply=True)
-    archive.capture("next")
-    assert (secret_traces(home), texts(archive), findings(archive)) == ([], [ROWS[0], ROWS[2], "next"], [])
-
-
-@posix_only
-def test_a_forget_killed_at_any_step_is_completed_and_loses_nothing_else(archive, home, scattered):
-    def job(nth):
-        die_at(pytest.MonkeyPatch(), nth)
-        archive.forget(scattered, apply=True)
-
-    for nth in interruptions(home):
-        status = wait(fork(lambda nth=nth: job(nth)))
-        check_completed(archive, home, scattered, nth)
-        if status != -9:
-            assert (status, nth > 15) == (0, True)
-            break
-
-
-@posix_only
-def test_a_forget_killed_at_random_moments_is_completed_too(archive, home, scattered):
-    """These kills also land inside SQLite and between removals, where no fault can be injected."""
-    chance, starts = random.Random(5), interruptions(home)
-    next(starts)
-    began = time.monotonic()
-    wait(fork(lambda: archive.forget(scattered, apply=True)))
-    length = time.monotonic() - began
-    for nth in islice(starts, 10):
-        child = fork(lambda: archive.forget(scattered, apply=True))
-        time.sleep(chance.random() * length)
-        os.kill(child, signal.SIGKILL)
-        wait(child)
-        check_completed(archive, home, scattered, nth)
-
-
-@pytest.mark.parametrize("persistently", [False, True])
-def test_a_failing_disk_gives_an_error_that_says_whether_the_words_are_hidden(archive, home, scattered, persistently):
-    for nth in interruptions(home):
-        with pytest.MonkeyPatch.context() as patch:
-            calls, hint = fail_at(patch, OPERATIONS, nth, persistently=persistently), "hidden"
-            try:
-                archive.forget(scattered, apply=True)
-            except StorageError as error:
-                hint = error.hint
-        assert ("hidden" in hint or "may have landed" in hint) == (SECRET not in texts(archive))
-        check_completed(archive, home, scattered, nth + persistently)
-        if len(calls) < nth:
-            break
-
-
-def test_a_damaged_record_keeps_its_words_for_a_repair(archive, home, tmp_path):
-    archive.import_files(write_rows(tmp_path / "rows.jsonl", [SECRET, {"text": "survivor", "speaker": "Mei"}]))
-    archive.capture("last")
-    rewrite(segments(home)[0], segments(home)[0].read_bytes().replace(b'"Mei"', b'"Mxi"'))
-    archive.forget(ids(archive)[SECRET], apply=True)
-    assert (secret_traces(home), findings(archive)) == ([], ["damaged-line"])
-    assert any("cannot be forgotten" in notice for notice in archive.notices)
-    rewrite(segments(home)[0], segments(home)[0].read_bytes().replace(b'"Mxi"', b'"Mei"'))
-    assert (texts(archive), findings(archive)) == (["survivor", "last"], [])
-
-
-def test_a_damaged_pack_is_repaired_first_if_it_can_be(archive, home, imported):
-    snapshot, pack = archive.snapshot().path, blob_file(home, archive.show(imported))
-    damaged = pack.read_bytes().replace(b"before", b"bXfore")
-    for harm, code in ((pack.unlink, "missing-blob"), (lambda: pack.write_bytes(damaged), "damaged-blob")):
-        harm()
-        with pytest.raises(StorageError) as caught:
-            archive.forget(imported, apply=True)
-        assert caught.value.code == code
-    files.discard(snapshot)
-    archive.forget(imported, apply=True)
-    assert (secret_traces(home), texts(archive)) == ([], [None, "之后的话"])
-
-
-def test_a_reader_that_began_before_the_forget_still_finds_the_other_words(archive, imported):
-    eraser = threading.Thread(target=lambda: archive.forget(imported, apply=True))
-
-    def slow_read(view):
-        eraser.start()
-        eraser.join(0.3)
-        return view.captures([0])[0].text
-
-    assert archive._store.read(slow_read) == "before it"
-    eraser.join()
-    assert (texts(archive), archive.notices[1:]) == (["before it", "之后的话"], [])
 
 
 @pytest.mark.parametrize("other", ["a copy", "its own import"])
