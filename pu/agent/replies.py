@@ -10,7 +10,7 @@ from pu.agent.mending import reworded
 from pu.agent.sheet import Data, Item, Line, Ref, Section, left_out, listed, name
 from pu.agent.wording import aside, day
 from pu.model.time import When, local
-from pu.model.vocabulary import LAYERS
+from pu.model.vocabulary import LAYERS, ME
 
 if TYPE_CHECKING:
     from pu.facts.claiming import Written
@@ -144,10 +144,15 @@ def entity(page: EntityPage, history: Sequence[Claim]) -> list[Section]:
         links.append([listed([name(first), Data(link.label) if link.label else "—", name(second)], " ")])
 
     def weightiest(claims: list[Claim]) -> list[Item]:
-        return [wording.claim(claim) for claim in sorted(claims[::-1], key=lambda claim: -claim.salience)]
+        ranked = sorted(claims, key=lambda claim: (claim.salience, claim.recorded), reverse=True)
+        return [wording.claim(claim) for claim in ranked]
 
     return [
-        say(Ref(picture.id), " ", name(picture.name), *aside(picture.type or "", aliases)),
+        say(
+            *([] if picture.id == ME else [Ref(picture.id), " "]),
+            name(picture.name),
+            *aside(picture.type or "", aliases),
+        ),
         ("Fields", [wording.claim(claim) for claim in picture.fields.values()]),
         *((_STATEMENTS[layer], weightiest(claims)) for layer, claims in picture.statements.items()),
         *_claims("Still to come", picture.upcoming),

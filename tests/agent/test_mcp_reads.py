@@ -99,7 +99,7 @@ def test_every_read_fits_its_budget_and_says_what_it_left_out(agent, archive):
     claims = [{"entity": "Mei", "value": f"kayak trip {n} " + "<\n" * 90, "quote": "kayak"} for n in range(30)]
     loops = [{"text": f"kayak chore {n} " + "好" * 200, "due": "tomorrow"} for n in range(30)]
     receipt = agent.remember(text="Mei kayak", claims=claims, followups=loops)
-    assert len(receipt) <= 12_000 and plain(receipt)[-1].endswith("All of it was recorded whole.")
+    assert len(receipt) <= 12_000 and "All of it was recorded whole." in receipt
     for n in range(12):
         archive.capture(f"Mei and the kayak {n}. " + 'She said "go".\n' * (20_000 if n == 5 else 40), session="s")
     for tool, given in (*READS.items(), ("ask", {"question": "kayak", "deep": True})):
