@@ -20,22 +20,22 @@ from pu.text.tokenizer import is_cjk, terms
 # no public set has claims, feedback or years of history.
 FITTED = {
     "words": 1.51,
-    "focus": 1.0,
-    "nearby": 1.27,
-    "reply": 1.43,
-    "thread": 0.47,
-    "session": 0.59,
-    "best-in-session": 2.02,
+    "focus": 0.98,
+    "nearby": 1.26,
+    "reply": 1.4,
+    "thread": 0.46,
+    "session": 0.6,
+    "best-in-session": 1.99,
     "opening": 0.63,
-    "date": 3.71,
-    "time-word": 1.41,
+    "date": 3.7,
+    "time-word": 1.39,
     "speaker": 1.18,
-    "first-person": 0.46,
+    "first-person": 0.45,
     "assistant": -1.1,
     "asks": -0.3,
-    "length": -0.36,
+    "length": -0.37,
     "phrase": 0.98,
-    "walk": 0.96,
+    "walk": 1.04,
 }
 WEIGHTS = FITTED | {"complete": 0.5, "fact": 3.0, "salience": 0.3, "feedback": 0.8, "superseded": -1.0, "recency": 0.1}
 
