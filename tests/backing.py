@@ -8,12 +8,10 @@ from pathlib import Path
 import pytest
 from faults import write_rows
 from running import contents
-from store.conftest import unsynced
 
 from pu import PuError
 from pu.upkeep import pyz
 
-__all__ = ["hurried", "unsynced"]
 SECRET = "the safe's code is zanzibar"
 
 

@@ -10,9 +10,10 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from itertools import chain as joined
+from typing import IO
 
 from pu.model.errors import NotFoundError, StorageError, quoted
 from pu.model.time import utc
@@ -82,6 +83,7 @@ class Snapshot:
     def __init__(self, path: str, source: zipfile.ZipFile) -> None:
         self.path = path
         self._zip = source
+        self._reading: set[IO[bytes]] = set()
         self._members = self._safe_members()
         self.manifest = self._manifest()
         for name, info in self._members.items():
@@ -92,6 +94,11 @@ class Snapshot:
                 raise self.refusal(f"{name} has {info.file_size:,} bytes, and its manifest says {listed.size:,}")
         if missing := self.manifest.files.keys() - self._members.keys():
             raise self.refusal(f"it lacks {min(missing)}")
+
+    def close(self) -> None:
+        """The zip's file stays open for as long as a member does, as after an error in the middle of one."""
+        for member in self._reading:
+            member.close()
 
     def refusal(self, reason: str) -> StorageError:
         return _refusal(self.path, reason)
@@ -132,10 +139,12 @@ class Snapshot:
     def _pieces(self, name: str, *, by_line: bool = False) -> Iterator[bytes]:
         try:
             with self._zip.open(self._members[name]) as member:
+                self._reading.add(member)
                 if by_line:
                     yield from io.BufferedReader(member, 1 << 16)  # type: ignore[type-var]
                 else:
                     yield from iter(lambda: member.read(files.CHUNK), b"")
+                self._reading.discard(member)
         except (*_ZIP_FAULTS, OSError, MemoryError) as error:
             raise self.refusal(f"{name} cannot be read") from error
 
@@ -227,5 +236,5 @@ def opened(path: str) -> Iterator[Snapshot]:
         raise _refusal(path, "it is not a zip file, or is damaged or cut short") from error
     except OSError as error:
         raise files.refusal(error, "read", path) from error
-    with source:
-        yield Snapshot(path, source)
+    with source, closing(Snapshot(path, source)) as snapshot:
+        yield snapshot

@@ -7,7 +7,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from backing import SECRET, data, fill, holders, hurried, members, unsynced, zipped  # noqa: F401
+from backing import SECRET, data, fill, holders, hurried, members, zipped  # noqa: F401
 from faults import blob_file, die_at, findings, flipped, fork, index_file, rewrite, segments, texts, wait
 from running import contents, posix_only
 

@@ -13,7 +13,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from backing import SECRET, backups, data, fill, holders, hurried, members, refusal, unsynced, zipped  # noqa: F401
+from backing import SECRET, backups, data, fill, holders, hurried, members, refusal, zipped  # noqa: F401
 from faults import (
     OPERATIONS,
     before_each,

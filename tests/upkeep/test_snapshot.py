@@ -14,7 +14,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from backing import SECRET, backups, data, fill, hurried, members, refusal, unsynced  # noqa: F401
+from backing import SECRET, backups, data, fill, hurried, members, refusal  # noqa: F401
 from faults import OPERATIONS, blob_file, die_at, fail_at, findings, flipped, fork, index_file, rewrite, segments, wait
 from running import ROOT, posix_only
 
