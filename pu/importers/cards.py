@@ -51,7 +51,7 @@ def messages(contacts: Iterable[Contact]) -> Iterator[Message | Skipped]:
     """A message for each contact. Namesakes get different refs, so that one card is not taken to correct another."""
     cards: dict[str, dict[str, int]] = {}
     for contact in contacts:
-        name = label(" ".join(contact.name.split()))
+        name = label(" ".join(contact.name.split())) if any(map(str.isalpha, contact.name)) else None
         ref = label(contact.uid) or name or next((detail.value for detail in contact.details), None)
         if ref is None:
             yield Skipped("card with no name or details")

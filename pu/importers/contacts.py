@@ -47,7 +47,7 @@ _TELLING = frozenset(("phone", "email", "birthday", "employer", "address", "stre
 _MESSAGE_KEYS = frozenset(("text", "content", "message", "body", "msg", "内容", "消息内容", "消息", "正文"))
 # What Outlook writes in a column that nobody filled in.
 _UNFILLED = {"gender": "Unspecified", "priority": "Normal", "private": "False", "sensitivity": "Normal"}
-_VCARD = re.compile(r"\s*(?:.*\n\s*){0,3}?BEGIN:VCARD", re.IGNORECASE)
+_VCARD = re.compile(r"^[ \t]*BEGIN:VCARD", re.IGNORECASE | re.MULTILINE)
 
 
 class _Column(NamedTuple):
@@ -73,7 +73,7 @@ def recognises(probe: Probe) -> bool:
 def read(source: Source, options: ReadOptions) -> Iterator[Item]:
     with source.open() as stream:
         head = stream.read(1 << 16)
-    if not _VCARD.match(unix_lines(head.replace(b"\0", b"").decode("ascii", "ignore"))[:1000]):
+    if not _VCARD.search(unix_lines(head.replace(b"\0", b"").decode("ascii", "ignore"))[:1000]):
         yield from _table(source, options)
         return
     cards = list(vcard.contacts(_card_text(source, options, head)))
@@ -141,7 +141,7 @@ def _table(source: Source, options: ReadOptions) -> Iterator[Item]:
             # With two digits for the year, the century of a birth is a guess.
             when = timestamps.read(written) if re.search("[0-9]{4}", written) else None
         except PuError as error:
-            if "--date-order" in error.hint:
+            if "--date-order" in error.hint or "spreadsheet" in error.cause:
                 raise PuError(error.code, f"{source.name}: {error.cause}", error.hint) from None
         else:
             days[written] = when.calendar() if when else written

@@ -93,5 +93,7 @@ def test_doubtful_cells_do_not_become_facts():
     with pytest.raises(PuError, match="--date-order"):
         cards("Name,Birthday\nAnn,03/04/1990\n")
     assert cards("Name,Birthday\nAnn,03/04/1990\n", date_order="dmy") == [("Ann", [], {"birthday": "1990-04-03"})]
+    with pytest.raises(PuError, match="spreadsheet's number"):
+        cards("Name,Birthday\nAnn,32947\n")
     assert cards("Name,Phone\nAnn,1.38E+10\n") == [("Ann", [], {})]
     assert "rounded phone numbers" in notices(items(contacts, "Name,Phone\nAnn,1.38E+10\n"))[0]
