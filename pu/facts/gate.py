@@ -7,7 +7,7 @@ from pu.facts.memory import Memory
 from pu.facts.requests import choice, optional
 from pu.facts.shapes import Claim, present, present_all
 from pu.model import fields, limits
-from pu.model.claims import PROPOSAL_LIFE, Standing, made
+from pu.model.claims import PROPOSAL_LIFE, Standing
 from pu.model.errors import NotFoundError, PuError, quoted
 from pu.model.records import Record
 from pu.model.time import utc
@@ -99,7 +99,7 @@ def proposal(memory: Memory, standing: Standing) -> Proposal:
     old = present_all(memory, filter(None, (memory.claim(id) for id in ids if id)))
     old_value = max(reversed(old), key=lambda c: (c.id == claim.corrects, c.current)).value if old else None
     what = (claim.id, claim.status, claim.kind, claim.entity, claim.field, claim.value, old_value, claim.quote)
-    expires = None if standing.held else utc(made(standing.record)[0] + PROPOSAL_LIFE)
+    expires = None if standing.held else utc(standing.made[0] + PROPOSAL_LIFE)
     return Proposal(*what, claim.source_layer, claim.confidence, _is_stale(memory, standing), expires, claim, old)
 
 

@@ -158,8 +158,8 @@ class Memory:
         return self._fields[ids[0], group[0]]
 
     def field(self, entity_id: str, field: str) -> list[Standing]:
-        """Every PATCH of one field, under any of its names."""
-        return [claim for claim in self._filed_with(entity_id, field) if claim.kind == "PATCH"]
+        """Every PATCH of one field, under any of its names, in the order that they were first made."""
+        return sorted((c for c in self._filed_with(entity_id, field) if c.kind == "PATCH"), key=lambda c: c.made)
 
     def rivals(self, claim: Standing) -> list[Standing]:
         """The PATCHes of the field that a claim sets, itself included; none for another kind."""

@@ -35,7 +35,8 @@ class Standing:
         self.kind: str = body["kind"]
         self.value: str | None = body.get("value")
         self.state: str = body["status"].lower()
-        self.applied = made(record)  # Orders the claims that start at the same instant.
+        self.made = made(record)
+        self.applied = self.made  # Orders the claims that start at the same instant.
         self.displaces: list[str] = body.get("displaces", [])
         self.decisions: list[Record] = []  # Those that took effect.
         self.evidence: list[Record] = [record]
@@ -105,7 +106,7 @@ def fold(records: Iterable[Record], now: int) -> dict[str, Standing]:
             claim.state, claim.held, claim.applied = "proposed", True, made(hold)
             claim.displaces = hold.body.get("displaces", [])
     for claim in claims.values():
-        if claim.state == "proposed" and not claim.held and now >= made(claim.record)[0] + PROPOSAL_LIFE:
+        if claim.state == "proposed" and not claim.held and now >= claim.made[0] + PROPOSAL_LIFE:
             claim.state = "expired"
         if claim.state == "applied" and claim.body.get("corrects") in claims:
             claims[claim.body["corrects"]].corrected_by = claim.id

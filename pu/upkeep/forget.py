@@ -58,20 +58,25 @@ def forget(store: Store, typed: str, *, apply: bool, mentioning: bool = False) -
     return result._replace(snapshots=snapshots.holding(store, {erased["id"] for erased in tombstone["erased"]}))
 
 
-def carry(store: Store, tombstones: Iterable[Body]) -> int:
+def carry(store: Store, tombstones: Iterable[Body], *, dry_run: bool = False) -> int:
     """Honour tombstones from another copy of the archive, and return how many were new here."""
     given = {body["id"]: body for body in tombstones}
 
     def unknown(view: View) -> list[Body]:
-        return [body for id, body in given.items() if not view.record(id)]
+        held = {record.body["id"]: record.body for record in view.records("type:tombstone")}
+        erased = {one["id"] for body in held.values() for one in body["erased"]}
+        # One that is held may have taken more along on the other side. What it adds comes as a tombstone of its own.
+        new = [body for body in given.values() if any(one["id"] not in erased for one in body["erased"])]
+        return [body | new_body("tombstone") if body["id"] in held else body for body in new]
 
     def job(draft: Draft) -> int:
         new = unknown(draft.view)
         draft.extend(_adopted(store, draft.view, new) if new else [])
         return len(new)
 
-    if not given or not store.read(unknown):
-        return 0
+    count = len(store.read(unknown)) if given else 0
+    if dry_run or not count:
+        return count
     with store.doing("write to"):
         store.create_folders()
     return _erase(store, job)

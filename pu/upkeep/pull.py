@@ -244,9 +244,7 @@ def _pull_folder(store: Store, root: str, dry_run: bool) -> Pulled:
         other = _Other(source)
         try:
             # First, so that words forgotten there are not brought here a moment before they are erased.
-            forgotten = store.read(lambda view: sum(not view.record(body["id"]) for body in other.tombstones))
-            if not dry_run:
-                forget.carry(store, other.tombstones)
+            forgotten = forget.carry(store, other.tombstones, dry_run=dry_run)
             job = _Pull(store, other, dry_run)
             proposals = job.take_records(job.take_captures())
         finally:
