@@ -27,7 +27,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
 def _conversation(conversation: Fields) -> Iterator[Item]:
     nodes = {key: node for key, node in fields(conversation.get("mapping")).items() if type(node) is dict}
     if not nodes:
-        yield Skipped("a conversation with no messages")
+        yield Skipped("conversation with no messages")
         return
     session = label(conversation.get("conversation_id"), conversation.get("id"), conversation.get("create_time"))
     branch = _chosen_branch(nodes, string(conversation.get("current_node")))

@@ -28,7 +28,7 @@ def _conversation(conversation: Fields) -> Iterator[Item]:
     session = label(conversation.get("uuid"), conversation.get("id"))
     messages = listed(conversation.get("chat_messages"))
     if not messages:
-        yield Skipped("a conversation with no messages")
+        yield Skipped("conversation with no messages")
     for message in map(fields, messages):
         sender = string(message.get("sender") or message.get("role")).strip().lower()
         if sender not in _ROLES:

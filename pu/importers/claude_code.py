@@ -47,7 +47,7 @@ def _message(line: Fields, session: str | None, folder: str | None) -> Message |
     queued = fields(line.get("attachment"))
     message = fields(line.get("message"))
     if line.get("isSidechain"):
-        return Skipped("a subagent's")
+        return Skipped("from a subagent")
     if _is_generated(line) or _is_generated(queued) or message.get("model") == "<synthetic>":
         return chats.NOTICE
     content = queued.get("prompt") if queued else message.get("content", line.get("message"))

@@ -51,7 +51,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
             if not header and kind != "turn_context":  # A fork goes on to repeat its parent's header.
                 header, session = payload, label(payload.get("id"), payload.get("session_id"), session)
                 if "subagent" in fields(header.get("source")) or header.get("thread_source") == "subagent":
-                    yield Skipped("a subagent's")
+                    yield Skipped("from a subagent")
                     return
             continue
         at = line.get("timestamp", header.get("timestamp"))

@@ -193,17 +193,17 @@ def _sorted_out(
         elif folders.is_setting(path):
             formats[path] = "markdown"
         elif homes & vaults and not name.endswith(_NOTES) and format in (None, "markdown"):
-            passed[path] = [Skipped("an attachment of a note")]
+            passed[path] = [Skipped("attachment of a note")]
         elif name.endswith(".zip") and not folder.zipped:
             formats[path] = "zip"
         elif name.endswith(_PACKED):
             advice = f"{source.name} is packed, and was not read. Unpack it, and import what it holds."
-            passed[path] = [Skipped("a packed file"), Notice(advice)]
+            passed[path] = [Skipped("packed file"), Notice(advice)]
         elif name.endswith(_MEDIA) or (probe := _probe(source, _head(source), options)) is None:
             passed[path] = [Skipped("not a text file")]
         elif manifest := _manifest_error(source, probe):
             alone = not any("conversations" in other for other in folder.files)
-            passed[path] = [Skipped("a side file of an export"), *[Notice(str(manifest))] * alone]
+            passed[path] = [Skipped("side file of an export"), *[Notice(str(manifest))] * alone]
         elif found := _format_of_found(probe, format):
             formats[path] = found
         elif re.fullmatch(r"conversations(?:-[0-9]+)?\.json", probe.name):  # A damaged shard must not go unnoticed.
@@ -212,7 +212,7 @@ def _sorted_out(
             unknown.append(path)
             passed[path] = [Skipped("not a known format")]
     side = folders.side_files(folder, formats) if format not in ("markdown", "text") else set()
-    passed |= {path: [Skipped("a side file of an export")] for path in side}
+    passed |= {path: [Skipped("side file of an export")] for path in side}
     if format:
         for path in formats.keys() - passed.keys():
             if formats[path] not in (format, "zip"):

@@ -58,7 +58,7 @@ def walked(root: str) -> Folder:
                     elif os.path.isfile(entry.path):
                         files[path] = Source(_encodable(entry.path), partial(_open, entry.path), entry.stat().st_size)
                     else:
-                        unread[path] = "a link to a folder" if os.path.isdir(entry.path) else "not a file"
+                        unread[path] = "link to a folder" if os.path.isdir(entry.path) else "not a file"
         except OSError as error:
             raise unreadable(folder, error) from error
     name = _encodable(os.path.basename(os.path.abspath(root)))

@@ -34,7 +34,7 @@ def records(source: Source, options: ReadOptions) -> Iterator[Fields | Skipped]:
             for line in lines(text, source.name):
                 if content := line.strip("\ufeff\0 \t\r\n,"):
                     record = _record(content)
-                    broken = "a damaged line" if line.endswith(("\r", "\n")) else "a half-written last line"
+                    broken = "damaged line" if line.endswith(("\r", "\n")) else "half-written last line"
                     yield Skipped(broken) if record is None else record
     except OSError as error:
         raise unreadable(source.name, error) from error

@@ -141,7 +141,7 @@ def test_claude_code_text_from_hooks_and_tasks_is_not_the_persons(line):
 def test_a_transcript_cut_at_any_byte_keeps_its_whole_lines():
     first, second = lines(prompt("周五发布")), lines(prompt("改到周六 🎉"))
     for cut in range(1, len(second) - 1):
-        assert words(first + second[:cut]) == ["周五发布", Skipped("a half-written last line")]
+        assert words(first + second[:cut]) == ["周五发布", Skipped("half-written last line")]
 
 
 def test_a_transcript_may_have_been_reformatted():
@@ -155,7 +155,7 @@ def test_a_damaged_line_costs_only_itself():
     whole = lines(prompt("周五发布"))
     assert words(whole + whole.replace(b"\xe5", b"\xff", 1) + whole) == [
         "周五发布",
-        Skipped("a damaged line"),
+        Skipped("damaged line"),
         "周五发布",
     ]
 
@@ -183,7 +183,7 @@ def test_codex_keeps_its_own_session_and_follows_the_working_folder():
 
 
 def test_a_codex_subagents_instructions_are_not_the_persons():
-    assert read(rollout(event("List the files."), source={"subagent": "review"})) == [Skipped("a subagent's")]
+    assert read(rollout(event("List the files."), source={"subagent": "review"})) == [Skipped("from a subagent")]
 
 
 def test_the_first_codex_layout_has_bare_items():

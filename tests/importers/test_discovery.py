@@ -127,7 +127,7 @@ def test_what_comes_with_an_export_is_nobodys_message(packed):
     side = {"e/user.json": b"{}", "e/message_feedback.json": b'[{"content": "{}"}]', "e/file-1/lease.txt": b"No pets."}
     outcome = found(packed({"e/conversations.json": CHATGPT, "mine.txt": b"Mine.", **side}))
     assert outcome == {"top/e/conversations.json": "chatgpt", "top/mine.txt": "text"} | {
-        f"top/{path}": "a side file of an export" for path in side
+        f"top/{path}": "side file of an export" for path in side
     }
 
 
@@ -140,10 +140,10 @@ def test_an_agents_notes_and_tool_output_are_not_the_persons(tmp_path):
     side = {"p/s/tool-results/1.txt": b"42", "old/memory/MEMORY.md": b"Likes tabs."}
     projects = folder(tmp_path / ".claude" / "projects", {"p/s.jsonl": TRANSCRIPT, **side})
     assert found(projects) == {"projects/p/s.jsonl": "claude-code"} | {
-        f"projects/{path}": "a side file of an export" for path in side
+        f"projects/{path}": "side file of an export" for path in side
     }
     home = folder(tmp_path / ".claude", {"plans/plan.md": b"Step 1"})
-    assert found(home)[".claude/plans/plan.md"] == "a side file of an export"
+    assert found(home)[".claude/plans/plan.md"] == "side file of an export"
 
 
 def test_a_zipped_vault_reads_as_the_folder_does():
@@ -163,7 +163,7 @@ def test_links_to_folders_are_not_followed(tmp_path):
     top = folder(tmp_path / "top", {"a.jsonl": ROW})
     (tmp_path / "top" / "loop").symlink_to(top)
     (tmp_path / "top" / "gone.md").symlink_to("nowhere")
-    assert found(top) == {"top/a.jsonl": "plain", "top/gone.md": "not a file", "top/loop": "a link to a folder"}
+    assert found(top) == {"top/a.jsonl": "plain", "top/gone.md": "not a file", "top/loop": "link to a folder"}
 
 
 def test_a_zip_is_read_in_a_folder_and_only_named_in_a_zip(tmp_path):
