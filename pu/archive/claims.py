@@ -1,0 +1,159 @@
+"""Making claims, and deciding on them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from pu import facts, recall
+from pu.archive.base import Base
+from pu.store.clock import Date
+
+if TYPE_CHECKING:
+    from pu.facts.claiming import Written
+    from pu.facts.gate import Decided, Proposal
+    from pu.facts.requests import Source
+    from pu.facts.shapes import Claim
+    from pu.store.draft import Draft
+
+
+class Claims(Base):
+    def _claim(self, kind: str, subject: str, value: str | None, given: dict[str, Any]) -> Written:
+        options = {name: given[name] for name in facts.requests.Request._fields[3:] if name in given}
+        request = facts.requests.Request(kind, subject, value, **options)
+        return self._write(lambda draft: facts.claiming.write(draft, request))
+
+    def set(
+        self,
+        entity: str,
+        field: str,
+        value: str | None,
+        *,
+        since: Date | None = None,
+        until: Date | None = None,
+        sources: Sequence[Source] = (),
+        source_layer: str | None = None,
+        confidence: float = 1.0,
+        salience: int | None = None,
+        phase: str | None = None,
+        basis: str | None = None,
+        corrects: str | None = None,
+        yes: bool = False,
+        private: bool = False,
+        key: str | None = None,
+    ) -> Written:
+        """Claim that a field has a value, or with None that it is now unset. A change is only proposed, unless `yes`.
+
+        Each of `sources` is a capture's id and words that are in it. With none, the claim is its own source.
+        """
+        return self._claim("PATCH", entity, value, locals())
+
+    def assert_(
+        self,
+        entity: str,
+        text: str,
+        *,
+        about: Sequence[str] = (),
+        on: Date | None = None,
+        since: Date | None = None,
+        until: Date | None = None,
+        layer: str = "fact",
+        footprint: bool = False,
+        against: Sequence[str] = (),
+        sources: Sequence[Source] = (),
+        source_layer: str | None = None,
+        confidence: float = 1.0,
+        salience: int | None = None,
+        phase: str | None = None,
+        basis: str | None = None,
+        corrects: str | None = None,
+        yes: bool = False,
+        private: bool = False,
+        key: str | None = None,
+    ) -> Written:
+        """Record a statement or an event about one or more entities. Many hold at once."""
+        return self._claim("ASSERT", entity, text, locals())
+
+    def note(
+        self,
+        target: str,
+        text: str,
+        *,
+        layer: str = "fact",
+        sources: Sequence[Source] = (),
+        source_layer: str | None = None,
+        confidence: float = 1.0,
+        salience: int | None = None,
+        phase: str | None = None,
+        basis: str | None = None,
+        corrects: str | None = None,
+        yes: bool = False,
+        private: bool = False,
+        key: str | None = None,
+    ) -> Written:
+        """Remark on an entity or a claim."""
+        return self._claim("ANNOTATE", target, text, locals())
+
+    def flag(
+        self,
+        target: str,
+        text: str,
+        *,
+        field: str | None = None,
+        sources: Sequence[Source] = (),
+        source_layer: str | None = None,
+        confidence: float = 1.0,
+        salience: int | None = None,
+        phase: str | None = None,
+        basis: str | None = None,
+        corrects: str | None = None,
+        yes: bool = False,
+        private: bool = False,
+        key: str | None = None,
+    ) -> Written:
+        """Doubt a claim, an entity or one of its fields. The doubt is shown beside it until it is resolved."""
+        return self._claim("FLAG", target, text, locals())
+
+    def flags(self, n: int = 50) -> list[Claim]:
+        """The latest `n` doubts that are not resolved."""
+        return self._recall(
+            lambda memory: facts.shapes.present_all(memory, recall.survey.of_kind(memory, "kind = 'FLAG'", n))
+        )
+
+    def pending(self, *, as_of: Date | None = None) -> list[Proposal]:
+        """The proposals that wait for the person, with rivals together and by authority."""
+        return self._recall(facts.gate.pending, as_of)
+
+    def confirm(self, id: str, *, force: bool = False, reason: str | None = None, by: str = "owner") -> Decided:
+        """Apply a proposal. A stale one is refused unless it is forced."""
+        return self._write(lambda draft: facts.gate.confirm(draft, id, force=force, reason=reason, by=by))
+
+    def reject(self, id: str, *, reason: str | None = None, by: str = "owner") -> Decided:
+        return self._write(lambda draft: facts.gate.reject(draft, id, reason=reason, by=by))
+
+    def decide(
+        self, ids: Sequence[str], *, accept: bool, force: bool = False, reason: str | None = None
+    ) -> list[Decided]:
+        """Confirm or reject several proposals, all or nothing."""
+
+        def one(draft: Draft, id: str) -> Decided:
+            if accept:
+                return facts.gate.confirm(draft, id, force=force, reason=reason)
+            return facts.gate.reject(draft, id, reason=reason)
+
+        return self._write(lambda draft: [one(draft, id) for id in ids])
+
+    def revert(self, id: str, *, reason: str | None = None, by: str = "owner", key: str | None = None) -> Decided:
+        """Withdraw an applied claim, a name, a link or a merge. Reverting it again brings it back."""
+        return self._write(lambda draft: facts.gate.revert(draft, id, reason=reason, by=by, key=key))
+
+    def resolve(self, id: str, *, reason: str | None = None, by: str = "owner") -> Decided:
+        """Settle a flag."""
+        return self._write(lambda draft: facts.gate.resolve(draft, id, reason=reason, by=by))
+
+    def policy(self) -> dict[str, bool]:
+        """For each source layer, whether it may change a field of equal or lower authority unasked."""
+        return self._recall(facts.gate.policy)
+
+    def set_policy(self, source_layer: str, allow: bool) -> dict[str, bool]:
+        return self._write(lambda draft: facts.gate.set_policy(draft, source_layer, allow))

@@ -1,0 +1,146 @@
+"""The ways to recall, and to look through the archive by the page."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from pu import facts, recall
+from pu.archive.base import Base
+from pu.model import limits
+from pu.store import clock
+from pu.store.clock import Date
+
+if TYPE_CHECKING:
+    from pu.facts.dossier import Dossier, Stops
+    from pu.facts.memory import Memory
+    from pu.facts.shapes import Claim
+    from pu.facts.timeline import Event
+    from pu.facts.weights import Noted
+    from pu.recall.ask import Answer
+    from pu.recall.browsing import Activity, Paged, Setting
+    from pu.recall.budget import Measure
+    from pu.recall.gather import Gathered
+    from pu.recall.hits import Hit
+    from pu.recall.learned import Word
+    from pu.recall.lexicon import Entry
+    from pu.recall.survey import Subject, Survey
+    from pu.recall.trace import Trace
+
+
+class Reads(Base):
+    def ask(
+        self,
+        question: str,
+        n: int = 10,
+        *,
+        since: Date | None = None,
+        until: Date | None = None,
+        as_of: Date | None = None,
+        deep: bool = False,
+        explain: bool = False,
+        budget: int | None = None,
+        measure: Measure | None = None,
+    ) -> Answer:
+        """The current facts that answer a question, the `n` captures that match it best, and associations.
+
+        `deep` gives whole captures with the turns around them. The result is at most `budget` characters long as
+        JSON, or by your own `measure`.
+        """
+        limits.not_negative(n)
+
+        def job(memory: Memory) -> Answer:
+            span = clock.span(since, until, memory.view.now)
+            return recall.ask.ask(memory, question, n, span, deep=deep, explain=explain, budget=budget)
+
+        budget = recall.ask.default_budget(n, deep, explain) if budget is None else budget
+        return recall.budget.fit(self._recall(job, as_of), budget, measure)
+
+    def survey(self, *, as_of: Date | None = None, budget: int | None = None, measure: Measure | None = None) -> Survey:
+        """A map of the archive: its main entities, what holds now, its timeline and its open loops."""
+        most = recall.survey.BUDGET if budget is None else min(budget, recall.survey.BUDGET)
+        return recall.budget.fit(self._recall(recall.survey.survey, as_of), most, measure)
+
+    def gather(
+        self,
+        question: str,
+        *,
+        lines: Sequence[str] = (),
+        as_of: Date | None = None,
+        budget: int | None = None,
+        measure: Measure | None = None,
+    ) -> Gathered:
+        """A broad question searched along several lines: feelings, interests and people, or the `lines` given."""
+        found = self._recall(lambda memory: recall.gather.gather(memory, question, lines), as_of)
+        return recall.budget.fit(found, recall.gather.BUDGET if budget is None else budget, measure)
+
+    def trace(
+        self,
+        clue: str,
+        n: int = 10,
+        *,
+        as_of: Date | None = None,
+        budget: int | None = None,
+        measure: Measure | None = None,
+    ) -> Trace:
+        """From a name, a date, an id or some words: what is linked to it, and a window of `n` captures to browse."""
+        limits.not_negative(n)
+        found = self._recall(lambda memory: recall.trace.trace(memory, clue, n or memory.view.count), as_of)
+        return recall.budget.fit(
+            found, recall.ask.default_budget(n, False, False) if budget is None else budget, measure
+        )
+
+    def lexicon(self) -> list[Entry]:
+        """The person's own words and synonyms."""
+        return self._recall(recall.lexicon.entries)
+
+    def add_words(self, *words: str) -> Entry:
+        """Say that these words mean the same, or that one is a word."""
+        return self._write(lambda draft: recall.lexicon.add(draft, words))
+
+    def remove_word(self, word: str) -> list[Entry]:
+        return self._write(lambda draft: recall.lexicon.remove(draft, word))
+
+    def learned_words(self, n: int = 50) -> list[Word]:
+        """The names and words that recur in the archive, found by counting."""
+        limits.not_negative(n)
+        return self._read(lambda view: recall.learned.from_archive(view, n or view.words))
+
+    def feedback(
+        self, id: str, verdict: str, quote: str, *, source: str | None = None, key: str | None = None
+    ) -> Noted:
+        """Record that a capture or claim was `helpful`, `missed` or `corrected`, in the user's quoted words."""
+        return self._write(lambda draft: facts.weights.add_feedback(draft, id, verdict, quote, source, key))
+
+    def dossier(
+        self, entity: str, *, page: int = 0, as_of: Date | None = None, on: Date | None = None
+    ) -> Dossier | None:
+        """An entity with each field's chain and what was turned down; None if it was not known at `as_of`."""
+        return self._recall(lambda memory: facts.dossier.dossier(memory, entity, page), as_of, on)
+
+    def stops(self, entity: str) -> Stops:
+        """The moments at which an entity's picture changes, on each clock."""
+        return self._recall(lambda memory: facts.dossier.stops(memory, memory.named(entity)))
+
+    def open_flags(self) -> list[Claim]:
+        return self._recall(recall.browsing.open_flags)
+
+    def activity(self) -> Activity:
+        """How much was said in each day, month or year."""
+        return self._read(recall.browsing.activity)
+
+    def directory(self, search: str = "", page: int = 0) -> Paged[Subject]:
+        """A page of entities, those with most claims first; or of those whose name holds `search`."""
+        return self._recall(lambda memory: recall.browsing.directory(memory, search, page))
+
+    def events(self, *, layer: str = "fact", dated: bool = True, page: int = 0) -> Paged[Event]:
+        """A page of the timeline, latest first."""
+        return self._recall(lambda memory: recall.browsing.events(memory, layer, dated, page))
+
+    def latest(self, page: int = 0) -> Paged[Hit]:
+        """A page of captures' openings, latest first."""
+        return self._recall(lambda memory: recall.browsing.latest(memory, page))
+
+    def setting(self, capture: str, *, claim: str | None = None) -> Setting:
+        """A capture with a claim's quotes marked in it, and all that rests on it or surrounds it."""
+        return self._recall(lambda memory: recall.browsing.setting(memory, capture, claim))
