@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 
-OPEN, CLOSE = "<pu-memory>", "</pu-memory>"
+from pu.text.recalled import CLOSE, OPEN
 
 # What can end a line or begin a tag, and what a model reads but a person who checks the text does not see.
 _UNSAFE = (
@@ -20,14 +20,3 @@ def quote(text: str) -> str:
 def framed(lines: Iterable[str]) -> str:
     """These lines between the frame's two. Whatever they hold, each stays one line and none holds a tag."""
     return "\n".join([OPEN, *(line.translate(_ESCAPES) for line in lines), CLOSE])
-
-
-def without_recalled(text: str) -> str:
-    """`text` less each whole frame. A tag that is only mentioned, or is never closed, is somebody's words and stays."""
-    kept, place = [], 0
-    while (end := text.find("\n" + CLOSE, place)) >= 0:
-        start = max(text.rfind(OPEN + ending, place, end + 1) for ending in ("\n", "\r\n"))
-        end += 1 + len(CLOSE)
-        kept.append(text[place : end if start < 0 else start])
-        place = end
-    return "".join(kept) + text[place:]

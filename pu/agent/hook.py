@@ -11,11 +11,11 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pu.agent import context
-from pu.agent.framing import without_recalled
 from pu.archive import Archive
 from pu.model import limits
 from pu.model.errors import PuError
 from pu.store import home
+from pu.text.recalled import without_recalled
 
 if TYPE_CHECKING:
     from pu.recall.reminding import Reminders

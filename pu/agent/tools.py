@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from pu.agent import catalog, dialog, replies, schema, wording
 from pu.agent.dialog import Dialog
-from pu.agent.framing import framed, without_recalled
+from pu.agent.framing import framed
 from pu.agent.mending import explained
 from pu.agent.sheet import Ref, Sheet
 from pu.archive import Archive
@@ -23,6 +23,7 @@ from pu.model.errors import NotFoundError, PuError, UsageError, quoted
 from pu.model.records import Capture
 from pu.store import home
 from pu.text import masking
+from pu.text.recalled import without_recalled
 
 BUDGET, WIDE_BUDGET = 6_000, 12_000
 LEAST_BUDGET, MOST_BUDGET = 500, 48_000

@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, BinaryIO
 
+from pu import facts
 from pu.archive.base import Base, Path
 from pu.store import home
 from pu.store.clock import Date
@@ -51,10 +52,10 @@ class Care(Base):
             os.fspath(path) if isinstance(path, (str, os.PathLike)) else source.bytes_source("stdin", path.read())
             for path in (paths if isinstance(paths, Sequence) and not isinstance(paths, str) else [paths])
         ]
+        order = date_order and facts.requests.choice(date_order, message.DATE_ORDERS, "date order")
+        options = message.ReadOptions(me, encoding, order, all)
         choices = rows.Choices(all, mask, keep_original, private, dry_run)
-        return importing.run(
-            self._store, targets, format, message.ReadOptions(me, encoding, date_order), choices, progress
-        )
+        return importing.run(self._store, targets, format, options, choices, progress)
 
     def imports(self) -> list[Import]:
         """Every import so far, with its files' names and hashes."""

@@ -69,7 +69,7 @@ class Console:
         if self._archive is None:
             from pu.archive import Archive
 
-            self._archive = Archive(self.root, notify=self.remark, timeout=_lock_timeout())
+            self._archive = Archive(self.root, notify=self.remark, timeout=lock_timeout())
         return self._archive
 
     def print(self, text: str) -> None:
@@ -156,7 +156,7 @@ def encode(value: object) -> str:
     return text
 
 
-def _lock_timeout() -> float:
+def lock_timeout() -> float:
     from pu.model.errors import UsageError, quoted
 
     text = os.environ.get("PU_LOCK_TIMEOUT") or "30"

@@ -26,7 +26,7 @@ def import_arguments(parser: ArgumentParser) -> None:
     add("--no-mask", action="store_true", help="leave keys and passwords in chats as they are")
     add("--keep-original", action="store_true", help="store the file itself too")
     add("--encoding", help="the files' text encoding, if pu cannot tell")
-    add("--date-order", choices=("dmy", "mdy"), help="how to read 03/04/2024, if pu cannot tell")
+    add("--date-order", choices=("dmy", "mdy", "ymd"), help="how to read 03/04/2024, if pu cannot tell")
     add("--private", action="store_true", help="never show these messages to an agent")
     add("--dry-run", action="store_true", help="say what would be done, and write nothing")
     add("--undo", metavar="BATCH", help="withdraw an earlier import, and the claims that rest only on it")

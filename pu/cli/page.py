@@ -74,7 +74,7 @@ def moment(instant: datetime) -> str:
 def who(speaker: str | None, role: str) -> str:
     if role == "derived":  # A paraphrase is nobody's words.
         return "(derived)"
-    return clip(speaker or {"user": "me", "other": "someone"}.get(role, role), 24)
+    return clip((speaker != role and speaker) or {"user": "me", "other": "someone"}.get(role, role), 24)
 
 
 def plural(count: int, noun: str) -> str:

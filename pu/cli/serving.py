@@ -7,7 +7,7 @@ from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from pu.agent.protocol import Server
-from pu.cli.console import Console, _lock_timeout
+from pu.cli.console import Console, lock_timeout
 
 if TYPE_CHECKING:
     from pu.agent.tools import Tools
@@ -18,7 +18,7 @@ def mcp(console: Console, args: Namespace) -> None:
         from pu.agent.tools import Tools
         from pu.archive import Archive
 
-        return Tools(lambda: Archive(console.root, timeout=_lock_timeout()))
+        return Tools(lambda: Archive(console.root, timeout=lock_timeout()))
 
     if console.interactive:
         console.remark("This serves MCP on stdin and stdout, for an agent's client to start. See `pu setup --help`.")

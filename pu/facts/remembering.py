@@ -51,18 +51,18 @@ def remember(store: Store, write: Callable[[Callable[[Draft], Remembered]], Reme
         for place, attachment in enumerate(told.attachments):
             if attachment.path is not None:
                 with telling.part("attachments", place), store.doing("write to"):
-                    staged[place] = _stage(store, attachment.path)
+                    staged[place] = stage_attachment(store, attachment.path)
         return write(lambda draft: _remember(draft, told, given, staged))
     finally:
         for copy in staged.values():
             files.discard(copy.path)
 
 
-def _stage(store: Store, path: str) -> Staged:
+def stage_attachment(store: Store, path: str) -> Staged:
     if not os.path.isfile(path):  # A pipe could keep a server waiting for ever, or be its own input.
         raise NotFoundError("no-file", f"There is no file {quoted(path, 200)}.", "Check the path.")
-    capturing._check_attachment(path)
-    return capturing._stage(store, path)
+    capturing.check_attachment(path)
+    return capturing.stage_attachment(store, path)
 
 
 def _asked(told: Telling, staged: dict[int, Staged]) -> str:
@@ -191,7 +191,7 @@ def _attach(draft: Draft, told: Telling, item: Attachment, copy: Staged | None, 
     words = Words(None, at, session or told.session, name=capturing.file_name(item.path), via="agent")
     if message:
         words = words._replace(speaker=message.speaker, role=message.role, private=message.private)
-    more = {"media": capturing._media_type(item.path), "attached_to": message and message.id}
+    more = {"media": capturing.media_type(item.path), "attached_to": message and message.id}
     return draft.view.named_capture(capturing.add_words(draft, words, copy, **more)["id"])
 
 

@@ -21,10 +21,10 @@ def recognises(probe: Probe) -> bool:
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Item]:
-    return chats.conversations(source, options, _conversation)
+    return chats.conversations(source, options, lambda conversation: _conversation(conversation, options.everything))
 
 
-def _conversation(conversation: Fields) -> Iterator[Item]:
+def _conversation(conversation: Fields, everything: bool) -> Iterator[Item]:
     nodes = {key: node for key, node in fields(conversation.get("mapping")).items() if type(node) is dict}
     if not nodes:
         yield Skipped("conversation with no messages")
@@ -36,7 +36,7 @@ def _conversation(conversation: Fields) -> Iterator[Item]:
         if message is None:
             continue
         item = _message(fields(message), key, session)
-        if isinstance(item, Message) and conversation.get("is_do_not_remember") is True:
+        if isinstance(item, Message) and conversation.get("is_do_not_remember") is True and not everything:
             item = Skipped("marked in ChatGPT as not to be remembered")
         elif isinstance(item, Message) and key not in branch:
             item = Skipped("edited or regenerated")

@@ -34,7 +34,8 @@ def entry(
         return Skipped(f"over {limits.TEXT_BYTES >> 20} MiB")
     if at and at.start.microsecond:
         at = at._replace(start=at.start.replace(microsecond=0))
-    return Message(text, label(ref), label(session), label(speaker), role, at)
+    nameless = role if role in ("user", "assistant") else None
+    return Message(text, label(ref), label(session), label(speaker) or nameless, role, at)
 
 
 def label(value: object) -> str | None:

@@ -45,12 +45,16 @@ class Notice(NamedTuple):
 Item = Message | Skipped | Notice
 
 
+DATE_ORDERS = ("dmy", "mdy", "ymd")
+
+
 class ReadOptions(NamedTuple):
     """Answers to what a file cannot say about itself."""
 
     me: str | None = None  # The owner's name among the speakers.
     encoding: str | None = None
-    date_order: str | None = None  # "dmy" or "mdy"
+    date_order: str | None = None  # One of DATE_ORDERS.
+    everything: bool = False  # Take even what the file marks as not to be remembered.
 
 
 class Probe(NamedTuple):

@@ -82,7 +82,7 @@ def file_name(path: str) -> str:
     return os.fsencode(os.path.basename(path)).decode(errors="replace")
 
 
-def _check_attachment(path: str) -> None:
+def check_attachment(path: str) -> None:
     """Refuse what can be refused before a byte is copied."""
     if os.path.exists(path) and stat.S_ISFIFO(os.stat(path).st_mode):
         return  # Opening a pipe to look, and closing it, would end its writer.
@@ -118,7 +118,7 @@ def _attachment_pieces(path: str) -> Iterator[bytes]:
         raise _empty_attachment(path)
 
 
-def _stage(store: Store, path: str) -> Staged:
+def stage_attachment(store: Store, path: str) -> Staged:
     pieces = _attachment_pieces(path)
     first = next(pieces)  # Before any folder is made, so that an empty pipe leaves none behind.
     return store.blobs.stage(chain([first], pieces))
@@ -162,7 +162,7 @@ def capture(
             raise UsageError("usage", f"The {what} is empty.", "Give one, or leave it out.")
     words, key = checked(words), limits.label(key, "key")
     for path in attach:
-        _check_attachment(path)
+        check_attachment(path)
     for id in filter(None, (words.corrects, words.derived_from) if attach else ()):
         store.read(lambda view, id=id: view.named_capture(id))  # type: ignore[misc]
     staged: list[Staged] = []
@@ -181,21 +181,21 @@ def capture(
             note = ids[0] if ids else None
             for path, attachment in zip(attach, staged, strict=True):
                 about = words._replace(name=file_name(path), encoding=None, corrects=None if note else words.corrects)
-                ids.append(add_words(draft, about, attachment, media=_media_type(path), attached_to=note)["id"])
+                ids.append(add_words(draft, about, attachment, media=media_type(path), attached_to=note)["id"])
             then(draft)
             draft.name_write(key, request, ids)
         return [draft.view.named_capture(id) for id in ids]
 
     try:
         with store.doing("write to"):
-            staged.extend(_stage(store, path) for path in attach)
+            staged.extend(stage_attachment(store, path) for path in attach)
         return store.write(job, checked=not (words.corrects or words.derived_from))
     finally:
         for attachment in staged:
             files.discard(attachment.path)
 
 
-def _media_type(path: str) -> str:
+def media_type(path: str) -> str:
     import mimetypes
 
     # A new table holds only Python's own types, so the answer is the same on every computer.

@@ -9,7 +9,8 @@ import running
 from mcp_wire import CTO, MANAGER, Agent, ids, plain
 
 from pu.agent import catalog
-from pu.agent.framing import framed, quote, without_recalled
+from pu.agent.framing import framed, quote
+from pu.text.recalled import without_recalled
 
 READS = {
     "survey": {},
