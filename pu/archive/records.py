@@ -8,7 +8,7 @@ from pu.facts.gate import Decided, Proposal
 from pu.facts.naming import Named
 from pu.facts.pages import Card, EntityPage, Name, Stored
 from pu.facts.remembering import Remembered
-from pu.facts.replay import Link, Picture, Replay
+from pu.facts.replay import Change, Link, Picture, Replay
 from pu.facts.shapes import Claim, Decision, Quote, Remark
 from pu.facts.sql import Rows
 from pu.facts.telling import Attachment, Meaning, Mention, Reminder, Telling, Tie
@@ -38,7 +38,7 @@ from pu.upkeep.findings import Finding, Report
 from pu.upkeep.forget import Forgotten, Item
 from pu.upkeep.pull import Pulled
 from pu.upkeep.repair import Mended, Repaired
-from pu.upkeep.restore import Change, Newer, Restored
+from pu.upkeep.restore import FileChange, Newer, Restored
 from pu.upkeep.review import Corrected, Review
 from pu.upkeep.reweight import Fading, Reweighted
 from pu.upkeep.snapshots import Cut, Listing
@@ -47,10 +47,10 @@ from pu.upkeep.status import LastSnapshot, Status
 __all__ = [
     "Activity", "Answer", "Association", "Attachment", "Brief", "Capture", "Card", "Change", "Claim", "Closed",
     "Corrected", "Cut", "Decided", "Decision", "Dossier", "Entity", "EntityPage", "Entry", "Event", "Exported",
-    "Fact", "Fading", "Field", "Finding", "Followup", "Forgotten", "Found", "Gathered", "Heard", "Hit", "Import",
-    "Imported", "Item", "LastSnapshot", "Leads", "Link", "Linked", "Listing", "Loop", "Meaning", "Mended", "Mention",
-    "Name", "Named", "Neighbour", "Newer", "Noted", "Original", "Paged", "Part", "Pattern", "Period", "Picture",
-    "Prompt", "Proposal", "Pulled", "Quote", "Remark", "Remembered", "Reminder", "Reminders", "Repaired", "Replay",
-    "Report", "Restored", "Review", "Reweighted", "Rows", "Setting", "Status", "Stops", "Stored", "Subject", "Survey",
-    "Telling", "Tie", "Timeline", "Trace", "Turn", "Undone", "Verdict", "When", "Word", "Written",
+    "Fact", "Fading", "Field", "FileChange", "Finding", "Followup", "Forgotten", "Found", "Gathered", "Heard", "Hit",
+    "Import", "Imported", "Item", "LastSnapshot", "Leads", "Link", "Linked", "Listing", "Loop", "Meaning", "Mended",
+    "Mention", "Name", "Named", "Neighbour", "Newer", "Noted", "Original", "Paged", "Part", "Pattern", "Period",
+    "Picture", "Prompt", "Proposal", "Pulled", "Quote", "Remark", "Remembered", "Reminder", "Reminders", "Repaired",
+    "Replay", "Report", "Restored", "Review", "Reweighted", "Rows", "Setting", "Status", "Stops", "Stored", "Subject",
+    "Survey", "Telling", "Tie", "Timeline", "Trace", "Turn", "Undone", "Verdict", "When", "Word", "Written",
 ]  # fmt: skip

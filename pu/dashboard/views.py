@@ -58,9 +58,9 @@ class Views:
         self._archive, self._checks, self._patience = archive, Checks(archive), patience
 
     def data(self, view: str, query: Query) -> object:
-        if view not in _VIEWS:
+        if view not in VIEWS:
             raise NotFoundError("not-found", f"There is no view {quoted(view)}.", "Go back to the overview.")
-        return _VIEWS[view](self, query)
+        return VIEWS[view](self, query)
 
     def overview(self, query: Query) -> object:
         archive = self._archive
@@ -128,20 +128,12 @@ class Views:
         }
 
     def act(self, action: str, id: str, force: bool) -> object:
-        archive = self._archive
-        actions: dict[str, Callable[[], object]] = {
-            "confirm": lambda: archive.confirm(id, force=force, by=_BY),
-            "reject": lambda: archive.reject(id, by=_BY),
-            "revert": lambda: archive.revert(id, by=_BY),
-            "resolve": lambda: archive.resolve(id, by=_BY),
-            "close": lambda: archive.close_followup(id),
-        }
-        if action not in actions:
+        if action not in ACTIONS:
             raise NotFoundError("not-found", f"There is no action {quoted(action)}.", "Reload the page.")
-        return actions[action]()
+        return ACTIONS[action](self._archive, id, force)
 
 
-_VIEWS: dict[str, Callable[[Views, Query], object]] = {
+VIEWS: dict[str, Callable[[Views, Query], object]] = {
     name: getattr(Views, name)
     for name in (
         "overview",
@@ -156,4 +148,11 @@ _VIEWS: dict[str, Callable[[Views, Query], object]] = {
         "ask",
         "checks",
     )
+}
+ACTIONS: dict[str, Callable[[Archive, str, bool], object]] = {
+    "confirm": lambda archive, id, force: archive.confirm(id, force=force, by=_BY),
+    "reject": lambda archive, id, _: archive.reject(id, by=_BY),
+    "revert": lambda archive, id, _: archive.revert(id, by=_BY),
+    "resolve": lambda archive, id, _: archive.resolve(id, by=_BY),
+    "close": lambda archive, id, _: archive.close_followup(id),
 }

@@ -26,7 +26,7 @@ SCOPES = ("data", "code", "all")
 _WORDS = ("name", "field", "value", "text", "label", "action")
 
 
-class Change(NamedTuple):
+class FileChange(NamedTuple):
     action: str  # "add", "replace" or "remove"
     path: str  # From the archive's root.
 
@@ -43,7 +43,7 @@ class Restored(NamedTuple):
     snapshot: str
     created: datetime
     scope: str
-    changes: list[Change]
+    changes: list[FileChange]
     set_aside: list[Newer]  # The records that are in the archive and not in the snapshot.
     still_forgotten: int  # How many of the snapshot's records have been forgotten since, and do not come back.
     other_archive: bool  # Whether the archive that is here is not the one that the snapshot was cut from.
@@ -198,10 +198,10 @@ def _plan(store: Store, snapshot: Snapshot, scope: str, staged: Store | None) ->
         present, newer = _members(store), list(_newer(store, hashes))
     if scope != "data":
         wanted[manifest.CODE] = listed.files[manifest.CODE].sha256
-    changes = [Change("remove", name) for name in present if name not in wanted]
+    changes = [FileChange("remove", name) for name in present if name not in wanted]
     for name, digest in wanted.items():
         if (found := _hash(store, name)) != digest:
-            changes.append(Change("add" if found is None else "replace", name))
+            changes.append(FileChange("add" if found is None else "replace", name))
     changes.sort(key=lambda change: change.path)
     other = chain.archive_id(store) not in (None, listed.archive)
     return Restored(False, snapshot.path, utc(listed.created), scope, changes, newer, forgotten, other, None)
