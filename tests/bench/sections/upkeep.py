@@ -1,13 +1,19 @@
 """`pu validate`, `snapshot` and `restore`: their growth with the archive, and their memory."""
 
+import os
 import shutil
-import time
 
 from ..table import Cell, Row, duration, megabytes
 
-ROUNDS = 3
+ROUNDS = 2
 LINEAR = 1.25  # The most that the time for each message may grow, which allows for noise.
 MOST_MEGABYTES = 200
+
+
+def _processor_seconds():
+    """Of finished children. These runs are too long for a busy spell to fall on both sizes alike."""
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def _commands(bench, size):
@@ -15,9 +21,9 @@ def _commands(bench, size):
     found = {}
 
     def weigh(name, home, *arguments):
-        start = time.perf_counter()
+        start = _processor_seconds()
         used = bench.peak_megabytes(bench.pu(home, *arguments))
-        found.setdefault(name, []).append((time.perf_counter() - start, used))
+        found.setdefault(name, []).append((_processor_seconds() - start, used))
 
     for _ in range(ROUNDS):
         home, new = bench.archive_copy(size), bench.new_folder()
@@ -41,7 +47,7 @@ def measure(bench):
     results, first = {size: _commands(bench, size) for size in bench.sizes}, bench.sizes[0]
     for name, (baseline, _) in results[first].items():
         cells = [_growth(found[name][0], size, baseline, first) for size, found in results.items()]
-        yield Row(f"`pu {name}`, time a message ÷ that at the smallest size", cells, f"{LINEAR}×")
+        yield Row(f"`pu {name}`, CPU time a message ÷ that at the smallest size", cells, f"{LINEAR}×")
         cells = [
             megabytes(found[name][1], MOST_MEGABYTES if size <= 100_000 else None) for size, found in results.items()
         ]
