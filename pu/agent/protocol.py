@@ -48,9 +48,9 @@ def frames(stream: BinaryIO) -> Iterator[bytes | None]:
     """Each line that is not blank; None for one over the limit, which is passed over without being held."""
     while line := stream.readline(FRAME_BYTES + 1):
         if len(line) > FRAME_BYTES and not line.endswith(b"\n"):
+            yield None  # At once, since it may never end.
             while line and not line.endswith(b"\n"):
                 line = stream.readline(1 << 20)
-            yield None
         elif not line.isspace():
             yield line
 

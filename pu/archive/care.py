@@ -49,7 +49,7 @@ class Care(Base):
         from pu.importers import importing, message, rows, source
 
         targets = [
-            os.fspath(path) if isinstance(path, (str, os.PathLike)) else source.bytes_source("stdin", path.read())
+            os.fspath(path) if isinstance(path, (str, os.PathLike)) else source.piped_source("stdin", path)
             for path in (paths if isinstance(paths, Sequence) and not isinstance(paths, str) else [paths])
         ]
         order = date_order and facts.requests.choice(date_order, message.DATE_ORDERS, "date order")

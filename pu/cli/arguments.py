@@ -62,10 +62,9 @@ def text(words: list[str], what: str, limit: int = limits.TEXT_BYTES) -> str:
 def input_lines(limit: int) -> Iterator[str]:
     """Each line of stdin as it arrives. One over the limit is given cut, but still over it."""
     while line := sys.stdin.buffer.readline(limit + 8):
-        rest = line
-        while rest and not rest.endswith(b"\n"):
-            rest = sys.stdin.buffer.readline(1 << 20)
-        yield _decoded(line)
+        yield _decoded(line)  # Before the rest is passed over, which may never end.
+        while line and not line.endswith(b"\n"):
+            line = sys.stdin.buffer.readline(1 << 20)
 
 
 def _decoded(data: bytes) -> str:

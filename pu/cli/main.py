@@ -6,11 +6,12 @@ import argparse
 import errno
 import gc
 import sys
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from pu.cli.commands import COMMANDS, function_name, subcommands
-from pu.cli.console import Console, silence
-from pu.model.errors import PuError, UsageError, quoted
+from pu.cli.console import Console, encode, silence
+from pu.model.errors import PuError, UsageError
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -20,6 +21,12 @@ if TYPE_CHECKING:
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError("usage", f"{message[0].upper()}{message[1:]}.", f"See `{self.prog} --help`.")
+
+    def _check_value(self, action: argparse.Action, value: Any) -> None:
+        if action.choices is not None and value not in action.choices:
+            from pu.cli import slips
+
+            raise slips.no_choice((action.option_strings or [f"the {action.dest}"])[-1], value, [*action.choices])
 
     def _parse_optional(self, arg_string: str) -> Any:
         """Words such as "-had a good day" are text. argparse would read them as -h, print the help and exit with 0."""
@@ -49,7 +56,7 @@ def build_parser(name: str) -> Parser:
     add_arguments = getattr(_module(name), function_name(name).rstrip("_") + "_arguments", None)
     if add_arguments:
         add_arguments(parser)
-    parser.add_argument("--home", metavar="PATH", help="the archive's folder")
+    parser.add_argument("--home", metavar="DIR", help="the archive's folder")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     return parser
 
@@ -82,16 +89,20 @@ def dispatch(argv: Sequence[str], console: Console) -> int:
     if _is_hook(name, argv):
         _module("hook").hook(console, argv)
         return 0
-    if name == "help":
+    if name == "help" and {"all", "--all"}.isdisjoint(arguments):
         name, arguments = _split([*arguments, "--help"])
-    if f"{name} list" in COMMANDS and all(word.startswith("--") and word != "--help" for word in arguments[:1]):
+    if f"{name} list" in COMMANDS and "--help" not in arguments and all(word[:2] == "--" for word in arguments[:1]):
         name += " list"
     if name not in COMMANDS:
         return _no_command(name, arguments, console)
     parser = build_parser(name)
     args, unplaced = parser.parse_known_args(arguments)
     if unplaced:  # Words after a flag, which only this slower way of parsing can place.
-        args = parser.parse_intermixed_args(arguments)
+        args, unplaced = parser.parse_known_intermixed_args(arguments)
+    if unplaced:
+        from pu.cli import slips
+
+        raise slips.unplaced(parser.prog, unplaced, parser._option_string_actions)
     console.json, console.home = args.json, args.home
     console.jsonl = getattr(args, "jsonl", False)
     console.quiet = getattr(args, "quiet", False)
@@ -99,20 +110,21 @@ def dispatch(argv: Sequence[str], console: Console) -> int:
 
 
 def _no_command(name: str, arguments: list[str], console: Console) -> int:
-    from pu.cli import overview
+    from pu.cli import overview, slips
 
     if name in ("--version", "-V", "version"):
         from pu import __version__
 
-        console.print(f"pu {__version__}")
-    elif name in ("", "-h", "--help"):
-        console.print(overview.everything())
+        console.print(encode({"version": __version__}) if console.json else f"pu {__version__}")
+    elif name in ("", "-h", "--help", "help"):
+        console.print(overview.everything() if name == "help" else overview.first_screen())
     elif not subcommands(name):
-        raise UsageError("usage", f"There is no command {quoted(name)}.", overview.suggestion(name))
+        raise slips.no_command(name, arguments)
     elif {"-h", "--help"} & set(arguments):
         console.print(overview.family(name))
     else:
-        raise UsageError("usage", f"`pu {name}` needs one of: {', '.join(subcommands(name))}.", f"See `pu {name} -h`.")
+        words = (word for before, word in pairwise(["", *arguments]) if before != "--home" and word[:1] != "-")
+        raise slips.no_subcommand(name, next(words, None))
     return 0
 
 
@@ -130,6 +142,10 @@ def main(argv: Sequence[str], checkout: str | None = None) -> int:
     except KeyboardInterrupt as interrupt:
         console.remark(f"Interrupted. {interrupt}".rstrip())
         return 130
+    except MemoryError:
+        cause, hint = "There is not enough memory for this.", "Close other programs, or give pu less at a time."
+        console.fail(PuError("out-of-memory", cause, hint))
+        return 1
     except OSError as error:
         silence(sys.stdout)
         # The reader has seen enough, as `head` does. Windows reports that as a bad argument.

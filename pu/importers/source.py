@@ -9,6 +9,9 @@ from collections.abc import Callable
 from typing import BinaryIO, NamedTuple
 
 from pu.model.errors import NotFoundError, PuError, quoted
+from pu.model.limits import over_limit
+
+PIPE_BYTES = 256 << 20
 
 
 class Source(NamedTuple):
@@ -25,10 +28,20 @@ def file_source(path: str) -> Source:
             if stat.S_ISREG(status.st_mode):
                 return Source(path, lambda: _open(path), status.st_size)
             if stat.S_ISFIFO(status.st_mode):
-                return bytes_source(path, stream.read())
+                return piped_source(path, stream)
         except OSError as error:
             raise unreadable(path, error) from error
     raise PuError("not-a-file", f"{quoted(path, 200)} is a device, not a file.", "Name a file.")
+
+
+def piped_source(name: str, stream: BinaryIO) -> Source:
+    """What is left of `stream`, held in memory. An endless one is refused."""
+    held = io.BytesIO()
+    while piece := stream.read(1 << 20):
+        if held.tell() + len(piece) > PIPE_BYTES:
+            raise over_limit("an import from a pipe", PIPE_BYTES, "Save it as a file, and import that.")
+        held.write(piece)
+    return bytes_source(name, held.getvalue())
 
 
 def bytes_source(name: str, data: bytes) -> Source:
