@@ -15,8 +15,8 @@ from pu.model.records import ROLES, Capture, jsonable
 def capture_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("text", nargs="*", metavar="TEXT", help="the words; with none, or -, they come from a pipe or $EDITOR")
-    add("--file", metavar="F", help="capture this file's contents as the text")
-    add("--attach", metavar="F", action="append", default=[], help="also keep this file, of any kind; may repeat")
+    add("--file", metavar="FILE", help="capture this file's contents as the text")
+    add("--attach", metavar="FILE", action="append", default=[], help="also keep this file, of any kind; may repeat")
     add("--at", metavar="DATE", help="when it was said (default: now)")
     add("--session", help="the conversation that it belongs to")
     add("--speaker", help="who said it (default: you)")

@@ -31,7 +31,7 @@ def _add_common(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--source", metavar="CAPTURE", action="append", default=[], help="a capture that it rests on; may repeat")
     add("--quote", metavar="TEXT", action="append", default=[], help="the exact words, one for each --source")
-    add("--source-layer", metavar="LAYER", help=f"{', '.join(SOURCE_LAYERS)} (default: the first)")
+    add("--source-layer", metavar="SOURCE_LAYER", help=f"{', '.join(SOURCE_LAYERS)} (default: the first)")
     add("--confidence", metavar="0..1", type=float, default=1.0, help="below 0.6 it is only proposed (default: 1)")
     add("--salience", metavar="0..3", type=int, help="from passing to pivotal (default: 2)")
     add("--phase", help="a phase of life, such as university")
@@ -56,8 +56,8 @@ def _options(args: Namespace, more: str) -> dict[str, Any]:
 
 def set_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("entity", metavar="ENTITY", help="a name; you are `me`")
-    parser.add_argument("field", metavar="FIELD")
-    parser.add_argument("value", metavar="VALUE", nargs="*", default=[])
+    parser.add_argument("field", metavar="FIELD", help="any name, such as city or employer")
+    parser.add_argument("value", metavar="VALUE", nargs="*", default=[], help="with none, or -, it comes from a pipe")
     parser.add_argument("--unset", action="store_true", help="the field no longer has a value")
     _add_validity(parser)
     _add_common(parser)
@@ -72,7 +72,7 @@ def set_(console: Console, args: Namespace) -> None:
 def assert_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("entity", metavar="ENTITY", help="a name; you are `me`")
-    add("text", metavar="TEXT", nargs="*", default=[])
+    add("text", metavar="TEXT", nargs="*", default=[], help="the words; with none, or -, they come from a pipe")
     add("--about", metavar="ENTITY", action="append", default=[], help="another entity in it; may repeat")
     add("--on", metavar="DATE", help="when it happened; ~2019 is approximate")
     _add_validity(parser)
@@ -89,7 +89,9 @@ def assert_(console: Console, args: Namespace) -> None:
 
 def _add_remark(parser: ArgumentParser) -> None:
     parser.add_argument("target", metavar="TARGET", help="an entity's name or a claim's id")
-    parser.add_argument("text", metavar="TEXT", nargs="*", default=[])
+    parser.add_argument(
+        "text", metavar="TEXT", nargs="*", default=[], help="the words; with none, or -, they come from a pipe"
+    )
     _add_common(parser)
 
 

@@ -10,8 +10,8 @@ class Command(NamedTuple):
     example: str
 
 
-EVERYDAY, RECALL, FACTS, GATE, UPKEEP = "Everyday", "Other ways to recall", "Facts", "Changes that need you", "Upkeep"
-AGENTS = "Agents"
+GROUPS = ("Everyday", "Exploring", "Facts", "Deciding", "Agents", "Upkeep", "Starting")
+EVERYDAY, RECALL, FACTS, GATE, AGENTS, UPKEEP, START = GROUPS
 
 COMMANDS = {
     "capture": Command("captures", EVERYDAY, "Keep words or files, byte for byte", 'capture "I live in Berlin now"'),
@@ -21,8 +21,8 @@ COMMANDS = {
     "import": Command("exchange", EVERYDAY, "Bring in chats, journals, notes or contacts", "import chatgpt-export.zip"),
     "set": Command("claims", EVERYDAY, "Remember a fact: a field has a value", "set Mei employer Acme --since 2024-03"),
     "replay": Command("replaying", EVERYDAY, "Show what holds, now or at any moment", "replay Mei --on 2023"),
-    "dashboard": Command("showing", EVERYDAY, "Audit the archive in a browser", "dashboard --export me.html"),
-    "demo": Command("touring", EVERYDAY, "Take a short tour of an invented archive", "demo"),
+    "pending": Command("deciding", EVERYDAY, "Go through the proposed changes", "pending"),
+    "dashboard": Command("showing", RECALL, "Audit the archive in a browser", "dashboard --export me.html"),
     "survey": Command("exploring", RECALL, "Map the whole archive", "survey --budget 4000"),
     "gather": Command("exploring", RECALL, "Search a broad question along several lines", 'gather "how was 2025"'),
     "trace": Command("exploring", RECALL, "Browse from a name, a date or an id", 'trace "March 2024"'),
@@ -54,23 +54,20 @@ COMMANDS = {
     "followup snooze": Command("followups", FACTS, "Put one off", 'followup snooze 3f9a1c07 "next week"'),
     "followup close": Command("followups", FACTS, "Mark one as done", "followup close 3f9a1c07"),
     "sql": Command("querying", FACTS, "Query the archive with read-only SQL", 'sql "SELECT * FROM fields" --csv'),
-    "pending": Command("deciding", GATE, "Go through the proposed changes", "pending"),
     "confirm": Command("deciding", GATE, "Apply proposals", "confirm 3f9a1c07"),
     "reject": Command("deciding", GATE, "Turn proposals down", 'reject 3f9a1c07 --reason "only a plan"'),
     "revert": Command("deciding", GATE, "Take back a claim, name, link or merge, or a revert", "revert 3f9a1c07"),
     "resolve": Command("deciding", GATE, "Settle a flag", 'resolve 3f9a1c07 --reason "asked her"'),
     "policy": Command("deciding", GATE, "Let a source layer change fields unasked", "policy L2_FORM allow"),
-    "check": Command("followups", GATE, "List a session's open captures; exit 1 if any", "check --session s1"),
-    "close": Command("followups", GATE, "Say why a capture yields nothing", 'close 3f9a1c07 --reason "nothing new"'),
-    "setup claude-code": Command(
-        "setup", AGENTS, "Add the server, hooks and skill to Claude Code", "setup claude-code"
-    ),
-    "setup codex": Command("setup", AGENTS, "Add the server and hooks to Codex", "setup codex --dry-run"),
-    "setup claude-desktop": Command("setup", AGENTS, "Add the server to Claude Desktop", "setup claude-desktop"),
-    "setup cursor": Command("setup", AGENTS, "Add the server to Cursor", "setup cursor --remove"),
-    "setup skill": Command("setup", AGENTS, "Put the skill where Pi and other clients look", "setup skill"),
-    "setup exclude": Command("setup", AGENTS, "Capture and recall nothing in a folder", "setup exclude ~/work"),
-    "setup strict": Command("setup", AGENTS, "Send an agent back once if captures are open", "setup strict on"),
+    "check": Command("followups", AGENTS, "List a session's open captures; exit 1 if any", "check --session s1"),
+    "close": Command("followups", AGENTS, "Say why a capture yields nothing", 'close 3f9a1c07 --reason "nothing new"'),
+    "setup claude-code": Command("setup", START, "Add the server, hooks and skill to Claude Code", "setup claude-code"),
+    "setup codex": Command("setup", START, "Add the server and hooks to Codex", "setup codex --dry-run"),
+    "setup claude-desktop": Command("setup", START, "Add the server to Claude Desktop", "setup claude-desktop"),
+    "setup cursor": Command("setup", START, "Add the server to Cursor", "setup cursor --remove"),
+    "setup skill": Command("setup", START, "Put the skill where Pi and other clients look", "setup skill"),
+    "setup exclude": Command("setup", START, "Capture and recall nothing in a folder", "setup exclude ~/work"),
+    "setup strict": Command("setup", START, "Send an agent back once if captures are open", "setup strict on"),
     "mcp": Command("serving", AGENTS, "Serve the archive to an agent over MCP, on stdin and stdout", "mcp"),
     "hook": Command("hooking", AGENTS, "Answer a client's hook event, given on stdin", "hook < event.json"),
     "gate": Command("gating", AGENTS, "Say whether automatic capture would keep a text", 'gate "I moved to Berlin"'),
@@ -84,7 +81,9 @@ COMMANDS = {
     "pull": Command("exchange", UPKEEP, "Add what another computer's archive has", "pull ~/Sync/laptop.zip --quiet"),
     "export": Command("exchange", UPKEEP, "Write JSONL, CSV, Markdown or a calendar", "export notes --format markdown"),
     "reindex": Command("upkeep", UPKEEP, "Build the index anew from the ledger", "reindex"),
-    "setup home": Command("setup", AGENTS, "Choose the default folder for the archive", "setup home ~/memory"),
+    "setup home": Command("setup", START, "Choose the default folder for the archive", "setup home ~/memory"),
+    "demo": Command("touring", START, "Take a short tour of an invented archive", "demo"),
+    "completion": Command("completion", START, "Print a script that lets Tab complete commands", "completion bash"),
 }
 
 

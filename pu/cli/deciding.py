@@ -140,7 +140,7 @@ def confirm(console: Console, args: Namespace) -> None:
 
 
 def resolve_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID")
+    parser.add_argument("id", metavar="ID", help="the flag, as `pu history` shows it")
     _add_reason(parser)
 
 
@@ -149,7 +149,8 @@ def resolve(console: Console, args: Namespace) -> None:
 
 
 def revert_arguments(parser: ArgumentParser) -> None:
-    resolve_arguments(parser)
+    parser.add_argument("id", metavar="ID", help="what to take back, as `pu history` or the write itself shows it")
+    _add_reason(parser)
     arguments.add_key(parser)
 
 
@@ -158,7 +159,9 @@ def revert(console: Console, args: Namespace) -> None:
 
 
 def policy_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("layer", metavar="LAYER", nargs="?", help="a source layer; with none, the policy is shown")
+    parser.add_argument(
+        "layer", metavar="SOURCE_LAYER", nargs="?", help="a source layer; with none, the policy is shown"
+    )
     parser.add_argument("rule", nargs="?", choices=("allow", "ask"), help="allow holds over equal or lower authority")
 
 

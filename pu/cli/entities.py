@@ -15,6 +15,8 @@ from pu.model.vocabulary import ENTITY_TYPES
 if TYPE_CHECKING:
     from pu.facts.naming import Named
 
+_KNOWN = "a name or an alias; you are `me`"
+
 
 def _report(console: Console, named: Named, done: str) -> None:
     console.wrote(
@@ -26,13 +28,13 @@ def _report(console: Console, named: Named, done: str) -> None:
         console.remark(remark)
 
 
-def _add_names(parser: ArgumentParser, *names: str) -> None:
-    for name in names:
-        parser.add_argument(name, metavar=name.upper())
+def _add_names(parser: ArgumentParser, **helps: str) -> None:
+    for name, help in helps.items():
+        parser.add_argument(name, metavar=name.upper(), help=help)
 
 
 def entity_add_arguments(parser: ArgumentParser) -> None:
-    _add_names(parser, "name")
+    _add_names(parser, name="what it is called")
     parser.add_argument("--type", metavar="TYPE", help=", ".join(ENTITY_TYPES))
     parser.add_argument("--alias", action="append", default=[], help="another name; may repeat")
     parser.add_argument("--private", action="store_true", help="never show it, or what names it, to an agent")
@@ -44,8 +46,8 @@ def entity_add(console: Console, args: Namespace) -> None:
 
 
 def entity_alias_arguments(parser: ArgumentParser) -> None:
-    _add_names(parser, "entity")
-    parser.add_argument("aliases", metavar="ALIAS", nargs="+")
+    _add_names(parser, entity=_KNOWN)
+    parser.add_argument("aliases", metavar="ALIAS", nargs="+", help="the other names")
 
 
 def entity_alias(console: Console, args: Namespace) -> None:
@@ -54,7 +56,7 @@ def entity_alias(console: Console, args: Namespace) -> None:
 
 
 def entity_rename_arguments(parser: ArgumentParser) -> None:
-    _add_names(parser, "entity", "name")
+    _add_names(parser, entity=_KNOWN, name="its new name; the old one stays as an alias")
 
 
 def entity_rename(console: Console, args: Namespace) -> None:
@@ -64,7 +66,7 @@ def entity_rename(console: Console, args: Namespace) -> None:
 
 
 def entity_type_arguments(parser: ArgumentParser) -> None:
-    _add_names(parser, "entity")
+    _add_names(parser, entity=_KNOWN)
     parser.add_argument("type", metavar="TYPE", help=", ".join(ENTITY_TYPES))
 
 
@@ -74,7 +76,7 @@ def entity_type(console: Console, args: Namespace) -> None:
 
 
 def entity_link_arguments(parser: ArgumentParser) -> None:
-    _add_names(parser, "a", "b")
+    _add_names(parser, a="one entity", b="the other")
     parser.add_argument("--as", dest="label", metavar="LABEL", help="read as: A LABEL B")
 
 
@@ -83,7 +85,7 @@ def entity_link(console: Console, args: Namespace) -> None:
 
 
 def entity_merge_arguments(parser: ArgumentParser) -> None:
-    _add_names(parser, "entity", "into")
+    _add_names(parser, entity="the duplicate", into="the entity whose name stays")
 
 
 def entity_merge(console: Console, args: Namespace) -> None:
@@ -92,7 +94,7 @@ def entity_merge(console: Console, args: Namespace) -> None:
 
 
 def field_alias_arguments(parser: ArgumentParser) -> None:
-    _add_names(parser, "field", "alias")
+    _add_names(parser, field="a field's name", alias="another name for that field")
 
 
 def field_alias(console: Console, args: Namespace) -> None:
@@ -104,7 +106,7 @@ def field_alias(console: Console, args: Namespace) -> None:
 
 
 def entity_show_arguments(parser: ArgumentParser) -> None:
-    _add_names(parser, "entity")
+    _add_names(parser, entity=_KNOWN)
     arguments.add_clocks(parser)
 
 
@@ -115,7 +117,9 @@ def entity_show(console: Console, args: Namespace) -> None:
 
 def entity_list_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--type", metavar="TYPE", help="only entities of this type")
-    parser.add_argument("--where", metavar="FIELD=VALUE", action="append", default=[], help="may repeat")
+    parser.add_argument(
+        "--where", metavar="FIELD=VALUE", action="append", default=[], help="a value that holds; may repeat"
+    )
     arguments.add_clocks(parser)
     arguments.add_jsonl(parser)
 
@@ -140,7 +144,7 @@ def entity_list(console: Console, args: Namespace) -> None:
 
 
 def card_arguments(parser: ArgumentParser) -> None:
-    _add_names(parser, "a", "b")
+    _add_names(parser, a="one entity", b="the other")
     arguments.add_clocks(parser)
 
 

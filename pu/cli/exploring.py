@@ -62,7 +62,7 @@ def survey(console: Console, args: Namespace) -> None:
 
 
 def gather_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("question", nargs="*", metavar="QUESTION")
+    parser.add_argument("question", nargs="*", metavar="QUESTION", help="in English, Chinese or a mix")
     help = "a line to search along; may repeat (default: feelings, interests and people)"
     parser.add_argument("--line", action="append", default=[], help=help)
     add_budget(parser)

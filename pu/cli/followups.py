@@ -31,9 +31,9 @@ def _list(console: Console, followups: list[Followup], none: str) -> None:
 
 def followup_add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("text", metavar="TEXT", nargs="*", default=[])
+    add("text", metavar="TEXT", nargs="*", default=[], help="what to come back to; with none, or -, from a pipe")
     add("--due", metavar="DATE", required=True, help="such as Friday, 2027-03-01 or 下周")
-    add("--about", metavar="ENTITY", action="append", default=[], help="may repeat")
+    add("--about", metavar="ENTITY", action="append", default=[], help="whom or what it concerns; may repeat")
     add("--source", metavar="CAPTURE", help="the capture that gives its context")
     add("--quote", metavar="TEXT", help="the words in that capture (default: all of it)")
     add("--every", metavar="INTERVAL", help='repeat: week, "3 months", year')
@@ -66,7 +66,7 @@ def followup_list(console: Console, args: Namespace) -> None:
 
 
 def followup_snooze_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID")
+    parser.add_argument("id", metavar="ID", help="the follow-up, as `pu followup list` shows it")
     parser.add_argument("date", metavar="DATE", nargs="*", default=[], help="when it comes back (default: tomorrow)")
     parser.add_argument("--until", metavar="DATE", help="the same, as a flag")
 
@@ -78,7 +78,7 @@ def followup_snooze(console: Console, args: Namespace) -> None:
 
 
 def followup_close_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID")
+    parser.add_argument("id", metavar="ID", help="the follow-up, as `pu followup list` shows it")
     parser.add_argument("--reason", help="how it ended")
     parser.add_argument("--stop", action="store_true", help="end a repeating one, instead of moving to its next date")
 
@@ -107,7 +107,7 @@ def check(console: Console, args: Namespace) -> int:
 
 
 def close_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("capture", metavar="CAPTURE")
+    parser.add_argument("capture", metavar="CAPTURE", help="an open capture, as `pu check` shows it")
     parser.add_argument("--reason", required=True, help='such as "nothing new, see 3f9a1c07"')
 
 

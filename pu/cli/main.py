@@ -6,7 +6,6 @@ import argparse
 import errno
 import gc
 import sys
-from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from pu.cli.commands import COMMANDS, function_name, subcommands
@@ -61,8 +60,8 @@ def build_parser(name: str) -> Parser:
     return parser
 
 
-def _split(argv: Sequence[str]) -> tuple[str, list[str]]:
-    """The command's name, or as much of one as was typed, and its arguments. Global flags may come first."""
+def _split(argv: Sequence[str]) -> tuple[str, list[str], list[str]]:
+    """The command's name, or as much of one as was typed, the global flags before its end, and the rest."""
     rest, name, leading = list(argv), "", []
     while rest and (not name or subcommands(name)):
         word = rest[0]
@@ -74,7 +73,7 @@ def _split(argv: Sequence[str]) -> tuple[str, list[str]]:
             break
         else:
             name = f"{name} {rest.pop(0)}".lstrip()
-    return name, leading + rest
+    return name, leading, rest
 
 
 def _is_hook(name: str, argv: Sequence[str]) -> bool:
@@ -85,17 +84,17 @@ def _is_hook(name: str, argv: Sequence[str]) -> bool:
 
 
 def dispatch(argv: Sequence[str], console: Console) -> int:
-    name, arguments = _split(argv)
+    name, leading, rest = _split(argv)
     if _is_hook(name, argv):
         _module("hook").hook(console, argv)
         return 0
-    if name == "help" and {"all", "--all"}.isdisjoint(arguments):
-        name, arguments = _split([*arguments, "--help"])
-    if f"{name} list" in COMMANDS and "--help" not in arguments and all(word[:2] == "--" for word in arguments[:1]):
+    if name == "help" and {"all", "--all"}.isdisjoint(rest):
+        name, leading, rest = _split([*rest, "--help"])
+    if f"{name} list" in COMMANDS and all(word.startswith("--") and word != "--help" for word in rest[:1]):
         name += " list"
     if name not in COMMANDS:
-        return _no_command(name, arguments, console)
-    parser = build_parser(name)
+        return _no_command(name, rest, console)
+    parser, arguments = build_parser(name), leading + rest
     args, unplaced = parser.parse_known_args(arguments)
     if unplaced:  # Words after a flag, which only this slower way of parsing can place.
         args, unplaced = parser.parse_known_intermixed_args(arguments)
@@ -123,8 +122,7 @@ def _no_command(name: str, arguments: list[str], console: Console) -> int:
     elif {"-h", "--help"} & set(arguments):
         console.print(overview.family(name))
     else:
-        words = (word for before, word in pairwise(["", *arguments]) if before != "--home" and word[:1] != "-")
-        raise slips.no_subcommand(name, next(words, None))
+        raise slips.no_subcommand(name, next((word for word in arguments if not word.startswith("-")), None))
     return 0
 
 

@@ -1,29 +1,38 @@
-"""What `pu` says when it is not given a command that it knows."""
+"""The lists of commands that `pu --help` and `pu entity --help` print."""
 
-from difflib import get_close_matches
+from pu.cli.commands import COMMANDS, EVERYDAY, GROUPS, subcommands
 
-from pu.cli.commands import COMMANDS, subcommands
+_OPENING = [
+    "pu keeps every word that you or your agents give it, and finds it again.",
+    "",
+    "usage: pu [--home DIR] [--json] COMMAND ...",
+]
+
+
+def _described(group: str) -> list[str]:
+    names = [name for name, command in COMMANDS.items() if command.group == group]
+    room = max(map(len, names)) + 2
+    return ["", group, *(f"  {name:{room}}{COMMANDS[name].summary}" for name in names)]
+
+
+def first_screen() -> str:
+    """The everyday commands with an example each, and the names of the rest."""
+    everyday = {name: command for name, command in COMMANDS.items() if command.group == EVERYDAY}
+    lines = [*_OPENING, "", EVERYDAY]
+    lines += [f"  {name:9}{command.summary:46}pu {command.example}" for name, command in everyday.items()]
+    lines += ["", "More"]
+    for group in GROUPS[1:]:
+        names = dict.fromkeys(name.split()[0] for name, command in COMMANDS.items() if command.group == group)
+        lines.append(f"  {group:11}{', '.join(names)}")
+    closing = "`pu demo` is a short tour. `pu COMMAND --help` gives its flags; `pu help all` describes them all."
+    return "\n".join([*lines, "", closing])
 
 
 def everything() -> str:
-    groups: dict[str, dict[str, str]] = {}
-    for name, command in COMMANDS.items():
-        first = name.split()[0]
-        summary = " | ".join(subcommands(first)) if len(subcommands(first)) > 1 else command.summary
-        groups.setdefault(command.group, {}).setdefault(name if len(subcommands(first)) == 1 else first, summary)
-    lines = ["pu keeps every word that you or your agents give it, and finds it again.", ""]
-    lines.append("usage: pu [--home PATH] [--json] COMMAND ...")
-    for group, commands in groups.items():
-        lines += ["", group, *(f"  {name:12}{summary}" for name, summary in commands.items())]
-    return "\n".join([*lines, "", "`pu COMMAND --help` lists a command's flags, with an example."])
+    return "\n".join([*_OPENING, *(line for group in GROUPS for line in _described(group))])
 
 
 def family(name: str) -> str:
     rows = (f"  {sub:16}{COMMANDS[f'{name} {sub}'].summary}" for sub in subcommands(name))
     first = COMMANDS[f"{name} {subcommands(name)[0]}"]
     return "\n".join([f"usage: pu {name} COMMAND ...", "", *rows, "", "example:", f"  pu {first.example}"])
-
-
-def suggestion(typed: str) -> str:
-    close = get_close_matches(typed, list(dict.fromkeys(name.split()[0] for name in COMMANDS)), 1)
-    return f"Did you mean `pu {close[0]}`?" if close else "See `pu --help`."

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import sys
+import textwrap
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
@@ -20,7 +21,8 @@ def sql_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--csv", action="store_true", help="print CSV")
     arguments.add_clocks(parser)
     arguments.add_jsonl(parser)
-    tables = "\n".join(f"  {table}({', '.join(columns.split())})" for table, (columns, _) in TABLES.items())
+    rows = (f"  {table}({', '.join(columns.split())})" for table, (columns, _) in TABLES.items())
+    tables = "\n".join(textwrap.fill(row, 100, subsequent_indent="      ") for row in rows)
     parser.epilog = f"tables:\n{tables}\n\n{parser.epilog}"
 
 

@@ -49,8 +49,8 @@ def _change_row(page: Page, change: Change) -> tuple[str, ...]:
 
 
 def history_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("entity", metavar="ENTITY")
-    parser.add_argument("field", metavar="FIELD", nargs="?")
+    parser.add_argument("entity", metavar="ENTITY", help="a name; you are `me`")
+    parser.add_argument("field", metavar="FIELD", nargs="?", help="only this field")
     arguments.add_clocks(parser)
     arguments.add_jsonl(parser)
 

@@ -13,7 +13,7 @@ from pu.store import home
 
 
 def setup_home_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("path", nargs="?", metavar="PATH", help="the folder; with none, the one in use is shown")
+    parser.add_argument("path", nargs="?", metavar="DIR", help="the folder; with none, the one in use is shown")
 
 
 def setup_home(console: Console, args: Namespace) -> None:
@@ -67,7 +67,7 @@ setup_cursor_arguments = setup_skill_arguments = _client_arguments
 
 
 def setup_exclude_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", nargs="?", metavar="FOLDER", help="with none, the excluded folders are listed")
+    parser.add_argument("folder", nargs="?", metavar="DIR", help="with none, the excluded folders are listed")
     parser.add_argument("--remove", action="store_true", help="stop excluding it")
 
 

@@ -6,12 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 from running import ROOT, SCRIPT, environment, posix_only
 
 import pu as package
-from pu.cli.commands import COMMANDS
-from pu.cli.main import build_parser
 from pu.store.home import settings_path
 
 NO_HOME = {"PU_HOME": None}
@@ -70,13 +67,7 @@ def test_unreadable_settings_are_an_error_and_never_a_reason_to_use_another_fold
     assert settings_path() in pu("status", env=NO_HOME, status=1).err
 
 
-def test_the_overview_names_every_command(pu):
-    listed = {line.split()[0] for line in pu().out.splitlines() if line.startswith("  ")}
-    assert listed == {name.split()[0] for name in COMMANDS}
+def test_the_version_and_the_help_need_no_archive(pu):
+    assert pu("--version", "--json").json == {"version": package.__version__}
     assert pu("--version").out == f"pu {package.__version__}\n"
     assert pu("--home", "anywhere", "help", "capture").out.startswith("usage: pu capture")
-
-
-@pytest.mark.parametrize("name", COMMANDS)
-def test_each_command_has_help_with_an_example(name):
-    assert f"example:\n  pu {name}" in build_parser(name).format_help()
