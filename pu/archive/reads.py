@@ -14,11 +14,10 @@ from pu.store.clock import Date
 if TYPE_CHECKING:
     from pu.facts.dossier import Dossier, Stops
     from pu.facts.memory import Memory
-    from pu.facts.shapes import Claim
     from pu.facts.timeline import Event
     from pu.facts.weights import Noted
     from pu.recall.ask import Answer
-    from pu.recall.browsing import Activity, Paged, Setting
+    from pu.recall.browsing import Activity, Agenda, Backlog, Paged, Setting
     from pu.recall.budget import Measure
     from pu.recall.gather import Gathered
     from pu.recall.hits import Hit
@@ -122,8 +121,17 @@ class Reads(Base):
         """The moments at which an entity's picture changes, on each clock."""
         return self._recall(lambda memory: facts.dossier.stops(memory, memory.named(entity)))
 
-    def open_flags(self) -> list[Claim]:
-        return self._recall(recall.browsing.open_flags)
+    def agenda(self, page: int = 0) -> Agenda:
+        """A page of each thing that waits for the person."""
+        return self._recall(lambda memory: recall.browsing.agenda(memory, page))
+
+    def backlog(self) -> Backlog:
+        """How much waits for the person."""
+        return self._recall(recall.browsing.backlog)
+
+    def head(self) -> str:
+        """The hash of the last transaction. It changes with every write."""
+        return self._read(lambda view: view.state.head.hash)
 
     def activity(self) -> Activity:
         """How much was said in each day, month or year."""

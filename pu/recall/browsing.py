@@ -4,11 +4,14 @@ from bisect import bisect_left
 from itertools import islice
 from typing import Generic, NamedTuple, TypeVar
 
-from pu.facts import timeline, weights
+from pu.facts import closing, followups, gate, timeline, weights
+from pu.facts.followups import Followup
+from pu.facts.gate import Proposal
 from pu.facts.memory import Memory
 from pu.facts.requests import choice
 from pu.facts.shapes import Claim, present_all
 from pu.facts.timeline import Event
+from pu.model.claims import Standing
 from pu.model.names import name_key
 from pu.model.records import Capture
 from pu.model.time import DAY, When, local, utc
@@ -21,6 +24,8 @@ from pu.store.view import View
 
 T = TypeVar("T")
 PAGE = 40
+_DUE = 5
+_FLAGS = 10_000
 _SHOWN = 20_000  # Characters of one source.
 
 
@@ -42,8 +47,24 @@ class Period(NamedTuple):
 class Activity(NamedTuple):
     periods: list[Period]
     undated: int
+    captures: int
     entities: int
     claims: int
+
+
+class Agenda(NamedTuple):
+    proposals: Paged[Proposal]
+    flags: Paged[Claim]
+    followups: Paged[Followup]
+    open: Paged[Hit]  # Captures from which nothing has been derived yet.
+
+
+class Backlog(NamedTuple):
+    proposals: int
+    flags: int
+    open: int
+    due: int
+    first_due: list[Followup]
 
 
 class Part(NamedTuple):
@@ -78,7 +99,7 @@ def activity(view: View) -> Activity:
     undated = bisect_left(said, UNDATED + 1)
     periods: list[Period] = []
     if undated < len(said):
-        days, first = (said[-1] - said[undated]) // DAY, local(utc(said[undated]))
+        days, first = (said[-1] - said[undated]) // DAY, local(utc(min(said[undated], said[-1] - 29 * DAY)))
         unit = "day" if days <= 60 else "month" if days <= 6 * 365 else "year"
         start = first.replace(hour=0, minute=0, second=0, microsecond=0)
         period = When(
@@ -88,7 +109,7 @@ def activity(view: View) -> Activity:
             periods.append(Period(period, bisect_left(said, period.last + 1) - bisect_left(said, period.first)))
             period = When(period.following(), unit)
     entities, claims = (len(view.orders(f"type:{kind}")) for kind in ("entity", "claim"))
-    return Activity(periods[-120:], undated, entities - len(view.private_entities), claims)
+    return Activity(periods[-120:], undated, len(said), entities - len(view.private_entities), claims)
 
 
 def directory(memory: Memory, search: str, page: int) -> Paged[Subject]:
@@ -114,17 +135,40 @@ def events(memory: Memory, layer: str, dated: bool, page: int) -> Paged[Event]:
     return Paged([timeline.event(memory, claim) for claim in reversed(found)], len(orders) > PAGE)
 
 
-def open_flags(memory: Memory) -> list[Claim]:
-    return present_all(memory, survey.of_kind(memory, "kind = 'FLAG'", 25 * PAGE))
+def _open_flags(memory: Memory) -> list[Standing]:
+    return survey.of_kind(memory, "kind = 'FLAG'", _FLAGS)
+
+
+def _open_positions(view: View) -> list[int]:
+    opened = "n IN (SELECT n FROM relations WHERE relation = 'open')"
+    query = f"SELECT n FROM captures WHERE {opened} AND +n < ? AND {closing.underived(view)} ORDER BY n DESC"
+    return [position for (position,) in view.db.execute(query, (view.count,)) if not view.is_hidden(position)]
+
+
+def _openings(memory: Memory, positions: Paged[int]) -> Paged[Hit]:
+    return Paged([hits.hit(memory, capture, {}) for capture in memory.view.captures(positions.items)], positions.more)
+
+
+def agenda(memory: Memory, page: int) -> Agenda:
+    proposals, flags = paged(gate.waiting(memory), page), paged(_open_flags(memory), page)
+    return Agenda(
+        Paged([gate.proposal(memory, claim) for claim in proposals.items], proposals.more),
+        Paged(present_all(memory, flags.items), flags.more),
+        paged(followups.listed(memory), page),
+        _openings(memory, paged(_open_positions(memory.view), page)),
+    )
+
+
+def backlog(memory: Memory) -> Backlog:
+    due = followups.due(memory)
+    return Backlog(
+        len(gate.waiting(memory)), len(_open_flags(memory)), len(_open_positions(memory.view)), len(due), due[:_DUE]
+    )
 
 
 def latest(memory: Memory, page: int) -> Paged[Hit]:
-    view = memory.view
-    found = list(islice(view.select(order="moment DESC, n DESC", text=False), page * PAGE, (page + 1) * PAGE + 1))
-    return Paged(
-        [hits.hit(memory, capture, {}) for capture in view.captures(c.position for c in found[:PAGE])],
-        len(found) > PAGE,
-    )
+    found = islice(memory.view.select(order="moment DESC, n DESC", text=False), (page + 1) * PAGE + 1)
+    return _openings(memory, paged([capture.position for capture in found], page))
 
 
 def _parts(data: bytes, encoding: str, ranges: list[tuple[int, int]]) -> tuple[list[Part], bool]:
@@ -151,8 +195,9 @@ def _parts(data: bytes, encoding: str, ranges: list[tuple[int, int]]) -> tuple[l
 def setting(memory: Memory, typed: str, claim_id: str | None) -> Setting:
     view = memory.view
     capture = view.named_capture(typed)
-    claims = present_all(memory, weights.resting_on(memory, capture.id)[-PAGE:])
-    chosen = next((claim for claim in claims if claim.id == claim_id), None)
+    resting = weights.resting_on(memory, capture.id)
+    claims = present_all(memory, resting[-PAGE:])
+    chosen = next(iter(present_all(memory, (claim for claim in resting if claim.id == claim_id))), None)
     quotes = [
         quote for claim in ([chosen] if chosen else claims) for quote in claim.quotes if quote.capture == capture.id
     ]
