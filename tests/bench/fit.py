@@ -6,7 +6,7 @@ A set folder holds one folder for each archive, with messages.jsonl in the plain
 (`question`, and `evidence` as message ids). This needs numpy: `pip install ".[fit]"`.
 
 The loss is the softmax cross-entropy of the evidence among a question's candidates, with each set counting equally.
-`--check` prints recall@10 with each archive and each set left out of the fit, and with each signal switched off.
+`--check` prints recall@10 with each archive and each set left out of the fit, and refitted without each signal.
 """
 
 import argparse
@@ -20,6 +20,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 
@@ -105,27 +106,17 @@ def left_out(data, group):
     return [(example.set, recall(example, weights[group(example)])) for example in data]
 
 
-def without_each(folder):
-    """Recall through the whole ranker with each signal's weight at 0, and with no core synonyms."""
-    found = {}
-    with imported(folder) as (archive, positions):
+def without_signal(data, name):
+    """Each example's recall with one signal blanked, and the other weights fitted again."""
+    kept = np.array([other != name for other in NAMES], float)
+    blanked = [example._replace(values=example.values * kept) for example in data]
+    weights = fit(blanked)
+    return [(example.set, recall(example, weights)) for example in blanked]
 
-        def measure():
-            for row in rows(folder / "questions.jsonl"):
-                best = {one.capture.position for one in ranked(archive, row["question"]).best}
-                evidence = {positions[id] for id in row["evidence"]}
-                yield folder.parent.name, len(best & evidence) / len(evidence)
 
-        found["As shipped"] = list(measure())
-        for name in NAMES:
-            kept, signals.WEIGHTS[name] = signals.WEIGHTS[name], 0
-            found[f"Without `{name}`"] = list(measure())
-            signals.WEIGHTS[name] = kept
-        kept = synonyms.same_in, synonyms.kinds_in
-        synonyms.same_in = synonyms.kinds_in = lambda text: {}
-        found["Without the core synonyms"] = list(measure())
-        synonyms.same_in, synonyms.kinds_in = kept
-    return found
+def examples_without_synonyms(folder):
+    with patch.multiple(synonyms, same_in=lambda text: {}, kinds_in=lambda text: {}):
+        return examples(folder)
 
 
 def main():
@@ -144,9 +135,11 @@ def main():
         if args.check:
             print("| Each archive left out of the fit |", by_set(left_out(data, lambda e: e[:2])), "|")
             print("| Each set left out of the fit |", by_set(left_out(data, lambda e: e.set)), "|")
-            parts = list(pool.map(without_each, folders))
-            for label in parts[0]:
-                print(f"| {label} |", by_set([pair for part in parts for pair in part[label]]), "|")
+            for name in NAMES:
+                print(f"| Without `{name}` |", by_set(without_signal(data, name)), "|")
+            plain = [example for some in pool.map(examples_without_synonyms, folders) for example in some]
+            weights = fit(plain)
+            print("| Without the core synonyms |", by_set([(e.set, recall(e, weights)) for e in plain]), "|")
 
 
 if __name__ == "__main__":

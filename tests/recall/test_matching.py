@@ -1,11 +1,14 @@
 """Which captures a question finds, and in what order."""
 
 import random
+import re
 from array import array
 
 import pytest
+from running import ROOT
 
 from pu import PuError
+from pu.recall.signals import WEIGHTS
 from pu.store import postings
 from pu.text.light_words import LIGHT
 from pu.text.tokenizer import terms
@@ -214,3 +217,9 @@ def test_positions_are_unpacked_in_bulk_as_they_would_be_one_by_one():
     for size in (0, 1, 500):
         packed = array("I", [rng.getrandbits(32) for _ in range(size)])
         assert list(postings.positions(packed)) == [posting >> 8 for posting in packed]
+
+
+def test_the_manual_gives_every_signal_with_its_weight():
+    manual = (ROOT / "docs" / "recall.md").read_text("utf-8")
+    rows = re.findall(r"^\| `([a-z-]+)` \| (-?\d\.\d\d) \|", manual, re.MULTILINE)
+    assert {name: float(weight) for name, weight in rows} == WEIGHTS
