@@ -11,7 +11,7 @@ from faults import OPERATIONS, before_each, fail_at, findings, put_back, rewrite
 from running import contents, posix_only
 
 from pu import StorageError
-from pu.importers import batch
+from pu.importers import batch, importing
 from pu.store import files, ledger
 
 ROWS = [f"row {number}" for number in range(7)]
@@ -69,7 +69,7 @@ def test_a_failed_import_says_how_many_landed_and_a_repeat_adds_the_rest(
     unsynced, archive, home, tmp_path, monkeypatch, operation, persistently
 ):
     monkeypatch.setattr(batch, "_TRANSACTION", 2)
-    monkeypatch.setattr(batch, "_TURN", 4)
+    monkeypatch.setattr(importing, "_TURN", 4)
     rows, seen = write_rows(tmp_path / "rows.jsonl", ROWS), set()
     for error in failures(home, lambda: archive.import_files(rows), [operation], persistently):
         landed = int(re.search(r"(\d) of 7 messages landed", str(error))[1]) if error else 7
