@@ -7,12 +7,13 @@ from ..table import Cell, Row, duration, megabytes, ratio
 from ..workbench import interleaved, medians
 
 
-def measure(bench):
+def rows(bench, to_read, to_write, *, english_only=False):
+    """Both hold the folder of an archive for each size."""
     sizes = bench.sizes
     notes = [row["text"] for row in corpus.messages(bench.runs + 2, f"notes {bench.seed}")]
     asks = {
-        size: [bench.pu(home, "ask", question) for question, _ in bench.questions(size, bench.runs)]
-        for size, home in zip(sizes, map(bench.archive, sizes), strict=True)
+        size: [bench.pu(home, "ask", text) for text, _ in bench.questions(size, bench.runs, english_only=english_only)]
+        for size, home in to_read.items()
     }
 
     def ask(command):
@@ -20,8 +21,7 @@ def measure(bench):
             sys.exit(f"pu found nothing for {command[-1]!r}, whose words are in the archive.")
 
     jobs = {"floor": lambda n: bench.run(bench.floor)}
-    for size in sizes:
-        home = bench.archive_copy(size)
+    for size, home in to_write.items():
         jobs["capture", size] = lambda n, home=home: bench.run(bench.pu(home, "capture", notes[n]))
         jobs["ask", size] = lambda n, commands=asks[size]: ask(commands[n % len(commands)])
     took = medians(interleaved(jobs, bench.runs))
@@ -37,3 +37,8 @@ def measure(bench):
     peaks = {size: max(map(bench.peak_megabytes, asks[size][:12])) for size in sizes}
     cells = [megabytes(peaks[size], 60 if size <= 100_000 else 150) for size in sizes]
     yield Row("`pu ask`, peak memory", cells, "60 MB; 150 MB above 100,000")
+
+
+def measure(bench):
+    sizes = bench.sizes
+    return rows(bench, {n: bench.archive(n) for n in sizes}, {n: bench.archive_copy(n) for n in sizes})

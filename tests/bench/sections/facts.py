@@ -14,12 +14,11 @@ from pu.store.draft import new_body
 from pu.store.store import Store
 
 from .. import corpus
+from ..claims import FIELDS, OWNERS_FIELDS
 from ..table import Cell, Row, duration, ratio
 from ..workbench import interleaved, medians
 
 SUBJECT, ITS_CLAIMS = "Mei Lin", 20
-FIELDS = ("employer", "role", "city", "phone", "school")
-OWNERS_FIELDS = (*FIELDS, *(f"habit {number}" for number in range(45)))
 
 
 def _sentences(count, seed):

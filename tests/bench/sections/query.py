@@ -13,13 +13,13 @@ from ..workbench import interleaved, medians
 NEEDS_FTS5 = True
 
 
-def _compare(bench, size):
+def _compare(bench, size, home):
     """Each engine's median seconds, and the share of questions whose source message was in its top ten."""
     asked = [
         (" ".join(word for word in question.split() if word.lower() not in ENGLISH), source)
         for question, source in bench.questions(size, 5 * bench.runs, english_only=True)
     ]
-    archive = Archive(bench.archive(size, english_only=True))
+    archive = Archive(home)
     pairs = ((row["id"], row["text"]) for row in bench.messages(size, english_only=True))
     found = {"pu": {}, "fts5": {}}
     with closing(sqlite3.connect(bench.keep(f"fts5-{size}", lambda path: fts5.build(path, pairs)))) as db:
@@ -40,12 +40,13 @@ def _target(size):
     return 1 if size >= 1_000_000 else 2 if size >= 100_000 else None
 
 
-def measure(bench):
-    times, shares = zip(*(_compare(bench, size) for size in bench.sizes), strict=True)
+def rows(bench, homes):
+    times, shares = zip(*(_compare(bench, size, home) for size, home in homes.items()), strict=True)
     yield Row("FTS5, warm top ten", [duration(took["fts5"]) for took in times])
-    cells = [
-        ratio(took["pu"], took["fts5"], _target(size))
-        for size, took in zip(bench.sizes, times, strict=True)
-    ]
+    cells = [ratio(took["pu"], took["fts5"], _target(size)) for size, took in zip(bench.sizes, times, strict=True)]
     yield Row("Warm `Archive.ask` ÷ FTS5", cells, "2× at 100,000; 1× at 1,000,000")
     yield Row("Source message in the top ten: pu, FTS5", [Cell("{pu:.0%}, {fts5:.0%}".format(**s)) for s in shares])
+
+
+def measure(bench):
+    return rows(bench, {size: bench.archive(size, english_only=True) for size in bench.sizes})
