@@ -22,8 +22,10 @@ if TYPE_CHECKING:
     from pu.store.hearing import Heard
 
 SECONDS = 1.5
+MOST_SECONDS = 600
 EVENT_BYTES = 7 * limits.TEXT_BYTES  # JSON may spell a byte in six.
 _LOCK_SECONDS = 0.4
+_MASKED_A_SECOND = 1_000_000  # Characters, of a text that is thick with secrets.
 
 
 class Event(NamedTuple):
@@ -167,6 +169,13 @@ def _on_stop(archive: Archive, event: Event, seconds: float, reply: Reply) -> No
 _HANDLERS = {"SessionStart": _on_start, "UserPromptSubmit": _on_prompt, "Stop": _on_stop}
 
 
+def _is_too_long_to_wait_for(event: Event, seconds: float) -> bool:
+    """Masking cannot be cut short, nor a prompt spooled unmasked. One over the limit is refused before masking."""
+    prompt = event.prompt or ""
+    slow = event.name == "UserPromptSubmit" and len(prompt) > max(seconds, SECONDS) * _MASKED_A_SECOND
+    return slow and len(without_recalled(prompt).encode()) <= limits.TEXT_BYTES
+
+
 def respond(data: bytes, locate: Callable[[], str], seconds: float, reply: Reply) -> None:
     """Fill in the reply to an event. This raises nothing."""
     try:
@@ -174,6 +183,10 @@ def respond(data: bytes, locate: Callable[[], str], seconds: float, reply: Reply
         reply.event = event.name
         # Settings that cannot be read might exclude this folder, so their error ends the work too.
         if event.name in _HANDLERS and not _is_excluded(event):
+            if _is_too_long_to_wait_for(event, seconds):
+                _start_in_background(locate(), event=data)
+                reply.remarks.append("The prompt is very long. It is being gated, masked and kept in the background.")
+                return
             archive = Archive(locate(), notify=reply.remarks.append, timeout=_LOCK_SECONDS)
             _HANDLERS[event.name](archive.for_agent(), event, seconds, reply)
     except Exception as error:
@@ -184,6 +197,11 @@ def respond(data: bytes, locate: Callable[[], str], seconds: float, reply: Reply
 
 def catch_up_in_background(root: str) -> None:
     """Start a process that outlives the hook, to finish the index and take the spool. No hook would have the time."""
+    _start_in_background(root, "--catch-up")
+
+
+def _start_in_background(root: str, *arguments: str, event: bytes = b"") -> None:
+    """Another hook, for which nobody waits. It gets `event` through a pipe, so no secret touches the disk."""
     import subprocess
 
     from pu.agent import launch
@@ -191,5 +209,15 @@ def catch_up_in_background(root: str) -> None:
     flags = 0
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-    words, void = [*launch.command("hook", root), "--catch-up"], subprocess.DEVNULL
-    subprocess.Popen(words, stdin=void, stdout=void, stderr=void, start_new_session=True, creationflags=flags)
+    process = subprocess.Popen(
+        [*launch.command("hook", root), *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        env={**os.environ, "PU_HOOK_SECONDS": str(MOST_SECONDS)},
+        start_new_session=True,
+        creationflags=flags,
+    )
+    assert process.stdin
+    with process.stdin as pipe:
+        pipe.write(event)

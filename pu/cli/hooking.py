@@ -30,7 +30,7 @@ def _read_flags(console: Console, argv: Sequence[str]) -> None:
 
 def _seconds() -> float:
     with suppress(ValueError):
-        if 0 <= (seconds := float(os.environ.get("PU_HOOK_SECONDS", ""))) <= 600:
+        if 0 <= (seconds := float(os.environ.get("PU_HOOK_SECONDS", ""))) <= hooks.MOST_SECONDS:
             return seconds
     return hooks.SECONDS
 
@@ -44,7 +44,8 @@ def _read_event(data: bytearray) -> None:
 def _answer(console: Console, reply: hooks.Reply) -> None:
     data = bytearray()
     if not console.interactive:  # A client that never closes the pipe has still sent its event.
-        hooks.within(hooks.SECONDS, lambda: _read_event(data), reply)
+        in_background = _seconds() == hooks.MOST_SECONDS
+        hooks.within(hooks.MOST_SECONDS if in_background else hooks.SECONDS, lambda: _read_event(data), reply)
     hooks.respond(bytes(data), lambda: console.root, _seconds(), reply)
     with suppress(OSError):
         if output := reply.output():

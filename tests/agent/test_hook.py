@@ -401,6 +401,17 @@ def test_past_the_deadline_the_prompt_is_spooled_and_the_rest_is_done_in_the_bac
     assert texts(archive) == ["first", DAD]
 
 
+def test_a_prompt_too_long_to_mask_in_time_is_masked_and_kept_in_the_background(pu, archive, home):
+    text = f"{DAD}. {' ' * 1_500_000} My key is "
+    result = pu("hook", stdin=prompt(text + KEY), env={"PU_HOOK_SECONDS": None})
+    assert result.out == "" and "in the background" in result.err
+    deadline = time.monotonic() + running.PATIENCE
+    while not (archive.exists() and archive.log()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    assert texts(archive) == [text + "[masked: api key]"]
+
+
 def test_a_client_that_never_closes_the_pipe_is_answered(archive):
     with subprocess.Popen(running.command("hook"), stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
         os.write(process.stdin.fileno(), prompt(DAD).encode())
