@@ -56,7 +56,10 @@ def text(words: list[str], what: str, limit: int = limits.TEXT_BYTES) -> str:
         return " ".join(words)
     if not words and sys.stdin.isatty():
         raise UsageError("usage", f"The {what} is missing.", "Type it after the command, or pipe it in.")
-    return _decoded(sys.stdin.buffer.read(limit + 4))
+    data = sys.stdin.buffer.read(limit + 6)
+    if len(data) > limit + 5:  # Even without a byte order mark and a line ending.
+        raise limits.over_limit(f"a {what}", limit, "Use fewer words.")
+    return _decoded(data)
 
 
 def input_lines(limit: int) -> Iterator[str]:

@@ -23,5 +23,7 @@ def gate(console: Console, args: Namespace) -> None:
     else:
         limits.only_one(**{"a text": args.text or None, "--batch": True})
         for line in arguments.input_lines(limits.TEXT_BYTES):
+            if len(line.encode()) > limits.TEXT_BYTES:
+                raise limits.over_limit("a text", limits.TEXT_BYTES, "Give one prompt on each line.")
             console.dump(judge(line))
             sys.stdout.flush()
