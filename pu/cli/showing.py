@@ -21,20 +21,20 @@ def dashboard_arguments(parser: ArgumentParser) -> None:
 
 
 def dashboard(console: Console, args: Namespace) -> None:
-    archive = console.archive.for_agent() if args.no_private else console.archive
+    archive = console.archive
     if not archive.exists():
         raise NotFoundError("no-archive", f"There is no archive at {archive.path}.", "Try `pu demo`, or check --home.")
     if args.export is not None:
         from pu.dashboard.standalone import export
 
-        done = export(archive, args.export)
+        done = export(archive.for_agent() if args.no_private else archive, args.export)
         console.show(done, lambda page: page.line(f"Wrote {done.path} ({size(done.size)})."))
         if not done.complete:
             console.remark("The archive has more than one page can hold; the start of each list is in it.")
         return
     from pu.dashboard.server import Server
 
-    with Server(archive, args.port) as server, suppress(KeyboardInterrupt):
+    with Server(archive, args.port, public=args.no_private) as server, suppress(KeyboardInterrupt):
         console.show({"url": server.url}, lambda page: page.line(server.url))
         sys.stdout.flush()
         console.remark(

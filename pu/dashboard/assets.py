@@ -3,7 +3,7 @@
 from pkgutil import get_data
 
 # In this order they make one script, so that the served page and the exported one run the same code.
-_SCRIPTS = ("words", "dom", "data", "parts", "pictures", "entity", "views", "app")
+_SCRIPTS = ("words", "dom", "data", "parts", "claims", "pictures", "entity", "tending", "views", "app")
 
 
 def read(name: str) -> str:

@@ -12,6 +12,7 @@ from urllib.parse import parse_qsl, quote, urlsplit
 
 from pu.archive import Archive
 from pu.dashboard import assets
+from pu.dashboard.checks import Checks
 from pu.dashboard.views import Query, Views, image_type
 from pu.model.errors import NotFoundError, PuError, UsageError
 from pu.model.records import Capture, jsonable
@@ -21,6 +22,7 @@ _POLICY = (
     " base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 _HEADERS = {
+    "Content-Security-Policy": _POLICY,
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
@@ -35,17 +37,24 @@ class Server(socketserver.ThreadingTCPServer):
     allow_reuse_address = sys.platform != "win32"  # There it would let another program take the port.
     request_queue_size = 64
 
-    def __init__(self, archive: Archive, port: int = 0) -> None:
+    def __init__(self, archive: Archive, port: int = 0, *, public: bool = False) -> None:
+        """With `public`, whatever is private is left out."""
+        self.archive = archive.for_agent() if public else archive
+        self._checks = Checks(self.archive, public)
         try:
             super().__init__(("127.0.0.1", port), _Handler)
         except (OSError, OverflowError) as error:
             raise PuError(
                 "bad-port", f"Cannot listen on port {port}: {error}.", "Choose another with --port."
             ) from None
-        self.archive, self.views = archive, Views(archive)
+        self.views = Views(self.archive, self._checks.latest)
         self.token = secrets.token_urlsafe(24)
         self.hosts = [f"{name}:{self.server_address[1]}" for name in ("127.0.0.1", "localhost")]
         self.url = f"http://{self.hosts[0]}/?token={self.token}"
+
+    def server_close(self) -> None:
+        super().server_close()
+        self._checks.stop()
 
     def handle_error(self, request: object, client_address: object) -> None:
         if not isinstance(sys.exc_info()[1], OSError):  # A browser that has moved on is no fault.
@@ -62,7 +71,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send(self, status: int, kind: str, pieces: Iterable[bytes], size: int, more: Query | None = None) -> None:
         self.send_response(status)
-        headers = {"Content-Type": kind, "Content-Length": str(size), "Content-Security-Policy": _POLICY, **_HEADERS}
+        headers = {"Content-Type": kind, "Content-Length": str(size), **_HEADERS}
         for name, value in {**headers, **(more or {})}.items():
             self.send_header(name, value)
         self.end_headers()
@@ -74,6 +83,16 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _json(self, status: int, value: object) -> None:
         self._text(status, "application/json", json.dumps(jsonable(value), separators=(",", ":")))
+
+    def send_error(self, code: int, message: str | None = None, explain: str | None = None) -> None:
+        """The base class's own refusals would be markup, and lack the policy."""
+        self._json(code, {"error": {"code": "bad-request", "message": "The dashboard does not take this request."}})
+
+    def _body(self) -> bytes:
+        """Empty unless it is short. It is read even for a refusal, which would otherwise arrive as a reset."""
+        length = self.headers.get("Content-Length", "")
+        is_short = length.isascii() and length.isdigit() and len(length) < 9 and int(length) <= _LONGEST_BODY
+        return self.rfile.read(int(length)) if is_short else b""
 
     def _refusal(self, query: Query) -> str | None:
         hosts, origins = self.headers.get_all("Host", []), self.headers.get_all("Origin", [])
@@ -91,12 +110,13 @@ class _Handler(BaseHTTPRequestHandler):
         except ValueError:
             address = urlsplit("")
         query = dict(parse_qsl(address.query, keep_blank_values=True))
+        body = self._body()
         try:
             if refusal := self._refusal(query):
                 hint = "Open the address that `pu dashboard` printed."
                 self._json(403, {"error": {"code": "forbidden", "message": f"{refusal} {hint}"}})
             elif self.command == "POST":
-                self._act(address.path)
+                self._act(address.path, body)
             else:
                 self._give(address.path, query)
         except PuError as error:
@@ -129,13 +149,12 @@ class _Handler(BaseHTTPRequestHandler):
         more |= {} if kind else {"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
         self._send(200, kind or "application/octet-stream", chain([first], pieces), capture.size, more)
 
-    def _act(self, path: str) -> None:
-        length = self.headers.get("Content-Length", "")
+    def _act(self, path: str, body: bytes) -> None:
         try:
-            if self.headers.get_content_type() != "application/json" or not 0 < int(length) <= _LONGEST_BODY:
+            if self.headers.get_content_type() != "application/json":
                 raise ValueError
-            body = json.loads(self.rfile.read(int(length)))
-            id, force = str(body["id"]), body.get("force") is True
+            asked = json.loads(body)
+            id, force = str(asked["id"]), asked.get("force") is True
         except (ValueError, KeyError, TypeError, RecursionError):
             raise UsageError(
                 "usage", "The request is not a short JSON object with an id.", "Reload the page."

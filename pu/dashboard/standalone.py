@@ -1,6 +1,7 @@
 """The dashboard as one read-only file. It holds what the server would answer, at every stop of each slider."""
 
 import json
+import os
 from base64 import b64encode
 from collections import deque
 from collections.abc import Iterator
@@ -9,13 +10,15 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from pu.archive import Archive
-from pu.dashboard import assets
+from pu.dashboard import assets, checks
 from pu.dashboard.views import Views, image_type
 from pu.model.errors import PuError
 from pu.model.records import jsonable
 from pu.model.vocabulary import LAYERS
 from pu.store import files, home
 
+_FIRST_VIEWS = ("overview", "status", "waiting", "entities", "checks", "captures")
+_MARK = '<meta name="generator" content="pu dashboard">'
 _PAGES = 10  # Of each list.
 _ANSWERS = 20_000
 _PICTURE_BYTES, _ALL_PICTURES = 4 << 20, 64 << 20
@@ -54,7 +57,8 @@ def _onward(view: str, query: dict[str, str], data: Any) -> Iterator[Request]:
 
 class _Crawl:
     def __init__(self, archive: Archive) -> None:
-        self.archive, self.views = archive, Views(archive, patience=3600)
+        reports = checks.reports(archive)
+        self.archive, self.views = archive, Views(archive, lambda again: reports)
         self.answers: dict[str, Any] = {}
         self.shared: dict[str, int] = {}  # Each claim as JSON. One that many frames show is stored once.
         self.pictures: dict[str, str] = {}
@@ -80,7 +84,7 @@ class _Crawl:
                 self._room -= len(data)
 
     def run(self) -> None:
-        queue: deque[Request] = deque((view, {}) for view in ("overview", "waiting", "entities", "checks", "captures"))
+        queue: deque[Request] = deque((view, {}) for view in _FIRST_VIEWS)
         queue.extend(("timeline", {"layer": layer}) for layer in LAYERS)
         while queue:
             view, query = queue.popleft()
@@ -108,8 +112,25 @@ def _allowed(text: str) -> str:
     return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
 
 
+def _is_replaceable(path: str) -> bool:
+    """Whether nothing is lost by writing there: it is empty, or an earlier export."""
+    try:
+        if not os.path.isfile(path):
+            return not os.path.exists(path)
+        with open(path, "rb") as file:
+            opening = file.read(1024)
+    except OSError as error:
+        raise files.refusal(error, "read", path) from error
+    return not opening or _MARK.encode() in opening
+
+
 def export(archive: Archive, to: str) -> Written:
-    path, crawl = home.absolute(to), _Crawl(archive)
+    path = home.absolute(to)
+    if home.is_within(path, [os.path.join(archive.path, folder) for folder in ("memory", "sources")]):
+        raise PuError("bad-path", f"{path} is inside the archive.", "Export to another place.")
+    if not _is_replaceable(path):
+        raise PuError("exists", f"{path} is there already, and is not an earlier export.", "Choose another name.")
+    crawl = _Crawl(archive)
     crawl.run()
     held = {"answers": crawl.answers, "shared": list(map(json.loads, crawl.shared)), "pictures": crawl.pictures}
     # With no "<" in it, nothing in the data can end its element.
@@ -117,7 +138,7 @@ def export(archive: Archive, to: str) -> Written:
     style, script = assets.read("style.css"), assets.script()
     policy = f"default-src 'none'; script-src {_allowed(script)}; style-src {_allowed(style)};"
     policy += " img-src data:; base-uri 'none'; form-action 'none'"
-    head = f'<meta http-equiv="Content-Security-Policy" content="{policy}"><style>{style}</style>'
+    head = f'{_MARK}<meta http-equiv="Content-Security-Policy" content="{policy}"><style>{style}</style>'
     page = assets.document(
         head, f'<script id="held" type="application/json">{data}</script><script>{script}</script>'
     ).encode()

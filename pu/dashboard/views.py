@@ -1,14 +1,15 @@
 """What each view of the page asks of the library, and what its buttons do."""
 
 from collections.abc import Callable, Mapping
-from threading import Lock, Thread
 from typing import Any
 
 from pu.archive import Archive
-from pu.model.errors import NotFoundError, PuError, UsageError, quoted
-from pu.recall.browsing import PAGE, paged
+from pu.model.errors import NotFoundError, UsageError, quoted
+from pu.recall.browsing import paged
 
 Query = Mapping[str, str]
+Reports = Callable[[bool], dict[str, Any] | None]  # Given whether to check again; None while it is checking.
+_OPENING = 400
 _BY = "dashboard"
 
 
@@ -27,35 +28,9 @@ def image_type(head: bytes) -> str | None:
     return "image/webp" if head[:4] + head[8:12] == b"RIFFWEBP" else None
 
 
-class Checks:
-    """Validating reads the whole archive, so it runs beside the page, which asks again until it is done."""
-
-    def __init__(self, archive: Archive) -> None:
-        self._archive, self._lock = archive, Lock()
-        self._thread: Thread | None = None
-        self._head: str | None = None
-        self._found: dict[str, Any] = {}
-
-    def run(self) -> None:
-        try:
-            self._found = {"validation": self._archive.validate(), "review": self._archive.review()}
-        except PuError as error:
-            self._found = {"failure": str(error)}
-
-    def latest(self, head: str | None, *, again: bool = False, patience: float = 0.05) -> dict[str, Any]:
-        with self._lock:
-            if not (self._thread and self._thread.is_alive()) and (again or head != self._head or not self._found):
-                self._head, self._thread = head, Thread(target=self.run, daemon=True)
-                self._thread.start()
-            thread = self._thread
-        if thread:
-            thread.join(patience)
-        return self._found | {"running": bool(thread and thread.is_alive())}
-
-
 class Views:
-    def __init__(self, archive: Archive, patience: float = 0.02) -> None:
-        self._archive, self._checks, self._patience = archive, Checks(archive), patience
+    def __init__(self, archive: Archive, reports: Reports) -> None:
+        self._archive, self._reports = archive, reports
 
     def data(self, view: str, query: Query) -> object:
         if view not in VIEWS:
@@ -64,20 +39,13 @@ class Views:
 
     def overview(self, query: Query) -> object:
         archive = self._archive
-        status = archive.status()
-        waiting = {
-            "proposals": len(archive.pending()),
-            "flags": len(archive.open_flags()),
-            "open": len(archive.check()),
-        }
-        entities = archive.directory().items[:8]
-        return {
-            "status": status,
-            "activity": archive.activity(),
-            "waiting": waiting,
-            "due": archive.due()[:PAGE],
-            "entities": entities,
-        }
+        return {"activity": archive.activity(), "backlog": archive.backlog(), "entities": archive.directory().items[:8]}
+
+    def status(self, query: Query) -> object:
+        """Apart from the overview, which need not wait while every blob is weighed."""
+        status = self._archive.status()
+        snapshot = status.last_snapshot and status.last_snapshot.created
+        return {"size": sum(status.bytes.values()), "last_snapshot": snapshot}
 
     def entities(self, query: Query) -> object:
         return self._archive.directory(query.get("q", ""), _page(query))
@@ -92,20 +60,20 @@ class Views:
 
     def card(self, query: Query) -> object:
         card = self._archive.card(query.get("a", ""), query.get("b", ""))
-        captures = [capture._replace(text=capture.text and capture.text[:400]) for capture in card.captures]
-        return card._replace(claims={layer: some[-PAGE:] for layer, some in card.claims.items()}, captures=captures)
+        openings = [
+            capture._asdict() | {"text": text[:_OPENING], "start": 0, "length": len(text)}
+            for capture in card.captures
+            for text in [capture.text or capture.name or ""]
+        ]
+        claims = {layer: paged(some[::-1], _page(query)) for layer, some in card.claims.items()}
+        # As pairs, so that no key of an answer is ever the user's text.
+        return card._asdict() | {"claims": claims, "captures": openings, "shared": list(card.shared.items())}
 
     def source(self, query: Query) -> object:
         return self._archive.setting(query.get("id", ""), claim=query.get("claim"))
 
     def waiting(self, query: Query) -> object:
-        archive, page = self._archive, _page(query)
-        lists: dict[str, list[Any]] = {
-            "proposals": archive.pending(),
-            "flags": archive.open_flags(),
-            "followups": archive.followups(),
-        }
-        return {name: paged(items, page) for name, items in lists.items()}
+        return self._archive.agenda(_page(query))
 
     def timeline(self, query: Query) -> object:
         layer, page = query.get("layer", "fact"), _page(query)
@@ -120,12 +88,10 @@ class Views:
         return self._archive.ask(query.get("q", ""))
 
     def checks(self, query: Query) -> object:
-        found = self._checks.latest(self._archive.status().head, again="again" in query, patience=self._patience)
-        reports = {name: found[name] for name in ("validation", "review") if name in found}
-        return found | {
-            name: {"status": r.status, "checked": r.checked, "findings": paged(r.findings, _page(query))}
-            for name, r in reports.items()
-        }
+        page, found = _page(query), self._reports("again" in query)
+        if found is None or "failure" in found:
+            return found or {"running": True}
+        return {name: report | {"findings": paged(report["findings"], page)} for name, report in found.items()}
 
     def act(self, action: str, id: str, force: bool) -> object:
         if action not in ACTIONS:
@@ -137,6 +103,7 @@ VIEWS: dict[str, Callable[[Views, Query], object]] = {
     name: getattr(Views, name)
     for name in (
         "overview",
+        "status",
         "entities",
         "entity",
         "stops",

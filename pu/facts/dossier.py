@@ -1,6 +1,6 @@
 """An entity as an auditor wants it: each field with its whole chain, what was turned down, and when anything changed.
 
-Its statements come a page at a time, so that it costs the same for an entity with ten thousand of them.
+Its fields, statements and neighbours come a page at a time, so that it costs the same for an entity with ten thousand of them.
 """
 
 from datetime import datetime
@@ -18,7 +18,6 @@ from pu.model.time import utc
 PAGE = 40
 _CHAIN = 12
 _FIELDS = 60
-_NEIGHBOURS = 14
 _STOPS = 120
 
 
@@ -45,7 +44,6 @@ class Dossier(NamedTuple):
     flags: list[Claim]
     proposals: list[Claim]
     set_aside: list[Claim]  # Statements and remarks that were rejected, reverted, resolved or have expired.
-    links: list[Link]
     neighbours: list[Neighbour]
     followups: list[Followup]
     more: bool
@@ -58,14 +56,19 @@ class Stops(NamedTuple):
     valid: list[datetime]
 
 
-def _field_claims(memory: Memory, entity: Entity) -> list[list[Standing]]:
-    keys = [key for id in entity.ids for key in memory.view.keys(f"field:{id}:")]
-    names = dict.fromkeys(memory.field_group(key.split(":", 2)[2])[0] for key in keys)
-    groups = (
-        memory.claims(*(f"field:{id}:{k}" for id in entity.ids for k in memory.field_group(n)))
-        for n in list(names)[:_FIELDS]
-    )
-    return sorted(filter(None, groups), key=lambda claims: claims[0].record.order)
+def _field_claims(memory: Memory, entity: Entity, page: int) -> tuple[list[list[Standing]], bool]:
+    """The claims of one page of its fields, in the order that they were first set, and whether there is another."""
+    query = "SELECT key, min(r) FROM subjects WHERE key >= ?1 AND key < ?1 || char(1114111) AND +r <= ?2 GROUP BY key"
+    rows = [
+        row for id in entity.ids for row in memory.view.db.execute(query, (f"field:{id}:", memory.view.last_record))
+    ]
+    keys = (key.split(":", 2)[2] for key, _ in sorted(rows, key=lambda row: row[1]))
+    names = list(dict.fromkeys(memory.field_group(key)[0] for key in keys))[page * _FIELDS :]
+    groups = [
+        memory.claims(*(f"field:{id}:{key}" for id in entity.ids for key in memory.field_group(name)))
+        for name in names[:_FIELDS]
+    ]
+    return groups, len(names) > _FIELDS
 
 
 def _others(memory: Memory, entity: Entity, page: int) -> tuple[list[Standing], bool]:
@@ -97,18 +100,20 @@ def _neighbours(memory: Memory, entity: Entity, links: list[Link], claims: list[
     for claim in claims:
         named = [other.id for other in memory.called(claim.value or "")] if claim.kind == "PATCH" else claim.entity_ids
         how |= {id: claim.field or "" for id in named if id not in how}
-    found = (other for other in memory.shown(memory.entities(list(how)[: _NEIGHBOURS + 1])) if other.id != entity.id)
+    found = (other for other in memory.shown(memory.entities(how)) if other.id != entity.id)
     return [Neighbour(other.id, other.name, other.type, how.get(other.id, "")) for other in found]
 
 
 def dossier(memory: Memory, name: str, page: int) -> Dossier | None:
     """None if the entity was not known yet."""
     for entity in replay.chosen(memory, name):
-        fields = [field for claims in _field_claims(memory, entity) if (field := _field(memory, claims))]
+        groups, more_fields = _field_claims(memory, entity, page)
+        fields = [field for claims in groups if (field := _field(memory, claims))]
         standings, more = _others(memory, entity, page)
         others = present_all(memory, standings)
         current = [claim for claim in others if claim.current]
-        links = replay.links(memory, entity)
+        links = replay.links(memory, entity)[page * PAGE :]
+        held = [field.current for field in fields if field.current]
         return Dossier(
             entity,
             fields,
@@ -117,17 +122,16 @@ def dossier(memory: Memory, name: str, page: int) -> Dossier | None:
             [claim for claim in current if claim.kind == "FLAG"],
             [claim for claim in others if claim.status == "PROPOSED"],
             [claim for claim in others if claim.status in ("REJECTED", "EXPIRED") or claim.reason],
-            links[-PAGE:],
-            _neighbours(memory, entity, links, [*(field.current for field in fields if field.current), *current]),
+            _neighbours(memory, entity, links[:PAGE], [*held, *current]),
             followups.among(memory, memory.view.records(*(f"followup:{id}" for id in entity.ids))),
-            more,
+            more or more_fields or len(links) > PAGE,
         )
     return None
 
 
 def stops(memory: Memory, entity: Entity) -> Stops:
     view = memory.view
-    claims = [claim for group in _field_claims(memory, entity) for claim in group] + _others(memory, entity, 0)[0]
+    claims = [claim for group in _field_claims(memory, entity, 0)[0] for claim in group] + _others(memory, entity, 0)[0]
     claims = [claim for claim in claims if memory.shows(claim)]
     records = view.records(*(f"{kind}:{id}" for kind in ("entity", "link", "followup") for id in entity.ids))
     records += view.records(*(f"of:{record.body['id']}" for record in records))

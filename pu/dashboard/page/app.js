@@ -3,60 +3,88 @@ const VIEWS = new Map(Object.entries({
   "": overviewView, entities: entitiesView, entity: entityView, card: cardView, source: sourceView,
   waiting: waitingView, timeline: timelineView, captures: capturesView, ask: askView, checks: checksView,
 }));
-const MENU = { "": "Overview", entities: "Entities", waiting: "Waiting", timeline: "Timeline", captures: "Captures", checks: "Checks" };
-const UNDER = { entity: "entities", card: "entities", source: "captures" };
+const MENU = {
+  "": "Overview", entities: "Entities", waiting: "Waiting",
+  timeline: "Timeline", captures: "Captures", checks: "Checks",
+};
+const MENU_ITEM_OF = { entity: "entities", card: "entities", source: "captures" };
 const main = document.getElementById("view");
-let showing = 0;
-let fading;
+let latestShow = 0;
+let toastTimer;
 
 function toast(message) {
   const node = document.getElementById("toast");
   node.textContent = message;
-  clearTimeout(fading);
-  fading = setTimeout(() => node.replaceChildren(), 2500 + 60 * message.length);
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => node.replaceChildren(), 2500 + 60 * message.length);
+}
+
+// False from the moment that the reader has gone elsewhere, even if the next view has not arrived.
+function isShowing(node) {
+  return node.isConnected && main.ariaBusy === "false";
+}
+
+// After an action, focus goes to the item in the same place. On its button, a second Enter would decide it unread.
+const focusableItems = () => [...main.querySelectorAll(".field, .panel > .claim")];
+const placeOfItem = (node) => focusableItems().findIndex((item) => item.contains(node));
+
+function focusItem(place) {
+  const items = focusableItems();
+  const item = items[Math.min(place, items.length - 1)] ?? main;
+  item.tabIndex = -1;
+  item.focus({ preventScroll: true });
+}
+
+function switchButton(name, value, text, attributes) {
+  const onclick = async () => {
+    chosen(name, value);
+    await show({ stay: true });
+    document.getElementById(name).focus({ preventScroll: true });
+  };
+  return h("button.subtle", { type: "button", id: name, onclick, ...attributes }, text);
 }
 
 function drawFrame(view, query) {
-  const root = document.documentElement;
-  root.lang = language() === "zh" ? "zh-Hans" : "en";
-  root.dataset.theme = chosen("theme") ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
-  const choose = (name, value) => async () => {
-    chosen(name, value);
-    await show({ stay: true });
-    document.getElementById(name).focus();
-  };
-  const other = language() === "zh" ? ["en", "EN"] : ["zh", "中文"];
+  const isChinese = language() === "zh";
+  const theme = chosen("theme") ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+  document.documentElement.lang = isChinese ? "zh-Hans" : "en";
+  document.documentElement.dataset.theme = theme;
+  const current = MENU_ITEM_OF[view] ?? view;
+  const otherLanguage = isChinese ? "en" : "zh";
   document.getElementById("top").replaceChildren(h("div.bar-inner", {},
     h("button.skip", { type: "button", onclick: () => main.focus() }, t("Skip to content")),
     h("a.brand", { href: "#/" }, "pu"),
-    h("nav.menu", {}, Object.entries(MENU).map(([name, title]) => h("a", { href: address(name), "aria-current": name === (UNDER[view] ?? view) && "page" }, t(title)))),
+    h("nav.menu", {}, Object.entries(MENU).map(([name, title]) => choiceLink(name, {}, t(title), name === current))),
     searchForm("ask", "Ask your memory", view === "ask" ? query.q : ""),
     HELD && tag(t("Read-only copy")),
-    h("button.subtle", { type: "button", id: "language", lang: other[0], onclick: choose("language", other[0]) }, other[1]),
-    h("button.subtle", { type: "button", id: "theme", "aria-label": t("Switch theme"), onclick: choose("theme", root.dataset.theme === "dark" ? "light" : "dark") }, "◐")));
+    switchButton("language", otherLanguage, isChinese ? "EN" : "中文", { lang: otherLanguage }),
+    switchButton("theme", theme === "dark" ? "light" : "dark", "◐", { "aria-label": t("Switch theme") })));
 }
 
-// With `stay`, the reader keeps their place, as after pressing a button.
-async function show({ stay = false, first = false } = {}) {
+// With `stay`, the reader keeps their place, as after pressing a button. `focus` is an item's place, or null for none.
+async function show({ stay = false, focus = -1 } = {}) {
   const [view, search] = location.hash.replace(/^#\/?/, "").split("?");
   const query = Object.fromEntries(new URLSearchParams(search));
-  const turn = ++showing;
+  const thisShow = ++latestShow;
   drawFrame(view, query);
-  main.setAttribute("aria-busy", "true");
-  let nodes;
-  try {
-    nodes = await (VIEWS.get(view) ?? overviewView)(query);
-  } catch (error) {
-    nodes = [h("section.panel", { role: "alert" }, error.message)];
-  }
-  if (turn !== showing) return;
-  main.replaceChildren();
-  build(main, { "aria-busy": "false" }, nodes);
-  document.title = [main.querySelector("h1")?.textContent, "pu"].filter(Boolean).join(" · ");
-  if (!stay) scrollTo(0, 0);
-  if (!first) main.focus({ preventScroll: true });
-  if (!stay) main.querySelector(".verbatim mark")?.scrollIntoView({ block: "nearest" });
+  main.ariaBusy = "true";
+  const nodes = await (VIEWS.get(view) ?? overviewView)(query)
+    .catch((error) => [h("section.panel", { role: "alert" }, error.message)]);
+  if (thisShow !== latestShow) return;
+  const scroll = stay ? scrollY : history.state?.scroll;
+  if (!stay) main.replaceChildren();
+  keepingHistoriesOpen(main, () => main.replaceChildren(h("div", {}, nodes)));
+  main.ariaBusy = "false";
+  document.title = dotted(main.querySelector("h1")?.textContent, "pu");
+  scrollTo(0, scroll ?? 0);
+  if (scroll === undefined) main.querySelector(".verbatim mark")?.scrollIntoView({ block: "center" });
+  if (focus !== null) focusItem(focus);
 }
 
+// A view is drawn after its data comes, which is too late for the browser to put the reader back where they were.
+history.scrollRestoration = "manual";
+main.addEventListener("click", (event) => {
+  if (event.target.closest("a")) history.replaceState({ scroll: scrollY }, "");
+});
 addEventListener("hashchange", () => show());
-show({ first: true });
+show({ focus: null });

@@ -2,6 +2,7 @@
 const HELD = JSON.parse(document.getElementById("held")?.textContent ?? "null");
 const TOKEN = new URLSearchParams(location.search).get("token");
 
+// A claim that many answers show is held once, and stands in them as {"$": its place}.
 function unpacked(value) {
   if (Array.isArray(value)) return value.map(unpacked);
   if (value === null || typeof value !== "object") return value;
@@ -10,7 +11,7 @@ function unpacked(value) {
 }
 
 function heldUnder(view) {
-  return Object.entries(HELD.answers).filter(([key]) => key.startsWith(view + "?")).map(([, value]) => unpacked(value));
+  return Object.entries(HELD.answers).filter(([key]) => key.startsWith(view + "?")).map(([, answer]) => answer);
 }
 
 // With no server to rank for it, an exported page can only look for the words as typed.
@@ -19,7 +20,9 @@ function heldSearch(question) {
   const hits = new Map();
   for (const { capture, parts } of heldUnder("source").filter((source) => source.capture)) {
     const text = parts.map((part) => part.text).join("");
-    if (words.every((word) => text.toLowerCase().includes(word))) hits.set(capture.id, { ...capture, text: text.slice(0, 400), marks: [] });
+    if (words.every((word) => text.toLowerCase().includes(word))) {
+      hits.set(capture.id, { ...capture, text: clipped(text, 400) });
+    }
   }
   return { facts: [], hits: [...hits.values()].slice(0, 40), associations: [] };
 }
@@ -27,34 +30,35 @@ function heldSearch(question) {
 function heldAnswer(view, query) {
   if (view === "ask") return heldSearch(query.q);
   if (view === "entities" && query.q) {
-    const items = heldUnder("entities").flatMap((page) => page.items);
-    return { items: items.filter((entity) => entity.name.toLowerCase().includes(query.q.toLowerCase())), more: false };
+    const everyone = heldUnder("entities").flatMap((page) => page.items);
+    return { items: everyone.filter((entity) => entity.name.toLowerCase().includes(query.q.toLowerCase())) };
   }
   const key = view + "?" + Object.keys(query).sort().map((name) => `${name}=${query[name]}`).join("&");
   return unpacked(HELD.answers[key] ?? { error: { message: t("This is not in the exported copy.") } });
 }
 
-async function requested(path, query, options) {
+async function servedAnswer(path, query, options) {
   try {
-    return await (await fetch(`/api/${path}?${new URLSearchParams({ ...query, token: TOKEN })}`, options)).json();
+    const response = await fetch(`/api/${path}?${new URLSearchParams({ ...query, token: TOKEN })}`, options);
+    return await response.json();
   } catch {
     return { error: { message: t("The dashboard has stopped. Start it again with pu dashboard.") } };
   }
 }
 
-function checked(answer) {
+function unlessRefused(answer) {
   if (answer.error) throw new Error(answer.error.message);
   return answer;
 }
 
-async function ask(view, query = {}) {
-  const given = Object.fromEntries(Object.entries(query).filter(([, value]) => value && value !== "0"));
-  return checked(HELD ? heldAnswer(view, given) : await requested(view, given));
+async function load(view, query = {}) {
+  const given = Object.fromEntries(Object.entries(query).filter(([, value]) => value));
+  return unlessRefused(HELD ? heldAnswer(view, given) : await servedAnswer(view, given));
 }
 
 async function act(action, body) {
   const headers = { "Content-Type": "application/json" };
-  return checked(await requested(action, {}, { method: "POST", headers, body: JSON.stringify(body) }));
+  return unlessRefused(await servedAnswer(action, {}, { method: "POST", headers, body: JSON.stringify(body) }));
 }
 
 function fileAddress(id) {

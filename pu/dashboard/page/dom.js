@@ -29,6 +29,15 @@ function link(view, query, ...children) {
   return h("a", { href: address(view, query) }, children);
 }
 
+function choiceLink(view, query, text, isCurrent) {
+  return h("a", { href: address(view, query), "aria-current": isCurrent && "page" }, text);
+}
+
+function clipped(text, most) {
+  const characters = Array.from(text);
+  return characters.length > most ? characters.slice(0, most).join("") + "…" : text;
+}
+
 const two = (number) => String(number).padStart(2, "0");
 const count = (number) => number.toLocaleString("en");
 

@@ -1,96 +1,145 @@
 // An entity's card, and the slider that rebuilds it at any moment on either clock.
-function fieldItem(field, fixed) {
-  const { current, chain } = field;
-  const aside = chain.filter((claim) => claim.status === "PROPOSED" || claim.status === "REJECTED");
-  return h("div.field", { "data-field": field.name },
-    h("h3", {}, field.name),
+const CLOCKS = { recorded: "What I knew then", valid: "What was true then" };
+const NOW = "";
+
+function fieldItem({ name, current, chain, earlier, flags }, readOnly) {
+  const item = (claim) => claimItem(claim, { inField: true, readOnly });
+  const notApplied = chain.filter((claim) => claim.status === "PROPOSED" || claim.status === "REJECTED");
+  return h("div.field", { "data-field": name },
+    h("h3", {}, name),
     h("div", {},
-      current ? claimItem(current, { field: false, fixed }) : h("p.says.quiet", {}, t("no value")),
-      field.flags.map((flag) => h("div.row", {}, h("p.doubt", {}, flag.value), h("div.actions", {}, !fixed && claimActions(flag)))),
-      aside.slice(0, 3).map((claim) => h("div.aside", {}, claimItem(claim, { field: false, fixed }))),
+      current ? item(current) : h("p.says.quiet", {}, t("no value")),
+      flags.map((flag) => withActions(doubt(flag.value), !readOnly && claimActions(flag))),
+      notApplied.slice(0, 3).map((claim) => h("div.aside", {}, item(claim))),
       chain.length > (current ? 1 : 0) && h("details.chain", {},
-        h("summary", {}, t("History ({0})", chain.length + field.earlier)),
-        h("ol", {}, chain.map((claim) => h("li", {}, claimItem(claim, { field: false, fixed })))),
-        field.earlier > 0 && quiet(t("{0} earlier; see pu history", field.earlier)))));
+        h("summary", {}, t("History ({0})", chain.length + earlier)),
+        h("ol", {}, chain.map((claim) => h("li", {}, item(claim)))),
+        earlier > 0 && quiet(t("{0} earlier; see pu history", earlier)))));
 }
 
-function dossierBody(dossier, query) {
-  if (!dossier) return [h("section.panel", {}, quiet(t("Not known yet at this moment.")))];
-  const fixed = Boolean(query.at);
-  const items = (claims) => claims.map((claim) => claimItem(claim, { fixed }));
-  const shared = dossier.neighbours.map((one) => h("li", {},
-    entityLink(one.id, one.name), h("span.when", {}, one.how), link("card", cardQuery(dossier.entity.id, one.id), t("What they share"))));
+// Calls `redraw`, and opens again the histories that were open before it.
+function keepingHistoriesOpen(container, redraw) {
+  const fieldOf = (chain) => chain.closest(".field").dataset.field;
+  const opened = [...container.querySelectorAll(".chain[open]")].map(fieldOf);
+  redraw();
+  for (const chain of container.querySelectorAll(".chain")) chain.open = opened.includes(fieldOf(chain));
+}
+
+function neighbourSection({ entity, neighbours }) {
+  const item = (one) => h("li", {},
+    entityLink(one.id, one.name),
+    h("span.when", {}, one.how),
+    link("card", cardQuery(entity.id, one.id), t("What they share")));
+  return neighbours.length > 0
+    && section(t("Neighbourhood"), neighbourhood(entity, neighbours), h("ul.neighbours", {}, neighbours.map(item)));
+}
+
+function dossierColumns(dossier, query) {
+  if (!dossier) return [h("section.panel.across", {}, quiet(t("Not known yet at this moment.")))];
+  const readOnly = Boolean(query.at);
+  const items = (claims) => claims.map((claim) => claimItem(claim, { readOnly }));
+  const known = [
+    section(t("Fields"), dossier.fields.map((field) => fieldItem(field, readOnly))),
+    section(t("Proposed changes"), items(dossier.proposals)),
+    section(t("Open doubts"), items(dossier.flags)),
+    ...layerSections((layer) => dossier.statements[layer], { readOnly }),
+    section(t("Notes"), items(dossier.notes)),
+    section(t("Turned down or ended"), items(dossier.set_aside)),
+  ].filter(Boolean);
   return [
-    h("div.wide", {},
-      section(t("Fields"), dossier.fields.map((field) => fieldItem(field, fixed))),
-      section(t("Proposed changes"), items(dossier.proposals)),
-      section(t("Open doubts"), items(dossier.flags)),
-      layers(dossier.statements, { fixed }),
-      section(t("Notes"), items(dossier.notes)),
-      section(t("Turned down or ended"), items(dossier.set_aside)),
+    h("div", {},
+      known.length ? known : h("section.panel", {}, quiet(t("Nothing here."))),
       pager("entity", query, dossier.more)),
-    h("div.narrow", {},
-      section(t("Neighbourhood"), shared.length > 0 && [neighbourhood(dossier.entity, dossier.neighbours), h("ul.neighbours", {}, shared)]),
-      section(t("Follow-ups"), dossier.followups.map((item) => followupItem(item, fixed)))),
+    h("div", {},
+      neighbourSection(dossier),
+      section(t("Follow-ups"), dossier.followups.map((item) => followupItem(item, { readOnly })))),
   ];
 }
 
-function timeSlider(stops, query, moved) {
-  const clock = query.clock === "valid" ? "valid" : "recorded";
-  const now = Date.now();
-  // The empty stop is the present. On the valid clock, a value that is still to come lies beyond it.
-  const ahead = clock === "valid" ? stops.valid.filter((at) => Date.parse(at) > now) : [];
-  const moments = [...stops[clock].filter((at) => !ahead.includes(at)), "", ...ahead];
-  const placeOf = (at) => {
-    if (moments.includes(at)) return moments.indexOf(at);
-    return moments.findLastIndex((stop) => (stop ? Date.parse(stop) : now) <= new Date(at.includes("T") ? at : at + "T23:59:59.999"));
-  };
-  const label = h("output", {});
-  const slider = h("input", { type: "range", id: "slider", min: 0, max: moments.length - 1, "aria-label": t("Moment") });
+// The slider's stops. On the valid clock, a value that is still to come lies beyond the present.
+function momentsOn(clock, stops) {
+  const isAhead = (at) => clock === "valid" && Date.parse(at) > Date.now();
+  return [...stops[clock].filter((at) => !isAhead(at)), NOW, ...stops[clock].filter(isAhead)];
+}
+
+// The last stop that is not after `at`, or -1. A bare day means its end.
+function stopFor(at, moments) {
+  if (moments.includes(at)) return moments.indexOf(at);
+  const time = Date.parse(at.includes("T") ? at : at + "T23:59:59.999");
+  return moments.findLastIndex((stop) => (stop === NOW ? Date.now() : Date.parse(stop)) <= time);
+}
+
+function timePanel(moments, query, onMove) {
+  const dayOrNow = (at) => (at === NOW ? t("Now") : day(at));
+  const readout = h("output", {});
   const picker = h("input", { type: "date", "aria-label": t("Go to a day") });
-  const settle = (at) => {
-    slider.value = Math.max(placeOf(at), 0);
-    label.textContent = at ? day(at) : t("Now");
-    slider.setAttribute("aria-valuetext", label.textContent);
-    picker.value = at ? day(at) : "";
+  const slider = h("input", {
+    type: "range", id: "slider", min: 0, max: moments.length - 1, list: "stops", "aria-label": t("Moment"),
+  });
+  const clocks = h("nav.choice", {});
+  const point = (at) => {
+    slider.value = Math.max(stopFor(at, moments), 0);
+    slider.setAttribute("aria-valuetext", dayOrNow(at));
+    readout.textContent = dayOrNow(at);
+    picker.value = at === NOW ? "" : day(at);
+    clocks.replaceChildren(...Object.entries(CLOCKS).map(([clock, title]) => (
+      choiceLink("entity", { id: query.id, clock, at }, t(title), clock === query.clock))));
   };
-  // An exported page holds one card for each stop, which is the card until the next.
-  const go = (at) => { settle(at); moved({ ...query, page: "", clock, at }, HELD ? moments[placeOf(at)] : at); };
-  slider.addEventListener("input", () => go(moments[slider.value]));
-  picker.addEventListener("change", () => picker.value >= "1000" && go(picker.value));
-  settle(query.at ?? "");
-  const choice = (name, title) => h("a", { href: address("entity", { id: query.id, clock: name }), "aria-current": clock === name && "true" }, t(title));
-  const node = h("section.panel.time", {},
-    h("div.row", {}, h("nav.choice", {}, choice("recorded", "What I knew then"), choice("valid", "What was true then")), h("div.actions", {}, label, picker)),
+  const move = (at) => {
+    point(at);
+    onMove(at);
+  };
+  slider.addEventListener("input", () => move(moments[slider.value]));
+  // While a year is being typed, the field passes through 0002, 0020 and 0202.
+  picker.addEventListener("change", () => picker.value >= "1000" && move(picker.value));
+  point(query.at);
+  return h("section.panel.time", {},
+    h("div.row", {}, clocks, h("div.actions", {}, readout, picker)),
     slider,
-    h("div.ends", {}, [moments[0], moments.at(-1)].map((at) => h("span", {}, at ? day(at) : t("Now")))));
-  return { node, start: () => moved({ ...query, clock }, HELD ? moments[placeOf(query.at ?? "")] : query.at ?? "") };
+    h("datalist", { id: "stops" }, moments.map((_, place) => h("option", { value: place }))),
+    h("div.ends", {}, [moments[0], moments.at(-1)].map((at) => h("span", {}, dayOrNow(at)))));
 }
 
-async function entityView(query) {
-  const [{ dossier }, stops] = await Promise.all([ask("entity", { id: query.id, page: query.page }), ask("stops", { id: query.id })]);
-  const body = h("div.columns", { id: "card" });
-  let latest = 0;
-  const moved = async (place, at) => {
-    const turn = ++latest;
-    const opened = [...body.querySelectorAll("details[open]")].map((chain) => chain.closest(".field").dataset.field);
+function entityTitle({ name, type, aliases, private: isPrivate }) {
+  const also = aliases.length > 0 && t("also {0}", aliases.join(", "));
+  const about = dotted(t(type ?? "untyped"), also, isPrivate && t("private"));
+  return h("div.title.named", {}, avatar(name), h("div", {}, h("h1", {}, entityName(name)), quiet(about)));
+}
+
+async function entityView({ id, page, at = NOW, clock }) {
+  const opened = { id, clock: clock === "valid" ? "valid" : "recorded", at, page };
+  const [present, stops] = await Promise.all([load("entity", { id, page }), load("stops", { id })]);
+  const moments = momentsOn(opened.clock, stops);
+  const card = h("div.columns", { id: "card" });
+
+  async function dossierAt(query) {
+    // An exported page holds one card for each stop, which is the card until the next.
+    const when = HELD ? moments[stopFor(query.at, moments)] : query.at;
+    if (when === undefined) return null;
+    return (await load("entity", when === NOW ? { id, page: query.page } : { ...query, at: when })).dossier;
+  }
+
+  // One request at a time, for wherever the slider is by then: a fast drag must not queue a card for every stop.
+  let wanted = opened;
+  async function follow(to) {
+    wanted = { ...opened, at: to, page: "" };
+    if (card.ariaBusy === "true") return;
+    card.ariaBusy = "true";
     try {
-      const frame = at === undefined ? null : at ? (await ask("entity", { id: query.id, clock: place.clock, at, page: place.page })).dossier : dossier;
-      if (turn !== latest) return;
-      body.replaceChildren(...dossierBody(frame, place));
-      for (const field of body.querySelectorAll(".field")) field.querySelector("details")?.toggleAttribute("open", opened.includes(field.dataset.field));
-      if (body.isConnected) history.replaceState(null, "", address("entity", place));
+      for (let drawnFor; drawnFor !== wanted;) {
+        drawnFor = wanted;
+        const columns = dossierColumns(await dossierAt(drawnFor), drawnFor);
+        keepingHistoriesOpen(card, () => card.replaceChildren(...columns));
+      }
+      if (isShowing(card)) history.replaceState(null, "", address("entity", wanted));
     } catch (error) {
-      toast(error.message);
+      card.replaceChildren(h("section.panel.across", { role: "alert" }, error.message));
     }
-  };
-  const slider = timeSlider(stops, query, moved);
-  await slider.start();
-  const entity = dossier?.entity ?? { name: "me", type: "person", aliases: [] };
-  return [
-    h("div.title", {}, h("span.avatar", { "aria-hidden": "true" }, Array.from(entityName(entity.name))[0].toUpperCase()),
-      h("div", {}, h("h1", {}, entityName(entity.name)),
-        quiet([t(entity.type ?? "untyped"), entity.aliases.length > 0 && t("also {0}", entity.aliases.join(", ")), entity.private && t("private")].filter(Boolean).join(" · ")))),
-    slider.node, body,
-  ];
+    card.ariaBusy = "false";
+  }
+
+  card.append(...dossierColumns(at === NOW ? present.dossier : await dossierAt(opened), opened));
+  // Only the owner can be named before anything is known of them.
+  const entity = present.dossier?.entity ?? { name: "me", type: "person", aliases: [] };
+  return [entityTitle(entity), moments.length > 1 && timePanel(moments, opened, follow), card];
 }

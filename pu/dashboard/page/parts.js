@@ -1,31 +1,42 @@
-// Pieces that several views show.
-const LAYERS = {
-  fact: "Statements", evaluation: "Evaluations", explanation: "Explanations",
-  hypothesis: "Hypotheses: guesses, not facts", unconfirmed: "Unconfirmed",
-};
-
+// Small pieces that several views show.
 const tag = (text, kind = "plain") => h(`span.tag.${kind}`, {}, text);
 const quiet = (...children) => h("p.quiet", {}, children);
+const heading = (title, ...more) => h("div.title", {}, h("h1", {}, title), more);
+const dotted = (...texts) => texts.filter(Boolean).join(" · ");
 const entityName = (name) => (name === "me" ? t("me") : name);
 const entityLink = (id, name) => link("entity", { id }, entityName(name));
-const cardQuery = (...ids) => ({ a: ids.sort()[0], b: ids[1] });
+const avatar = (name) => h("span.avatar", { "aria-hidden": "true" }, Array.from(entityName(name))[0].toUpperCase());
 
+// The same two entities always have the same address.
+function cardQuery(...ids) {
+  const [a, b] = ids.sort();
+  return { a, b };
+}
+
+// A titled panel, or nothing if it would be empty.
 function section(title, ...children) {
   const shown = children.flat(Infinity).filter(Boolean);
   return shown.length ? h("section.panel", {}, h("h2", {}, title), shown) : null;
 }
 
-function button(label, action, id, { kind = "plain", force = false } = {}) {
+function withActions(words, ...actions) {
+  return h("div.row", {}, words, h("div.actions", {}, actions));
+}
+
+function actionButton(label, action, id, { kind = "plain", force = false } = {}) {
   if (HELD) return null;
-  const onclick = async (event) => {
-    event.currentTarget.disabled = true;
+  const onclick = async ({ currentTarget: button, detail: clicks }) => {
+    // The second half of a double click would fall on whatever has taken this button's place.
+    if (clicks > 1) return;
+    const focus = placeOfItem(button);
+    button.disabled = true;
     try {
       const done = await act(action, { id, force });
       toast(done.remarks?.[0] ?? t("Saved."));
     } catch (error) {
       toast(error.message);
     }
-    show({ stay: true });
+    show({ stay: true, focus });
   };
   return h(`button.${kind}`, { type: "button", "data-action": action, onclick }, t(label));
 }
@@ -38,73 +49,24 @@ function pager(view, query, more) {
     more && link(view, { ...query, page: page + 1 }, t("Next") + " →"));
 }
 
+function searchForm(view, label, value) {
+  const box = h("input", { type: "search", value, placeholder: t(label), "aria-label": t(label), autocomplete: "off" });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    location.hash = address(view, { q: box.value.trim() });
+  };
+  return h("form", { role: "search", onsubmit }, box);
+}
+
 function speaker({ speaker: name, role }) {
   return role === "derived" ? t("derived") : name ?? t({ user: "me", other: "someone" }[role] ?? role);
 }
 
-function dates(claim) {
-  const about = claim.precision === "approximate" ? "~" : "";
-  const first = claim.on ? about + day(claim.on)
-    : claim.since ? t("since {0}", about + day(claim.since))
-    : claim.kind === "PATCH" && t("as of {0}", day(claim.said ?? claim.recorded));
-  return [first, claim.until && t("until {0}", day(claim.until)), claim.basis === "inferred" && t("inferred")].filter(Boolean).join(" · ");
-}
-
-function quoteLink(quote, claim) {
-  const words = quote.text === null ? t("attachment") : quote.text.length > 240 ? quote.text.slice(0, 240) + "…" : quote.text;
-  const origin = [speaker(quote), day(quote.at), quote.relayed && t("relayed by an agent")].filter(Boolean).join(" · ");
-  return h("a.quote", { href: address("source", { id: quote.capture, claim }) },
-    h(quote.role === "derived" || quote.text === null ? "span" : "q", {}, words), h("small", {}, origin));
-}
-
-function evidence(claim) {
-  const decisions = claim.decisions.map((one) => `${t(one.action)} · ${one.by} · ${day(one.recorded)}${one.reason ? ": " + one.reason : ""}`);
-  const weight = `${claim.source_layer} · ${t("confidence {0}", claim.confidence)}`;
-  return [claim.quotes.slice(0, 4).map((quote) => quoteLink(quote, claim.id)), h("p.meta", {}, [weight, ...decisions].join("  ·  "))];
-}
-
-function claimActions(claim) {
-  if (claim.status === "PROPOSED") return [button("Confirm", "confirm", claim.id, { kind: "primary" }), button("Reject", "reject", claim.id)];
-  if (claim.reason === "reverted" || claim.reason === "resolved") return button("Bring back", "revert", claim.id, { kind: "subtle" });
-  if (claim.kind === "FLAG" && claim.current) return button("Resolve", "resolve", claim.id);
-  return claim.status !== "REJECTED" && claim.decisions.length + (claim.status !== "EXPIRED") > 0 && button("Revert", "revert", claim.id, { kind: "subtle" });
-}
-
-// `named` shows the entities that it is about; `fixed` leaves out the buttons, as in a view of the past.
-function claimItem(claim, { named = false, field = true, fixed = false } = {}) {
-  const people = (named || claim.entity_ids.length > 1) && claim.entity_ids.map((id, place) => h("span.chip", {}, entityLink(id, claim.entities[place])));
-  return h(`article.claim.${claim.status.toLowerCase()}.${claim.kind.toLowerCase()}`, {},
-    h("div.row", {},
-      h("p.says", {}, field && claim.field && h("span.label", {}, claim.field), h("span.value", {}, claim.value ?? t("(unset)")),
-        claim.status !== "APPLIED" && tag(t(claim.status), claim.status.toLowerCase()), h("span.when", {}, dates(claim))),
-      h("div.actions", {}, !fixed && claimActions(claim))),
-    people && h("p.chips", {}, people),
-    claim.kind !== "PATCH" && claim.flags.map((flag) => h("p.doubt", {}, flag.text)),
-    evidence(claim));
-}
-
-function layers(claims, options) {
-  return Object.entries(LAYERS).map(([layer, title]) => {
-    const found = section(t(title), claims[layer].map((claim) => claimItem(claim, options)));
-    found?.classList.add("layer-" + layer);
-    return found;
-  });
-}
-
-function followupItem(item, fixed = false) {
-  return h("article.claim", {},
-    h("div.row", {},
-      h("p.says", {}, h("span.value", {}, item.text), item.overdue && tag(t("overdue"), "rejected"), h("span.when", {}, t("due {0}", day(item.due)))),
-      h("div.actions", {}, !fixed && button("Done", "close", item.id))),
-    item.source && item.context !== item.text && quoteLink(item.source));
-}
-
 // The ranges count characters as Python does, where an emoji is one.
-function marked(text, marks) {
-  const characters = Array.from(text);
+function marked(characters, ranges) {
   const pieces = [];
   let done = 0;
-  for (const [start, end] of marks) {
+  for (const [start, end] of ranges) {
     pieces.push(characters.slice(done, start).join(""), h("mark", {}, characters.slice(start, end).join("")));
     done = end;
   }
@@ -112,15 +74,22 @@ function marked(text, marks) {
 }
 
 function hitItem(hit) {
-  const text = hit.text ?? hit.name ?? "";
-  const more = hit.length > (hit.start ?? 0) + Array.from(text).length;
+  const characters = Array.from(hit.text);
+  const isPassage = hit.length !== undefined;
   return h("a.hit", { href: address("source", { id: hit.id }) },
-    h("span.meta", {}, `${moment(hit.at)} · ${speaker(hit)}`, hit.superseded && tag(t("superseded"), "superseded"), hit.current && t("now: {0}", hit.current)),
-    h("span.words", {}, hit.length && hit.start ? "…" : "", marked(text, hit.marks ?? []), more ? "…" : ""));
+    h("span.meta", {},
+      dotted(moment(hit.at), speaker(hit), hit.relayed && t("relayed by an agent")),
+      hit.superseded && tag(t("superseded")),
+      hit.current && t("now: {0}", hit.current)),
+    h("span.words", {},
+      isPassage && hit.start > 0 && "…",
+      marked(characters, hit.marks ?? []),
+      isPassage && hit.length > hit.start + characters.length && "…"));
 }
 
-function entityTile(entity) {
-  return h("a.tile", { href: address("entity", { id: entity.id }) },
-    h("span.avatar", { "aria-hidden": "true" }, Array.from(entityName(entity.name))[0].toUpperCase()),
-    h("span", {}, h("strong", {}, entityName(entity.name)), h("small", {}, [t(entity.type ?? "untyped"), entity.claims && t("{0} claims", count(entity.claims))].filter(Boolean).join(" · "))));
+function entityTile({ id, name, type, claims }) {
+  const size = claims && (claims === 1 ? t("1 claim") : t("{0} claims", count(claims)));
+  return h("a.tile", { href: address("entity", { id }), title: name },
+    avatar(name),
+    h("span", {}, h("strong", {}, entityName(name)), h("small", {}, dotted(t(type ?? "untyped"), size))));
 }
