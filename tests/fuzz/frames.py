@@ -65,7 +65,7 @@ def check(data):
         server.serve(io.BytesIO(data + b"\n" + frame("ping", "still there?")))
     replies = [json.loads(line) for line in output.getvalue().splitlines()]
     assert {"jsonrpc": "2.0", "id": "still there?", "result": {}} in replies
-    for reply in (one for reply in replies for one in (reply if isinstance(reply, list) else [reply])):
+    for reply in (one for sent in replies for one in (sent if isinstance(sent, list) else [sent])):
         assert reply["jsonrpc"] == "2.0" and len(reply.keys() & {"result", "error", "method"}) == 1
         assert reply.get("error", {}).get("code") != protocol.INTERNAL_ERROR, reply
         assert "failed unexpectedly" not in str(reply.get("result")), reply
