@@ -133,9 +133,11 @@ class Entities(Base):
     def snooze(self, id: str, until: Date = "tomorrow") -> Followup:
         return self._write(lambda draft: facts.followups.snooze(draft, id, until))
 
-    def close_followup(self, id: str, *, reason: str | None = None, stop: bool = False) -> Followup:
+    def close_followup(
+        self, id: str, *, reason: str | None = None, stop: bool = False, key: str | None = None
+    ) -> Followup:
         """Close it. One that repeats moves on to its next date instead, unless it is to `stop`."""
-        return self._write(lambda draft: facts.followups.close(draft, id, reason, stop))
+        return self._write(lambda draft: facts.followups.close(draft, id, reason, stop, key))
 
     def close(self, capture: str, reason: str) -> Closed:
         """Say why nothing is derived from a session's capture."""

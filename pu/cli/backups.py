@@ -85,7 +85,7 @@ def restore_arguments(parser: ArgumentParser) -> None:
 
 def restore(console: Console, args: Namespace) -> None:
     result = console.archive.restore(args.snapshot, scope=args.scope, apply=args.apply)
-    if not console.quiet:
+    if not console.quiet or not args.apply:  # Silence would pass for having done it.
         console.show(result, lambda page: _draw_restore(page, result, console.root))
 
 

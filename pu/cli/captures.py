@@ -124,15 +124,11 @@ def log(console: Console, args: Namespace) -> int:
     if not console.json and not console.jsonl:
         if len(found) > len(shown):
             console.remark(f"These are the latest {len(shown):,}; -n 0 shows all.")
-        elif not found:
-            console.remark("No captures match." if console.archive.exists() else nothing_yet(console))
+        elif not found and console.archive.exists():
+            console.remark("No captures match.")
     return int(args.grep is not None and not found)
 
 
 def draw_captures(page: Page, captures: list[Capture], indent: str = "") -> None:
     rows = ((page.id(c.id), page.style(said(c.at), "dim"), who(c.speaker, c.role), words(c).strip()) for c in captures)
     page.table(rows, indent, cut=True)
-
-
-def nothing_yet(console: Console) -> str:
-    return f'There is no archive at {console.root} yet. Start one with `pu capture "some words"`.'

@@ -139,7 +139,10 @@ def _report(console: Console, written: Written) -> None:
             page.line(page.join(wording.status(page, claim), id, text, outcome, gap="  "))
         if written.held:
             page.line(page.style(heading, "dim"))
-            page.table(((wording.status(page, held), *wording.claim_row(page, held)) for held in written.held), "  ")
+            # APPLIED is left unsaid: it was so before this write, which may just have displaced it.
+            states = (page.style(held.status.lower() * (held.status != "APPLIED"), "dim") for held in written.held)
+            rows = zip(written.held, states, strict=True)
+            page.table(((*wording.claim_row(page, held), state) for held, state in rows), "  ")
 
     console.wrote(written, [written.id], draw)
     if not (console.json or console.terminal or console.on_show):

@@ -84,6 +84,11 @@ class Console:
             self.progress("")
             _tell(f"pu: {harmless(message)}\n")
 
+    def explain_emptiness(self) -> None:
+        """After a read of an archive that is not there: a wrong --home must not pass for an empty memory."""
+        if not (self.json or self.jsonl or self.quiet) and self._archive and not self._archive.exists():
+            self.remark(f'There is no archive at {self.root} yet. Start one with `pu capture "some words"`.')
+
     def progress(self, line: str) -> None:
         """Show a passing line on stderr in place of the last one. An empty one clears it."""
         if line or self._progress_shown:

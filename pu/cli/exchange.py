@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from pu.cli import arguments
 from pu.cli.console import Console
 from pu.cli.page import Page, moment, plural
+from pu.cli.tending import NOUNS
 from pu.importers.formats import FORMATS
 from pu.model import limits
 from pu.model.errors import UsageError
@@ -31,6 +32,7 @@ def import_arguments(parser: ArgumentParser) -> None:
     add("--dry-run", action="store_true", help="say what would be done, and write nothing")
     add("--undo", metavar="BATCH", help="withdraw an earlier import, and the claims that rest only on it")
     add("--list", action="store_true", help="list the earlier imports")
+    arguments.add_jsonl(parser)
     arguments.add_quiet(parser)
 
 
@@ -57,7 +59,7 @@ def _summary(result: Imported) -> str:
 
 def _report(console: Console, result: object, batch: str | None, summary: str) -> None:
     """A pipeline gets the batch's id, and the summary as a remark."""
-    if console.quiet and not console.json:
+    if console.quiet:
         return
     ids = [batch] if batch else []
     console.wrote(result, ids, lambda page: page.line(summary, *(page.join(" Batch ", page.id(id), ".") for id in ids)))
@@ -67,13 +69,15 @@ def _report(console: Console, result: object, batch: str | None, summary: str) -
 
 def import_(console: Console, args: Namespace) -> None:
     limits.only_one(**{"a path": args.paths or None, "--undo": args.undo, "--list": args.list})
+    console.json |= console.jsonl and not args.list  # A single result is one line of JSON either way.
     if args.list:
         _list_imports(console)
     elif args.undo is not None:
         undone = console.archive.undo_import(args.undo, dry_run=args.dry_run)
         what = f"{plural(undone.captures, 'message')} and {plural(undone.claims, 'claim')}"
         text = f"{'Would withdraw' if undone.dry_run else 'Withdrew'} {what}. `pu forget` erases a batch for good."
-        _report(console, undone, undone.batch, text if undone.captures else "That import was undone already.")
+        batch = None if undone.dry_run else undone.batch
+        _report(console, undone, batch, text if undone.captures else "That import was undone already.")
     elif args.paths:
         _import_paths(console, args)
     else:
@@ -84,7 +88,7 @@ def _import_paths(console: Console, args: Namespace) -> None:
     def draw_progress(done: int, total: int | None) -> None:
         console.progress(_progress_line(done, total))
 
-    watched = sys.stderr.isatty() and not console.quiet
+    watched = sys.stderr.isatty() and not args.quiet
     options = arguments.chosen(args, "format me all keep_original encoding date_order private dry_run")
     paths = [sys.stdin.buffer if path == "-" else path for path in args.paths]
     try:
@@ -130,13 +134,12 @@ def pull_arguments(parser: ArgumentParser) -> None:
 def pull(console: Console, args: Namespace) -> int:
     done = console.archive.pull(args.source, dry_run=args.dry_run)
     console.status = int(bool(done.damaged))
-    kinds = ", ".join(f"{count:,} {kind}" for kind, count in done.counts.items())
+    kinds = ", ".join(plural(count, NOUNS.get(kind, kind)) for kind, count in done.counts.items())
     summary = f"{'Would add' if done.dry_run else 'Added'} {plural(done.added, 'record')}" + f" ({kinds})" * bool(kinds)
     summary += _skipped(done.reasons) + f" {plural(done.forgotten, 'forget')} came along." * bool(done.forgotten)
-    if console.json or not console.quiet:
-        console.show(done, lambda page: page.line(summary))
+    _report(console, done, None, summary)
     if done.proposals:
-        console.remark(f"{plural(done.proposals, 'change')} met one made here, and must be settled in `pu pending`.")
+        console.remark(f"Both archives changed a field: `pu pending` has {plural(done.proposals, 'change')} to settle.")
     if done.damaged:
         cause = f"{plural(done.damaged, 'place')} in {args.source} could not be read; the rest was taken."
         console.remark(f"{cause} If it is still being copied, pull again later; else validate it.")

@@ -10,6 +10,7 @@ from pu.cli.asking import add_budget, budgeted, draw_facts, draw_hit, draw_left_
 from pu.cli.console import Console
 from pu.cli.page import Page, plural, said
 from pu.model import limits
+from pu.model.errors import PuError
 from pu.model.vocabulary import VERDICTS
 
 if TYPE_CHECKING:
@@ -114,6 +115,12 @@ def trace(console: Console, args: Namespace) -> None:
     clue = arguments.text(args.clue, "clue", limits.QUESTION_BYTES)
     found = console.archive.trace(clue, args.n, **budgeted(console, args, draw_trace))
     console.show(found, lambda page: draw_trace(page, found))
+    if found.kind == "nothing" and console.archive.exists():
+        try:
+            console.archive.history(clue, as_of=args.as_of)
+        except PuError as error:  # It names the nearest entities.
+            if error.code == "no-entity":
+                console.remark(str(error))
 
 
 def lexicon_add_arguments(parser: ArgumentParser) -> None:

@@ -81,10 +81,11 @@ def followup_close_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID", help="the follow-up, as `pu followup list` shows it")
     parser.add_argument("--reason", help="how it ended")
     parser.add_argument("--stop", action="store_true", help="end a repeating one, instead of moving to its next date")
+    arguments.add_key(parser)
 
 
 def followup_close(console: Console, args: Namespace) -> None:
-    _wrote(console, console.archive.close_followup(args.id, reason=args.reason, stop=args.stop))
+    _wrote(console, console.archive.close_followup(args.id, **arguments.chosen(args, "reason stop key")))
 
 
 def check_arguments(parser: ArgumentParser) -> None:

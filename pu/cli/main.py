@@ -67,6 +67,8 @@ def _split(argv: Sequence[str]) -> tuple[str, list[str], list[str]]:
         word = rest[0]
         if word == "--home" or word == "--json" or word.startswith("--home="):
             taken = 2 if word == "--home" else 1
+            if len(rest) < taken:
+                raise UsageError("usage", "--home has no folder after it.", "Write it as `--home DIR`.")
             leading += rest[:taken]
             del rest[:taken]
         elif name and f"{name} {word}" not in COMMANDS:
@@ -104,8 +106,12 @@ def dispatch(argv: Sequence[str], console: Console) -> int:
         raise slips.unplaced(parser.prog, unplaced, parser._option_string_actions)
     console.json, console.home = args.json, args.home
     console.jsonl = getattr(args, "jsonl", False)
-    console.quiet = getattr(args, "quiet", False)
-    return getattr(_module(name), function_name(name))(console, args) or 0
+    console.quiet = getattr(args, "quiet", False) and not (console.json or console.jsonl)
+    status = getattr(_module(name), function_name(name))(console, args) or 0
+    # These speak of a missing archive themselves, or need none.
+    if name not in ("status", "import", "pull", "restore"):
+        console.explain_emptiness()
+    return status
 
 
 def _no_command(name: str, arguments: list[str], console: Console) -> int:
@@ -119,7 +125,7 @@ def _no_command(name: str, arguments: list[str], console: Console) -> int:
         console.print(overview.everything() if name == "help" else overview.first_screen())
     elif not subcommands(name):
         raise slips.no_command(name, arguments)
-    elif {"-h", "--help"} & set(arguments):
+    elif {"-h", "--help"} & set(arguments) or arguments == ["help"]:
         console.print(overview.family(name))
     else:
         raise slips.no_subcommand(name, next((word for word in arguments if not word.startswith("-")), None))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from pu.cli import arguments, pictures, wording
 from pu.cli.console import Console
 from pu.cli.page import Page
+from pu.model.errors import quoted
 from pu.model.vocabulary import LAYERS
 
 if TYPE_CHECKING:
@@ -72,6 +73,12 @@ def history(console: Console, args: Namespace) -> None:
             page.line("No claims.")
 
     console.show_list("claims", claims, draw)
+    if args.field and not claims:
+        from difflib import get_close_matches
+
+        known = {claim.field for claim in console.archive.history(args.entity, as_of=args.as_of) if claim.field}
+        if close := get_close_matches(args.field[:80], sorted(known), 1):
+            console.remark(f"Did you mean the field {quoted(close[0])}?")
 
 
 def timeline_arguments(parser: ArgumentParser) -> None:

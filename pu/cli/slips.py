@@ -40,6 +40,7 @@ _OTHER_WORDS = {
     "setup skill": "setup/pi",
 }
 _MEANT = {word.replace("/", " "): meant.split("|") for meant, words in _OTHER_WORDS.items() for word in words.split()}
+_TAKING_TEXT = ("capture", "ask", "set", "assert", "note", "flag", "gate", "gather", "trace", "followup add")
 _OTHER_FLAGS = {
     "--limit": ("-n",),
     "--count": ("-n",),
@@ -100,6 +101,8 @@ def no_subcommand(family: str, typed: str | None) -> UsageError:
         return UsageError("usage", f"`pu {family}` needs one of: {', '.join(known)}.", f"See `pu {family} --help`.")
     meant = _MEANT.get(f"{family} {typed.lower()}") or [f"{family} {sub}" for sub in _nearest(typed, known)]
     hint = _question(meant, "pu ") if meant else f"It has: {', '.join(known)}."
+    if family == "entity" and not meant:
+        hint += " `pu entity show NAME` shows one."
     return UsageError("usage", f"`pu {family}` has no command {quoted(typed)}.", hint)
 
 
@@ -112,7 +115,9 @@ def unplaced(prog: str, words: Sequence[str], flags: Collection[str]) -> UsageEr
         return UsageError("usage", f"`{prog}` has no place for {quoted(' '.join(words))}.", hint)
     others = [other for other in _OTHER_FLAGS.get(flag, ()) if other.split()[0] in flags]
     close = others[:1] or [f"--{name}" for name in _nearest(flag.lstrip("-"), [f[2:] for f in flags if f[2:]], 0.75)]
-    hint = _question(close) if close else f"See `{prog} --help`. Text that starts with a dash goes after `--`."
+    hint = _question(close) if close else f"See `{prog} --help`."
+    if not close and prog.removeprefix("pu ") in _TAKING_TEXT:
+        hint += " Text that starts with a dash goes after `--`."
     return UsageError("usage", f"`{prog}` has no flag {quoted(flag)}.", hint)
 
 

@@ -12,7 +12,7 @@ from pu.cli.page import Page, plural
 if TYPE_CHECKING:
     from pu.upkeep.forget import Forgotten
 
-_NOUNS = {
+NOUNS = {
     "batch": "import",
     "file": "file record",
     "original": "kept original",
@@ -24,6 +24,7 @@ _NOUNS = {
 
 def review_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="exit 1 if there is a finding")
+    arguments.add_jsonl(parser)
     arguments.add_quiet(parser)
 
 
@@ -41,7 +42,7 @@ def review(console: Console, args: Namespace) -> int:
             page.table((f"{one.times}×", page.id(one.id), one.subject) for one in found.corrected)
 
     if found.findings or not console.quiet:
-        console.show(found, draw)
+        console.show_list("findings", found.findings, draw, found)
     return console.status
 
 
@@ -69,7 +70,7 @@ def reweight(console: Console, args: Namespace) -> None:
         else:
             page.line("These imported records would fade. Nothing has changed; --apply does it.")
 
-    if not console.quiet:
+    if not console.quiet or (done.batches and not done.applied):  # Silence would pass for having done it.
         console.show(done, draw)
 
 
@@ -83,7 +84,7 @@ def _draw_forgotten(page: Page, done: Forgotten) -> None:
     from pu.upkeep.forget import INCIDENTAL
 
     listed = {kind: count for kind, count in done.counts.items() if kind not in INCIDENTAL}
-    parts = [plural(count, _NOUNS.get(kind, kind)) for kind, count in listed.items()]
+    parts = [plural(count, NOUNS.get(kind, kind)) for kind, count in listed.items()]
     if others := sum(done.counts.values()) - sum(listed.values()):
         parts.append(plural(others, "related record"))
     if not done.counts:
@@ -92,7 +93,7 @@ def _draw_forgotten(page: Page, done: Forgotten) -> None:
         page.line(f"Forgotten: {', '.join(parts)}.")
     else:
         page.line(f"This would erase {', '.join(parts)}:")
-        page.table(((page.id(i.id), _NOUNS.get(i.type, i.type), i.text) for i in done.erased), "  ", cut=True)
+        page.table(((page.id(i.id), NOUNS.get(i.type, i.type), i.text) for i in done.erased), "  ", cut=True)
         if more := sum(listed.values()) - len(done.erased):
             page.line(f"  and {more:,} more")
     if done.kept:
@@ -111,5 +112,10 @@ def _draw_forgotten(page: Page, done: Forgotten) -> None:
 
 def forget(console: Console, args: Namespace) -> None:
     done = console.archive.forget(args.id, apply=args.apply, mentions=args.mentions)
-    if done.snapshots or not console.quiet:
+    if done.applied and not (console.quiet or console.json or console.terminal):  # A pipeline gets only the id.
+        console.kept = True
+        console.print(done.id)
+        for line in filter(None, console.render(lambda page: _draw_forgotten(page, done)).splitlines()):
+            console.remark(line)
+    elif done.snapshots or not console.quiet or not args.apply:  # Silence would pass for having done it.
         console.show(done, lambda page: _draw_forgotten(page, done))

@@ -35,6 +35,7 @@ def status(console: Console, args: Namespace) -> None:
 def validate_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="exit 1 on warnings too")
     parser.add_argument("--repair", action="store_true", help="refill what is damaged or missing from snapshots")
+    arguments.add_jsonl(parser)
     arguments.add_quiet(parser)
 
 
@@ -44,7 +45,7 @@ def validate(console: Console, args: Namespace) -> int:
     report = console.archive.validate()
     console.status = int(report.status == "failed" or (args.strict and report.status != "clean"))
     if report.findings or not console.quiet:
-        console.show(report, lambda page: draw_report(page, report))
+        console.show_list("findings", report.findings, lambda page: draw_report(page, report), report)
     return console.status
 
 
@@ -61,7 +62,7 @@ def _repair(console: Console, args: Namespace) -> int:
         draw_report(page, result)
 
     if result.findings or result.repaired or not console.quiet:  # Damage is trouble, even once it is mended.
-        console.show(result, draw)
+        console.show_list("findings", result.findings, draw, result)
     return console.status
 
 

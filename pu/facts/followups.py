@@ -139,12 +139,14 @@ def snooze(draft: Draft, typed: str, until: clock.Date) -> Followup:
     return _named(Memory(draft.view), followup.id)[1]
 
 
-def close(draft: Draft, typed: str, reason: str | None, stop: bool) -> Followup:
+def close(draft: Draft, typed: str, reason: str | None, stop: bool, key: str | None = None) -> Followup:
     """A repeating one moves on to its next date, unless it is to `stop`."""
     record, followup = _named(Memory(draft.view), typed)
-    if followup.status == "open":
+    key, asked = optional(key, "key"), fingerprint({"close": followup.id, "reason": reason, "stop": stop})
+    if not draft.earlier_result(key, asked) and followup.status == "open":
         after = max(followup.due.first, draft.view.now)
         again = repeats.next_due(_first_due(record), followup.every, after) if followup.every and not stop else None
         step = {"action": "done", "due": again.encode()} if again else {"action": "close"}
         draft.add("step", target=followup.id, reason=limits.label(reason, "reason"), **step)
+        draft.name_write(key, asked, [followup.id])
     return _named(Memory(draft.view), followup.id)[1]

@@ -141,6 +141,7 @@ def read(memory: Memory, text: str, extra: tuple[str, ...] = ()) -> Question:
     only_names = all(term in shares or not lists[term] for term in own) and not periods
     others = _other_words(memory, plain, entities) + [(word, [word], SYNONYM) for word in extra]
     words = [word for word, _, _ in others]
+    words += [other for word, group, _ in others for other in group if len(other) == 1 and other in word]  # 妈妈, 妈.
     ideas = {term: idea for idea, term in enumerate(worth)}
     matches = []
     for term, idea in ideas.items():

@@ -223,3 +223,10 @@ def test_the_manual_gives_every_signal_with_its_weight():
     manual = (ROOT / "docs" / "recall.md").read_text("utf-8")
     rows = re.findall(r"^\| `([a-z-]+)` \| (-?\d\.\d\d) \|", manual, re.MULTILINE)
     assert {name: float(weight) for name, weight in rows} == WEIGHTS
+
+
+@pytest.mark.parametrize(("said", "asked"), [("我妈下周来看我", "妈妈什么时候来"), ("我爸退休了", "爸爸")])
+def test_a_word_finds_its_one_character_form(archive, said, asked):
+    archive.capture("周六部署新服务")
+    archive.capture(said)
+    assert [hit.text for hit in archive.ask(asked).hits] == [said]
