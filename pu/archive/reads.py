@@ -13,9 +13,9 @@ from pu.store.clock import Date
 
 if TYPE_CHECKING:
     from pu.facts.dossier import Dossier, Stops
+    from pu.facts.feedback import Noted
     from pu.facts.memory import Memory
     from pu.facts.timeline import Event
-    from pu.facts.weights import Noted
     from pu.recall.ask import Answer
     from pu.recall.browsing import Activity, Agenda, Backlog, Paged, Setting
     from pu.recall.budget import Measure
@@ -109,7 +109,7 @@ class Reads(Base):
         self, id: str, verdict: str, quote: str, *, source: str | None = None, key: str | None = None
     ) -> Noted:
         """Record that a capture or claim was `helpful`, `missed` or `corrected`, in the user's quoted words."""
-        return self._write(lambda draft: facts.weights.add_feedback(draft, id, verdict, quote, source, key))
+        return self._write(lambda draft: facts.feedback.add(draft, id, verdict, quote, source, key))
 
     def dossier(
         self, entity: str, *, page: int = 0, as_of: Date | None = None, on: Date | None = None

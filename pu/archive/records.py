@@ -3,6 +3,7 @@
 from pu.facts.claiming import Written
 from pu.facts.closing import Closed
 from pu.facts.dossier import Dossier, Field, Neighbour, Stops
+from pu.facts.feedback import Noted
 from pu.facts.followups import Followup
 from pu.facts.gate import Decided, Proposal
 from pu.facts.naming import Named
@@ -13,7 +14,6 @@ from pu.facts.shapes import Claim, Decision, Quote, Remark
 from pu.facts.sql import Rows
 from pu.facts.telling import Attachment, Meaning, Mention, Reminder, Telling, Tie
 from pu.facts.timeline import Event, Timeline
-from pu.facts.weights import Noted
 from pu.importers.importing import Imported
 from pu.importers.undoing import Import, Original, Undone
 from pu.model.entities import Entity

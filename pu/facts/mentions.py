@@ -1,6 +1,6 @@
 """The captures that name an entity. They are found when asked for, so it does not matter which came first."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from pu.facts.memory import Memory
 from pu.model.entities import Entity
@@ -52,19 +52,19 @@ def _stands_in(name: str, text: str) -> bool:
     return False
 
 
-def holding(view: View, name: str) -> list[int]:
+def holding(view: View, name: str) -> Sequence[int]:
     """The positions of the captures that hold every term of `name`, in rising order. Most of them name it."""
     wanted = list(dict.fromkeys(terms(name)))
     pairs = [term for term in wanted if len(term) > 1 or not is_cjk(term)]
     return _with_all(view, pairs or wanted)
 
 
-def spoken_by(view: View, name: str) -> list[int]:
+def spoken_by(view: View, name: str) -> Sequence[int]:
     return _with_all(view, [SPEAKER + term for term in dict.fromkeys(terms(name))])
 
 
-def _with_all(view: View, wanted: list[str]) -> list[int]:
-    return list(positions(holding_all(view.postings_of(wanted).values()))) if wanted else []
+def _with_all(view: View, wanted: list[str]) -> Sequence[int]:
+    return positions(holding_all(view.postings_of(wanted).values())) if wanted else []
 
 
 def candidates(memory: Memory, entity: Entity) -> tuple[set[int], set[int]]:

@@ -1,26 +1,12 @@
 """How much a record matters now: its salience, what feedback has made of it, and whether it has faded."""
 
-from typing import NamedTuple
-
-from pu.facts import quoting
 from pu.facts.memory import Memory
-from pu.facts.requests import choice, optional, required
 from pu.model.claims import Standing, made
-from pu.model.errors import NotFoundError, PuError, UsageError, quoted
 from pu.model.records import Capture, Record
 from pu.model.time import DAY
-from pu.model.vocabulary import VERDICTS
-from pu.store.draft import Draft
 
 FADES_AFTER = 180 * DAY
 NEUTRAL = 1  # The salience of a capture that nothing rests on.
-
-
-class Noted(NamedTuple):
-    id: str
-    target: str
-    verdict: str
-    weight: int  # The target's standing with the user now, from -2 to 2.
 
 
 def feedback_on(memory: Memory, id: str) -> list[Record]:
@@ -75,33 +61,3 @@ def capture_salience(memory: Memory, capture: Capture, claims: list[Standing]) -
     if faded and capture_fades(memory, capture, faded):
         return 0
     return max((claim_salience(memory, claim) for claim in claims if claim.in_force), default=NEUTRAL)
-
-
-def add_feedback(draft: Draft, typed: str, verdict: str, quote: str, source: str | None, key: str | None) -> Noted:
-    """Record what the user said about a capture or a claim. With no `source`, the quote is captured as theirs."""
-    memory, view = Memory(draft.view), draft.view
-    verdict, key = choice(verdict, VERDICTS, "verdict"), optional(key, "key")
-    source = optional(source, "source")
-    required(quote, "quote", "Feedback needs the user's own words.")
-    target = view.resolve(typed)
-    claim, capture = memory.claim(target), view.capture(target, text=False)
-    if not capture and not (claim and memory.shows(claim)):
-        raise NotFoundError("not-found", f"{quoted(typed)} is not a capture or a claim.", "Give an id from `pu ask`.")
-    request = [target, verdict, quote, source]
-    ids = draft.earlier_result(key, request)
-    if ids is None:
-        about = memory.entities(claim.body["entities"]) if claim else []
-        private = bool(capture and capture.private) or bool(claim and "private" in claim.body)
-        private |= any(entity.private for entity in about)
-        said = view.named_capture(source) if source else None
-        if said and said.role != "user":
-            raise PuError("not-the-user", f"{view.short(said.id)} is not the user's words.", "Quote what they said.")
-        if said and said.id == target:
-            raise UsageError("usage", "A capture cannot be feedback on itself.", "Quote what the user said about it.")
-        words = quoting.locate(view, said, quote) if said else quoting.own_words(draft, quote, private)
-        # The same words about the same record count once, however often an agent reports them.
-        given = ((r.body["id"], r.body["verdict"], r.body["quotes"]) for r in feedback_on(memory, target))
-        ids = [id for id, *same in given if same == [verdict, [words]]]
-        ids = ids or [draft.add("feedback", target=target, verdict=verdict, quotes=[words])["id"]]
-        draft.name_write(key, request, ids)
-    return Noted(ids[0], target, verdict, favour(feedback_on(Memory(view), target)))

@@ -90,7 +90,7 @@ def paged(items: list[T], page: int) -> Paged[T]:
 
 def activity(view: View) -> Activity:
     """Captures by the day, month or year in which they were said, whichever gives a readable number of periods."""
-    at = view.columns().at[: view.count]
+    at = view.columns().at.between(0, view.count)
     said = (
         sorted(moment for moment, hidden in zip(at, view.hidden, strict=False) if not hidden)
         if 1 in view.hidden

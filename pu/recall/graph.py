@@ -4,7 +4,7 @@ It is never stored. The edges of a node are worked out from the index when the w
 """
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import log, sqrt
 from typing import NamedTuple
 
@@ -137,19 +137,21 @@ class Graph:
             return []
         # The captures that name a question's own entity are its hits already.
         names = [] if node in self._seeds else mentions.spoken_names(entity)
-        holding = sorted({position for name in names for position in mentions.holding(self._view, name)})
+        holders = [mentions.holding(self._view, name) for name in names]
+        holding = holders[0] if len(holders) == 1 else sorted(set().union(*holders))
         damping, is_named = _damping(len(holding), self._view.size()[0]), mentions.names_in(names)
         latest = self._view.captures(holding[-_FAN:]) if damping >= 0.02 else []
         captures = [capture.position for capture in latest if is_named(hits.words_of(capture))]
         orders = sorted(order for one in entity.ids for order in self._view.orders(f"claim:{one}", 2 * _FAN))
-        claims = [
-            c for c in memory.standings(self._view.records_at(orders)) if memory.is_current(c) and memory.shows(c)
-        ]
-        links = facts.replay.links(memory, entity)[-50:]
+        # Whether a value is current takes its field's whole history to tell, so no more are tried than are needed.
+        latest_first = reversed(memory.standings(self._view.records_at(orders)))
+        claims = list(islice((c for c in latest_first if memory.is_current(c) and memory.shows(c)), _FAN))[::-1]
+        is_linked = any(self._view.orders(f"link:{one}", 1) for one in entity.ids)
+        links = facts.replay.links(memory, entity)[-50:] if is_linked else []
         self._links.update(((node, ("entity", link.entity_id)), link.label or "") for link in links)
         groups: list[tuple[list[Node], float, float]] = [
             ([("entity", link.entity_id) for link in links], 2, 1),
-            ([("claim", claim.id) for claim in claims[-_FAN:]], 1, 1),
+            ([("claim", claim.id) for claim in claims], 1, 1),
             (self._visible(captures), 1, damping),
         ]
         total = sum(weight for nodes, weight, _ in groups if nodes)

@@ -87,7 +87,8 @@ class Scorer:
     def turns(self, position: int, steps: Iterable[int]) -> list[int]:
         """Those of these steps from `position` that stay within one exchange."""
         (first, end), at = self._sitting(position), self._columns.at
-        return [s for s in steps if first <= position + s < end and abs(at[position + s] - at[position]) <= _SAME_TALK]
+        said = at[position]
+        return [s for s in steps if first <= position + s < end and abs(at[position + s] - said) <= _SAME_TALK]
 
     def _held(self, around: list[int]) -> tuple[dict[int, float], dict[int, dict[int, float]], set[int]]:
         """For these captures and their neighbours: BM25, the weight of each idea held, and those that match enough."""
@@ -117,7 +118,7 @@ class Scorer:
 
     def _sessions(self, sittings: Iterable[Sitting]) -> dict[Sitting, float]:
         """BM25 with each sitting as one text."""
-        lengths = {(first, end): sum(self._columns.length[first:end]) + 1 for first, end in sittings}
+        lengths = {(first, end): sum(self._columns.length.between(first, end)) + 1 for first, end in sittings}
         average = sum(lengths.values()) / len(lengths)
         scores = dict.fromkeys(lengths, 0.0)
         bounds = [(sitting, sitting[0] << 8, sitting[1] << 8, length / average) for sitting, length in lengths.items()]

@@ -23,6 +23,7 @@ STAMP = f"8 {tokenizer.VERSION} {unicodedata.unidata_version} {sys.byteorder}"
 
 # Ids are random, so they are indexed within blocks of rows: an import then touches few pages however large the table.
 ID_BLOCK = 16
+# In `columns` the flags come first: all of them are read at once, and SQLite need then follow no overflow page.
 TABLES = f"""
 CREATE TABLE state(body TEXT NOT NULL, crc INTEGER NOT NULL);
 CREATE TABLE commits(
@@ -40,7 +41,7 @@ CREATE TABLE relations(relation TEXT, target TEXT, n INTEGER, PRIMARY KEY(relati
 CREATE TABLE runs(batch TEXT, first INTEGER, last INTEGER, PRIMARY KEY(batch, first)) WITHOUT ROWID;
 CREATE TABLE postings(block INTEGER NOT NULL, term TEXT NOT NULL, data BLOB NOT NULL);
 CREATE UNIQUE INDEX postings_by_term ON postings(block, term);
-CREATE TABLE columns(chunk INTEGER PRIMARY KEY, at BLOB, speaker BLOB, length BLOB, flags BLOB);
+CREATE TABLE columns(chunk INTEGER PRIMARY KEY, flags BLOB, length BLOB, speaker BLOB, at BLOB);
 CREATE TABLE records(r INTEGER PRIMARY KEY, id TEXT NOT NULL, time INTEGER NOT NULL, body TEXT NOT NULL);
 CREATE INDEX records_by_id ON records(id);
 CREATE TABLE claims(

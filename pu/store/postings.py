@@ -11,7 +11,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import compress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from pu.model.time import When
 from pu.store.index import VARIABLES, marks
@@ -21,6 +21,7 @@ from pu.text.tokenizer import terms
 MAX_CAPTURES = 1 << 24
 BLOCK = 14  # A row holds 2**14 positions, so that adding a capture rewrites little.
 CHUNK = 10
+COLUMNS = {"at": "q", "speaker": "H", "length": "H", "flags": "B"}  # With the type of each one's array.
 FREQUENCIES = (1, 2, 3, 4, 6, 9, 14, 24)
 LENGTHS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 22, 27, 33, 40, 50, 62, 78, 100, 130, 170, 220, 290, 380, 500, 700,
            1000, 1500, 2500, 5000, 20_000, 100_000)  # fmt: skip
@@ -40,16 +41,6 @@ _FREQUENCY_BITS = [max(bisect_right(FREQUENCIES, count) - 1, 0) << 5 for count i
 _LONG_BREAK = 12 * 3_600_000_000
 _TWO_BYTES = 65_535
 _PIECE = 1 << 18
-_TYPES = "qHHB"
-
-
-class Columns(NamedTuple):
-    """One value for each capture, by position."""
-
-    at: Postings
-    speaker: Postings  # The `code` of the name.
-    length: Postings  # In terms, up to the most that two bytes hold.
-    flags: Postings
 
 
 def code(name: str | None) -> int:
@@ -124,19 +115,20 @@ class Builder:
             " ON CONFLICT(block, term) DO UPDATE SET data = CAST(data || excluded.data AS BLOB)",
             ((block, term, self._postings[term]) for term in sorted(self._postings)),
         )
-        joined = ", ".join(f"{name} = CAST({name} || excluded.{name} AS BLOB)" for name in Columns._fields)
+        joined = ", ".join(f"{name} = CAST({name} || excluded.{name} AS BLOB)" for name in COLUMNS)
         for chunk in range(self._first >> CHUNK, ((self._position - 1) >> CHUNK) + 1):
             rows = self._rows[max((chunk << CHUNK) - self._first, 0) : ((chunk + 1) << CHUNK) - self._first]
             self._db.execute(
-                f"INSERT INTO columns VALUES (?, ?, ?, ?, ?) ON CONFLICT(chunk) DO UPDATE SET {joined}",
-                (chunk, *map(array, _TYPES, zip(*rows, strict=True))),
+                f"INSERT INTO columns(chunk, {', '.join(COLUMNS)}) VALUES (?, ?, ?, ?, ?)"
+                f" ON CONFLICT(chunk) DO UPDATE SET {joined}",
+                (chunk, *map(array, COLUMNS.values(), zip(*rows, strict=True))),
             )
         self._first = self._position
         self._postings.clear()
         self._rows.clear()
 
 
-def _unpack(kind: str, pieces: list[bytes]) -> Postings:
+def unpack(kind: str, pieces: list[bytes]) -> Postings:
     values = array(kind)
     try:
         for piece in pieces:
@@ -194,7 +186,7 @@ def read(db: sqlite3.Connection, wanted: Sequence[str], captures: int) -> dict[s
         query = f"SELECT term, data FROM postings WHERE {_blocks(captures)} AND term IN ({marks(some)}) ORDER BY block"
         for term, data in db.execute(query, some):
             pieces.setdefault(term, []).append(data)
-    found = {term: _unpack("I", rows) for term, rows in pieces.items()}
+    found = {term: unpack("I", rows) for term, rows in pieces.items()}
     for postings in found.values():
         del postings[bisect_left(postings, captures << 8) :]
     return found
@@ -206,7 +198,7 @@ def mentioning(db: sqlite3.Connection, first: int, last: int, captures: int) -> 
     query = f"SELECT term, data FROM postings WHERE {_blocks(captures)} AND term >= ? AND term < ?"
     rows = db.execute(query, (f"{DATE}{max(first - longest, 0):07}", f"{DATE}{last + 1:07}"))
     pieces = [data for term, data in rows if first - int(term[1:8]) <= int(term[8:]) <= longest]
-    return [posting >> 8 for posting in _unpack("I", pieces) if posting >> 8 < captures]
+    return [posting >> 8 for posting in unpack("I", pieces) if posting >> 8 < captures]
 
 
 def count_near(
@@ -224,19 +216,6 @@ def count_near(
         for term, data in db.execute(
             f"SELECT term, {'data' if kept else 'length(data)'} FROM postings WHERE {where}", some
         ):
-            if count := kept(_unpack("I", [data])) if kept else data // 4:
+            if count := kept(unpack("I", [data])) if kept else data // 4:
                 counts[term] = counts.get(term, 0) + count
     return counts
-
-
-def read_columns(db: sqlite3.Connection, captures: int) -> Columns:
-    columns = Columns(*(_unpack(kind, []) for kind in _TYPES))
-    try:
-        for _, *pieces in db.execute("SELECT * FROM columns ORDER BY chunk"):
-            for column, piece in zip(columns, pieces, strict=True):
-                column.frombytes(piece)
-    except (ValueError, TypeError) as error:
-        raise sqlite3.DatabaseError("a packed row of the index is malformed") from error
-    if any(len(column) < captures for column in columns):
-        raise sqlite3.DatabaseError("the columns of the index are malformed")
-    return columns

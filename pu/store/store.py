@@ -13,11 +13,11 @@ from pu.model.errors import NotFoundError, PuError, StorageError
 from pu.model.time import DAY
 from pu.store import clock, files, index, ledger
 from pu.store.blobs import Blobs, Reader
+from pu.store.columns import Shelf
 from pu.store.commit import commit
 from pu.store.draft import Draft
 from pu.store.index import State
 from pu.store.ledger import Segment
-from pu.store.postings import Columns
 from pu.store.view import View
 
 T = TypeVar("T")
@@ -40,7 +40,7 @@ class Store:
         self.spool = os.path.join(self.memory, "spool")
         self.notify = notify
         self.timeout = timeout
-        self._shelf: dict[object, Columns] = {}  # What reads share for as long as the ledger's head stays.
+        self._shelf: dict[object, Shelf] = {}  # What reads share for as long as the ledger's head stays.
 
     def exists(self) -> bool:
         return any(segment.size for segment in self.segments())

@@ -13,8 +13,9 @@ from pu.model.records import SHORT_ID, Capture, Record
 from pu.model.time import decode_when, utc
 from pu.store import postings
 from pu.store.blobs import Reader
+from pu.store.columns import Columns, Shelf
 from pu.store.index import ID_BLOCK, VARIABLES, State, marks
-from pu.store.postings import Columns, Postings
+from pu.store.postings import Postings
 
 _CAPTURE = "id, speaker, role, at, time, session, ref, sha256, size, blob, start, n, private, batch, more"
 
@@ -41,7 +42,7 @@ class View:
         self.public = False  # Whether an agent is reading, so that nothing private may be given.
         self.hidden = bytearray()  # By position, 1 for a capture that is passed over; empty if none is.
         self.private_entities: set[str] = set()
-        self.shelf: dict[object, Columns] = {}  # Given by the store, it outlasts this view.
+        self.shelf: dict[object, Shelf] = {}  # Given by the store, it outlasts this view.
         self._runs: list[range] | None = None
         self._size: tuple[int, float] | None = None
         self._judged: bool | None = None
@@ -99,7 +100,7 @@ class View:
         if self._size is None:
             runs = self.hidden_runs()
             count = self.count - sum(map(len, runs))
-            words = self.words - sum(sum(self.columns().length[run.start : run.stop]) for run in runs)
+            words = self.words - sum(sum(self.columns().length.between(run.start, run.stop)) for run in runs)
             self._size = count, max(words / max(count, 1), 1)
         return self._size
 
@@ -124,9 +125,10 @@ class View:
     def columns(self) -> Columns:
         if self._columns is None:
             key = (self.state.head, self.state.captures)
-            self._columns = self.shelf.get(key) or postings.read_columns(self.db, self.count)
+            shelf = self.shelf.get(key) or Shelf()
             self.shelf.clear()
-            self.shelf[key] = self._columns
+            self.shelf[key] = shelf
+            self._columns = Columns(self.db, self.count, shelf)
         return self._columns
 
     def select(
@@ -225,6 +227,8 @@ class View:
         found = self.ids(prefix) if len(prefix) >= 4 and prefix.isascii() and prefix.isalnum() else []
         if not found:
             hint = "Give at least the first four characters of an id, as `pu log` shows it."
+            if len(prefix) >= 4 and not prefix.strip("0123456789abcdef"):
+                hint = "It may be mistyped, forgotten, or of another archive; `pu log` shows ids."
             raise NotFoundError("not-found", f"No record has the id {quoted(typed)}.", hint)
         if len(found) > 1:
             raise PuError("ambiguous-id", f"{quoted(typed)} begins {', '.join(found)}.", "Type more of the id.")
