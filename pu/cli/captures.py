@@ -9,6 +9,7 @@ from pu.cli import arguments
 from pu.cli.console import Console
 from pu.cli.page import Page, moment, plural, said, size, who
 from pu.model import limits
+from pu.model.errors import NotFoundError, quoted
 from pu.model.records import ROLES, Capture, jsonable
 
 
@@ -58,7 +59,7 @@ def capture(console: Console, args: Namespace) -> None:
 
 
 def show_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="an id, or its first few characters")
+    parser.add_argument("id", metavar="ID", help="an id, its first few characters, or an entity's name")
     parser.add_argument("--raw", action="store_true", help="write the capture's exact bytes")
 
 
@@ -66,7 +67,18 @@ def show(console: Console, args: Namespace) -> int:
     if args.raw:
         sys.stdout.buffer.writelines(console.archive.stream(args.id))
         return 0
-    found = console.archive.show(args.id)
+    try:
+        found = console.archive.show(args.id)
+    except NotFoundError as no_record:
+        if no_record.code != "not-found" or not args.id.strip():
+            raise
+        try:
+            found = console.archive.entity(args.id)
+        except NotFoundError as no_entity:
+            if not args.id.strip("0123456789abcdef"):
+                raise no_record from None
+            cause = f"No record or entity is known as {quoted(args.id)}."
+            raise NotFoundError(no_record.code, cause, no_entity.hint) from None
     if isinstance(found, Capture):
         console.show(found, lambda page: draw_capture(page, found))
         return int(found.damaged)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from pu.cli import arguments
 from pu.cli.console import Console
 from pu.cli.page import Page, plural
+from pu.model.errors import NotFoundError
 
 if TYPE_CHECKING:
     from pu.upkeep.forget import Forgotten
@@ -111,7 +112,13 @@ def _draw_forgotten(page: Page, done: Forgotten) -> None:
 
 
 def forget(console: Console, args: Namespace) -> None:
-    done = console.archive.forget(args.id, apply=args.apply, mentions=args.mentions)
+    try:
+        done = console.archive.forget(args.id, apply=args.apply, mentions=args.mentions)
+    except NotFoundError as error:
+        if error.code != "no-entity":
+            raise
+        hint = f"{error.hint} To forget words, find their id with `pu log --grep TEXT`."
+        raise NotFoundError(error.code, error.cause, hint) from None
     if done.applied and not (console.quiet or console.json or console.terminal):  # A pipeline gets only the id.
         console.kept = True
         console.print(done.id)

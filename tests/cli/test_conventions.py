@@ -85,3 +85,16 @@ def test_a_mistyped_name_or_field_gets_a_suggestion(pu, archive):
 
 def test_home_with_no_folder_is_bad_usage(pu):
     assert "--home has no folder after it." in pu("--home", status=2).err
+
+
+def test_show_takes_a_name_where_no_id_fits(pu, archive):
+    archive.set("Mei", "employer", "Acme")
+    assert pu("show", "Mei").out == pu("entity", "show", "Mei").out
+    assert (
+        pu("show", "Mey", status=1).err == "pu: No record or entity is known as 'Mey'. Did you mean Mei? [not-found]\n"
+    )
+
+
+def test_forgetting_by_words_is_told_how_to_find_the_id(pu, archive):
+    archive.capture("I live in Berlin")
+    assert "find their id with `pu log --grep TEXT`" in pu("forget", "I live in Berlin", "--apply", status=1).err
