@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 import shlex
+import subprocess
 import sys
 import tempfile
 from argparse import ArgumentParser, Namespace
 
+from pu.archive import Archive
 from pu.cli.console import Console
 from pu.cli.main import dispatch
 from pu.cli.page import Page
@@ -29,7 +31,7 @@ def _invocation() -> list[str]:
     return [program] if os.access(program, os.X_OK) and not program.endswith(".pyz") else [sys.executable, program]
 
 
-def _tour(console: Console, root: str) -> None:
+def _tour(console: Console, archive: Archive) -> None:
     def step(why: str, *argv: str) -> None:
         def draw_step(page: Page) -> None:
             page.line()
@@ -42,27 +44,29 @@ def _tour(console: Console, root: str) -> None:
         sys.stdout.write(console.render(draw_step))
         shown = Console(None)
         shown.on_show = True
-        dispatch(["--home", root, *argv], shown)
+        dispatch(["--home", archive.path, *argv], shown)
 
     step("Every word is kept as it was said.", "capture", "Tomás moved to Porto and loves the light there.")
-    step("Ask in English or Chinese: facts come first, then the words.", "ask", "where does Mei work", "-n", "2")
+    source = ("--source", archive.log(1)[0].id[:8], "--quote", "moved to Porto")
+    step("A fact quotes its source, and never changes until you agree.", "set", "Tomás", "city", "Porto", *source)
+    step("", "confirm", archive.pending()[-1].id[:8])
+    step("Ask in English or Chinese. Facts come first, then the words.", "ask", "which company is Mei at", "-n", "1")
     step("", "ask", "母亲什么时候来", "-n", "1")
-    step("A fact never changes until you agree.", "set", "me", "city", "Porto")
-    console.home = root
-    step("", "confirm", console.archive.pending()[-1].id[:8])
-    step("Any past moment can be replayed.", "replay", "Mei", "--as-of", f"{utc(clock.now() - 700 * DAY):%Y-%m}")
-    step("Associations reach notes that share no word with the question.", "ask", "打击感", "-n", "1")
+    then = f"{utc(clock.now() - 700 * DAY):%Y-%m}"
+    step("What did I believe two years ago? Any moment can be replayed.", "replay", "Mei", "--as-of", then)
+    step("Associations reach notes that share no word with the question.", "ask", "Bach", "-n", "1")
 
 
 def demo(console: Console, args: Namespace) -> None:
     root = home.absolute(args.to) if args.to is not None else tempfile.mkdtemp(prefix="pu-demo-")
     if files.names(root):
         raise PuError("exists", f"{root} is not empty.", "Name a new folder, or leave --to out.")
-    sample.build(root)
-    command = shlex.join([*_invocation(), "dashboard", "--home", root])
+    archive = sample.build(root)
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    command = join([*_invocation(), "dashboard", "--home", root])
     if console.json:
         console.dump({"home": root, "dashboard": command})
         return
     console.print(f"An invented archive is in {root}. Your own is not touched.")
-    _tour(console, root)
+    _tour(console, archive)
     console.print(f"\nOpen it in the dashboard:\n\n  {command}")

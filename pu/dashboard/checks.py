@@ -7,6 +7,7 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Iterator
 from threading import Lock, Thread
 from typing import Any
 
@@ -20,16 +21,22 @@ _PROGRAM = (
 )
 
 
-def reports(archive: Archive) -> dict[str, Any]:
+def reports(archive: Archive) -> Iterator[dict[str, Any]]:
+    """What is known after each check, so that the archive's health need not wait for the review."""
+    found: dict[str, Any] = {}
     try:
-        return {"validation": jsonable(archive.validate()), "review": jsonable(archive.review())}
+        found["validation"] = jsonable(archive.validate())
+        yield found | {"running": True}
+        found["review"] = jsonable(archive.review())
     except PuError as error:
-        return {"failure": str(error)}
+        found["failure"] = str(error)
+    yield found
 
 
 def write_reports(path: str, audience: str) -> None:
     archive = Archive(path)
-    json.dump(reports(archive.for_agent() if audience == "public" else archive), sys.stdout)
+    for found in reports(archive.for_agent() if audience == "public" else archive):
+        print(json.dumps(found), flush=True)
 
 
 class Checks:
@@ -41,16 +48,18 @@ class Checks:
         self._found: dict[str, Any] = {}
 
     def _collect(self, process: subprocess.Popen[bytes]) -> None:
-        try:
-            self._found = json.loads(process.communicate()[0])
-        except ValueError:
-            self._found = {"failure": "The checks did not finish. Run `pu validate`."}
+        with process:
+            for line in process.stdout or ():
+                if line.startswith(b"{") and line.endswith(b"\n"):
+                    self._found = json.loads(line)
+        if self._found.get("running"):
+            self._found = {"failure": "The checks did not finish. Run `pu validate` and `pu review`."}
 
-    def latest(self, again: bool) -> dict[str, Any] | None:
-        """The reports on the archive as it stands; None while they are being made."""
+    def latest(self, again: bool) -> dict[str, Any]:
+        """The reports on the archive as it stands. While they are being made, `running` is among the keys."""
         with self._lock:
             if self._running and self._running[1].is_alive():
-                return None
+                return self._found | {"running": True}
             head = self._archive.head()
             if head == self._head and not again:
                 return self._found
@@ -59,10 +68,11 @@ class Checks:
                 process = subprocess.Popen(self._command, stdin=void, stdout=subprocess.PIPE, stderr=void)
             except OSError as error:
                 return {"failure": f"The checks cannot start: {error.strerror}. Run `pu validate`."}
+            self._found = {"running": True}
             collector = Thread(target=self._collect, args=(process,), daemon=True)
             collector.start()
             self._head, self._running = head, (process, collector)
-            return None
+            return {"running": True}
 
     def stop(self) -> None:
         with self._lock:

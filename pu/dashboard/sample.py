@@ -14,7 +14,8 @@ from pu.model.time import utc
 from pu.store import clock
 
 _ENTITIES: dict[str, dict[str, list[str]]] = {
-    "person": {"Mei Lin": ["Mei", "林梅"], "Tomás": [], "小王": ["Xiao Wang"]},
+    "person": {"Mei Lin": ["Mei", "林梅"], "Tomás": [], "小王": ["Xiao Wang"], "Bach": []},
+    "object": {"cello": []},
     "organization": {"Northwind": [], "Brightloop": [], "Kestrel Labs": ["Kestrel"]},
     "place": {"Lisbon": ["里斯本"], "杭州": ["Hangzhou"]},
     "game": {"只狼": ["Sekiro"]},
@@ -113,7 +114,7 @@ def _early_years(story: _Story) -> None:
     for link in (
         ("me", "Mei", "friend"),
         ("me", "Tomás", "friend"),
-        ("Tomás", "Lisbon", "lives in"),
+        ("Bach", "cello", "wrote for"),
         ("小王", "杭州", "来自"),
     ):
         archive.link(*link)
@@ -148,6 +149,10 @@ def _early_years(story: _Story) -> None:
     )
     story.changes("Mei", "employer", "Northwind", (said, "a product manager at Northwind"), story.date(1900, 4))
     story.changes("Mei", "city", "Lisbon", (said, "lives in Lisbon"))
+    said = story.says(1200, "Helped Tomás carry his records up to the new flat in Lisbon.")
+    story.changes("Tomás", "city", "Lisbon", (said, "the new flat in Lisbon"))
+    said = story.says(1150, f"小王从 {story.date(2500, 4)} 年起就住在上海，还是吃不惯甜的。")
+    story.changes("小王", "city", "上海", (said, "就住在上海"), story.date(2500, 4))
     said = story.says(1100, "Handed in my notice at the agency. From next month I'm a freelance translator.")
     quit = [(said, "Handed in my notice at the agency")]
     archive.assert_("me", "left the agency", on=story.date(1100), sources=quit, salience=3, phase="freelance")
@@ -213,7 +218,6 @@ def _lately(story: _Story) -> None:
     )
     said = story.says(6, "Mei's first board meeting as CTO is next week and she is nervous about it.")
     archive.add_followup("Ask Mei how the board meeting went", story.date(-1), about=["Mei"], source=said)
-    archive.set("小王", "city", "上海", since=story.date(2500, 4))
     said = story.says(2, "小王说他已经在杭州安顿下来了。")
     archive.set(
         "小王", "city", "杭州", sources=[(said, "已经在杭州安顿下来了")], source_layer="L2_CHAT", confidence=0.9

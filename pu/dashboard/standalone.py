@@ -57,7 +57,7 @@ def _onward(view: str, query: dict[str, str], data: Any) -> Iterator[Request]:
 
 class _Crawl:
     def __init__(self, archive: Archive) -> None:
-        reports = checks.reports(archive)
+        *_, reports = checks.reports(archive)
         self.archive, self.views = archive, Views(archive, lambda again: reports)
         self.answers: dict[str, Any] = {}
         self.shared: dict[str, int] = {}  # Each claim as JSON. One that many frames show is stored once.

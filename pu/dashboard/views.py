@@ -8,7 +8,7 @@ from pu.model.errors import NotFoundError, UsageError, quoted
 from pu.recall.browsing import paged
 
 Query = Mapping[str, str]
-Reports = Callable[[bool], dict[str, Any] | None]  # Given whether to check again; None while it is checking.
+Reports = Callable[[bool], dict[str, Any]]  # Given whether to check again.
 _OPENING = 400
 _BY = "dashboard"
 
@@ -89,9 +89,8 @@ class Views:
 
     def checks(self, query: Query) -> object:
         page, found = _page(query), self._reports("again" in query)
-        if found is None or "failure" in found:
-            return found or {"running": True}
-        return {name: report | {"findings": paged(report["findings"], page)} for name, report in found.items()}
+        made = (name for name in ("validation", "review") if name in found)
+        return found | {name: found[name] | {"findings": paged(found[name]["findings"], page)} for name in made}
 
     def act(self, action: str, id: str, force: bool) -> object:
         if action not in ACTIONS:

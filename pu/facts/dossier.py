@@ -1,6 +1,6 @@
 """An entity as an auditor wants it: each field with its whole chain, what was turned down, and when anything changed.
 
-Its fields, statements and neighbours come a page at a time, so that it costs the same for an entity with ten thousand of them.
+Its fields, statements and links come a page at a time, so that ten thousand of them cost no more than a hundred.
 """
 
 from datetime import datetime
@@ -16,7 +16,7 @@ from pu.model.entities import Entity
 from pu.model.time import utc
 
 PAGE = 40
-_CHAIN = 12
+_CHAIN_LINKS = 200  # Shared among the fields of a page.
 _FIELDS = 60
 _STOPS = 120
 
@@ -84,15 +84,13 @@ def _others(memory: Memory, entity: Entity, page: int) -> tuple[list[Standing], 
     return [claim for claim in reversed(found) if "field" not in claim.body], len(rows) > PAGE
 
 
-def _field(memory: Memory, claims: list[Standing]) -> Field | None:
+def _field(memory: Memory, claims: list[Standing], most: int) -> Field | None:
     patches = [claim for claim in claims if claim.kind == "PATCH"]
     ranked = sorted(patches, key=lambda claim: (memory.is_current(claim), claim.start, claim.applied), reverse=True)
-    chain = present_all(memory, sorted(ranked[:_CHAIN], key=lambda claim: (claim.start, claim.applied), reverse=True))
+    chain = present_all(memory, sorted(ranked[:most], key=lambda claim: (claim.start, claim.applied), reverse=True))
     flags = present_all(memory, (claim for claim in claims if claim.kind == "FLAG" and memory.is_current(claim)))
     current = next((claim for claim in chain if claim.current and claim.value is not None), None)
-    return (
-        Field((chain or flags)[0].field or "", current, chain, len(ranked[_CHAIN:]), flags) if chain or flags else None
-    )
+    return Field((chain or flags)[0].field or "", current, chain, len(ranked[most:]), flags) if chain or flags else None
 
 
 def _neighbours(memory: Memory, entity: Entity, links: list[Link], claims: list[Claim]) -> list[Neighbour]:
@@ -108,7 +106,8 @@ def dossier(memory: Memory, name: str, page: int) -> Dossier | None:
     """None if the entity was not known yet."""
     for entity in replay.chosen(memory, name):
         groups, more_fields = _field_claims(memory, entity, page)
-        fields = [field for claims in groups if (field := _field(memory, claims))]
+        most = _CHAIN_LINKS // max(len(groups), 1)
+        fields = [field for claims in groups if (field := _field(memory, claims, most))]
         standings, more = _others(memory, entity, page)
         others = present_all(memory, standings)
         current = [claim for claim in others if claim.current]

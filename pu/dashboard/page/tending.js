@@ -7,23 +7,29 @@ function figure(label, value, view) {
   return view ? h("a.figure", { href: address(view) }, parts) : h("div.figure", {}, parts);
 }
 
-// Fills `node` once the checks have finished, unless it has left the page by then.
-async function whenChecked(node, query, draw) {
-  node.replaceChildren(h("span.quiet", {}, t("Checking…")));
+const checking = () => h("span.quiet", {}, t("Checking…"));
+
+// Fills `node` as each check finishes, until all have or it has left the page.
+async function followChecks(node, query, draw) {
   const poll = (again) => load("checks", { page: query.page, again }).catch((error) => ({ failure: error.message }));
-  let found = await poll(query.again);
-  for (let pause = 100; found.running; pause = Math.min(pause * 1.3, 1000)) {
+  let shown;
+  const update = (found) => {
+    if (shown !== Object.keys(found).join()) node.replaceChildren(h("div", {}, draw(found)));
+    shown = Object.keys(found).join();
+    return found.running;
+  };
+  update({ running: true });
+  for (let pause = 100, again = query.again; update(await poll(again)); again = "") {
     await new Promise((resume) => setTimeout(resume, pause));
     if (!node.isConnected) return;
-    found = await poll();
+    pause = Math.min(pause * 1.3, 1000);
   }
-  node.replaceChildren();
-  build(node, {}, [draw(found)]);
 }
 
 function overviewFigures(activity) {
   const [health, size, snapshot] = [h("span"), h("span", {}, "…"), h("span", {}, "…")];
-  whenChecked(health, {}, (found) => healthTag(found.validation?.status ?? "failed"));
+  followChecks(health, {}, ({ validation, failure }) => (
+    validation || failure ? healthTag(validation?.status ?? "failed") : checking()));
   load("status").then((status) => {
     size.textContent = bytes(status.size);
     snapshot.textContent = status.last_snapshot ? day(status.last_snapshot) : t("None yet");
@@ -99,7 +105,9 @@ function findingItem({ code, severity, location, message, fix }) {
     h("code.fix", {}, fix));
 }
 
-function reportSection(title, { status, findings, checked }) {
+function reportSection(title, report) {
+  if (!report) return section(t(title), checking());
+  const { status, findings, checked } = report;
   const counts = Object.entries(checked).map(([kind, number]) => `${t(kind)} ${count(number)}`);
   return section([t(title), " ", healthTag(status)],
     findings.items.length ? findings.items.map(findingItem) : h("p", {}, t("No findings.")),
@@ -111,9 +119,9 @@ async function checksView(query) {
   const draw = ({ failure, validation, review }) => (failure ? h("section.panel", { role: "alert" }, failure) : [
     reportSection("Validation", validation),
     reportSection("Review", review),
-    pager("checks", query, validation.findings.more || review.findings.more),
+    pager("checks", query, validation?.findings.more || review?.findings.more),
   ]);
-  whenChecked(body, query, draw);
-  const onclick = () => whenChecked(body, { ...query, again: "1" }, draw);
+  followChecks(body, query, draw);
+  const onclick = () => followChecks(body, { ...query, again: "1" }, draw);
   return [heading(t("Checks"), !HELD && h("button.plain", { type: "button", onclick }, t("Check again"))), body];
 }
