@@ -136,7 +136,8 @@ def _bash() -> str:
 
 
 def _zsh_specs(one: Argument) -> Iterator[str]:
-    listed = f"({' '.join(one.choices)})" if one.choices else " "
+    # For free text an empty list, as a mere message would keep zsh from typing in a flag that fits.
+    listed = f"({' '.join(one.choices) or ' '})"
     action = {FILE: "_files", FOLDER: "_files -/"}.get(one.takes or "", listed)
     value = f":{one.label}:{action}" if one.takes else ""
     help = one.help.translate({ord(mark): "\\" + mark for mark in "\\[]:$`"})

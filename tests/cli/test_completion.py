@@ -18,6 +18,8 @@ OFFERS = {
     "pu entity --home folder l": "link list",
     "pu ask --de": "--deep",
     "pu ask entity --de": "--deep",
+    "pu followup snooze --un": "--until",
+    "pu restore --sc": "--scope",
     "pu entity add Mei --ty": "--type",
     "pu entity add Mei --type p": "person place",
     "pu entity type --json Mei g": "game group",
@@ -55,7 +57,11 @@ compadd() {
     if (( ! ${@[(I)-[OAD]]} )); then builtin compadd -O matched "$@"; offered+=($matched); fi
     builtin compadd "$@"
 }
-note() { offered=(); zle complete-word; print -r -- $offered >> noted; BUFFER=; print NOTED; }
+note() {
+    typeset -gU offered=(); zle complete-word
+    (( $#offered == 1 )) && offered=(${${${=BUFFER}[-1]}%=})  # A lone match must also have been typed in.
+    print -r -- $offered >> noted; BUFFER=; print NOTED
+}
 unsetopt auto_list auto_menu; zle -N note; bindkey '^I' note; print READY
 END
 zpty inner zsh -f -i
