@@ -1,10 +1,11 @@
-"""The manual is true. A page's examples run in order, in a new home folder, at 09:00 UTC on 1 March 2026.
+"""The manual is true. The examples of each page in RUN run in order, in a new home, at 09:00 UTC on 1 March 2026.
 
 - An `sh` block must succeed.
 - In a `console` block, each `$` line must print on a terminal what is shown below it. A line `...` stands for any
   lines, and /home/you for the home folder. An id in the output stands for the real one there and in later commands.
 - A `pycon` block is a doctest.
-- A block after `<!-- not run -->` needs a network, a person or another program. Its pu commands are only parsed.
+- A block after `<!-- not run -->` needs a network, a person or another program. As on the other pages, its pu
+  commands are only parsed.
 """
 
 import doctest
@@ -80,13 +81,6 @@ def run_python(block, names):
     names.update(test.globs)
 
 
-def parse_commands(block):
-    for line in re.findall(r"(?m)(?:^|/)pu ([^#|;&<>\n]+)", block):
-        words = shlex.split(line)
-        name = " ".join(words[:2]) if " ".join(words[:2]) in COMMANDS else words[0]
-        build_parser(name).parse_intermixed_args(words[len(name.split()) :])
-
-
 @pytest.fixture
 def newcomer(tmp_path, monkeypatch, clock):
     """In an empty home folder, with pu installed as `pu` and as `bin/pu`."""
@@ -107,10 +101,8 @@ def newcomer(tmp_path, monkeypatch, clock):
 def test_the_examples_do_what_the_page_says(page, newcomer):
     ids, names, blocks = {}, {}, BLOCK.findall(text_of(page))
     assert blocks
-    for not_run, language, block in blocks:
-        if not_run:
-            parse_commands(block)
-        elif language == "console":
+    for _, language, block in (block for block in blocks if not block[0]):
+        if language == "console":
             run_console(block, ids)
         elif language == "pycon":
             run_python(block, names)
@@ -118,6 +110,18 @@ def test_the_examples_do_what_the_page_says(page, newcomer):
             assert language == "sh", f"Nothing runs this block:\n{block}"
             status, printed = on_terminal(block)
             assert status == 0, block + printed
+
+
+def test_the_commands_in_examples_that_are_not_run_at_least_parse():
+    shell = ""
+    for name in (page.relative_to(ROOT).as_posix() for page in PAGES):
+        for not_run, language, block in BLOCK.findall(text_of(name)):
+            shell += block if language in ("sh", "console") and (not_run or name not in RUN) else ""
+    lines = re.findall(r"(?m)^(?:\$ )?(?:bin/)?pu (?!--)([^#|;&<>\n]+)", shell)
+    assert "setup claude-code" in map(str.strip, lines)
+    for words in map(shlex.split, lines):
+        name = " ".join(words[:2]) if " ".join(words[:2]) in COMMANDS else words[0]
+        build_parser(name).parse_intermixed_args(words[len(name.split()) :])
 
 
 def test_shown_output_must_match_and_an_id_stands_for_one_record():
