@@ -71,11 +71,12 @@ class Indexer:
         flags = private * postings.PRIVATE | _ROLE_FLAGS.get(body["role"], 0)
         state.words += self._builder.add(text, when, get("session"), get("speaker"), flags)
         state.captures += 1
+        # sqlite3 looks for an adapter for bytes and bool, but binds a bytearray or an int at once.
         return (
             position, body["id"], time, when.first if when else time,
-            bytes.fromhex(body["blob"]), body["start"], body["size"], bytes.fromhex(body["sha256"]),
-            get("at"), get("session"), get("speaker"), body["role"], get("ref"), private,
-            get("batch"), bytes.fromhex(body["identity"]) if "identity" in body else None, more,
+            bytearray.fromhex(body["blob"]), body["start"], body["size"], bytearray.fromhex(body["sha256"]),
+            get("at"), get("session"), get("speaker"), body["role"], get("ref"), int(private),
+            get("batch"), bytearray.fromhex(body["identity"]) if "identity" in body else None, more,
         )  # fmt: skip
 
     def _record(self, body: Body, time: int) -> None:

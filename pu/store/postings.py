@@ -113,7 +113,7 @@ class Builder:
         self._db.executemany(
             "INSERT INTO postings VALUES (?, ?, ?)"
             " ON CONFLICT(block, term) DO UPDATE SET data = CAST(data || excluded.data AS BLOB)",
-            ((block, term, self._postings[term]) for term in sorted(self._postings)),
+            ((block, term, bytearray(self._postings[term])) for term in sorted(self._postings)),
         )
         joined = ", ".join(f"{name} = CAST({name} || excluded.{name} AS BLOB)" for name in COLUMNS)
         for chunk in range(self._first >> CHUNK, ((self._position - 1) >> CHUNK) + 1):

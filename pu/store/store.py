@@ -7,18 +7,19 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from pu.model.errors import NotFoundError, PuError, StorageError
 from pu.model.time import DAY
 from pu.store import clock, files, index, ledger
 from pu.store.blobs import Blobs, Reader
 from pu.store.columns import Shelf
-from pu.store.commit import commit
-from pu.store.draft import Draft
 from pu.store.index import State
 from pu.store.ledger import Segment
 from pu.store.view import View
+
+if TYPE_CHECKING:  # A read never loads the code that writes.
+    from pu.store.draft import Draft
 
 T = TypeVar("T")
 Opened = tuple[sqlite3.Connection, State]
@@ -153,6 +154,8 @@ class Store:
 
     def append(self, job: Callable[[Draft], T], *, dry_run: bool = False) -> T:
         """`write_locked`, leaving the spool alone."""
+        from pu.store.commit import commit
+
         draft, result = self._on_sound_index(self._open_locked, lambda opened: self._draft(opened, job))
         try:
             if draft.lines and not dry_run:
@@ -199,6 +202,8 @@ class Store:
         return view
 
     def _draft(self, opened: Opened, job: Callable[[Draft], T]) -> tuple[Draft, T]:
+        from pu.store.draft import Draft
+
         view = self._view(opened)
         try:
             if view.state.head.time > clock.now() + DAY:
