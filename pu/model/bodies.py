@@ -27,7 +27,8 @@ def _true(value: Any) -> bool:
 
 def _when(value: Any) -> bool:
     when = decode_when(value)
-    return when is not None and when.first <= when.last
+    # The calendar's first and last years cannot be shown in every time zone.
+    return when is not None and 1 < when.start.year < 9999 and when.first <= when.last
 
 
 def _one_of(*choices: object) -> Test:
@@ -141,6 +142,10 @@ SHAPES: dict[str, tuple[dict[str, Test], dict[str, Test]]] = {
         {},
     ),
 }
+
+# Readers follow these without asking for the record's type, so each has one shape in every type.
+_COMMON |= _fields(_ids, "entities displaces against result") | _fields(_id, "target entity into corrects capture")
+_COMMON |= {"quotes": _quotes, "identity": _hex, "words": _list_of(_text)}
 
 
 def fault(body: Any) -> str | None:

@@ -1,0 +1,40 @@
+"""Ledgers whose hashes hold, and whose records once made a read fail."""
+
+import json
+
+import pytest
+from fuzz import records, sample
+
+from pu import Archive
+
+
+def sample_bodies():
+    return [json.loads(line) for line in records.seeds()[0].splitlines()]
+
+
+def write(home, bodies):
+    written = records.ledger_of("\n".join(map(json.dumps, bodies)).encode())
+    for path, data in (sample.files() | {sample.LEDGER: b"".join(line for line, _ in written)}).items():
+        (home / path).parent.mkdir(parents=True, exist_ok=True)
+        (home / path).write_bytes(data)
+    return Archive(home)
+
+
+def test_a_claim_that_stands_twice_is_reported_and_questions_are_still_answered(home, unsynced):
+    bodies = sample_bodies()
+    archive = write(home, bodies + [body for body in bodies if body["type"] == "claim"])
+    assert "duplicate-id" in {finding.code for finding in archive.validate().findings}
+    assert archive.ask("Mei").hits
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [{"entities": 5}, {"quotes": "text"}, {"target": {}}, {"words": 5}, {"at": "0001-01-01T00:00:00+14:00"}],
+    ids=str,
+)
+def test_a_field_that_readers_cannot_follow_is_damage_in_any_type_of_record(home, unsynced, odd):
+    opening, first, *rest = sample_bodies()
+    archive = write(home, [opening, first | odd, *rest])
+    assert archive.validate().status == "failed"
+    others = [capture.id for capture in archive.log(0)]
+    assert others and first["id"] not in others
