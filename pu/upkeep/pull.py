@@ -19,7 +19,7 @@ from pu.store.index import State
 from pu.store.known import Known, not_undone
 from pu.store.store import Store
 from pu.store.view import View
-from pu.upkeep import forget
+from pu.upkeep import catalog, forget, snapshots
 
 _LOCAL = ("archive", "key", "hold", "tombstone")  # Tombstones go first, and by another way.
 _EARLY = ("capture", "batch", "file")
@@ -256,10 +256,12 @@ def _pull_folder(store: Store, root: str, dry_run: bool) -> Pulled:
 
 
 def pull(store: Store, path: str, *, dry_run: bool) -> Pulled:
+    """`path` is an archive's folder, a snapshot, or a folder of snapshots, of which the newest is taken."""
+    if os.path.isdir(path) and not Store(path, store.notify, store.timeout).exists():
+        # One that is still being copied has no manifest yet, and is passed over.
+        path = next((one.path for one in catalog.known(catalog.zips(path), None)), path)
     if not os.path.isfile(path):
         return _pull_folder(store, path, dry_run)
-    from pu.upkeep import snapshots
-
     with tempfile.TemporaryDirectory(prefix="pu-") as scratch:
         snapshots.unpack(path, os.path.join(scratch, "archive"))
         return _pull_folder(store, os.path.join(scratch, "archive"), dry_run)

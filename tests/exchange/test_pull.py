@@ -89,6 +89,15 @@ def test_a_snapshot_can_be_pulled_quietly(laptop, pu):
     assert pu("pull", laptop.path, "--json").json["added"] == 0
 
 
+def test_of_a_folder_of_snapshots_the_newest_whole_one_is_pulled(laptop, desktop, tmp_path):
+    for text in ("first", "second"):
+        laptop.capture(text)
+        laptop.snapshot(tmp_path / "sync")
+    (tmp_path / "sync/pu-still-arriving.zip").write_bytes(b"PK\3\4")
+    desktop.pull(tmp_path / "sync")
+    assert [capture.text for capture in desktop.log()] == ["first", "second"]
+
+
 def test_what_is_not_another_archive_is_refused(laptop, tmp_path):
     laptop.capture("words")
     (tmp_path / "notes.txt").write_text("words")
