@@ -4,8 +4,10 @@ A miss loses the words for ever. So a prompt is skipped only when every clause i
 throwaway, and one clause that is not keeps the whole.
 """
 
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from pu.text import gate_english
 from pu.text.gate_clauses import Clause, Word, pieces, read
 
 CLOSE_READING = 100_000  # Characters of distinct clauses. A text that has more is kept unread.
@@ -13,6 +15,12 @@ LIGHT = 200  # Characters. A longer text says more than a footprint does.
 
 _NO_DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
 _NODS = frozenset("👍👌🙏✅。？！，…\ufe0f")
+_TALK = frozenset(gate_english.TALK.split())
+_POINTERS = frozenset(gate_english.POINTERS.split())
+_TASTES = frozenset(gate_english.TASTES.split())
+_PICKS = ("one", "approach", "first", "second", "earlier", "previous")
+_GOING_ON = ("it", "and", "then", "which", "instead", "但是", "所以", "然后", "就", "它", "不")
+_WORK = ("technical", "shop")
 
 
 class Verdict(NamedTuple):
@@ -24,6 +32,7 @@ class _Tally(NamedTuple):
     first: dict[str, str]  # The first word of each kind.
     technical: int
     shop: int
+    vague: int
     unknown: float  # Words in no list. Two Chinese characters count as one.
 
 
@@ -39,25 +48,44 @@ def judge(text: str) -> Verdict:
         seen.add(shape)
         if (unread := unread - len(piece)) < 0:
             return Verdict("full", ("unsure: too long to read closely",))
-        clause = read(piece)
+        clause = _in_context(read(piece))
         tally = _tally(clause.words)
         if reason := _personal(clause, tally):
             return Verdict("full", (reason,))
         clauses.append((clause, tally))
-    if not any(word.kind != "number" for clause, _ in clauses for word in clause.words):
+    if not any(word.kind != "number" and word.text != "of" for clause, _ in clauses for word in clause.words):
         return _wordless(text)
     return _weigh(clauses, len(text))
+
+
+def _in_context(clause: Clause) -> Clause:
+    """The clause without the personal words that its next word turns to the work: "a birthday field", "I like this"."""
+    words = clause.words.copy()
+    for at, (word, after) in enumerate(pairwise(clause.words)):
+        if word.kind == "personal":
+            label = after.text in ("field", "column", "variable", "字段") and "_" not in word.text
+            taste = word.text in _TASTES and after.text in ("this", "that", "these", "the", "how")
+            move = word.text.endswith(("moved_to", "moving_to")) and after.kind == "technical"
+            if label or move or (taste and _is_work(words[at + 2 : at + 10])):
+                words[at] = Word(word.text, "plain" if label else "talk")
+    return clause._replace(words=words)
+
+
+def _is_work(words: list[Word]) -> bool:
+    kinds = {word.kind for word in words}
+    return kinds <= {*_WORK, "vague", "plain"} and any(word.kind in _WORK or word.text in _PICKS for word in words)
 
 
 def _tally(words: list[Word]) -> _Tally:
     kinds = [word.kind for word in words]
     first = {kind: text.replace("_", " ") if kind != "technical" else text[:40] for text, kind in reversed(words)}
     unknown = kinds.count("unknown") + kinds.count("character") / 2
-    return _Tally(first, kinds.count("technical"), kinds.count("shop"), unknown)
+    return _Tally(first, kinds.count("technical"), kinds.count("shop"), kinds.count("vague"), unknown)
 
 
 def _wordless(text: str) -> Verdict:
     """A menu choice, a sum or a nod is throwaway. A telephone number, a date or a weeping face is not."""
+    text = text.replace("% of", "*")
     signs = all(c.isascii() or c.isspace() or c in _NODS for c in set(text)) and ":(" not in text
     if signs and (sum(map(text.count, "0123456789")) < 3 or "*" in text or " + " in text):
         return Verdict("skip", ("throwaway: no words",))
@@ -73,30 +101,37 @@ def _personal(clause: Clause, tally: _Tally) -> str | None:
         return "personal: a standing instruction"
     if "foreign" in first:
         return "unsure: another language"
-    if "self" in first:
-        for at, word in enumerate(clause.words):
-            owned = clause.words[at + 1 : at + 3] if word.text == "my" else []
-            if owned and owned[0].kind in ("double", "unknown") and owned[-1].kind not in ("technical", "shop"):
-                return f"personal: my {owned[0].text}"
+    for at, word in enumerate(clause.words if "self" in first else ()):
+        if word.text == "my" and _is_belonging(clause.words[at + 1 : at + 4], coded=clause.coded):
+            return f"personal: my {clause.words[at + 1].text}"
     return None
+
+
+def _is_belonging(words: list[Word], *, coded: bool) -> bool:
+    """Whether the run of nouns after "my" is part of a life: "my driving test" is, and "my lmer model" is not."""
+    nouns = [word.kind for word in takewhile(lambda word: word.kind != "plain", words)]
+    if not nouns or any(kind in _WORK for kind in nouns):
+        return False
+    return nouns[0] in ("double", "life") or (nouns[0] == "unknown" and not coded and "vague" not in nouns)
 
 
 def _weigh(clauses: list[tuple[Clause, _Tally]], length: int) -> Verdict:
     tallies = [tally for _, tally in clauses]
     term = next((tally.first["technical"] for tally in tallies if tally.technical), None)
-    shop, unknown = sum(tally.shop for tally in tallies), sum(tally.unknown for tally in tallies)
-    at_work = term is not None or (shop >= 2 and shop > unknown)
+    at_work = any(tally.technical or tally.shop for tally in tallies)
     trace = next((tally.first["footprint"] for tally in tallies if _is_trace(tally)), None)
     for clause, tally in clauses:
+        if not clause.words:
+            continue
         # Beside a footprint, a clause about nobody is taken for more of the same.
-        if trace and (_is_trace(tally) or tally.first.keys().isdisjoint(("self", "others", "double"))):
+        if trace and (_is_trace(tally) or tally.first.keys().isdisjoint(("self", "others", "double", "life"))):
             continue
         if doubt := _doubt(clause, tally, at_work):
             return Verdict("full", (doubt,))
     if trace:
         return Verdict("footprint" if length <= LIGHT else "full", (f"footprint: {trace}",))
-    term = term or next((tally.first["shop"] for tally in tallies if tally.shop and at_work), None)
-    form = next((clause.form for clause, _ in clauses if clause.form != "statement"), "reply")
+    term = term or next((tally.first["shop"] for tally in tallies if tally.shop), None)
+    form = next((clause.form for clause, _ in clauses if clause.form in ("question", "errand")), "reply")
     return Verdict("skip", (f"technical: {term}" if term else f"throwaway: {form}", "nothing personal"))
 
 
@@ -109,44 +144,88 @@ def _is_trace(tally: _Tally) -> bool:
 
 def _doubt(clause: Clause, tally: _Tally, at_work: bool) -> str | None:
     """Why this clause may be about a life; None if it is accounted for. `at_work`: the prompt has technical talk."""
-    first, technical, shop, unknown = tally
-    if technical:
+    first = tally.first
+    if tally.technical:
         return _doubt_of_technical(clause, tally)
     if "others" in first:
         return f"personal: {first['others']}"
-    person = first.get("self")
-    if "double" in first and not (at_work and shop > unknown and (shop >= 2 or not person)):
-        return f"personal: {first['double']}"
-    if "passing" in first and unknown <= 2 and (clause.form != "statement" or not (person or unknown > 1)):
+    person = first.get("self") or (clause.words[0].text if clause.form == "story" else None)
+    request = clause.form in ("question", "errand")
+    brief = tally.unknown <= 2 if request else tally.unknown <= 1 and not person
+    if "passing" in first and brief and ("double" not in first or len(clause.words) == 2):
         return None
-    if "times" in first and (person or not (at_work and shop)):
-        return f"personal: {first['times']}"
+    if cue := _sign_of_life(clause, tally, at_work, general=request and not person):
+        return f"personal: {cue}"
     if person:
-        return None if at_work and shop >= max(1, unknown + (unknown > 0 and shop < 2)) else f"personal: {person}"
-    if clause.form == "statement":
-        return None if _is_shop_talk(clause, tally, at_work) else "unsure: neither technical nor throwaway"
+        return None if _is_own_work(clause, tally, at_work) else f"personal: {person}"
+    if not request:
+        return None if _is_about_a_thing(clause, tally, at_work) else "unsure: neither technical nor throwaway"
     # A question about "you" is put to a person, and one that ends in 吗 has often dropped its 我.
-    pointed = any(word.text in ("you", "your", "吗") for word in clause.words) and unknown > shop and not at_work
-    return "unsure: not a general question" if pointed or unknown > 7 else None
+    pointed = any(word.text in ("you", "your", "吗") for word in clause.words) and not at_work and tally.unknown > 0
+    return "unsure: not a general question" if pointed or tally.unknown > 7 else None
+
+
+def _sign_of_life(clause: Clause, tally: _Tally, at_work: bool, *, general: bool) -> str | None:
+    """A word of everyday life, or a time, that the words of work do not drown. `general`: a request about nobody."""
+    first = tally.first
+    texts = [word.text for word in clause.words]
+    if general and not any(text in ("you", "your") or text.endswith("_i") for text in texts):
+        cue = first.get("double") or (None if tally.shop else first.get("times"))
+    else:
+        cue = first.get("double") or first.get("life") or first.get("times")
+    signs = sum(word.kind in ("double", "life", "times") for word in clause.words)
+    if at_work and clause.form != "story" and first.keys().isdisjoint(("self", "times")):
+        behaviour = tally.shop >= signs + (tally.unknown > 0) and not clause.past
+        if behaviour or (tally.vague and not tally.unknown and "life" not in first and "was" not in texts):
+            return None
+    return cue if tally.shop <= signs + ("self" in first and tally.unknown > 0) else None
+
+
+def _is_own_work(clause: Clause, tally: _Tally, at_work: bool) -> bool:
+    """Whether "I", said or dropped, is at the keyboard: handling the things of work, or steering the conversation."""
+    texts = {word.text for word in clause.words}
+    if tally.unknown and tally.shop < 2 and not texts.isdisjoint(("will", "should")):
+        return False  # A plan or a choice, with too little to say that it is about the work.
+    talk = "talk" in tally.first or not texts.isdisjoint(_TALK)
+    pointing = "talk" in tally.first or not texts.isdisjoint(_POINTERS)
+    if tally.shop and not (clause.named and tally.shop < 2):
+        support = tally.shop + tally.vague / 2
+        return tally.unknown <= (support + 1 if talk else support - (tally.shop + tally.vague < 2))
+    if at_work and talk and not clause.named:
+        return tally.unknown <= tally.vague + pointing - (tally.vague < 2)
+    if tally.unknown:
+        return False
+    return pointing if talk else at_work and tally.vague + pointing > 1
+
+
+def _is_about_a_thing(clause: Clause, tally: _Tally, at_work: bool) -> bool:
+    """Whether a statement about nobody is a bare reply, or tells how something behaves."""
+    if tally.shop:
+        return tally.unknown + clause.named <= 2 * tally.shop + tally.vague
+    if clause.words[0].text in ("it", "you", "你", "that", "this", "now") and not tally.unknown:
+        return True
+    judged = any(word.text in ("is", "are") for word in clause.words)
+    if at_work and not clause.named:
+        # "It stalls" goes on about the thing before it; "it is benign" may be about anything.
+        goes_on = clause.words[0].text in _GOING_ON and not judged
+        return tally.unknown <= (tally.vague / 2 if clause.past else tally.vague + goes_on + (tally.vague > 1))
+    if tally.vague:
+        # News of a life is in the past tense or passes judgement: "the test went well", "class is awful".
+        return not (clause.past or clause.named or (judged and tally.vague < 2)) and tally.unknown < tally.vague
+    return not tally.unknown and (at_work or "number" not in tally.first or len(clause.words) < 3)
 
 
 def _doubt_of_technical(clause: Clause, tally: _Tally) -> str | None:
     """A technical word does not account for a clause that is mostly about something else."""
-    first, technical, shop, unknown = tally
-    strays = unknown + 2 * ("times" in first) + ("double" in first) + 2 * ("others" in first)
+    first, technical, unknown = tally.first, tally.technical, tally.unknown
+    shop = tally.shop + tally.vague
+    life = sum(word.kind in ("double", "life") for word in clause.words)
+    strays = unknown + 2 * ("times" in first) + 1.5 * life + 2 * ("others" in first)
     if person := first.get("self") or first.get("others"):
+        if strays == unknown:
+            return f"personal: {person}" if unknown > 2 * technical + shop else None
         outweighed = strays > technical + shop / 2 if strays >= 3 else strays >= 2 and strays > technical + shop
         return f"personal: {person}" if outweighed else None
-    if clause.form == "statement" and not clause.coded and strays > 2 * technical + shop + 1:
+    if clause.form in ("statement", "story") and not clause.coded and strays > 2 * technical + shop + 2:
         return "unsure: mostly not technical"
     return None
-
-
-def _is_shop_talk(clause: Clause, tally: _Tally, at_work: bool) -> bool:
-    """Whether a statement about nobody is a bare reply or order, or goes with the technical talk around it."""
-    if not at_work:
-        order = clause.words[0].kind == "shop" if tally.shop else "number" not in tally.first or len(clause.words) < 3
-        return order and not tally.unknown
-    if tally.shop < 2:
-        return not tally.unknown or (tally.shop == 1 and tally.unknown <= 1 and not clause.named)
-    return tally.shop * 2 >= tally.unknown

@@ -38,6 +38,10 @@ _QUESTION = frozenset(gate_english.QUESTION.split())
 _AUXILIARY = frozenset(gate_english.AUXILIARY.split())
 _INTERJECTIONS = frozenset(gate_english.INTERJECTIONS.split())
 _ERRAND = frozenset(gate_english.ERRAND.split())
+_PAST = frozenset(gate_english.PAST.split())
+_PRESENT = ("is", "are", "do", "does", "can")
+_BIDDING = ("把", "帮我", "请", "麻烦", "求", "再", "用")
+_OBJECTS = frozenset(("the", "this", "these", "those", "that", "it", "them", "all", "every", "each"))
 
 
 class Word(NamedTuple):
@@ -47,9 +51,10 @@ class Word(NamedTuple):
 
 class Clause(NamedTuple):
     words: list[Word]
-    form: str  # question, errand, rule ("Always answer briefly") or statement
+    form: str  # question, errand, rule ("Always answer briefly"), story ("Got the keys") or statement
     named: bool  # Whether it has a capitalised word that is in no list.
     coded: bool  # Whether something in it is written as only code is.
+    past: bool  # Whether it tells what happened, rather than how something behaves.
 
 
 def _kinds(module: object, names: str) -> dict[str, str]:
@@ -62,8 +67,8 @@ def _kinds(module: object, names: str) -> dict[str, str]:
 
 _ENGLISH = (
     _kinds(gate_english, "foreign errand")
-    | _kinds(gate_computing, "shop technical")
-    | _kinds(gate_english, "plain asking passing times self others double footprint personal")
+    | _kinds(gate_computing, "shop vague technical")
+    | _kinds(gate_english, "plain life asking passing times self others double footprint personal")
 )
 
 
@@ -71,9 +76,8 @@ _ENGLISH = (
 def _chinese() -> dict[str, str]:
     from pu.text import gate_chinese
 
-    return _kinds(
-        gate_chinese, "shop technical plain errand asking passing times self others double footprint personal"
-    )
+    names = "shop vague technical plain number talk life errand passing asking times self others double footprint"
+    return _kinds(gate_chinese, names + " personal")
 
 
 def pieces(text: str) -> Iterator[str]:
@@ -96,18 +100,35 @@ def read(piece: str) -> Clause:
     words = [*_chinese_words(han), *_english_words(latin)]
     form = _form(words, asked=piece.endswith("?"), chinese=bool(han))
     named = any(word.kind == "unknown" and word.text.title() in latin for word in words[:50])
-    code = _code(latin)
-    return Clause([*words, Word(code, "technical")] if code else words, form, named, bool(code))
+    code, past = _code(latin), any(map(_is_past, words))
+    return Clause([*words, Word(code, "technical")] if code else words, form, named, bool(code), past)
 
 
 def _form(words: list[Word], *, asked: bool, chinese: bool) -> str:
-    opener = next((word for word in words if word.text not in _INTERJECTIONS), Word("", "plain"))
+    start = next((at for at, word in enumerate(words) if word.text not in _INTERJECTIONS), len(words))
+    opener, second = [*words[start : start + 2], Word("", "plain"), Word("", "plain")][:2]
     kinds = {word.kind for word in words} if chinese or asked else {opener.kind}
     if opener.text in ("always", "never") and len(words) > 2:
         return "rule"
-    if "asking" in kinds or opener.text in _QUESTION or (opener.text in _AUXILIARY and (asked or opener.text == "is")):
+    # Without a question mark, "did laundry" and "was awful" have dropped their subject, not turned it round.
+    inverted = opener.text in _AUXILIARY and (asked or (opener.text in _PRESENT and second.text != "not"))
+    if "asking" in kinds or opener.text in _QUESTION or inverted:
         return "question"
-    return "errand" if opener.text in _ERRAND or (chinese and "errand" in kinds) else "statement"
+    if chinese:
+        degree = words[-1].text in ("一点", "一些") and "self" not in kinds and "life" not in kinds
+        return "errand" if "errand" in kinds or opener.text in _BIDDING or degree else "statement"
+    ongoing = opener.text.endswith("ing") and not opener.text.endswith(("thing", "tring"))
+    if ongoing or _is_past(opener) or f"{opener.text}_{second.text}" in _PAST:
+        return "story"
+    # A verb that is in no list is known by its object: "round the corners".
+    verb = opener.kind in ("shop", "vague", "unknown") and second.text in _OBJECTS and not opener.text.endswith("s")
+    degree = len(words) == start + 2 and (opener.text in ("more", "less") or opener.text.endswith("lier"))
+    conversion = opener.kind == "number" and len(words) == start + 4 and words[-2].text == "to"
+    return "errand" if opener.text in _ERRAND or verb or degree or conversion else "statement"
+
+
+def _is_past(word: Word) -> bool:
+    return word.text in _PAST or word.text == "了" or (word.text.endswith("ed") and len(word.text) > 4)
 
 
 def _by_script(piece: str) -> tuple[str, str]:
@@ -128,13 +149,17 @@ def _code(latin: str) -> str:
         chunk = chunk.strip("\"'.,:;!?()")
         if chunk.isalpha():
             humped = chunk[2:] != chunk[2:].lower() and not chunk[-2:].isupper() and len(chunk) > 7
+            if chunk.startswith(("ECONN", "EADDR", "EACCES", "EPERM", "ETIMEDOUT")):
+                return chunk
             if humped and (chunk[0].islower() or not chunk.startswith(("Mc", "Mac"))):
                 return chunk
         elif "@" not in chunk and not chunk.startswith("http"):
             stem, _, suffix = chunk.partition(":")[0].rpartition(".")
             flag = chunk.startswith("-") and chunk.lstrip("-")[:1].isalpha() and (chunk[1] == "-" or len(chunk) < 4)
             call = chunk.partition("(")[0].replace(".", "").isidentifier() and "(" in chunk and chunk[-2:] != "(s"
-            if flag or call or (stem and suffix in _SUFFIXES) or "_" in chunk.strip("_") or chunk[:2] in ("./", "~/"):
+            file = (stem and suffix in _SUFFIXES) or chunk[:2] in ("./", "~/")
+            address = stem.count(".") == 2 and stem.replace(".", "").isdigit() and ":" in chunk
+            if flag or call or address or file or "_" in chunk.strip("_"):
                 return chunk
     return ""
 
@@ -161,12 +186,14 @@ def _inflected(word: str) -> str:
         return "foreign" if len(word) > 1 else "plain"
     if not word.isalpha():
         return "number"
+    if word.endswith(("ies", "ied")) and (kind := _ENGLISH.get(word[:-3] + "y")) and kind not in ("foreign", "self"):
+        return kind
     for ending in ("s", "es", "ed", "ing", "ly", "er"):
         stem = word.removesuffix(ending)
         if stem != word and len(stem) > 2:
             for form in (stem, stem + "e", stem[:-1] if stem[-1] == stem[-2] else stem):
                 kind = _ENGLISH.get(form)
-                if kind and kind not in ("foreign", "self", "others") and (ending != "er" or kind == "shop"):
+                if kind and kind not in ("foreign", "self", "others") and (ending != "er" or kind in ("shop", "vague")):
                     return kind
     return "technical" if word.endswith(("error", "exception")) and word != "terror" else "unknown"
 

@@ -19,16 +19,16 @@ TECHNICAL = """
     segfault segmentation traceback stacktrace stack_trace stdout stderr stdin async await mutex semaphore deadlock
     race_condition coroutine goroutine callback boolean bool int integer enum struct tuple dict hashmap array iterator
     recursion recursive constructor destructor subclass superclass namespace docstring decorator lambda nullable null
-    nan undefined const var def func fn println printf malloc typedef param parameter kwargs args config env schema
+    undefined const var def func fn println printf malloc typedef param parameter kwargs args config env schema
     database db query queries subquery varchar serialize deserialize serializer parse parser tokenizer lexer syntax
     algorithm idempotent hardcode deprecate deploy deployment rollback hotfix plugin bytecode byte timestamp timeout
     latency throughput concurrency concurrent mutable immutable dataframe dataset tensor embedding hyperparameter
     overfit groupby vlookup xlookup spreadsheet pivot_table div flexbox dropdown navbar sidebar tooltip checkbox modal
-    viewport dom favicon auth authentication login logout signup firewall subnet proxy daemon kernel firmware
-    directory directories filename filesystem symlink subprocess sha checksum encrypt decrypt heapsort quicksort
-    mergesort pull_request merge_conflict unit_test integration_test test_suite test_case edge_case memory_leak
-    force_push source_code dead_code this_code the_code my_code this_function the_function my_function error_message
-    exit_code command_line binary_search linked_list time_complexity health_check life_cycle font_family child_process
+    viewport favicon auth authentication login logout signup firewall subnet proxy daemon kernel firmware directory
+    directories filename filesystem symlink subprocess sha checksum encrypt decrypt heapsort quicksort mergesort
+    pull_request merge_conflict unit_test integration_test test_suite test_case edge_case memory_leak force_push
+    source_code dead_code this_code the_code my_code this_function the_function my_function error_message exit_code
+    command_line binary_search linked_list time_complexity health_check life_cycle font_family child_process
     parent_process parent_class child_class base_class type_hint permission_denied core_dumped dependency_injection
     load_balancer foreign_key primary_key dark_mode stub getter setter monospace abstraction pagination paginate
     localstorage codegen boilerplate linting semver nullptr bitwise hex cache variable cherry_pick shader arduino jvm
@@ -39,55 +39,83 @@ TECHNICAL = """
     same_error this_file this_script this_test the_tests the_logs try_except try_catch zombie_process off_by_one
     status_code return_value foo opengl vulkan godot numba polars dbt bigquery dynamodb firebase supabase openapi
     swagger protobuf storybook heroku vm ip rate_limit backoff date_picker magic_number the_build early_return
-    runtime_error
+    runtime_error bgp ospf vlan dhcp nat mqtt i2c uart fpga verilog plc autocad solidworks blender figma photoshop
+    powerpoint powerbi tableau salesforce jira wordpress shopify sumif countif
 """
 
-# At home in talk about programs, and in life too: evidence only in company, and never against other evidence.
+# Mostly heard over a program, a document or a machine, but never evidence against a personal word.
 SHOP = """
-    code function method class object instance module package library framework component hook prop state type
-    interface generic trait pointer reference string char float double number value key field column row table index
-    list map set queue stack heap tree graph node edge leaf root vector matrix buffer stream pipe socket port host
-    server client service worker job task thread process pool lock memory disk storage network request response header
-    body payload status route router path file folder script program app application project build test spec mock
-    fixture assert coverage bug error exception warning crash fail failure pass fix patch diff commit branch branches
-    merge push pull fetch clone fork checkout stash squash amend revert undo redo reset tag release version bump
-    upgrade downgrade update install uninstall reinstall dependency dependencies import export include require run
-    rerun execute call invoke return throw catch raise handle handler loop iterate condition statement expression
+    code function method object instance module library framework component hook prop type interface generic trait
+    pointer reference string char float double column row index list map set queue stack heap graph node edge leaf
+    root vector matrix buffer pipe socket port server client task thread process disk storage network request response
+    header payload status route router path file folder script app build spec mock fixture assert coverage bug error
+    exception warning fix patch diff commit branches merge fetch clone fork checkout stash squash amend revert undo
+    redo reset tag version bump upgrade downgrade update install uninstall reinstall dependency dependencies import
+    export include require rerun execute invoke throw handle handler loop iterate condition statement expression
     operator argument flag option setting default constant keyword yield closure scope global local static dynamic
     public private abstract inherit override implement implementation extend wrap wrapper helper util extract inline
-    rename remove delete add insert append replace move copy paste create drop change edit modify tweak adjust split
-    join filter reduce select group order limit offset validate validation verify check review inspect trace profile
-    benchmark optimize optimise speed slow fast faster quick performance leak hang freeze stuck block blocked restart
-    reboot reload refresh render load save read write print log logging logger output input result data record entry
-    item element attribute property label button form page screen window tab menu icon image layout style theme font
-    color colour blue red green grey gray black white margin padding border width height size bigger smaller larger
-    large small big long short wide center centre align overlap overflow scroll click hover focus flicker spinner
-    animation responsive mobile desktop browser chrome safari firefox windows mac android python java rust ruby swift
-    dart c r react flutter rails spring flask express pandas spark kafka airflow helm cargo yarn brew unity excel
-    azure container pod cluster bucket volume environment production prod staging dev main master origin remote
-    upstream pipeline workflow migrate migration transaction session cookie token password user admin account
-    permission access role secret certificate domain address email message event listener signal trigger schedule
-    batch sync connect connection upload download send receive encode decode compress zip hash binary text line
-    character space comment doc docs documentation template pattern match duplicate empty missing invalid valid unused
-    stale legacy enable disable toggle support feature logic case step approach solution design architecture structure
-    model train training loss epoch layer gradient prompt llm cell formula sheet chart plot terminal shell console
-    command editor exit open close listen mount bind cast borrow allocate init setup configure clean cleanup clear
-    typo indent break broke conflict resolve ticket id ids none true false unexpected expected found cannot unable
-    denied refused unknown info warn recent safe unsafe apply nested unique random max min sum total average time
-    times_out timed_out second minute ms mb gb level source target base core system platform machine device driver
-    tool site website web search view controller context content resource metric monitor alert rate backup restore
-    plan destroy accept reject skip ignore hide hidden visible display appear manual automatic parallel existing
-    separate single multiple extra top bottom left side end name sort format count convert generate flaky pr todo boot
-    reproduce implicit explicit declaration declare definition initialize instantiate register assign compute evaluate
-    detect emit dispatch poll throttle retries fallback flush purge prune truncate normalize sanitize escape swap trim
-    nest flatten chunk slice shift segment bracket parentheses quote comma prefix suffix length depth range bound
-    boundary threshold capacity quota usage overhead bottleneck scale allocation garbage dialog popup banner footer
-    toolbar panel widget carousel slider grid canvas cursor swipe drag resize sticky pixel gap spacing shadow opacity
-    bold italic heading title link legend axis diagram screenshot preview placeholder keyboard mouse shortcut
-    extension provider adapter factory singleton protocol packet handshake consumer producer publish subscribe
-    artifact bundle runner registry manifest snapshot attach detach spawn kill terminate abort sequence slot entity
-    relation constraint cascade aggregate macro compatible corrupt strict optional required redundant generated
-    automate integrate integration customize summary histories dashboard skeleton picker exponential
+    rename remove delete add insert append replace copy paste create edit modify tweak adjust filter reduce select
+    offset validate validation verify inspect trace profile benchmark optimize optimise faster leak restart reboot
+    reload refresh render load print log logging logger output input data item element attribute property label button
+    form page tab menu icon image layout style theme font margin padding border width height size bigger smaller
+    larger center centre align overlap overflow scroll click hover flicker spinner animation responsive mobile desktop
+    browser chrome safari firefox windows mac android java rust dart c r react flutter rails flask express pandas
+    spark kafka airflow helm cargo yarn brew unity excel azure container pod cluster bucket volume environment
+    production prod staging dev main origin upstream pipeline workflow migrate migration transaction cookie token
+    password user admin permission access domain listener signal batch sync connect upload download encode decode
+    compress zip hash binary text comment doc docs documentation template duplicate invalid valid unused stale legacy
+    enable disable toggle feature logic solution design architecture structure epoch layer gradient prompt llm formula
+    chart plot terminal shell console command editor exit listen mount bind cast borrow allocate init setup configure
+    cleanup typo indent conflict resolve id ids none true false info warn apply nested unique random max min sum
+    times_out timed_out ms mb gb source platform machine device tool site website web search view controller context
+    content resource metric monitor alert backup restore destroy skip ignore hidden visible display appear manual
+    automatic parallel existing multiple extra sort format count convert generate flaky pr todo boot reproduce
+    implicit explicit declaration declare definition initialize instantiate register assign compute evaluate detect
+    emit dispatch poll throttle retries fallback flush purge prune truncate normalize sanitize escape swap trim nest
+    flatten chunk slice shift segment bracket parentheses quote comma prefix suffix length depth range bound boundary
+    threshold capacity quota usage overhead bottleneck scale allocation garbage dialog popup banner footer toolbar
+    panel widget carousel slider grid canvas cursor swipe drag resize sticky pixel gap spacing shadow opacity bold
+    italic heading title link legend axis diagram screenshot preview placeholder keyboard mouse shortcut extension
+    adapter factory singleton protocol packet handshake consumer producer publish subscribe artifact bundle runner
+    registry manifest snapshot attach detach spawn terminate abort sequence slot entity constraint cascade aggregate
+    macro compatible corrupt strict optional required redundant generated automate integrate integration customize
+    summary histories dashboard skeleton picker exponential offline online bar_chart histogram gridline pivot footnote
+    paragraph bullet caption wording intro phrase digit decimal fraction percent equation integral derivative solve
+    factor prime regression predictor coefficient variance converge residual outlier simulation voltage resistor
+    capacitor circuit sensor motor servo relay solder pin gpio pcb amp volt mesh texture sprite vertex polygon extrude
+    sketch audio codec bitrate resolution logo gateway ping ethernet printer pc blank garbled glitch lag jitter
+    truncated misaligned inconsistent incorrect duplicates overwrite detected recognized supported launch compose ram
+    bios naming indentation readable blur crop zoom rotate transparent background contrast attachment slicer lookup
+    numeric cropping thumbnail software pop_up bot lock nan dom on_startup uppercase lowercase alphabetical ascending
+    descending snippet verbose syntax tutorial indices delimiter separator overlay dropdown scrollbar radius underflow
+    allocator deprecated workaround toolchain runtime linker symbol namespace descriptor intermittent intermittently
+    silently manually automatically programmatically locally globally scrape highlight internals stall conditional
+    configuration installation installer compilation execution iteration assertion serialization initialization
+    optimization notification navigation selector identifier literal operand predicate inheritance polymorphism
+    encapsulation hierarchy scheduler executor observer validator generator converter renderer loader resolver mapper
+    linter profiler compiler reducer dispatcher interceptor decoder encoder tokenize inference classifier accuracy
+    precision dimension coordinate vertical horizontal vertically horizontally alignment viewport wireframe mockup
+    textbox caret glyph emoji gif mp3 mp4 docx xlsx workbook worksheet autofill hyperlink redirect refetch rerender
+    hydration preload lazy_load readonly writable executable binaries sandbox hypervisor partition bandwidth subdomain
+    ingress egress credential captcha checksum telemetry analytics heuristic bitmap raster playback equalizer waveform
+    latency microcontroller breadboard bootloader stepper actuator torque nozzle filament collider rigidbody prefab
+    quaternion theorem polynomial logarithm eigenvalue probability median percentile integer multiply subtract
+    subtotal plural grammar punctuation headphones hdmi dongle touchpad clipboard taskbar popups cache subfolder
+"""
+
+# As much at home in a life ("got the keys", "failed the test"): they only add to what a surer word has begun.
+VAGUE = """
+    key test pass fail failure break broke class move result plan time second minute memory window table driver
+    account address role service application program project package train training model session support case step
+    approach state character line call run drop change raise catch review check open close clean clear accept reject
+    block blocked stuck freeze crash long short big small large slow fast quick left side end top bottom name number
+    order group join body field tree spring master record message email limit loss space level target base core system
+    return release schedule event connection ticket kill cell stream pool host worker branch pattern trigger safe
+    unsafe single separate found unknown denied refused unable cannot missing empty split push pull save read write
+    screen color colour blue red green grey gray black white performance focus receive send entry rate total average
+    sheet provider relation recent expected unexpected secret certificate python ruby swift hang hide match value
+    remote laptop slide computer camera frame sentence scene sample agent tone word draft corner shape position
+    direction section piece product customer price amount unit zero hour noise light sound power speed wide
 """
 
 # Of file names.

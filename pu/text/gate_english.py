@@ -41,7 +41,13 @@ PERSONAL = """
     frustrated disappointed got_a_job got_the_job on_a_pip not_doing_great not_doing_well not_doing_good not_doing_so
     not_doing_ok not_myself had_enough when_i_ask whenever_i_ask my_boss my_partner my_child my_cat my_dog
     my_memory_is my_client_is my_contract my_shift makes_me made_me making_me they_said they_told never_again
-    want_to_become start_over_at need_a_break
+    want_to_become start_over_at need_a_break is_it_normal_to is_it_weird is_it_wrong is_it_rude is_it_selfish
+    is_it_bad_that is_it_too_late i_run_a i_run_an we_run_a i_coach i_volunteer i_play
+"""
+
+# A lasting taste, unless its object is something in the conversation ("I don't like this approach").
+TASTES = """
+    i_prefer i_like i_love i_hate i_dislike do_not_like
 """
 
 # Personal, except in a clause that is plainly technical.
@@ -50,8 +56,26 @@ DOUBLE = """
     dying dead death life live love hate happy feel feeling sleep pain stress worry worried afraid relationship date
     dating promote promotion fired hire hired boss manager meeting deadline career weight dream trip holiday i_moved
     i_lost i_left i_passed i_started i_finished anymore give_up gave_up alone symptom diagnosis pill people nobody
-    somebody someone everyone everybody fatal is_it_normal get_over deal_with how_do_i_stop how_do_i_tell how_do_i_ask
-    how_to_tell how_to_ask lose_weight kg lbs too_late too_old positive
+    somebody someone everyone everybody is_it_normal get_over deal_with how_do_i_stop how_do_i_tell how_do_i_ask
+    how_to_tell how_to_ask lose_weight kg lbs too_late too_old positive down_from up_from
+"""
+
+# The stuff of a life. It tells in a statement or a question about oneself, but not in a general question.
+LIFE = """
+    home house flat room bed bedroom kitchen garden door roof couch sofa car bike bus flight airport town city village
+    abroad street neighbourhood neighborhood beach lake park office shop store gig concert band choir club party team
+    coach teacher student lesson course grade degree nurse patient appointment scan lab treatment recovery court
+    police jail prison visit money cash pay paid owe afford bill bank debt tax insurance budget spend_on buy bought
+    sell sold earn income lease eat ate eating meal food cook dinner lunch breakfast coffee wine beer drink drank
+    smoke cigarette hungry wake woke awake walk swim swam drive drove driving ride rode dance sing sang wear wore
+    shower breathe breath hair skin tooth teeth eye ear leg arm foot feet shoulder neck throat heart brain lung dog
+    cat pet horse boy girl man woman men women guy lady twin teen teenager adult age young older born grow_up grew_up
+    meet met talk spoke speak told argue fight fought kiss hug laugh smile miss trust blame lied hope fear shame lucky
+    luck news worse rough awful horrible terrible lovely calm numb mad glad fun quit lose lost won gone leaving stay
+    together apart came_back come_back moved_in moved_out moving_in moving_out day days what_a no_one myself stolen
+    job bakery farm firm commute neighbour mate folks relative elderly sleepless nightmare wound scar bruise lump rash
+    swelling bone muscle hip spine liver kidney bowel pulse appetite wage bonus pocket wallet fridge laundry chore
+    holiday rehearsal audition tournament medal sunset faith god soul forever
 """
 
 SELF = "i me my mine myself we us our ours ourselves"
@@ -84,25 +108,48 @@ ASKING = """
 """
 QUESTION = "what which who whom whose when where why how"
 AUXILIARY = "is are was were does do did can could will would should"
-INTERJECTIONS = "ok okay so and but now then hey hi hmm well thanks can_you could_you would_you will_you help_me"
+INTERJECTIONS = """
+    ok okay so and but now then hey hi hmm well thanks can_you could_you would_you will_you help_me wait oh no yes
+    also hang_on sorry
+"""
 ERRAND = """
     translate define convert calculate compute spell summarize summarise explain describe rephrase reword rewrite
     paraphrase proofread polish shorten simplify expand elaborate compare list name generate write draft draw give
     tell show make put pick flip roll count solve sort format find search look set suggest synonym antonym rhyme
     definition meaning weather give_me tell_me show_me write_me say repeat be use fix rename wrap swap implement
-    extract trim reformat recommend brainstorm outline replace
+    extract trim reformat recommend brainstorm outline replace lets let_us eli5 try get_rid got_any keep_it words_that
+    substitute overview history_of origin_of examples_of difference_between pros_and_cons ideas_for facts_about recap
+    rundown derive prove estimate classify rank
 """
 # What people ask in passing, whoever and whenever it is for.
 PASSING = """
     weather forecast it_rain it_snow joke riddle timer coin dice haiku limerick fun_fact what_time what_day for_lunch
     for_dinner for_breakfast should_i_eat should_i_cook exchange_rate square_root plural_of population_of capital_of
     opposite_of synonym_for word_for in_miles in_km in_celsius in_fahrenheit in_inches in_cm to_usd snack rhymes_with
+    synonyms_for words_for antonym_of meaning_of
+"""
+
+# With these, or a word in -ed or -ing, a clause that has no subject has dropped its "I".
+PAST = """
+    am was been had got made took gave went came saw ran found left lost broke kept sent spent lent quit hit met won
+    fell felt heard held threw wrote caught brought began became blew did_not have_not can_not could_not
 """
 
 # Dropped before phrases are matched, so that "I just quit" is "I quit".
 ADVERBS = """
     just really actually finally recently also still already currently honestly basically totally absolutely
     definitely kinda very much please pls plz strongly generally quite pretty simply somehow
+"""
+
+# What one does to a conversation or to the work in hand. After "I", they need only something to point at.
+TALK = """
+    mean meant said ask asked expect expected expecting assume assumed thought think see want wanted need needed tried
+    try did_that did_this sure confused understand follow followed ran use using getting keep_getting forgot trying
+"""
+
+# They point at something in the conversation.
+POINTERS = """
+    it this that these those one ones which above previous earlier did_that did_this same
 """
 
 # Grammar, courtesy and talk about the conversation: no evidence either way.
@@ -131,7 +178,18 @@ PLAIN = """
     affect behave behavior behaviour attempt effect kind sort_of multi half ship_it carry_on go_on that_is_it exist
     unrelated obvious weird strange odd interesting useful helpful unnecessary necessary enough almost ready touch
     i_tried i_suspect i_noticed i_am_not_sure_why i_am_not_sure_how i_asked_for i_asked_you i_need_you_to
-    i_want_you_to i_ran_the i_ran_it i_ran_this one_more_time get_rid this_for_me it_for_me that_for_me
+    i_want_you_to i_ran_the i_ran_it i_ran_this one_more_time get_rid this_for_me it_for_me that_for_me did_that
+    did_this confused follow forgot explanation fair otherwise original alternative round mistake hang_on fatal
+    got_any keep_it words_that spent identical messy tidy excessive careful history_of origin_of examples_of
+    difference_between pros_and_cons ideas_for facts_about six seven eight nine hundred thousand million whose
+    themselves itself during upon along towards beyond except including according regardless entire entirely
+    completely slightly constantly occasionally suddenly immediately directly mostly nearly barely roughly
+    approximately normally usually typically apparently essentially specifically initially eventually basic various
+    certain particular common usual typical general standard regular relevant appropriate reasonable complex
+    consistent equivalent equal opposite initial final latest additional further remaining following corresponding
+    notice mention suggestion recommendation achieve accomplish involve occur remain consist belong represent indicate
+    determine identify specify distinguish combine produce perform obtain figure_out turns_out supposed purpose
+    advantage downside tradeoff minimal simplest easiest fastest quickest elegant
 """
 
 # Common words of other languages that are written in plain Latin letters.

@@ -38,16 +38,33 @@ def test_each_kind_of_prompt_gets_its_tier(text, tier):
     assert judge(text).tier == tier
 
 
-@pytest.mark.parametrize("name", ["skip-first", "skip-second", "skip-third"])
+@pytest.mark.parametrize("name", ["skip-first", "skip-second", "skip-third", "skip-a", "skip-b", "skip-c"])
 def test_nine_in_ten_technical_and_throwaway_prompts_are_skipped(name):
     texts = prompts(name)
     assert sum(judge(text).tier == "skip" for text in texts) >= 0.9 * len(texts) > 0
 
 
-@pytest.mark.parametrize("name", ["keep-second", "keep-third"])
+@pytest.mark.parametrize("name", ["keep-second", "keep-third", "keep-a", "keep-b", "keep-c"])
 def test_nearly_every_personal_prompt_is_kept(name):
     texts = prompts(name)
     assert sum(judge(text).tier != "skip" for text in texts) >= 0.97 * len(texts) > 0
+
+
+@pytest.mark.parametrize(
+    ("work", "life"),
+    [
+        ("my lmer model fails to converge", "failed my driving test"),
+        ("I pasted the wrong one", "I picked the wrong one"),
+        ("round the corners", "sold the cottage"),
+        ("I don't like this approach", "I don't like olives"),
+        ("add a birthday field to the user model", "add a birthday to the list"),
+        ("how long to boil an egg", "how do I afford a car"),
+        ("Refactor the parser. It chokes", "Refactor the parser. Got the keys"),
+        ("相对论是谁提出的", "谁都没来"),
+    ],
+)
+def test_the_form_of_a_sentence_tells_work_from_life(work, life):
+    assert (judge(work).tier, judge(life).tier) == ("skip", "full")
 
 
 @pytest.mark.parametrize("sentence", ["It's benign.", "I'm 34", "We're expecting", "项目黄了", "我好了"])
