@@ -30,7 +30,7 @@ def dashboard(console: Console, args: Namespace) -> None:
         done = export(archive.for_agent() if args.no_private else archive, args.export)
         console.show(done, lambda page: page.line(f"Wrote {done.path} ({size(done.size)})."))
         if not done.complete:
-            console.remark("The archive has more than one page can hold; the start of each list is in it.")
+            console.remark("Some of the archive did not fit in the page. `pu dashboard` shows all of it.")
         return
     from pu.dashboard.server import Server
 

@@ -122,6 +122,10 @@ class _Handler(BaseHTTPRequestHandler):
         except PuError as error:
             status = 404 if isinstance(error, NotFoundError) else 400 if isinstance(error, UsageError) else 409
             self._json(status, {"error": {"code": error.code, "message": str(error)}})
+        except OSError:
+            raise
+        except Exception as error:  # With no answer at all, the page would say that the dashboard had stopped.
+            self._json(500, {"error": {"code": "internal", "message": f"This is a fault in pu: {error!r}."}})
 
     do_GET = do_POST = _answer
 

@@ -73,15 +73,13 @@ class _Crawl:
         return [self._packed(item) for item in value] if isinstance(value, list) else value
 
     def _picture(self, capture: dict[str, Any]) -> None:
-        if (
-            capture["media"]
-            and capture["id"] not in self.pictures
-            and capture["size"] <= min(_PICTURE_BYTES, self._room)
-        ):
-            data = self.archive.raw(capture["id"])
-            if kind := image_type(data):
-                self.pictures[capture["id"]] = f"data:{kind};base64,{b64encode(data).decode()}"
-                self._room -= len(data)
+        if not (capture["media"] or "").startswith("image/") or capture["id"] in self.pictures:
+            return
+        if capture["size"] > min(_PICTURE_BYTES, self._room):
+            self.complete = False
+        elif kind := image_type(data := self.archive.raw(capture["id"])):
+            self.pictures[capture["id"]] = f"data:{kind};base64,{b64encode(data).decode()}"
+            self._room -= len(data)
 
     def run(self) -> None:
         queue: deque[Request] = deque((view, {}) for view in _FIRST_VIEWS)

@@ -33,8 +33,9 @@ def test_an_export_can_leave_out_what_is_private(pu, story, tmp_path):
         assert sum(word in (tmp_path / "page.html").read_bytes() for word in (b"Quokka", b"pelican", b"zebra")) == count
 
 
-def test_an_export_says_when_it_is_not_whole(story, tmp_path, monkeypatch):
-    monkeypatch.setattr(standalone, "_ANSWERS", 20)
+@pytest.mark.parametrize("limit", ["_ANSWERS", "_PICTURE_BYTES"])
+def test_an_export_says_when_it_is_not_whole(story, tmp_path, monkeypatch, limit):
+    monkeypatch.setattr(standalone, limit, 20)
     assert not standalone.export(story, str(tmp_path / "page.html")).complete
 
 

@@ -152,6 +152,12 @@ def test_no_query_goes_unanswered(server, odd):
     assert {reply.status for reply in replies} <= {200, 400, 404, 409}
 
 
+def test_a_fault_in_one_view_is_told_to_the_page(server, story, monkeypatch):
+    monkeypatch.setattr(story, "latest", lambda page: 1 / 0)
+    reply = request(server, "/api/captures")
+    assert (reply.status, reply.json["error"]["code"]) == (500, "internal")
+
+
 def test_a_stale_proposal_is_refused_until_it_is_forced(server, story):
     id = story.pending()[0].id
     story.set("小王", "city", "苏州", yes=True, since="2021")
