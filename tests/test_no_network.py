@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -104,6 +105,7 @@ def test_only_the_dashboard_imports_a_module_that_can_reach_a_network():
     found = {
         (path.relative_to(running.ROOT).as_posix(), name.split(".")[0])
         for path in running.ROOT.glob("pu/**/*.py")
+        if re.search(rf"\b({'|'.join(NETWORKING.split())})\b", path.read_text("utf-8"))  # Parsing is slow.
         for _, name in imports(path.relative_to(running.ROOT).as_posix(), path.read_bytes())
         if name.split(".")[0] in NETWORKING.split() and not name.startswith("urllib.parse")
     }

@@ -148,7 +148,8 @@ def blank(line: bytes, digests: set[str]) -> bytes:
     header, *candidates = line.split(_BODY)
     pieces = [header]
     for candidate in (_BODY + candidate for candidate in candidates):
-        end = _body_end(candidate, digests)
+        # Where lines have run together, `salvage` stops at the next one. Whatever it can find must be found here.
+        end = _body_end(candidate, digests) or _body_end(candidate.partition(_OPENING)[0], digests)
         pieces.append(BLANK + candidate[end:] if end else candidate)
     return b"".join(pieces)
 

@@ -1,4 +1,4 @@
-"""Ledgers whose hashes hold, and whose records once made a read fail."""
+"""Odd ledgers of the kinds that fuzzing turns up."""
 
 import json
 
@@ -6,6 +6,7 @@ import pytest
 from fuzz import records, sample
 
 from pu import Archive
+from pu.store import lines
 
 
 def sample_bodies():
@@ -38,3 +39,14 @@ def test_a_field_that_readers_cannot_follow_is_damage_in_any_type_of_record(home
     assert archive.validate().status == "failed"
     others = [capture.id for capture in archive.log(0)]
     assert others and first["id"] not in others
+
+
+def test_a_body_that_can_be_salvaged_from_lines_that_ran_together_can_be_forgotten():
+    body = {"type": "claim", "value": "a regret"}
+    line, _ = lines.encode(1, 10**15, lines.Head().hash, [body])
+    damaged = line[:-1] + b'{"hash":"}}}}\n'
+    rescued = lines.salvage(damaged, lines.Head())[0]
+    assert rescued.bodies == [body]
+    assert lines.blank(damaged, set(rescued.digests)) == damaged.replace(
+        b'{"type":"claim","value":"a regret"}', b"null"
+    )
