@@ -186,6 +186,8 @@ def _is_own_work(clause: Clause, tally: _Tally, at_work: bool) -> bool:
     texts = {word.text for word in clause.words}
     if tally.unknown and tally.shop < 2 and not texts.isdisjoint(("will", "should")):
         return False  # A plan or a choice, with too little to say that it is about the work.
+    if tally.shop + tally.vague == 1 and "a" in texts and not texts.isdisjoint(("need", "want")):
+        return False  # "I need a reset" may well be a figure of speech.
     talk = "talk" in tally.first or not texts.isdisjoint(_TALK)
     pointing = "talk" in tally.first or not texts.isdisjoint(_POINTERS)
     if tally.shop and not (clause.named and tally.shop < 2):
@@ -195,19 +197,24 @@ def _is_own_work(clause: Clause, tally: _Tally, at_work: bool) -> bool:
         return tally.unknown <= tally.vague + pointing - (tally.vague < 2)
     if tally.unknown:
         return False
-    return pointing if talk else at_work and tally.vague + pointing > 1
+    return pointing if talk else at_work and tally.vague + pointing > 1 and "was" not in texts
 
 
 def _is_about_a_thing(clause: Clause, tally: _Tally, at_work: bool) -> bool:
     """Whether a statement about nobody is a bare reply, or tells how something behaves."""
+    opening = [word.text for word in clause.words[:2]]
     if tally.shop:
+        if opening == ["it", "is"] and len(clause.words) == 3:
+            return False  # "It's terminal".
         return tally.unknown + clause.named <= 2 * tally.shop + tally.vague
-    if clause.words[0].text in ("it", "you", "你", "that", "this", "now") and not tally.unknown:
+    if opening[0] in ("nothing", "everything") and len(opening) > 1 and not at_work:
+        return False
+    if opening[0] in ("it", "you", "你", "that", "this", "now") and not tally.unknown:
         return True
     judged = any(word.text in ("is", "are") for word in clause.words)
     if at_work and not clause.named:
         # "It stalls" goes on about the thing before it; "it is benign" may be about anything.
-        goes_on = clause.words[0].text in _GOING_ON and not judged
+        goes_on = opening[0] in _GOING_ON and not judged
         return tally.unknown <= (tally.vague / 2 if clause.past else tally.vague + goes_on + (tally.vague > 1))
     if tally.vague:
         # News of a life is in the past tense or passes judgement: "the test went well", "class is awful".

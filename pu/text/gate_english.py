@@ -42,7 +42,7 @@ PERSONAL = """
     not_doing_ok not_myself had_enough when_i_ask whenever_i_ask my_boss my_partner my_child my_cat my_dog
     my_memory_is my_client_is my_contract my_shift makes_me made_me making_me they_said they_told never_again
     want_to_become start_over_at need_a_break is_it_normal_to is_it_weird is_it_wrong is_it_rude is_it_selfish
-    is_it_bad_that is_it_too_late i_run_a i_run_an we_run_a i_coach i_volunteer i_play
+    is_it_bad_that is_it_too_late i_run_a i_run_an we_run_a i_coach i_volunteer i_play i_write i_design i_develop
 """
 
 # A lasting taste, unless its object is something in the conversation ("I don't like this approach").
@@ -105,6 +105,7 @@ FOOTPRINT = """
 ASKING = """
     how_do_i how_can_i how_would_i how_should_i how_do_we how_can_we where_do_i how_do_you how_to do_you_know
     what_can_you what_is who_is who_are_you how_are_you what_year which_year how_long_do_you how_many how_much what_if
+    should_i_use can_i_use do_i_use should_i_write can_i_write do_i_write
 """
 QUESTION = "what which who whom whose when where why how"
 AUXILIARY = "is are was were does do did can could will would should"
@@ -189,7 +190,7 @@ PLAIN = """
     consistent equivalent equal opposite initial final latest additional further remaining following corresponding
     notice mention suggestion recommendation achieve accomplish involve occur remain consist belong represent indicate
     determine identify specify distinguish combine produce perform obtain figure_out turns_out supposed purpose
-    advantage downside tradeoff minimal simplest easiest fastest quickest elegant
+    advantage downside tradeoff minimal simplest easiest fastest quickest elegant early ugh
 """
 
 # Common words of other languages that are written in plain Latin letters.

@@ -44,7 +44,7 @@ def test_nine_in_ten_technical_and_throwaway_prompts_are_skipped(name):
     assert sum(judge(text).tier == "skip" for text in texts) >= 0.9 * len(texts) > 0
 
 
-@pytest.mark.parametrize("name", ["keep-second", "keep-third", "keep-a", "keep-b", "keep-c"])
+@pytest.mark.parametrize("name", ["keep-second", "keep-third", "keep-a", "keep-b", "keep-c", "keep-d"])
 def test_nearly_every_personal_prompt_is_kept(name):
     texts = prompts(name)
     assert sum(judge(text).tier != "skip" for text in texts) >= 0.97 * len(texts) > 0
