@@ -21,10 +21,14 @@ def matching(
     subjects = [f"claim:{id}" for entity in about for id in entity.ids]
     for term, weight in weights.items():
         orders = view.orders(f"term:{term}", _PER_TERM, also=subjects)
+        worth = weight * log(2 + _PER_TERM / max(len(orders), 1))
         for order in orders:
-            scores[order] = scores.get(order, 0) + weight * log(2 + _PER_TERM / len(orders))
-    best = dict(nlargest(most, scores.items(), key=lambda item: (round(item[1], 6), item[0])))
-    found = {claim.record.order: claim for claim in memory.standings(view.records_at(list(best)))}
+            scores[order] = scores.get(order, 0) + worth
+    rounded = {score: round(score, 6) for score in set(scores.values())}
+    ranked = nlargest(most, zip(map(rounded.__getitem__, scores.values()), scores, strict=True))
+    best = {order: scores[order] for _, order in ranked}
+    records = view.records_at(list(best))
+    found = {record.order: claim for record, claim in zip(records, memory.standings(records), strict=True)}
     return [(found[order], score) for order, score in best.items()]
 
 

@@ -10,6 +10,8 @@ NEUTRAL = 1  # The salience of a capture that nothing rests on.
 
 
 def feedback_on(memory: Memory, id: str) -> list[Record]:
+    if not memory.view.has("feedback"):
+        return []
     return memory.active(r for r in memory.view.records(f"of:{id}") if r.body["type"] == "feedback")
 
 
@@ -20,7 +22,7 @@ def favour(feedback: list[Record]) -> int:
 
 def last_fading(memory: Memory, batch: str | None) -> int | None:
     """When `reweight` last let this import fade."""
-    records = memory.active(memory.view.records(f"weight:{batch}")) if batch else []
+    records = memory.active(memory.view.records(f"weight:{batch}")) if batch and memory.view.has("weight") else []
     return made(records[-1])[0] if records else None
 
 

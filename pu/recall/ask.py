@@ -57,7 +57,7 @@ def ask(
     """`budget` is not met here. It only spares a deep read the work of marking more than could be shown."""
     view, question = memory.view, questions.read(memory, questions.checked(text))
     # Facts say what holds now, which is not what a read of one period asks.
-    has_facts = not span and view.orders("type:claim", 1)
+    has_facts = not span and view.has("claim")
     facts, answered = recall.answering.facts(memory, question, ("fact",), _FACTS) if has_facts else ([], False)
     ranked = ranking.rank(memory, question, facts[:_QUOTED] * answered, span, count or view.count)
     width = max(budget or limits.TEXT_BYTES, hits.WIDTH) if deep else hits.WIDTH

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from pu.recall.dating import Dating
 from pu.recall.question import Match, Question
-from pu.store.postings import FREQUENCIES, LENGTHS, among
+from pu.store.postings import FREQUENCIES, LENGTHS, Postings, among, low_bytes, positions
 from pu.store.view import View
 
 K1, B = 0.8, 0.6
@@ -34,6 +34,13 @@ def _best(scores: dict[int, float], count: int) -> list[int]:
     return [position for _, position in best[:count]]
 
 
+def _add_term(scores: dict[int, float], postings: Postings, worth: list[float]) -> None:
+    """Score a long list, in which no capture is twice, with no loop over it in Python."""
+    shared = [(p >> 8, scores[p >> 8] + worth[p & 255]) for p in among(postings, scores)]
+    scores.update(zip(positions(postings), map(worth.__getitem__, low_bytes(postings)), strict=True))
+    scores.update(shared)
+
+
 def find(
     question: Question, shape: list[float], dating: Dating | None, allowed: Allowed | None, count: int
 ) -> list[int]:
@@ -47,6 +54,9 @@ def find(
             common.append(match)
             continue
         walked += len(postings)
+        if allowed is None and len(postings) > max(len(scores), _KEPT) and len(match.terms) == 1:
+            _add_term(scores, postings, [weight * value for value in shape])
+            continue
         for posting in postings if allowed is None else [p for p in postings if allowed(p >> 8)]:
             position = posting >> 8
             scores[position] = get(position, 0) + weight * shape[posting & 255]

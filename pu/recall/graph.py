@@ -72,7 +72,7 @@ class Graph:
         """`passages` are those of the best hits; `asked` are the question's terms, which lead nowhere new."""
         self._memory, self._view = memory, memory.view
         self._passages, self._asked = passages, asked
-        self._has_entities = bool(self._view.orders("type:entity", 1))
+        self._has_entities = self._view.has("entity")
         self._labels: dict[Node, str] = {}
         self._links: dict[tuple[Node, Node], str] = {}
         self._postings: dict[str, Postings] = {}
@@ -146,8 +146,7 @@ class Graph:
         # Whether a value is current takes its field's whole history to tell, so no more are tried than are needed.
         latest_first = reversed(memory.standings(self._view.records_at(orders)))
         claims = list(islice((c for c in latest_first if memory.is_current(c) and memory.shows(c)), _FAN))[::-1]
-        is_linked = any(self._view.orders(f"link:{one}", 1) for one in entity.ids)
-        links = facts.replay.links(memory, entity)[-50:] if is_linked else []
+        links = facts.replay.links(memory, entity)[-50:] if self._view.has("link") else []
         self._links.update(((node, ("entity", link.entity_id)), link.label or "") for link in links)
         groups: list[tuple[list[Node], float, float]] = [
             ([("entity", link.entity_id) for link in links], 2, 1),

@@ -95,7 +95,7 @@ def _speakers(view: View, text: str, spoken: dict[str, Postings]) -> tuple[set[i
 def _other_words(memory: Memory, text: str, entities: list[Entity]) -> list[Others]:
     """Words of the question, each with others that may stand for it and what those are worth."""
     groups = [mentions.spoken_names(entity) for entity in entities]
-    if memory.view.orders("type:lexicon", 1):
+    if memory.view.has("lexicon"):
         groups += [entry.words for entry in recall.lexicon.entries(memory)]
     found = [(word, group, 1.0) for group in groups for word in group if mentions.holds(text, word)]
     found += [(word, others, SYNONYM) for word, others in synonyms.same_in(text).items()]
@@ -135,7 +135,7 @@ def read(memory: Memory, text: str, extra: tuple[str, ...] = ()) -> Question:
                 plain = plain.replace(wrong, right)
             worth |= {term: 1.0 for right in respelt.values() for term in terms(right)}
             lists = view.postings_of([*worth, *(SPEAKER + term for term in worth if not is_cjk(term))])
-    entities = mentions.named_in(memory, plain) if view.orders("type:entity", 1) else []
+    entities = mentions.named_in(memory, plain) if view.has("entity") else []
     spoken = {term: postings for term, postings in lists.items() if term[0] == SPEAKER and postings}
     speakers, shares = _speakers(view, plain, spoken) if spoken else (set(), {})
     only_names = all(term in shares or not lists[term] for term in own) and not periods

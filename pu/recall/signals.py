@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from math import log, sqrt
 from operator import mul
@@ -84,8 +84,10 @@ class Scorer:
     def _sitting(self, position: int) -> Sitting:
         return max(self._opens.rfind(1, 0, position + 1), 0), self._opens.find(1, position + 1)
 
-    def turns(self, position: int, steps: Iterable[int]) -> list[int]:
+    def turns(self, position: int, steps: Sequence[int]) -> list[int]:
         """Those of these steps from `position` that stay within one exchange."""
+        if not steps:
+            return []
         (first, end), at = self._sitting(position), self._columns.at
         said = at[position]
         return [s for s in steps if first <= position + s < end and abs(at[position + s] - said) <= _SAME_TALK]
@@ -107,7 +109,12 @@ class Scorer:
             if len(postings) < 12 * len(spans):
                 found = [posting for posting in postings if posting >> 8 in near]
             else:
-                found = [p for a, b in spans for p in postings[bisect_left(postings, a) : bisect_left(postings, b)]]
+                found, size, place = [], len(postings), 0
+                for first, end in spans:
+                    place = bisect_left(postings, first, place)
+                    while place < size and postings[place] < end:
+                        found.append(postings[place])
+                        place += 1
             for posting in found:
                 position, part = posting >> 8, weight * shape[posting & 255]
                 if part > parts[position].get(idea, 0):

@@ -50,6 +50,8 @@ class Column:
             return self._chunks[position >> CHUNK][position & _WITHIN]
 
     def between(self, start: int, stop: int) -> Postings:
+        if start >> CHUNK == stop >> CHUNK and (whole := self._chunks.get(start >> CHUNK)):
+            return whole[start & _WITHIN : stop & _WITHIN]
         values = array(COLUMNS[self._name])
         chunks = range(start >> CHUNK, (stop + _WITHIN) >> CHUNK)
         if missing := [chunk for chunk in chunks if chunk not in self._chunks]:

@@ -41,6 +41,7 @@ _FREQUENCY_BITS = [max(bisect_right(FREQUENCIES, count) - 1, 0) << 5 for count i
 _LONG_BREAK = 12 * 3_600_000_000
 _TWO_BYTES = 65_535
 _PIECE = 1 << 18
+_LOW = 0 if sys.byteorder == "little" else 3  # Where in a posting its low byte is.
 
 
 def code(name: str | None) -> int:
@@ -141,9 +142,12 @@ def unpack(kind: str, pieces: list[bytes]) -> Postings:
 def positions(postings: Postings) -> Postings:
     """Each posting shifted down by its low byte, with no loop in Python."""
     data = bytearray(postings)
-    low = 0 if sys.byteorder == "little" else 3
-    data[low::4] = bytes(len(postings))
-    return array("I", data[-1:] + data[:-1] if low else data[1:] + data[:1])
+    data[_LOW::4] = bytes(len(postings))
+    return array("I", data[-1:] + data[:-1] if _LOW else data[1:] + data[:1])
+
+
+def low_bytes(postings: Postings) -> bytes:
+    return postings.tobytes()[_LOW::4]
 
 
 def among(postings: Postings, wanted: Collection[int]) -> list[int]:

@@ -18,6 +18,7 @@ from pu.store.index import ID_BLOCK, VARIABLES, State, marks
 from pu.store.postings import Postings
 
 _CAPTURE = "id, speaker, role, at, time, session, ref, sha256, size, blob, start, n, private, batch, more"
+_FEW = 8  # So many rows are fetched one by one in less time than a statement for them takes to compile.
 
 
 class View:
@@ -45,7 +46,7 @@ class View:
         self.shelf: dict[object, Shelf] = {}  # Given by the store, it outlasts this view.
         self._runs: list[range] | None = None
         self._size: tuple[int, float] | None = None
-        self._judged: bool | None = None
+        self._kinds: dict[tuple[str, int], bool] = {}
         self._columns: Columns | None = None
         self._past: tuple[int, int, int] | None = None
         if as_of is not None:
@@ -109,9 +110,14 @@ class View:
 
     def has_judgements(self) -> bool:
         """Whether there is any claim, feedback or fading, which could bear on how a capture ranks."""
-        if self._judged is None:
-            self._judged = any(self.orders(f"type:{kind}", 1) for kind in ("claim", "feedback", "weight"))
-        return self._judged
+        return self.has("claim") or self.has("feedback") or self.has("weight")
+
+    def has(self, kind: str) -> bool:
+        """Whether there is any record of this type. It spares a look-up for each candidate of a question."""
+        key = (kind, self.last_record)
+        if key not in self._kinds:
+            self._kinds[key] = bool(self.orders(f"type:{kind}", 1))
+        return self._kinds[key]
 
     def counts_near(self, position: int, terms: Sequence[str]) -> dict[str, int]:
         """How many captures hold each term, among the `NEAR` or so around `position`."""
@@ -146,6 +152,8 @@ class View:
     def captures(self, positions: Iterable[int]) -> list[Capture]:
         """The captures at these positions, in the same order."""
         wanted = list(positions)
+        if len(wanted) <= _FEW:
+            return [capture for position in wanted for capture in self.select("n = ?", (position,))]
         found = {capture.position: capture for capture in self.select(f"n IN ({','.join(map(str, wanted))})")}
         return [found[position] for position in wanted if position in found]
 
