@@ -17,6 +17,8 @@ from pu.model.errors import UsageError
 if TYPE_CHECKING:
     from pu.importers.importing import Imported
 
+_NOTICES = 20
+
 
 def import_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
@@ -97,8 +99,10 @@ def _import_paths(console: Console, args: Namespace) -> None:
         )
     finally:
         console.progress("")
-    for notice in result.notices[:20]:
+    for notice in result.notices[:_NOTICES]:
         console.remark(notice)
+    if unshown := result.notices[_NOTICES:]:
+        console.remark(f"Not shown: {plural(len(unshown), 'more notice')}. --json lists them all.")
     if args.private and (earlier := result.reasons.get("already imported")):
         console.remark(f"--private does not change the {plural(earlier, 'message')} imported before.")
     _report(console, result, result.batch, _summary(result))

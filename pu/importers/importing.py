@@ -10,7 +10,7 @@ from typing import IO, NamedTuple
 
 from pu.importers import discovery
 from pu.importers.batch import Batch, groups
-from pu.importers.message import ReadOptions
+from pu.importers.message import ReadOptions, RollCall
 from pu.importers.rows import Choices, File, Row, rows
 from pu.importers.source import Source, file_source
 from pu.model.errors import PuError
@@ -53,6 +53,7 @@ def _why_nothing(target: str | Source, found: list[File]) -> str:
 
 def _read(batch: Batch, targets: Sequence[str | Source], format: str | None, options: ReadOptions) -> Iterator[Row]:
     batch.store.read(batch.known.refresh)
+    options = options._replace(roll_call=(roll_call := RollCall()))
     for target in targets:
         first, container = len(batch.files), _zip(target)
         for number, reading in enumerate(discovery.readings(target, format, options), first):
@@ -62,6 +63,7 @@ def _read(batch: Batch, targets: Sequence[str | Source], format: str | None, opt
             yield from rows(number, batch.files[-1], reading, batch.choices, batch.known)
         if not any(file.messages for file in batch.files[first:]):
             batch.notices.append(_why_nothing(target, batch.files[first:]))
+    roll_call.close()
 
 
 def _write(batch: Batch, spool: IO[bytes], total: int, progress: Progress) -> None:

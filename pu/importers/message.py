@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from pu.importers.source import Source
+from pu.model.errors import UsageError
 from pu.model.records import Body
 from pu.model.time import When
 
@@ -48,6 +49,19 @@ Item = Message | Skipped | Notice
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 
 
+class RollCall:
+    """What the chats of one import have shown of the owner's name. The owner may never speak in some of them."""
+
+    def __init__(self) -> None:
+        self.answered = False
+        self.first_miss: UsageError | None = None
+
+    def close(self) -> None:
+        """Refuse a name that was looked for and is in no chat."""
+        if self.first_miss and not self.answered:
+            raise self.first_miss
+
+
 class ReadOptions(NamedTuple):
     """Answers to what a file cannot say about itself."""
 
@@ -55,6 +69,7 @@ class ReadOptions(NamedTuple):
     encoding: str | None = None
     date_order: str | None = None  # One of DATE_ORDERS.
     everything: bool = False  # Take even what the file marks as not to be remembered.
+    roll_call: RollCall | None = None  # Without one, `me` must speak in every chat.
 
 
 class Probe(NamedTuple):

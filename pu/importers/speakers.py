@@ -6,16 +6,16 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from pu.importers.message import Notice
+from pu.importers.message import Notice, ReadOptions
 from pu.model.errors import UsageError, quoted
 from pu.model.names import name_key
 
 _SHOWN = 12
 
 
-def owner_names(name: str, me: str | None, speakers: Iterable[str]) -> tuple[set[str], list[Notice]]:
-    """The spellings of `me` among the speakers of the file `name`. With no `me`, nobody, and a notice that says so."""
-    counts = Counter(speakers)
+def owner_names(name: str, options: ReadOptions, speakers: Iterable[str]) -> tuple[set[str], list[Notice]]:
+    """The spellings of `me` among the speakers of the file `name`. If there is none, a notice that says so."""
+    me, roll_call, counts = options.me, options.roll_call, Counter(speakers)
     if not counts:
         return set(), []
     listed = ", ".join(quoted(speaker, 40) for speaker, _ in counts.most_common(_SHOWN))
@@ -25,9 +25,16 @@ def owner_names(name: str, me: str | None, speakers: Iterable[str]) -> tuple[set
         text = f"{name} does not say which speaker is you, so no message is credited to you."
         return set(), [Notice(f"{text} To credit yours, undo this import and pass --me with one of: {listed}.")]
     found = {speaker for speaker in counts if _key(speaker) == _key(me)}
-    if not found:
-        raise UsageError("unknown-speaker", f"Nobody in {name} is called {quoted(me)}.", f"Give --me one of: {listed}.")
-    return found, []
+    if found:
+        if roll_call:
+            roll_call.answered = True
+        return found, []
+    miss = UsageError("unknown-speaker", f"Nobody in {name} is called {quoted(me)}.", f"Give --me one of: {listed}.")
+    if roll_call is None:
+        raise miss
+    roll_call.first_miss = roll_call.first_miss or miss
+    advice = f"If you are one of {listed}, undo this import and bring that chat in by itself."
+    return set(), [Notice(f"{miss.cause} No message there is credited to you. {advice}")]
 
 
 def _key(name: str) -> str:

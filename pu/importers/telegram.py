@@ -43,7 +43,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
         if owner is None and not options.me:
             owner = _implied_owner(chats)
         if owner is None:
-            names, notices = owner_names(source.name, options.me, filter(None, map(_sender, messages)))
+            names, notices = owner_names(source.name, options, filter(None, map(_sender, messages)))
             yield from notices
             ids = {_user(message.get("from_id")) for message in messages if _sender(message) in names} - {None}
         else:

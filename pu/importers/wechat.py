@@ -62,7 +62,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
         by_sender = by_sender or row.sender == _OWNER
     mine: set[str] = set()
     if not names[True] and not names[False]:
-        mine, notices = owner_names(source.name, options.me, sorted(names[None] - {""}))
+        mine, notices = owner_names(source.name, options, sorted(names[None] - {""}))
         yield from notices
     for line, row in _rows(source, encoding):
         text = _words(row)

@@ -59,7 +59,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
     said = [spoken("\n".join(lines), "ios" in found.layout) if speaker else NOTICE for found, speaker, lines in turns]
     # On iOS a notice carries the group's name, which is no speaker's.
     speakers = (turn.speaker for turn, words in zip(turns, said, strict=True) if turn.speaker and words != NOTICE)
-    mine, notices = owner_names(source.name, options.me, speakers)
+    mine, notices = owner_names(source.name, options, speakers)
     yield from notices
     if title:
         yield Skipped("text before the first message")

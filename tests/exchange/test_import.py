@@ -6,6 +6,8 @@ from hashlib import sha256
 
 import pytest
 
+from pu.model.errors import PuError
+
 KEY = "sk-" + "ant-api03-" + "Ab1" * 14
 
 
@@ -154,3 +156,22 @@ def test_a_file_that_yields_nothing_says_so(pu, tmp_path, home, content):
     (tmp_path / "conversations.json").write_text(content)
     assert "holds no messages" in pu("import", tmp_path / "conversations.json").err
     assert not home.exists()
+
+
+def test_the_owner_need_speak_in_only_one_chat_of_an_import(pu, archive, tmp_path):
+    (chats := tmp_path / "chats").mkdir()
+    (chats / "WhatsApp Chat with Bees.txt").write_text("25/03/2024, 09:00 - Ann: The swarm left\n")
+    (chats / "WhatsApp Chat with Cy.txt").write_text("26/03/2024, 09:00 - Bo: On my way\n")
+    with pytest.raises(PuError, match=r"Bees.txt is called 'Di'\. Give --me one of: 'Ann'"):
+        archive.import_files(chats, me="Di")
+    assert not archive.exists()
+    [notice] = archive.import_files(chats, me="Bo").notices
+    assert "Bees.txt is called 'Bo'. No message there is credited to you." in notice
+    assert [(capture.speaker, capture.role) for capture in archive.log()] == [("Ann", "other"), ("Bo", "user")]
+
+
+def test_notices_that_do_not_fit_on_the_screen_are_counted(pu, tmp_path):
+    paths = [tmp_path / f"{number}.jsonl" for number in range(23)]
+    for path in paths:
+        path.touch()
+    assert "Not shown: 3 more notices." in pu("import", *paths).err
