@@ -6,8 +6,10 @@ Every pattern starts at a fixed word or at the edge of a run, and bounds what it
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
+
+from pu.text import colours
 
 _Found = tuple[str, int, int]  # A secret's kind, start and length.
 _Finder = Callable[[re.Match[str]], _Found | None]
@@ -216,19 +218,34 @@ _RULES: tuple[_Rule, ...] = (
 _CUES = tuple(dict.fromkeys(cue for cues, _, _ in _RULES for cue in cues))
 
 
-def _replaced(text: str, pattern: str, find: _Finder) -> str:
-    parts, done = [], 0
+def _secrets(text: str, pattern: str, find: _Finder) -> Iterator[tuple[str, int, int]]:
+    """The kind, start and end of each."""
+    done = 0
     for match in _compiled(pattern).finditer(text):
         if match.start() >= done and (found := find(match)):
             kind, start, length = found
-            parts += [text[done:start], f"[masked: {kind}]"]
             done = start + length
+            yield kind, start, done
+
+
+def _coloured_secrets(text: str, pattern: str, find: _Finder) -> Iterator[tuple[str, int, int]]:
+    """Those that a terminal shows, where a colour code touches a secret or parts it from its name."""
+    shown, place = colours.removed(text)
+    return ((kind, place(start), place(end - 1) + 1) for kind, start, end in _secrets(shown, pattern, find))
+
+
+def _replaced(text: str, secrets: Iterator[tuple[str, int, int]]) -> str:
+    parts, done = [], 0
+    for kind, start, end in secrets:
+        parts += [text[done:start], f"[masked: {kind}]"]
+        done = end
     return "".join([*parts, text[done:]])
 
 
 def mask(text: str) -> str:
     """`text` with each secret replaced by `[masked: KIND]`, or the same object if it has none. Idempotent."""
-    lowered = text.lower()
+    coloured = colours.ESCAPE in text
+    lowered = (colours.removed(text)[0] if coloured else text).lower()
     for cue in _CUES:
         if cue in lowered:
             break
@@ -237,5 +254,7 @@ def mask(text: str) -> str:
     masked = text
     for cues, pattern, find in _RULES:
         if any(cue in lowered for cue in cues):
-            masked = _replaced(masked, pattern, find)
+            masked = _replaced(masked, _secrets(masked, pattern, find))
+            if coloured:
+                masked = _replaced(masked, _coloured_secrets(masked, pattern, find))
     return text if masked == text else mask(masked)

@@ -15,11 +15,12 @@ from itertools import chain
 from operator import add
 from typing import NamedTuple
 
+from pu.text.colours import ESCAPE, blanked
 from pu.text.stemmer import stem
 from pu.text.stopwords import DIVIDERS, STOP, UNDIVIDED
 
 # Raise it whenever `terms` would answer differently for some text: an index of another version is rebuilt.
-VERSION = 1
+VERSION = 2
 TERM_LENGTH = 64
 
 _CACHE_ENTRIES = 100_000
@@ -86,13 +87,15 @@ def terms(text: str) -> list[str]:
 
     No term holds whitespace, a control character or ASCII punctuation, or is longer than TERM_LENGTH.
     """
+    if ESCAPE in text:  # Tested here, to save a call for every text that is indexed.
+        text = blanked(text)
     chunks = text.encode("utf-8", "surrogatepass").translate(_CHUNK_BYTES).split()
     return list(chain.from_iterable(map(_TERMS.__getitem__, chunks)))
 
 
 def tokens(text: str) -> Iterator[Token]:
     """The same terms as `terms`, each with its place. The terms of a contraction all span the whole of it."""
-    for match in _pattern(_CHUNK).finditer(text):
+    for match in _pattern(_CHUNK).finditer(blanked(text)):
         chunk = match[0]
         start, end = match.span()
         if chunk.isascii() and "'" not in chunk:
@@ -109,7 +112,7 @@ def query_terms(text: str) -> list[str]:
     Left out are stop words, pairs that reach into a function word, single letters of a kana, Hangul or Thai word, and
     a short number that is part of a name. A question made of nothing else keeps all its terms.
     """
-    folded = fold(text)
+    folded = fold(blanked(text))
     found = list(_cut(folded))
     grammar = _divider_places(folded)
     kept = [

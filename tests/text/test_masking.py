@@ -116,3 +116,17 @@ def test_a_long_run_of_near_misses_is_got_through(unit):
 def test_an_ordinary_message_compiles_nothing():
     code = "from pu.text import masking as m; m.mask('Dinner at eight?'); print(m._compiled.cache_info().currsize)"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"0"
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        *((f"use \x1b[1;32m{key}\x1b[0m now", "use \x1b[1;32m[masked: api key]\x1b[0m now") for key in KEYS[:8:6]),
+        (f"\x1b[31m\x1b[Ksk-\x1b[m\x1b[K{noise(48)}", "\x1b[31m\x1b[K[masked: api key]"),
+        ("password=\x1b[1mhunter2Xy9\x1b[0m ok", "password=\x1b[1m[masked: password]\x1b[0m ok"),
+        (f"\x1b[36mAPI_KEY\x1b[0m={noise(20)}", "\x1b[36mAPI_KEY\x1b[0m=[masked: api key]"),
+        ("password: \x1b[31mrequired\x1b[0m", "password: \x1b[31mrequired\x1b[0m"),
+    ],
+)
+def test_colour_codes_hide_no_secret(text, masked):
+    assert (mask(text), mask(masked)) == (masked, masked)

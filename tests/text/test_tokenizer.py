@@ -179,3 +179,9 @@ def test_what_was_stored_holds_every_term_that_is_asked(stored, asked):
 )
 def test_an_unrelated_text_holds_none(stored, asked):
     assert set(query_terms(asked)).isdisjoint(terms(stored))
+
+
+def test_a_colour_code_is_no_part_of_the_word_after_it():
+    text = "\x1b[1;31m\x1b[KBerlin\x1b[0m trip"
+    assert terms(text) == query_terms(text) == ["berlin", "trip"]
+    assert [text[start:end] for _, start, end in tokens(text)] == ["Berlin", "trip"]
