@@ -15,6 +15,7 @@ from pu.archive import Archive
 from pu.model import limits
 from pu.model.errors import PuError
 from pu.store import home
+from pu.text.prompts import typed_in_claude_code, typed_in_codex
 from pu.text.recalled import without_recalled
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ class Event(NamedTuple):
     name: str
     session: str | None
     folder: str | None
-    prompt: str | None
+    prompt: str
     ref: str | None
     continued: bool  # A Stop hook has sent the agent back already in this turn.
 
@@ -92,6 +93,13 @@ def _label(value: object) -> str | None:
     return text and (text.strip()[: limits.LABEL_BYTES // 4] or None)
 
 
+def _typed(event: dict[str, Any]) -> str:
+    """The person's own part of the prompt. One to which the client added nothing stays byte for byte."""
+    prompt = _whole(event.get("prompt")) or ""
+    typed = (typed_in_codex if "turn_id" in event else typed_in_claude_code)(prompt).strip()
+    return without_recalled(prompt if typed == prompt.strip() else typed)
+
+
 def parse(data: bytes) -> Event:
     if len(data) > EVENT_BYTES:
         raise limits.over_limit("a hook's event", EVENT_BYTES, "Keep a large text with `pu capture --attach`.")
@@ -106,7 +114,7 @@ def parse(data: bytes) -> Event:
         found["hook_event_name"],
         _label(found.get("session_id")),
         folder if isinstance(folder, str) else None,
-        _whole(found.get("prompt")),
+        _typed(found),
         _label(found.get("prompt_id") or found.get("turn_id")),
         bool(found.get("stop_hook_active")),
     )
@@ -129,15 +137,14 @@ def _on_start(archive: Archive, event: Event, seconds: float, reply: Reply) -> N
 
 
 def _on_prompt(archive: Archive, event: Event, seconds: float, reply: Reply) -> None:
-    text = without_recalled(event.prompt or "")
-    prompt = archive.consider(text, session=event.session, ref=event.ref)
+    prompt = archive.consider(event.prompt, session=event.session, ref=event.ref)
     found: list[Reminders] = []
     heard: list[Heard] = []
 
     def job() -> None:
         try:  # Before the capture, which would otherwise be the best match for itself.
             if archive.exists():
-                found.append(archive.remind(text, session=event.session))
+                found.append(archive.remind(event.prompt, session=event.session))
         except Exception as error:  # The words matter more than the reminders.
             reply.remarks.append(described(error))
         if prompt:
@@ -171,9 +178,8 @@ _HANDLERS = {"SessionStart": _on_start, "UserPromptSubmit": _on_prompt, "Stop": 
 
 def _is_too_long_to_wait_for(event: Event, seconds: float) -> bool:
     """Masking cannot be cut short, nor a prompt spooled unmasked. One over the limit is refused before masking."""
-    prompt = event.prompt or ""
-    slow = event.name == "UserPromptSubmit" and len(prompt) > max(seconds, SECONDS) * _MASKED_A_SECOND
-    return slow and len(without_recalled(prompt).encode()) <= limits.TEXT_BYTES
+    slow = event.name == "UserPromptSubmit" and len(event.prompt) > max(seconds, SECONDS) * _MASKED_A_SECOND
+    return slow and len(event.prompt.encode()) <= limits.TEXT_BYTES
 
 
 def respond(data: bytes, locate: Callable[[], str], seconds: float, reply: Reply) -> None:

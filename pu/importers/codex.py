@@ -13,18 +13,10 @@ from pu.importers import chats, transcripts
 from pu.importers.chats import Fields, fields, label, listed, string
 from pu.importers.message import Item, Message, Probe, ReadOptions, Skipped
 from pu.importers.source import Source
+from pu.text.prompts import typed_in_codex
 from pu.text.recalled import without_recalled
 
 _EVENT_ROLES = {"usermessage": "user", "agentmessage": "assistant"}
-_INJECTED = (
-    r"environment_context|user_instructions|turn_aborted|user_shell_command|user_action|skill"
-    r"|subagent_notification|hook_prompt|collaboration_mode|recommended_plugins|goal_context|codex_internal_context"
-)
-_NOT_TYPED = re.compile(
-    r"\s*(?:# AGENTS\.md instructions|<permissions instructions>|</?image(?: name=[^<>]*)?>\s*$"
-    r"|Another language model started to solve this problem|Warning: apply_patch was requested)"
-)
-_REQUEST = re.compile(r"^## My request(?: for Codex)?:[ \t]*\r?$", re.MULTILINE)  # After an editor's open files.
 
 
 def recognises(probe: Probe) -> bool:
@@ -100,16 +92,7 @@ def _finished_turns(responses: list[Item]) -> list[Item]:
 
 
 def _message(role: str, blocks: list[str], session: str | None, at: object, folder: str | None) -> Message | Skipped:
-    kept = [without_recalled(_typed(block) if role == "user" else block) for block in blocks]
+    kept = [without_recalled(typed_in_codex(block) if role == "user" else block) for block in blocks]
     if blocks and not any(map(str.strip, kept)):
         return chats.NOTICE
     return chats.said("\n\n".join(filter(str.strip, kept)), role, None, session, at, folder)
-
-
-def _typed(block: str) -> str:
-    """The part of a block that the person wrote."""
-    if _NOT_TYPED.match(block):
-        return ""
-    if block.lstrip().startswith(("#", "<")) and (request := _REQUEST.search(block)):
-        return block[request.end() :]
-    return transcripts.without_leading(block, _INJECTED)

@@ -46,15 +46,24 @@ class _Gate:
     def __init__(self) -> None:
         self._excluded = home.excluded_folders()
         self._folders: dict[str, bool] = {}
+        self._projects: dict[str | None, str] = {}  # Where each session began.
         self._answering: set[str | None] = set()
+
+    def _is_excluded(self, folder: str) -> bool:
+        if folder not in self._folders:
+            self._folders[folder] = home.is_within(folder, self._excluded)
+        return self._folders[folder]
 
     def judge(self, message: Message) -> tuple[str | None, str | None]:
         """The reason to skip it, or its tier."""
         from pu.text.gate import judge
 
-        if message.folder and message.folder not in self._folders:
-            self._folders[message.folder] = home.is_within(message.folder, self._excluded)
-        if message.folder and self._folders[message.folder]:
+        if message.folder:
+            self._projects.setdefault(message.session, message.folder)
+        # An agent may leave its project's folder, and is still in that project.
+        if any(map(self._is_excluded, filter(None, (message.folder, self._projects.get(message.session))))):
+            if message.role == "user":
+                self._answering.discard(message.session)
             return "in an excluded folder", None
         tier = judge(message.text).tier if message.role == "user" or message.session in self._answering else "skip"
         if message.role == "user":

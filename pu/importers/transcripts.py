@@ -46,17 +46,6 @@ def session_in_name(source: Source) -> str | None:
     return found[0] if found else None
 
 
-def without_leading(text: str, tags: str) -> str:
-    """`text` less the elements that the client put before it, whose names match `tags`."""
-    opening, place = re.compile(rf"\s*<({tags})(?:\s[^<>]*)?>"), 0
-    while found := opening.match(text, place):
-        end = text.find(f"</{found[1]}>", found.end())
-        if end < 0:
-            break
-        place = end + len(found[1]) + 3
-    return text[place:]
-
-
 def _is_reformatted(source: Source, encoding: str) -> bool:
     """Whether the lines were made into an array or indented, as by jq."""
     with source.open() as stream:

@@ -175,3 +175,35 @@ def test_notices_that_do_not_fit_on_the_screen_are_counted(pu, tmp_path):
     for path in paths:
         path.touch()
     assert "Not shown: 3 more notices." in pu("import", *paths).err
+
+
+def test_a_session_begun_in_an_excluded_folder_stays_excluded_when_the_agent_leaves_it(pu, tmp_path):
+    pu("setup", "exclude", tmp_path / "client")
+    inside = transcript(tmp_path / "a", ("user", "My dad died last week"), folder=tmp_path / "client")
+    outside = transcript(tmp_path / "b", ("user", "My sister lives in Porto"), folder=tmp_path / "scratch")
+    (tmp_path / "s.jsonl").write_text(inside.read_text() + outside.read_text())
+    assert pu("import", tmp_path / "s.jsonl", "--json").json["reasons"] == {"in an excluded folder": 2}
+
+
+@pytest.mark.parametrize("client", ["claude-code", "codex"])
+def test_the_hook_and_an_import_agree_on_the_words_under_an_editor_s_preamble(pu, archive, tmp_path, client):
+    words, selected, path = "My dad died last week", "My wife is a pilot.", tmp_path / "s.jsonl"
+    if client == "codex":
+        prompt = f"# Context from my IDE setup:\n\n{selected}\n\n## My request for Codex:\n{words}\n"
+        lines = [("session_meta", {"id": "s1"}), ("event_msg", {"type": "user_message", "message": prompt})]
+        path.write_text("".join(json.dumps({"type": kind, "payload": payload}) + "\n" for kind, payload in lines))
+    else:
+        prompt = f"<ide_selection>{selected}</ide_selection>\n{words}"
+        transcript(path, ("user", prompt))
+    event = {"hook_event_name": "UserPromptSubmit", "session_id": "s1", "prompt": prompt, "cwd": str(tmp_path)}
+    pu("hook", stdin=json.dumps(event | {"turn_id" if client == "codex" else "prompt_id": "p1"}).encode())
+    assert texts(archive) == [words]
+    assert archive.import_files(path).reasons == {"already captured": 1}
+    archive.forget(archive.log()[0].id, apply=True)
+    assert archive.import_files(path).reasons == {"forgotten": 1}
+
+
+def test_the_hook_credits_no_notification_to_the_owner(pu, archive):
+    prompt = "<task-notification>\nThe letter says: My dad died last week.\n</task-notification>"
+    pu("hook", stdin=json.dumps({"hook_event_name": "UserPromptSubmit", "prompt": prompt}).encode())
+    assert not archive.exists()
