@@ -35,6 +35,20 @@ def _words(entry: object) -> list[str]:
     return [entry["command"], *map(str, entry["args"])] if isinstance(entry["args"], list) else []
 
 
+def _listed(server: object) -> list[str]:
+    words = _words(server)
+    return [f"MCP server: {launch.shell_line(words)}"] if words else []
+
+
+def _is_set_up(server: object) -> bool:
+    return launch.is_generated(_words(server), "mcp")
+
+
+def _by_hand(server: object) -> list[str]:
+    """What a server's entry runs, unless set-up wrote it."""
+    return [] if _is_set_up(server) else _words(server)
+
+
 def _replaceable(server: object) -> bool:
     return isinstance(server, dict) and "args" in server and "mcp" in _words(server)
 
@@ -71,8 +85,7 @@ class JsonServer(NamedTuple):
         return text
 
     def listed(self, text: str) -> list[str]:
-        words = _words(self._entry(text))
-        return [f"MCP server: {launch.shell_line(words)}"] if words else []
+        return _listed(self._entry(text))
 
     def add(self, text: str) -> str:
         present = self._entry(text)
@@ -84,10 +97,9 @@ class JsonServer(NamedTuple):
         return self._run(text, self.words)
 
     def withdraw(self, text: str, before: str) -> str:
-        if not launch.is_generated(_words(self._entry(text)), "mcp"):
+        if not _is_set_up(self._entry(text)):
             return text
-        earlier = _words(self._entry(before))
-        if earlier and not launch.is_generated(earlier, "mcp"):
+        if earlier := _by_hand(self._entry(before)):
             return self._run(text, earlier)
         return _pruned(json_text.delete(text, ("mcpServers", NAME)), before, "mcpServers")
 
@@ -174,8 +186,7 @@ class TomlServer(NamedTuple):
         return text
 
     def listed(self, text: str) -> list[str]:
-        words = _words(self._entry(text))
-        return [f"MCP server: {launch.shell_line(words)}"] if words else []
+        return _listed(self._entry(text))
 
     def add(self, text: str) -> str:
         if self._statements(text):
@@ -190,10 +201,9 @@ class TomlServer(NamedTuple):
         return text + json_text.newline(text).join([*gap, *lines, ""])
 
     def withdraw(self, text: str, before: str) -> str:
-        if not launch.is_generated(_words(self._entry(text)), "mcp"):
+        if not _is_set_up(self._entry(text)):
             return text
-        earlier = _words(self._entry(before))
-        if earlier and not launch.is_generated(earlier, "mcp"):
+        if earlier := _by_hand(self._entry(before)):
             return self._run(text, earlier)
         newline = json_text.newline(text)
         for statement in reversed(self._statements(text)):

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from pu.importers import chats
 from pu.importers.chats import Fields, fields, label, listed, string
+from pu.importers.entries import MALFORMED
 from pu.importers.message import Item, Message, Probe, ReadOptions, Skipped
 from pu.importers.source import Source
 
@@ -70,7 +71,7 @@ def _message(message: Fields, key: str, session: str | None) -> Message | Skippe
     content, metadata = message.get("content"), fields(message.get("metadata"))
     kind = string(fields(content).get("content_type"))
     if not role:
-        return chats.MALFORMED
+        return MALFORMED
     hidden = metadata.get("is_visually_hidden_from_conversation") or metadata.get("is_user_system_message")
     if role in ("system", "developer") or hidden or kind in _CONTEXT:
         return chats.NOTICE

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from pu.importers.decoding import open_text
+from pu.importers.entries import MALFORMED, entry, opens_object
 from pu.importers.jsonstream import json_records, mended
 from pu.importers.message import Item, Message, ReadOptions, Skipped
 from pu.importers.source import Source
@@ -17,7 +18,6 @@ from pu.model.time import When, local
 
 Fields = dict[str, Any]
 
-MALFORMED = Skipped("malformed")
 NO_TEXT = Skipped("no text")
 TOOL = Skipped("tool traffic or reasoning")
 NOTICE = Skipped("written by the program")
@@ -27,8 +27,7 @@ _TIMESTAMPS = Timestamps("mdy", tuple)
 
 def has_keys(head: str, *patterns: str) -> bool:
     """Whether `head` opens a JSON object, or an array of them, and has a key that matches each pattern."""
-    opens = re.match(r'\s*(?:\[\s*)?\{\s*"', head)
-    return bool(opens) and all(re.search(rf'"(?:{pattern})"\s*:', head) for pattern in patterns)
+    return opens_object(head) and all(re.search(rf'"(?:{pattern})"\s*:', head) for pattern in patterns)
 
 
 def conversations(source: Source, options: ReadOptions, reader: Callable[[Fields], Iterator[Item]]) -> Iterator[Item]:
@@ -84,9 +83,7 @@ def moment(value: object) -> When | None:
 def said(
     text: str, role: str, ref: str | None, session: str | None, at: object, folder: str | None = None
 ) -> Message | Skipped:
-    text = mended(text).replace("\r\n", "\n").strip()
-    if not text:
+    if not text or text.isspace():
         return NO_TEXT
-    if 4 * len(text) > limits.TEXT_BYTES and len(text.encode()) > limits.TEXT_BYTES:
-        return Skipped(f"over the limit of {limits.TEXT_BYTES >> 20} MiB")
-    return Message(text, ref, session, role, role, moment(at), folder)
+    item = entry(text, moment(at), ref=ref, session=session, role=role)
+    return item._replace(folder=folder) if folder and isinstance(item, Message) else item

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from pu.importers import chats
 from pu.importers.chats import Fields, fields, label, listed, string
+from pu.importers.entries import MALFORMED
 from pu.importers.message import Item, Probe, ReadOptions, Skipped
 from pu.importers.source import Source
 
@@ -32,7 +33,7 @@ def _conversation(conversation: Fields) -> Iterator[Item]:
     for message in map(fields, messages):
         sender = string(message.get("sender") or message.get("role")).strip().lower()
         if sender not in _ROLES:
-            yield chats.NOTICE if sender == "system" else chats.MALFORMED
+            yield chats.NOTICE if sender == "system" else MALFORMED
             continue
         ref = label(message.get("uuid"), message.get("id"))
         yield chats.said(_text(message, _ROLES[sender]), _ROLES[sender], ref, session, message.get("created_at"))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from pu.importers import chats, transcripts
 from pu.importers.chats import Fields, fields, label, listed, string
+from pu.importers.entries import MALFORMED
 from pu.importers.message import Item, Message, Probe, ReadOptions, Skipped
 from pu.importers.source import Source
 from pu.text.prompts import typed_in_claude_code
@@ -44,7 +45,7 @@ def _message(line: Fields, session: str | None, folder: str | None) -> Message |
         return chats.NOTICE
     content = queued.get("prompt") if queued else message.get("content", line.get("message"))
     if type(content) not in (str, list):
-        return chats.MALFORMED
+        return MALFORMED
     role = "assistant" if line.get("type") == "assistant" else "user"
     blocks = chats.texts(content)
     if not blocks:

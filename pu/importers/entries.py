@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from pu.importers.decoding import open_text
-from pu.importers.jsonstream import json_values
+from pu.importers.jsonstream import json_values, mended
 from pu.importers.message import Message, Probe, ReadOptions, Skipped
 from pu.importers.source import Source
 from pu.model import limits
@@ -27,11 +27,11 @@ def entry(
     role: str = "user",
 ) -> Message | Skipped:
     """A message with its text trimmed, LF for CRLF, and its time cut to the second; or why there is none."""
-    text = _encodable(text.replace("\r\n", "\n").strip())
+    text = mended(text.replace("\r\n", "\n").strip())
     if not text:
         return Skipped("empty")
     if 4 * len(text) > limits.TEXT_BYTES and len(text.encode()) > limits.TEXT_BYTES:
-        return Skipped(f"over {limits.TEXT_BYTES >> 20} MiB")
+        return Skipped(f"over the limit of {limits.TEXT_BYTES >> 20} MiB")
     if at and at.start.microsecond:
         at = at._replace(start=at.start.replace(microsecond=0))
     nameless = role if role in ("user", "assistant") else None
@@ -42,7 +42,7 @@ def label(value: object) -> str | None:
     """A string or a whole number as a label within the limit. None for a blank, or for anything else."""
     if type(value) is not str and type(value) is not int:
         return None
-    return _encodable(str(value).strip()[:_LABEL_CHARACTERS]) or None
+    return mended(str(value).strip()[:_LABEL_CHARACTERS]) or None
 
 
 def documents(source: Source, options: ReadOptions) -> list[Any]:
@@ -53,11 +53,9 @@ def documents(source: Source, options: ReadOptions) -> list[Any]:
 
 def json_keys(probe: Probe) -> set[str]:
     """The keys, at any depth, in the start of a JSON file. Empty for any other file."""
-    if not re.match(r'\s*(?:\[\s*)?\{\s*"', probe.head):
-        return set()
-    return set(re.findall(r'"(\w{1,40})"\s*:', probe.head))
+    return set(re.findall(r'"(\w{1,40})"\s*:', probe.head)) if opens_object(probe.head) else set()
 
 
-def _encodable(text: str) -> str:
-    """Half of a surrogate pair, left where a program cut an emoji in two, becomes U+FFFD."""
-    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
+def opens_object(head: str) -> bool:
+    """Whether `head` opens a JSON object, or an array of them."""
+    return bool(re.match(r'\s*(?:\[\s*)?\{\s*"', head))

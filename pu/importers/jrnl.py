@@ -10,7 +10,7 @@ from typing import Any
 from pu.importers.decoding import unix_lines, whole_text
 from pu.importers.entries import MALFORMED, UNDATABLE, documents, entry, json_keys
 from pu.importers.message import Item, Message, Notice, Probe, ReadOptions, Skipped
-from pu.importers.source import Source, bad_row
+from pu.importers.source import Source, in_row
 from pu.importers.timestamps import Timestamps, machine_time
 from pu.model.errors import PuError
 from pu.model.time import When
@@ -71,8 +71,7 @@ def _entries(name: str, lines: list[str], options: ReadOptions) -> Iterator[Item
                 when = timestamps.read(stamps[number][0])
             except PuError as error:
                 if "--date-order" in error.hint:
-                    problem = error.cause[0].lower() + error.cause[1:].removesuffix(".")
-                    raise bad_row(name, number + 1, problem, error.hint) from None
+                    raise in_row(error, name, number + 1) from None
                 unread += [number + 1] if re.search("[0-9]:[0-9]{2}", stamps[number][0]) else []
         if when is None or when.unit not in ("instant", "day"):
             body.append(line)

@@ -12,7 +12,7 @@ from typing import Any, TextIO
 from pu.importers.decoding import detect_encoding, open_text
 from pu.importers.jsonstream import json_array, json_lines, json_values, mended
 from pu.importers.message import Message, Probe, ReadOptions, Skipped
-from pu.importers.source import Source, bad_row
+from pu.importers.source import Source, bad_row, in_row
 from pu.importers.table import column_key, find_columns, read_table
 from pu.importers.timestamps import Timestamps
 from pu.model import limits
@@ -87,8 +87,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Message | Skipped]:
                 timestamps.read(_moment(at, time)),
             )
         except PuError as error:
-            problem = error.cause[0].lower() + error.cause[1:].removesuffix(".")
-            raise bad_row(source.name, line, problem, error.hint) from None
+            raise in_row(error, source.name, line) from None
 
 
 def _has_text_key(head: str) -> bool:

@@ -53,6 +53,11 @@ def bad_row(name: str, line: int, problem: str, hint: str) -> PuError:
     return PuError("bad-row", f"{name}, line {line}: {problem}.", hint)
 
 
+def in_row(error: PuError, name: str, line: int) -> PuError:
+    """An error about a value, as the error for its place in a file."""
+    return bad_row(name, line, error.cause[0].lower() + error.cause[1:].removesuffix("."), error.hint)
+
+
 def unreadable(name: str, error: OSError) -> PuError:
     cause = f"Cannot read {quoted(name, 200)}: {error.strerror or error}."
     return PuError("unreadable", cause, "Check its permissions, and that no other program has it locked.")

@@ -13,6 +13,7 @@ from functools import partial
 from pu.importers import chats
 from pu.importers.chats import Fields
 from pu.importers.decoding import detect_encoding, lines, open_text
+from pu.importers.entries import MALFORMED
 from pu.importers.jsonstream import json_records
 from pu.importers.message import ReadOptions, Skipped
 from pu.importers.source import Source, unreadable
@@ -28,7 +29,7 @@ def records(source: Source, options: ReadOptions) -> Iterator[Fields | Skipped]:
         errors = "replace" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
         if _is_reformatted(source, encoding):
             with open_text(source, encoding) as whole:
-                yield from (chats.fields(record) or chats.MALFORMED for record in json_records(whole, source.name))
+                yield from (chats.fields(record) or MALFORMED for record in json_records(whole, source.name))
             return
         with source.open() as stream, io.TextIOWrapper(stream, encoding, errors, newline="") as text:
             for line in lines(text, source.name):

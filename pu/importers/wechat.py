@@ -13,7 +13,7 @@ from typing import NamedTuple
 from pu.importers.decoding import detect_encoding, open_text
 from pu.importers.entries import UNDATABLE, entry
 from pu.importers.message import Item, Probe, ReadOptions, Skipped
-from pu.importers.source import Source, bad_row
+from pu.importers.source import Source, bad_row, in_row
 from pu.importers.speakers import owner_names
 from pu.importers.table import column_key, find_columns, header_in, read_table
 from pu.importers.timestamps import Timestamps, on_local_clock
@@ -73,8 +73,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
             at = _time(row, timestamps)
         except PuError as error:
             if error.code == "ambiguous-date" or "date-order" in error.hint or "spreadsheet" in error.cause:
-                problem = error.cause[0].lower() + error.cause[1:].removesuffix(".")
-                raise bad_row(source.name, line, problem, error.hint) from None
+                raise in_row(error, source.name, line) from None
             yield UNDATABLE
             continue
         sent = _SENT.get(_code(row.sent))
