@@ -11,7 +11,7 @@ from pu.importers.rows import Choices, File, Row
 from pu.importers.source import Source
 from pu.model import limits
 from pu.model.records import Body
-from pu.store import files
+from pu.store import files, watch
 from pu.store.blobs import Staged, digest_of
 from pu.store.capturing import file_name
 from pu.store.draft import Draft, new_body
@@ -48,6 +48,7 @@ class Batch:
         self.files: list[File] = []
         self.zips: dict[int, Source] = {}  # For the number of a file, the zip that it is in.
         self.known = Known()
+        self._watch = store.read(watch.Watch)
         self.added = 0
         self.claims: Counter[str] = Counter()
         self.notices: list[str] = []
@@ -60,13 +61,16 @@ class Batch:
         self._staged.append(self.store.blobs.stage(_pieces(source)))
         return self._staged[-1]
 
+    def _say_not_kept(self, name: str, why: str) -> None:
+        self.notices.append(f"The original of {name} is not kept: it {why}.")
+
     def _describe(
         self, source: Source, name: str, members: list[File], keep: bool
     ) -> tuple[Body, bytes | Staged | None]:
         reasons = {reason for file in members for reason in file.reasons}
         if keep and ("forgotten" in reasons or source.size > limits.ATTACHMENT_BYTES):
             why = "holds a forgotten message" if "forgotten" in reasons else "is over 2 GiB"
-            self.notices.append(f"The original of {name} is not kept: it {why}.")
+            self._say_not_kept(name, why)
             keep = False
         elif keep and any(file.masked or FORMATS[file.format].gated for file in members):
             self.notices.append(f"The kept original of {name} holds all that was masked or passed over.")
@@ -93,14 +97,14 @@ class Batch:
     def _new(self, view: View, rows: list[Row]) -> tuple[list[Row], list[tuple[int, str]]]:
         """Another writer may have added some of these since they were read, and a file may repeat itself."""
         self.known.refresh(view)
+        if self.body["id"] in self.known.erased or self._watch.went_back(view):
+            raise watch.changed("import")
         new: dict[bytes, Row] = {}
         skipped = []
-        erased: set[str] | None = None
+        erased = self.known.erased
         for row in rows:
             reason = "already imported" if row[1] in new else self.known.reason_to_skip(row[1])
             if not reason and "id" in row[3]:
-                if erased is None:
-                    erased = {one["id"] for record in view.records("type:tombstone") for one in record.body["erased"]}
                 held = view.capture(row[3]["id"], text=False)
                 undone = held and any(r.body["batch"] == held.batch for r in view.records("type:withdraw"))
                 reason = "forgotten" if row[3]["id"] in erased else "already imported" if held and not undone else None
@@ -116,10 +120,14 @@ class Batch:
         numbers = dict.fromkeys(row[0] for row in group)
         zips = dict.fromkeys(self.zips[number] for number in numbers if number in self.zips)
         for record, content in (*(self._records[key] for key in zips), *(self._records[key] for key in numbers)):
-            if not view.record(record["id"]):
-                bodies.append(record)
-                if content:
-                    draft.keep(content)
+            if view.record(record["id"]) or record["id"] in self.known.erased:
+                continue
+            if content and self._watch.forgot(view):
+                self._say_not_kept(record["name"], "may hold what was forgotten just now")
+                record = {name: value for name, value in record.items() if name not in ("kept", "repeats")}
+            elif content:
+                draft.keep(content)
+            bodies.append(record)
         packed = b"\n".join([row[2] for row in group])
         shared = {"blob": draft.keep(packed) if any(row[2] for row in group) else None, "batch": batch}
         shared |= {"private": True} if self.choices.private else {}
@@ -202,6 +210,7 @@ class Batch:
                         if extra and "attachment" in extra
                     }
                 skipped = self.store.write(job, checked=True)
+                self._watch.reach(drafts[0].view)
             finally:
                 for count, statuses in done[: drafts[0].landed if drafts else 0]:
                     self.added += count

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from pu.model.records import ROLES, Body
@@ -166,6 +166,10 @@ def fault(body: Any) -> str | None:
         except (ValueError, TypeError, LookupError, AttributeError, OverflowError):
             return f"has a bad {name}"
     return None
+
+
+def erased_ids(tombstones: Iterable[Body]) -> set[str]:
+    return {erased["id"] for tombstone in tombstones for erased in tombstone["erased"]}
 
 
 def references(body: Body) -> list[str]:

@@ -8,6 +8,7 @@ from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
 from pu.model import limits
+from pu.model.bodies import erased_ids
 from pu.model.errors import PuError
 from pu.model.identity import heard, numbered, peppered
 from pu.model.time import When, decode_when, local, utc
@@ -59,7 +60,7 @@ def _add(draft: Draft, prompt: Prompt) -> str:
         if (ref, digest) == same:
             return str(id)
     tombstones = [record.body for record in view.records("type:tombstone")]
-    if any(erased["id"] == prompt.id for body in tombstones for erased in body["erased"]):
+    if prompt.id in erased_ids(tombstones):
         return prompt.id
     used = {identity.hex() for *_, identity in earlier}
     stem = heard(prompt.session, prompt.text)

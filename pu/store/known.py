@@ -1,5 +1,6 @@
 """The identities of the messages that an archive holds or has forgotten."""
 
+from pu.model.bodies import erased_ids
 from pu.model.identity import peppered
 from pu.store.view import View
 
@@ -15,6 +16,7 @@ class Known:
 
     def __init__(self) -> None:
         self.held: set[bytes] = set()
+        self.erased: set[str] = set()  # The ids of forgotten records.
         self._forgotten: dict[str, set[str]] = {}
         self._count = 0
         self._removals: list[int] = []
@@ -23,8 +25,10 @@ class Known:
         removals = view.orders("type:tombstone") + view.orders("type:withdraw")
         if removals != self._removals or view.count < self._count:
             self.held, self._forgotten, self._count, self._removals = set(), {}, 0, removals
-            for tombstone in view.records("type:tombstone"):
-                self._forgotten.setdefault(tombstone.body["pepper"], set()).update(tombstone.body["identities"])
+            tombstones = [record.body for record in view.records("type:tombstone")]
+            self.erased = erased_ids(tombstones)
+            for tombstone in tombstones:
+                self._forgotten.setdefault(tombstone["pepper"], set()).update(tombstone["identities"])
         query = f"SELECT identity FROM captures WHERE n >= ? AND identity IS NOT NULL AND {not_undone(view)}"
         self.held.update([found for (found,) in view.db.execute(query, (self._count,))])
         self._count = view.count

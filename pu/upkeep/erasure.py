@@ -38,9 +38,12 @@ def plan(store: Store, doomed: Doomed) -> Erasure:
     """This completes `doomed`, with its dependents and the imported files that would give its words away."""
     doomed.close()
     found = _read(store, doomed)
-    for id in list(_telling_files(doomed, found)):
-        doomed.add_records([doomed.view.record(id)])
-        found.digests[id] = found.files[id]
+    records = {record.body["id"]: record.body for record in doomed.view.records("type:file")}
+    going = {(capture.sha256, capture.via) for capture in doomed.captures.values()}
+    for id in telling_files(records, going, found.losing, found.keeping):
+        if id in found.files:
+            doomed.add_records([doomed.view.record(id)])
+            found.digests[id] = found.files[id]
     return Erasure(found.digests, found.identities, *_moves(store, doomed, found.in_damage))
 
 
@@ -65,18 +68,25 @@ def _read(store: Store, doomed: Doomed) -> _Ledger:
     return found
 
 
-def _telling_files(doomed: Doomed, found: _Ledger) -> Iterator[str]:
-    records = {record.body["id"]: record.body for record in doomed.view.records("type:file")}
-    hashes = {capture.sha256 for capture in doomed.captures.values()}
-    formats = {records[id]["format"] for id in found.losing & records.keys()}
-    formats.update(_TRANSCRIPT for capture in doomed.captures.values() if capture.via == "hook")
-    any_format = not found.losing <= records.keys()  # An earlier forget took the record that said which.
+def telling_files(
+    records: dict[str, Body], going: set[tuple[str, str | None]], losing: set[str], keeping: set[str]
+) -> list[str]:
+    """Which of these file records would give away the captures that are `going`, each a hash and a `via`.
+
+    `losing` are the ids of the files that those came from, and `keeping` those with a capture that stays.
+    """
+    hashes = {digest for digest, _ in going}
+    formats = {records[id]["format"] for id in losing & records.keys()}
+    formats.update(_TRANSCRIPT for _, via in going if via == "hook")
+    any_format = not losing <= records.keys()  # An earlier forget took the record that said which.
+    telling = []
     for id, body in records.items():
         # A kept export that repeated earlier messages may hold these too, in a form that no search would find.
         repeats = "repeats" in body and (any_format or body["format"] in formats)
-        holds = "kept" in body and (id in found.losing or repeats or body["sha256"] in hashes)
-        if id in found.files and (holds or (id in found.losing and id not in found.keeping)):
-            yield id
+        holds = "kept" in body and (id in losing or repeats or body["sha256"] in hashes)
+        if holds or (id in losing and id not in keeping):
+            telling.append(id)
+    return telling
 
 
 def _uncovered(going: Range, staying: dict[Range, list[str]]) -> Iterator[list[int]]:

@@ -14,7 +14,7 @@ from pu.model.errors import PuError, UsageError, quoted
 from pu.model.records import Capture, jsonable
 from pu.model.spreadsheet import guarded
 from pu.model.time import When, utc
-from pu.store import clock, files, home
+from pu.store import clock, files, home, watch
 from pu.store.capturing import stored_bytes
 from pu.store.store import Store
 from pu.store.view import View
@@ -53,7 +53,7 @@ class Source:
     def read(self, job: Callable[[View], Any]) -> Any:
         def checked(view: View) -> Any:
             if view.orders("type:tombstone") != self._removals or view.count != self.count:
-                raise PuError("archive-changed", "A forget or restore ran during the export.", "Export again.")
+                raise watch.changed("export")
             return job(view)
 
         return self._read(checked, self._moment)

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from pu.facts.memory import Memory, looks_like_id
+from pu.model.bodies import erased_ids
 from pu.model.errors import NotFoundError, PuError, StorageError, UsageError, quoted
 from pu.model.identity import peppered
 from pu.model.records import Body
@@ -55,7 +56,7 @@ def forget(store: Store, typed: str, *, apply: bool, mentioning: bool = False) -
         result, tombstone = _erase(store, job)
     else:
         result, tombstone = store.read(lambda view: _plan(store, view, typed, apply, mentioning))
-    return result._replace(snapshots=snapshots.holding(store, {erased["id"] for erased in tombstone["erased"]}))
+    return result._replace(snapshots=snapshots.holding(store, erased_ids([tombstone])))
 
 
 def carry(store: Store, tombstones: Iterable[Body], *, dry_run: bool = False) -> int:
@@ -64,7 +65,7 @@ def carry(store: Store, tombstones: Iterable[Body], *, dry_run: bool = False) ->
 
     def unknown(view: View) -> list[Body]:
         held = {record.body["id"]: record.body for record in view.records("type:tombstone")}
-        erased = {one["id"] for body in held.values() for one in body["erased"]}
+        erased = erased_ids(held.values())
         # One that is held may have taken more along on the other side. What it adds comes as a tombstone of its own.
         new = [body for body in given.values() if any(one["id"] not in erased for one in body["erased"])]
         return [body | new_body("tombstone") if body["id"] in held else body for body in new]
@@ -110,7 +111,7 @@ def _adopted(store: Store, view: View, foreign: list[Body]) -> list[Body]:
         # Absent records stay listed, so that they are refused if they arrive later.
         erased = [one | {"digest": plan.digests.get(one["id"], one["digest"])} for one in body["erased"]]
         adopted.append(body | {"erased": erased, "blobs": []})
-    listed = {one["id"] for body in adopted for one in body["erased"]}
+    listed = erased_ids(adopted)
     first = adopted[0]
     first["erased"] += [{"id": id, "digest": digest} for id, digest in plan.digests.items() if id not in listed]
     stops = [*first["identities"], *(peppered(first["pepper"], found) for found in plan.identities)]

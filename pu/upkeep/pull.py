@@ -3,8 +3,8 @@
 import os
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeVar
 
 from pu.facts import conflicts
 from pu.model import bodies
@@ -12,15 +12,16 @@ from pu.model.errors import NotFoundError, PuError
 from pu.model.records import Body
 from pu.model.time import stamp
 from pu.model.vocabulary import ME
-from pu.store import catchup, files, ledger
+from pu.store import catchup, files, ledger, watch
 from pu.store.blobs import Reader, Staged
 from pu.store.draft import Draft
 from pu.store.index import State
 from pu.store.known import Known, not_undone
 from pu.store.store import Store
 from pu.store.view import View
-from pu.upkeep import catalog, forget, snapshots
+from pu.upkeep import catalog, erasure, forget, snapshots
 
+T = TypeVar("T")
 _LOCAL = ("archive", "key", "hold", "tombstone")  # Tombstones go first, and by another way.
 _EARLY = ("capture", "batch", "file")
 _NEEDS = ("target", "entity", "into", "capture", "derived_from")
@@ -48,7 +49,7 @@ class _Other:
         self.segments = store.segments()
         found = list(catchup.tombstones(State(), store.memory, self.segments))
         self.tombstones = [body for _, body in found]
-        self.erased = {erased["id"] for body in self.tombstones for erased in body["erased"]}
+        self.erased = bodies.erased_ids(self.tombstones)
         self._erasures = catchup.Erasures(found)
         self.reader = Reader(store.blobs)
         self.reader.earlier = self._erasures.earlier()
@@ -57,7 +58,7 @@ class _Other:
         self.damaged = 0
 
     def bodies(self) -> Iterator[Body]:
-        archive = ME
+        archive, self.damaged = ME, 0
         for _, entry in ledger.walk(self.store.memory, self.segments):
             self.damaged += bool(entry.problem)
             for transaction in entry.transactions:
@@ -93,15 +94,48 @@ class _Pull:
         self.ids: set[str] = set()
         self._by_identity: dict[bytes, str] | None = None
         store.read(self._look)
+        self.telling = self._telling_files() if self.gone else set()
 
     def _look(self, view: View) -> None:
         self.ids = {id for (id,) in view.db.execute("SELECT id FROM captures UNION ALL SELECT id FROM records")}
-        self.erased = {erased["id"] for record in view.records("type:tombstone") for erased in record.body["erased"]}
-        self.gone = self.erased - self.other.erased
         self.known.refresh(view)
+        self.gone = self.known.erased - self.other.erased
+        self._watch = watch.Watch(view)
+
+    def _is_forgotten(self, body: Body) -> bool:
+        by_identity = "identity" in body and self.known.is_forgotten(bytes.fromhex(body["identity"]))
+        return by_identity or body["id"] in self.known.erased
+
+    def _telling_files(self) -> set[str]:
+        """The other side's files that it would erase on hearing what was forgotten here. Each precedes its captures."""
+        records, going, losing, keeping = {}, set(), set[str](), set[str]()
+        for body in self.other.bodies():
+            if body["type"] == "file":
+                records[body["id"]] = body
+            elif body["type"] == "capture":
+                if forgotten := self._is_forgotten(body):
+                    going.add((body["sha256"], body.get("via")))
+                if "file" in body:
+                    (losing if forgotten else keeping).add(body["file"])
+        return set(erasure.telling_files(records, going, losing, keeping))
+
+    def _require_unchanged(self, view: View) -> None:
+        """What to skip was decided at the start, so the pull stops once that may be wrong."""
+        if self._watch.forgot(view) or self._watch.went_back(view):
+            raise watch.changed("pull")
+
+    def _commit(self, job: Callable[[Draft], T]) -> T:
+        def guarded(draft: Draft) -> tuple[T, View]:
+            self._require_unchanged(draft.view)
+            return job(draft), draft.view
+
+        result, view = self.store.write(guarded, dry_run=self.dry_run, checked=True)
+        self._watch.reach(view)
+        return result
 
     def _twin(self, found: bytes) -> str:
         def index(view: View) -> dict[bytes, str]:
+            self._require_unchanged(view)
             return dict(
                 view.db.execute(f"SELECT identity, id FROM captures WHERE identity NOT NULL AND {not_undone(view)}")
             )
@@ -116,7 +150,7 @@ class _Pull:
         found = bytes.fromhex(body["identity"]) if "identity" in body else None
         quoted = [quote["capture"] for quote in body.get("quotes", ())]
         needed = [*(body[name] for name in _NEEDS if name in body), *body.get("entities", ())]
-        forgotten = body["id"] in self.erased or (found and self.known.is_forgotten(found))
+        forgotten = body["id"] in self.telling or self._is_forgotten(body)
         if forgotten or not self.gone.isdisjoint(needed) or (quoted and self.gone.issuperset(quoted)):
             self.gone.add(body["id"])
             return "forgotten"
@@ -130,7 +164,7 @@ class _Pull:
 
     def _localised(self, body: Body) -> Body:
         """Its references lead to the twins here, and not to what was passed over with no tombstone to explain it."""
-        lost = self.gone - self.erased if self.gone else set()
+        lost = self.gone - self.known.erased if self.gone else set()
         for name in ("target", "capture", "corrects", "derived_from", "attached_to"):
             if body.get(name) in lost:
                 del body[name]
@@ -205,7 +239,7 @@ class _Pull:
             return added
 
         planned = [body for group in turn for body, _ in group]
-        added = planned if self.dry_run or not planned else self.store.write(job, checked=True)
+        added = planned if self.dry_run or not planned else self._commit(job)
         self.counts.update(body["type"] for body in added)
         _discard(turn)
         turn.clear()
@@ -219,7 +253,7 @@ class _Pull:
             conflicts.lift_settled(draft)
             return new, holds
 
-        new, holds = self.store.write(job, dry_run=self.dry_run, checked=True) if later else ([], 0)
+        new, holds = self._commit(job) if later else ([], 0)
         self.counts.update(body["type"] for body in new)
         return holds
 
