@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from pu import facts, recall
@@ -12,6 +13,7 @@ from pu.model import limits
 from pu.model.records import Capture
 from pu.store import clock
 from pu.store.clock import Date
+from pu.store.view import View
 
 if TYPE_CHECKING:
     from pu.facts.followups import Followup
@@ -55,9 +57,11 @@ class Captures(Base):
             if data and b"@" in data and file is None and speaker is None and role in (None, "user"):
                 remarks[:] = facts.naming.make_at_names(draft, data.decode(errors="replace"), private)
 
+        for id in filter(None, (corrects, derived_from) if self._public else ()):
+            self._read(partial(View.named_capture, typed=id))
         remarks: list[str] = []
         kept = capturing.capture(self._store, words, _paths(attach), key, at, name_entities)[0]
-        for remark in remarks:
+        for remark in () if self._public else remarks:  # One may name a private entity.
             self._store.notify(remark)
         return kept
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from pu import facts
 from pu.archive.base import Base, Path
+from pu.model.errors import PuError
 from pu.store import home
 from pu.store.clock import Date
 
@@ -27,6 +28,11 @@ if TYPE_CHECKING:
 
 
 class Care(Base):
+    def _owner_only(self, job: str) -> None:
+        """For the jobs that show or copy records whether or not they are private."""
+        if self._public:
+            raise PuError("owner-only", f"Only the archive's owner can {job}.", "Call it without `for_agent()`.")
+
     def import_files(
         self,
         paths: Path | BinaryIO | Sequence[Path | BinaryIO],
@@ -106,6 +112,7 @@ class Care(Base):
         """Let imported records that nothing confirmed for 180 days fade to salience 0. A dry run, unless `apply`."""
         from pu.upkeep.reweight import reweight
 
+        self._owner_only("reweight")
         self._store.require()
         return self._store.write(lambda draft: reweight(draft, apply), dry_run=not apply)
 
@@ -116,6 +123,7 @@ class Care(Base):
         """
         from pu.upkeep.forget import forget
 
+        self._owner_only("forget")
         return forget(self._store, id, apply=apply, mentioning=mentions)
 
     def validate(self) -> Report:
@@ -137,6 +145,7 @@ class Care(Base):
         """
         from pu.upkeep.snapshots import cut
 
+        self._owner_only("cut a snapshot")
         return cut(self._store, None if to is None else os.fspath(to), if_due=if_due, keep=keep)
 
     def snapshots(self, folder: Path | None = None) -> list[Listing]:
@@ -152,4 +161,5 @@ class Care(Base):
         """
         from pu.upkeep.restore import restore
 
+        self._owner_only("restore")
         return restore(self._store, os.fspath(snapshot), scope=scope, apply=apply)

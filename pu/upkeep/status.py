@@ -39,7 +39,7 @@ def status(store: Store, view: View) -> Status:
         "index": _size(store.index_path),
     }
     first, last = (None, None) if began is None else (utc(began), utc(head.time))
-    counts = (view.count, head.seq, head.hash if head.seq else None)
+    counts = (view.size()[0] if view.public else view.count, head.seq, head.hash if head.seq else None)
     exists = any(segment["size"] for segment in view.state.segments.values())
     latest = catalog.latest(store)
     snapshot = LastSnapshot(latest.path, utc(latest.created), latest.head.seq) if latest else None
