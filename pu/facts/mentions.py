@@ -8,6 +8,7 @@ from pu.model.names import OWNER_NAMES, name_key
 from pu.model.records import Capture
 from pu.store.postings import SPEAKER, holding_all, positions
 from pu.store.view import View
+from pu.text.colours import blanked
 from pu.text.stopwords import STOP
 from pu.text.tokenizer import fold, is_cjk, terms
 
@@ -24,6 +25,7 @@ def names_in(names: list[str]) -> Callable[[str], bool]:
     folded = [" ".join(fold(name).split()) for name in names if name not in exact]
 
     def test(text: str) -> bool:
+        text = blanked(text)
         plain = fold(text)
         if any(" " in name for name in folded):
             plain = " ".join(plain.split())

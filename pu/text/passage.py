@@ -11,6 +11,7 @@ from math import fsum
 from typing import NamedTuple
 from unicodedata import category
 
+from pu.text.colours import blanked
 from pu.text.stemmer import beginnings, stem
 from pu.text.tokenizer import TERM_LENGTH, Token, fold, is_cjk, tokens
 
@@ -47,7 +48,7 @@ def best_passage(text: str, weights: Mapping[str, float], width: int) -> Passage
     It is the whole text if that fits, and the opening if nothing matches. Its edges fall between sentences or words
     where there is room. In a text with very many near misses the search is cut short, and gives the best it has seen.
     """
-    width = max(width, 0)
+    text, width = blanked(text), max(width, 0)
     weights = {term: weight for term, weight in weights.items() if weight > 0}
     if len(text) <= max(width, _SHORT_STRETCH):
         matches = _matches(text, weights, 0, len(text))

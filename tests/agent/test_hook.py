@@ -427,3 +427,10 @@ def test_hooks_that_run_at_once_keep_each_prompt_once(archive, tmp_path):
             processes.append(subprocess.Popen(running.command("hook"), stdin=stdin, stdout=subprocess.DEVNULL))
     assert [process.wait(running.PATIENCE) for process in processes] == [0] * 6
     assert sorted(texts(archive)) == [f"{DAD}, part {n}" for n in range(3)]
+
+
+def test_a_private_name_is_known_between_colour_codes(archive):
+    archive.add_entity("Quentin", private=True)
+    coloured = archive.capture("therapy with \x1b[1mQuentin\x1b[0m")
+    assert [capture.id for capture in archive.log(entity="Quentin")] == [coloured.id]
+    assert archive.for_agent().log() == []

@@ -99,3 +99,8 @@ def test_the_passage_is_as_heavy_as_any_window():
         assert 0 <= start <= end <= min(len(text), start + width)
         assert weight(start, end) == max((weight(m.start, m.start + width) for m in matches), default=0)
         assert marks == tuple((m.start, m.end) for m in matches if start <= m.start and m.end <= end)
+
+
+def test_a_coloured_word_is_found_in_a_long_text():
+    text = FILLER * 200 + "\x1b[1mBerlin\x1b[0m. " + FILLER * 200
+    assert [text[start:end] for start, end in best_passage(text, {"berlin": 1.0}, 100).marks] == ["Berlin"]
