@@ -48,7 +48,9 @@ def typed_in_codex(block: str) -> str:
     opening = block.lstrip()
     if opening.startswith(_CODEX_WHOLE) or (opening.startswith("<") and re.fullmatch(_IMAGE, block)):
         return ""
-    if opening.startswith(("#", "<")) and (request := re.search(_REQUEST, block)):
+    # The client's own headings end in a colon, which sets them apart from most that a person writes.
+    prefaced = opening.startswith("<") or (opening.startswith("#") and opening.partition("\n")[0].rstrip()[-1] == ":")
+    if prefaced and (request := re.search(_REQUEST, block)):
         return block[request.end() :]
     return _without_leading(block, _CODEX_PREFACES)
 

@@ -191,3 +191,8 @@ def test_the_first_codex_layout_has_bare_items():
     header = {"id": "s", "timestamp": NOON, "instructions": None}
     _, message = read(lines(header, {"record_type": "state"}, context, response("user", "Hello.")[1]))
     assert (message.text, message.session, message.folder, message.at.iso()) == ("Hello.", "s", "/garden", NOON)
+
+
+def test_a_prompt_with_headings_of_the_persons_own_is_kept_whole():
+    prompt = "# Background\nMy dad died last week.\n\n## My request:\nHelp with the eulogy."
+    assert words(rollout(event(prompt))) == [prompt]
