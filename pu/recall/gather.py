@@ -62,10 +62,10 @@ def _patterns(memory: Memory, question: Question, line: str, words: Sequence[str
         for name in mentions.spoken_names(entity)
         for p in mentions.holding(view, name)
     }
-    found = []
+    named, found = any(map(mentions.spoken_names, question.entities)), []
     for word in dict.fromkeys(words):
         held = [p for p in mentions.holding(view, word) if not columns.flags[p] & (ASSISTANT | DERIVED)]
-        held = [p for p in held if (not about or p in about) and (not dating or dating.nearness(p) > 0.65)]
+        held = [p for p in held if (not named or p in about) and (not dating or dating.nearness(p) > 0.65)]
         said = [columns.at[position] for position in held if columns.at[position] != UNDATED]
         first, last = (When(local(utc(pick(said))), "day") if said else None for pick in (min, max))
         if len(held) > 1:

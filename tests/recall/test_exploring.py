@@ -37,6 +37,14 @@ def test_a_busy_phase_does_not_crowd_another_out_of_the_timeline(archive):
     assert len(survey.timeline) + survey.left_out["timeline"] == 46
 
 
+def test_gather_counts_nothing_about_someone_whom_no_capture_names(archive):
+    for text in ("I was sad today", "Still sad about the move"):
+        archive.capture(text)
+    archive.add_entity("Mei")
+    assert [(pattern.word, pattern.captures) for pattern in archive.gather("how did I feel").patterns] == [("sad", 2)]
+    assert archive.gather("how did Mei feel").patterns == []
+
+
 def test_gather_searches_each_line_and_counts_patterns(archive, keep):
     worries = [{"text": "anxious about rent", "at": "2026-01-05"}, {"text": "anxious all night", "at": "2026-02-01"}]
     keep(*worries, "I enjoy pottery", "My sister rang", "Parcel delivered", {"text": "anxious?", "role": "assistant"})
