@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from pu.facts.memory import Memory, looks_like_id
 from pu.model.bodies import erased_ids
+from pu.model.entities import Entity
 from pu.model.errors import NotFoundError, PuError, StorageError, UsageError, quoted
 from pu.model.identity import peppered
 from pu.model.records import Body
@@ -163,8 +164,18 @@ def _plan(store: Store, view: View, typed: str, apply: bool, mentioning: bool) -
     counts = Counter(capture=len(doomed.captures)) + Counter(_kind(r.body) for r in doomed.records.values())
     erased = list(islice(_going(doomed, openings=not apply), _MOST_LISTED))
     kept = _staying(doomed, ids, plan.sharing)
+    if _uncovers(doomed, entities, kept):
+        store.notify("Some of what stays is private only through what goes, so agents may then see it.")
     result = Forgotten(apply, ids[0], dict(counts), erased, kept, [], tombstone["id"] if apply else None)
     return result, tombstone
+
+
+def _uncovers(doomed: Doomed, entities: list[Entity], kept: list[Item]) -> bool:
+    """A private entity hides what names it, and a private claim its sources, only for as long as it is there."""
+    claims = (record.body for record in doomed.records.values() if record.body["type"] == "claim")
+    sources = {quote["capture"] for body in claims if "private" in body for quote in body["quotes"]}
+    hidden = (item for item in kept if item.id in sources or any(entity.private for entity in entities))
+    return any((capture := doomed.view.capture(item.id, text=False)) and not capture.private for item in hidden)
 
 
 def _target(memory: Memory, typed: str) -> list[str]:
