@@ -15,7 +15,7 @@ from pu.store import files, watch
 from pu.store.blobs import Staged, digest_of
 from pu.store.capturing import file_name
 from pu.store.draft import Draft, new_body
-from pu.store.known import Known
+from pu.store.known import Known, undone_batches
 from pu.store.store import Store
 from pu.store.view import View
 
@@ -106,7 +106,7 @@ class Batch:
             reason = "already imported" if row[1] in new else self.known.reason_to_skip(row[1])
             if not reason and "id" in row[3]:
                 held = view.capture(row[3]["id"], text=False)
-                undone = held and any(r.body["batch"] == held.batch for r in view.records("type:withdraw"))
+                undone = held and held.batch in undone_batches(view)
                 reason = "forgotten" if row[3]["id"] in erased else "already imported" if held and not undone else None
             if reason:
                 skipped.append((row[0], reason))

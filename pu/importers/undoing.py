@@ -8,6 +8,7 @@ from pu.facts.memory import Memory
 from pu.model.errors import NotFoundError, quoted
 from pu.model.time import utc
 from pu.store.draft import Draft
+from pu.store.known import batch_size, undone_batches
 from pu.store.view import View
 
 
@@ -34,12 +35,8 @@ class Import(NamedTuple):
     files: list[Original]
 
 
-def _size(view: View, batch: str) -> int:
-    return int(view.db.execute("SELECT total(last - first + 1) FROM runs WHERE batch = ?", (batch,)).fetchone()[0])
-
-
 def imports(view: View) -> list[Import]:
-    undone = {record.body["batch"] for record in view.records("type:withdraw")}
+    undone = undone_batches(view)
     files: dict[str, list[Original]] = {}
     for body in (record.body for record in view.records("type:file")):
         path = view.reader.blobs.path(body["sha256"]) if "kept" in body else None
@@ -47,7 +44,7 @@ def imports(view: View) -> list[Import]:
             Original(body["name"], body["format"], body["sha256"], body["size"], path)
         )
     batches = ((record.body["id"], record.time) for record in view.records("type:batch") if not view.public)
-    return [Import(id, utc(time), _size(view, id), id in undone, files.get(id, [])) for id, time in batches]
+    return [Import(id, utc(time), batch_size(view, id), id in undone, files.get(id, [])) for id, time in batches]
 
 
 def undo(draft: Draft, typed: str, dry_run: bool) -> Undone:
@@ -56,7 +53,7 @@ def undo(draft: Draft, typed: str, dry_run: bool) -> Undone:
     record = view.record(batch)
     if record is None or record.body["type"] != "batch":
         raise NotFoundError("not-found", f"{quoted(typed)} is not an import's batch.", "`pu import --list` shows them.")
-    if any(other.body["batch"] == batch for other in view.records("type:withdraw")):
+    if batch in undone_batches(view):
         return Undone(batch, 0, 0, dry_run)
     cited = "EXISTS (SELECT 1 FROM subjects WHERE key = 'source:' || captures.id)"
     sources = [capture.id for capture in view.select(f"batch = ? AND {cited}", (batch,), text=False)]
@@ -67,4 +64,4 @@ def undo(draft: Draft, typed: str, dry_run: bool) -> Undone:
             draft.add("decision", target=claim.id, action="withdraw", by="owner", reason="its import was undone")
             withdrawn += 1
     draft.add("withdraw", batch=batch)
-    return Undone(batch, _size(view, batch), withdrawn, dry_run)
+    return Undone(batch, batch_size(view, batch), withdrawn, dry_run)

@@ -12,7 +12,7 @@ from pu.model.errors import NotFoundError, PuError, UsageError, quoted
 from pu.model.records import ROLES, Body, Capture
 from pu.model.time import When, local, utc
 from pu.store import files
-from pu.store.blobs import Staged
+from pu.store.blobs import Staged, digest_of
 from pu.store.draft import Draft
 from pu.store.store import Store
 
@@ -210,14 +210,12 @@ def stored_bytes(store: Store, capture: Capture) -> Iterator[bytes]:
     if not os.path.exists(path):  # A forget was cut off before it had copied the blob.
         path = store.blobs.path(store.read(lambda view: view.state.earlier.get(capture.blob, capture.blob)))
     try:
-        digest = sha256()
-        for piece in files.chunks(path, capture.start, capture.size):
-            digest.update(piece)
+        digest = digest_of(files.chunks(path, capture.start, capture.size))
     except FileNotFoundError:
-        digest = sha256()
+        digest = digest_of([])
     except OSError as error:
         raise files.refusal(error, "read", path) from error
-    if digest.hexdigest() != capture.sha256:
+    if digest != capture.sha256:
         cause = f"The stored bytes of capture {capture.id} are missing or changed ({path})."
         raise PuError("damaged", cause, "Run `pu validate`.")
     return files.chunks(path, capture.start, capture.size)

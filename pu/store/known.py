@@ -1,13 +1,22 @@
-"""The identities of the messages that an archive holds or has forgotten."""
+"""What an archive knows of its imports: their sizes, which are undone, and the messages held or forgotten."""
 
 from pu.model.bodies import erased_ids
 from pu.model.identity import peppered
 from pu.store.view import View
 
 
+def batch_size(view: View, batch: str) -> int:
+    """How many captures an import brought."""
+    return int(view.db.execute("SELECT total(last - first + 1) FROM runs WHERE batch = ?", (batch,)).fetchone()[0])
+
+
+def undone_batches(view: View) -> set[str]:
+    return {record.body["batch"] for record in view.records("type:withdraw")}
+
+
 def not_undone(view: View) -> str:
     """An SQL condition on the captures table. What an undone import brought may be imported again."""
-    undone = ",".join(f"'{record.body['batch']}'" for record in view.records("type:withdraw"))
+    undone = ",".join(f"'{batch}'" for batch in sorted(undone_batches(view)))
     return f"(batch IS NULL OR batch NOT IN ({undone}))"
 
 

@@ -37,12 +37,17 @@ class Transaction(NamedTuple):
     bodies: list[Body | None]  # None where a body was forgotten.
 
 
+def on_one_line(text: str) -> str:
+    """JSON with the characters escaped that some readers take for line ends."""
+    for separator in "\x85\u2028\u2029":
+        text = text.replace(separator, f"\\u{ord(separator):04x}")
+    return text
+
+
 def encode(seq: int, time: int, prev: str, bodies: list[Body]) -> tuple[bytes, Head]:
     encoder = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"))
     text = "\t".join(map(encoder.encode, bodies))  # JSON escapes every tab inside a string.
-    for separator in "\x85\u2028\u2029":  # Some readers take these for line ends.
-        text = text.replace(separator, f"\\u{ord(separator):04x}")
-    stored = text.encode().split(b"\t")
+    stored = on_one_line(text).encode().split(b"\t")
     digests = '","'.join([sha256(body).hexdigest() for body in stored])
     header = f'"v":{VERSION},"seq":{seq},"time":"{stamp(time)}","prev":"{prev}","digests":["{digests}"]'.encode()
     digest = sha256(header).hexdigest()
@@ -156,4 +161,4 @@ def blank(line: bytes, digests: set[str]) -> bytes:
 
 def spelt(text: str) -> bytes:
     """How a string's contents stand in a line."""
-    return json.dumps(text, ensure_ascii=False)[1:-1].encode()
+    return on_one_line(json.dumps(text, ensure_ascii=False))[1:-1].encode()

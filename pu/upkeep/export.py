@@ -16,6 +16,7 @@ from pu.model.spreadsheet import guarded
 from pu.model.time import When, utc
 from pu.store import clock, files, home, watch
 from pu.store.capturing import stored_bytes
+from pu.store.lines import on_one_line
 from pu.store.store import Store
 from pu.store.view import View
 
@@ -108,9 +109,7 @@ def _json_lines(rows: Iterable[dict[str, Any]]) -> Iterator[bytes]:
         line = json.dumps(
             {"pu_export": 1} | {k: v for k, v in row.items() if v or k in COLUMNS[:6]}, ensure_ascii=False
         )
-        for separator in "\x85\u2028\u2029":
-            line = line.replace(separator, f"\\u{ord(separator):04x}")
-        yield line.encode() + b"\n"
+        yield on_one_line(line).encode() + b"\n"
 
 
 def _csv_lines(rows: Iterable[dict[str, Any]], marked: bool) -> Iterator[bytes]:

@@ -6,6 +6,7 @@ from pu.facts import weights
 from pu.facts.memory import Memory
 from pu.model.claims import made
 from pu.store.draft import Draft
+from pu.store.known import batch_size, undone_batches
 
 
 class Fading(NamedTuple):
@@ -27,8 +28,7 @@ def _fading(memory: Memory, batch: str) -> Fading:
     inside = "n IN (SELECT c.n FROM runs JOIN captures c ON c.n BETWEEN first AND last WHERE runs.batch = ?)"
     noticed = "EXISTS (SELECT 1 FROM subjects WHERE key IN ('source:' || captures.id, 'of:' || captures.id))"
     cited = list(view.select(f"{inside} AND {noticed}", (batch,), text=False))
-    total = view.db.execute("SELECT total(last - first + 1) FROM runs WHERE batch = ?", (batch,)).fetchone()[0]
-    captures = 0 if before else int(total) - len(cited)
+    captures = 0 if before else batch_size(view, batch) - len(cited)
     for capture in cited:
         captures += weights.capture_fades(memory, capture, now) and not (
             before and weights.capture_fades(memory, capture, before)
@@ -41,7 +41,7 @@ def _fading(memory: Memory, batch: str) -> Fading:
 
 def reweight(draft: Draft, applied: bool) -> Reweighted:
     view = draft.view
-    memory, undone = Memory(view), {record.body["batch"] for record in view.records("type:withdraw")}
+    memory, undone = Memory(view), undone_batches(view)
     old = [r.body["id"] for r in view.records("type:batch") if made(r)[0] <= view.now - weights.FADES_AFTER]
     found = [_fading(memory, batch) for batch in old if batch not in undone]
     found = [fading for fading in found if fading.captures or fading.claims]
