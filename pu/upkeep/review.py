@@ -13,7 +13,7 @@ from pu.model.claims import Standing
 from pu.model.errors import quoted
 from pu.model.time import DAY, instant
 from pu.model.vocabulary import ME
-from pu.upkeep import conflicts, duplicates, support
+from pu.upkeep import contradictions, duplicates, support
 from pu.upkeep.findings import Finding
 
 _OPEN_DAYS, _PROPOSAL_DAYS, _FLAG_DAYS = 7, 14, 30
@@ -63,7 +63,7 @@ def check_support(memory: Memory, current: list[Standing]) -> Iterator[Finding]:
 
 
 def check_hypotheses(memory: Memory, current: list[Standing]) -> Iterator[Finding]:
-    for guess, fact in conflicts.promoted_guesses(memory, current):
+    for guess, fact in contradictions.promoted_guesses(memory, current):
         if not _is_checked(memory, fact):
             ours, theirs = memory.view.short(fact.id), memory.view.short(guess.id)
             message = f"{_says(memory, fact)} repeats the hypothesis {theirs} as a fact."
@@ -72,7 +72,7 @@ def check_hypotheses(memory: Memory, current: list[Standing]) -> Iterator[Findin
 
 
 def check_contradictions(memory: Memory, current: list[Standing]) -> Iterator[Finding]:
-    for first, second in conflicts.contradictions(memory, current):
+    for first, second in contradictions.among(memory, current):
         if not _is_checked(memory, second):
             a, b = memory.view.short(first.id), memory.view.short(second.id)
             message = f"{_says(memory, first)} and {_says(memory, second)} both stand."

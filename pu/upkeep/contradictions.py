@@ -46,7 +46,7 @@ def promoted_guesses(memory: Memory, current: list[Standing]) -> Iterator[Pair]:
                     yield guess, fact
 
 
-def contradictions(memory: Memory, current: list[Standing]) -> Iterator[Pair]:
+def among(memory: Memory, current: list[Standing]) -> Iterator[Pair]:
     for claims in _by_subject(memory, current):
         standing = [(claim, value) for claim, value in _facts(claims) if not claim.on]
         yield from _opposites(standing)
