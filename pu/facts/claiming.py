@@ -157,7 +157,9 @@ def _check_hypothesis(body: Body, sources: list[Capture]) -> None:
 
 def _is_assistants(memory: Memory, source: Capture | None) -> bool:
     """A paraphrase of an assistant's words is no better a source than they are."""
-    while source and source.role == "derived" and source.derived_from:
+    seen = set()  # A damaged ledger can lead in a circle.
+    while source and source.role == "derived" and source.derived_from and source.id not in seen:
+        seen.add(source.id)
         source = memory.view.capture(source.derived_from, text=False)
     return source is not None and source.role == "assistant"
 

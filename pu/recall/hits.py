@@ -99,7 +99,9 @@ def passage(capture: Capture, weights: Mapping[str, float], width: int = WIDTH) 
 def superseded(memory: Memory, capture: Capture) -> tuple[bool, str | None]:
     """Whether a capture has been corrected or a claim on it replaced, and what holds instead."""
     view, newest, replaced, current = memory.view, capture, False, None
-    while corrections := [p for p in view.related("corrects", newest.id) if not view.is_hidden(p)]:
+    seen = {capture.position}  # A damaged ledger can lead in a circle.
+    while corrections := [p for p in view.related("corrects", newest.id) if p not in seen and not view.is_hidden(p)]:
+        seen.add(corrections[-1])
         newest = view.captures(corrections[-1:])[0]
         replaced, current = True, words_of(newest)
     if not replaced and view.has_judgements():

@@ -15,7 +15,9 @@ def replacement(memory: Memory, claims: list[Standing]) -> tuple[bool, str | Non
     """Whether one of the claims that rest on a capture has given way to another, and what holds in its place."""
     for claim in claims:
         successor = memory.winner(claim) if claim.kind == "PATCH" else memory.claim(claim.corrected_by or "")
-        while successor and successor.corrected_by:
+        seen = set()  # A damaged ledger can lead in a circle.
+        while successor and successor.corrected_by and successor.id not in seen:
+            seen.add(successor.id)
             successor = memory.claim(successor.corrected_by)
         outranked = claim.in_force and claim.kind == "PATCH" and claim.start <= memory.on
         if claim.corrected_by or (outranked and (successor is None or successor.value != claim.value)):

@@ -50,3 +50,17 @@ def test_a_body_that_can_be_salvaged_from_lines_that_ran_together_can_be_forgott
     assert lines.blank(damaged, set(rescued.digests)) == damaged.replace(
         b'{"type":"claim","value":"a regret"}', b"null"
     )
+
+
+@pytest.mark.parametrize("kind", ["capture", "claim"])
+def test_records_that_correct_themselves_do_not_make_a_question_hang(home, unsynced, kind):
+    bodies = [body | {"corrects": body["id"]} if body["type"] == kind else body for body in sample_bodies()]
+    archive = write(home, bodies)
+    assert "met Mei" in str([archive.ask("Mei"), archive.trace("Mei")])
+
+
+def test_a_paraphrase_of_itself_does_not_make_a_claim_hang(home, unsynced):
+    opening, first, *rest = sample_bodies()
+    archive = write(home, [opening, first | {"role": "derived", "derived_from": first["id"]}, *rest])
+    archive.assert_("me", "knows Acme", sources=[(first["id"], "Acme")])
+    assert archive.sql("SELECT value FROM claims WHERE value LIKE 'knows%'").rows == [{"value": "knows Acme"}]
