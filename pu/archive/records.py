@@ -6,10 +6,11 @@ from pu.facts.dossier import Dossier, Field, Neighbour, Stops
 from pu.facts.feedback import Noted
 from pu.facts.followups import Followup
 from pu.facts.gate import Decided, Proposal
+from pu.facts.links import Link
 from pu.facts.naming import Named
 from pu.facts.pages import Card, EntityPage, Name, Stored
 from pu.facts.remembering import Remembered
-from pu.facts.replay import Change, Link, Picture, Replay
+from pu.facts.replay import Change, Picture, Replay
 from pu.facts.shapes import Claim, Decision, Quote, Remark
 from pu.facts.sql import Rows
 from pu.facts.telling import Attachment, Meaning, Mention, Reminder, Telling, Tie

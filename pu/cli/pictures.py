@@ -11,8 +11,9 @@ from pu.model.vocabulary import LAYERS
 
 if TYPE_CHECKING:
     from pu.facts.followups import Followup
+    from pu.facts.links import Link
     from pu.facts.pages import EntityPage, Stored
-    from pu.facts.replay import Link, Picture
+    from pu.facts.replay import Picture
     from pu.facts.shapes import Claim
 
 _DONE = {

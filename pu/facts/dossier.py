@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from pu.facts import followups, replay
 from pu.facts.followups import Followup
+from pu.facts.links import Link, links_of
 from pu.facts.memory import Memory
-from pu.facts.replay import Link
 from pu.facts.shapes import Claim, present_all
 from pu.model.claims import FOREVER, Standing
 from pu.model.entities import Entity
@@ -111,7 +111,7 @@ def dossier(memory: Memory, name: str, page: int) -> Dossier | None:
         standings, more = _others(memory, entity, page)
         others = present_all(memory, standings)
         current = [claim for claim in others if claim.current]
-        links = replay.links(memory, entity)[page * PAGE :]
+        links = links_of(memory, entity)[page * PAGE :]
         held = [field.current for field in fields if field.current]
         return Dossier(
             entity,

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from pu.facts import followups, mentions, replay
 from pu.facts.followups import Followup
+from pu.facts.links import Link, links_of
 from pu.facts.memory import Memory
-from pu.facts.replay import Link, Picture
+from pu.facts.replay import Picture
 from pu.facts.requests import choice
 from pu.facts.shapes import Claim, present, present_all
 from pu.model.entities import Entity
@@ -94,7 +95,7 @@ def card(memory: Memory, first: str, second: str) -> Card:
         for key, claim in values[0].items()
         if key in values[1] and name_key(claim.value or "") == name_key(values[1][key].value or "")
     }
-    links, theirs = replay.links(memory, a), {link.entity_id for link in replay.links(memory, b)}
+    links, theirs = links_of(memory, a), {link.entity_id for link in links_of(memory, b)}
     loops = memory.view.records(*(f"followup:{id}" for id in a.ids))
     return Card(
         [a, b],

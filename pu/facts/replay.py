@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pu.facts import followups
 from pu.facts.followups import Followup
+from pu.facts.links import Link, links_of
 from pu.facts.memory import Memory
 from pu.facts.shapes import Claim, present, present_all
 from pu.model.claims import Standing
@@ -12,14 +13,6 @@ from pu.model.entities import Entity
 from pu.model.errors import NotFoundError
 from pu.model.time import utc
 from pu.model.vocabulary import LAYERS, ME
-
-
-class Link(NamedTuple):
-    id: str
-    entity: str  # The name at the other end.
-    entity_id: str
-    label: str | None
-    outward: bool  # Whether the label reads from this entity to the other.
 
 
 class Picture(NamedTuple):
@@ -54,18 +47,6 @@ class Replay(NamedTuple):
     changes: list[Change] | None  # None unless they were asked for.
 
 
-def links(memory: Memory, entity: Entity) -> list[Link]:
-    found = []
-    for record in memory.active(memory.view.records(*(f"link:{id}" for id in entity.ids))):
-        ends = memory.entities(record.body["entities"])
-        if len(ends) == 2 and memory.may_show(record):
-            outward = ends[0].id == entity.id
-            found.append(
-                Link(record.body["id"], ends[outward].name, ends[outward].id, record.body.get("label"), outward)
-            )
-    return found
-
-
 def by_layer(claims: list[Claim]) -> dict[str, list[Claim]]:
     return {layer: [claim for claim in claims if claim.layer == layer] for layer in LAYERS}
 
@@ -82,7 +63,7 @@ def picture(memory: Memory, entity: Entity) -> Picture:
         notes=[claim for claim in current if claim.kind == "ANNOTATE"],
         flags=[claim for claim in current if claim.kind == "FLAG"],
         proposals=present_all(memory, (claim for claim in about if claim.state == "proposed")),
-        links=links(memory, entity),
+        links=links_of(memory, entity),
         followups=followups.among(memory, memory.view.records(*(f"followup:{id}" for id in entity.ids))),
     )
 

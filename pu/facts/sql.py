@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from typing import NamedTuple
 
 from pu.facts import followups, replay
+from pu.facts.links import links_of
 from pu.facts.memory import Memory
 from pu.facts.shapes import Claim, present_all
 from pu.model import limits
@@ -43,7 +44,7 @@ def _fields(memory: Memory) -> Iterator[dict[str, object]]:
 
 def _links(memory: Memory) -> Iterator[dict[str, object]]:
     for entity in memory.everyone():
-        for link in replay.links(memory, entity):
+        for link in links_of(memory, entity):
             if link.outward:
                 yield link._asdict() | {
                     "entity": entity.name,

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from pu import facts
 from pu.facts import mentions
+from pu.facts.links import links_of
 from pu.facts.memory import Memory
 from pu.model.records import SHORT_ID, Capture
 from pu.model.time import When
@@ -146,7 +147,7 @@ class Graph:
         # Whether a value is current takes its field's whole history to tell, so no more are tried than are needed.
         latest_first = reversed(memory.standings(self._view.records_at(orders)))
         claims = list(islice((c for c in latest_first if memory.is_current(c) and memory.shows(c)), _FAN))[::-1]
-        links = facts.replay.links(memory, entity)[-50:] if self._view.has("link") else []
+        links = links_of(memory, entity)[-50:] if self._view.has("link") else []
         self._links.update(((node, ("entity", link.entity_id)), link.label or "") for link in links)
         groups: list[tuple[list[Node], float, float]] = [
             ([("entity", link.entity_id) for link in links], 2, 1),

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
-from pu.facts import mentions, replay, timeline
+from pu.facts import mentions, timeline
+from pu.facts.links import links_of
 from pu.facts.memory import Memory, looks_like_id
 from pu.model.claims import FOREVER, Standing
 from pu.model.entities import Entity
@@ -121,7 +122,7 @@ def _spoken(memory: Memory, clue: str, most: int) -> list[Capture]:
 
 
 def _of_entity(memory: Memory, entity: Entity) -> tuple[list[Linked], list[Standing]]:
-    links = [Linked(link.entity, link.entity_id, link.label or "linked") for link in replay.links(memory, entity)]
+    links = [Linked(link.entity, link.entity_id, link.label or "linked") for link in links_of(memory, entity)]
     return links, timeline.happenings(memory, memory.about(entity))[0][-_EVENTS:]
 
 
