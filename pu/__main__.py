@@ -1,3 +1,3 @@
-from pu.cli.main import run
+from pu.cli import run
 
 run()

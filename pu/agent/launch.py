@@ -13,7 +13,7 @@ from pu.model.errors import PuError, quoted
 
 # Both take the working folder off the module path, or a project's own json.py would be run on every prompt.
 _RUN_FILE = "import sys; sys.path[0] = pu = sys.argv.pop(1); import runpy; runpy.run_path(pu, run_name='__main__')"
-_RUN_PACKAGE = "import sys; sys.path[0] = sys.argv.pop(1); from pu.cli.main import run; run()"
+_RUN_PACKAGE = "import sys; sys.path[0] = sys.argv.pop(1); from pu.cli import run; run()"
 
 
 def command(name: str | None, root: str) -> list[str]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import errno
-import gc
 import sys
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -160,11 +159,3 @@ def main(argv: Sequence[str], checkout: str | None = None) -> int:
         console.remark(f"{cause} {hint} [io-error]")
         return 1
     return console.status
-
-
-def run(checkout: str | None = None) -> NoReturn:
-    # Collecting garbage while modules load, and again at exit, would take a fifth of a short command's time.
-    gc.set_threshold(100_000)
-    status = main(sys.argv[1:], checkout)
-    gc.freeze()
-    sys.exit(status)

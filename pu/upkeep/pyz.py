@@ -17,7 +17,7 @@ import sys
 if sys.version_info[:2] < (3, 10):
     sys.exit("pu needs Python 3.10 or later.")
 
-from pu.cli.main import run
+from pu.cli import run
 
 folder = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 run(folder if os.path.isdir(os.path.join(folder, "memory")) else None)

@@ -132,7 +132,7 @@ def main():
             json.dumps({"outputs": outputs, "raw": raw}, ensure_ascii=False, indent=0) + "\n", "utf-8"
         )
         shutil.copytree(
-            archive.path, target / "archive", ignore=shutil.ignore_patterns("index.*", "lock", "backups", "*.json")
+            archive.path, target / "archive", ignore=shutil.ignore_patterns("index.*", "*lock", "backups", "*.json")
         )
 
 
