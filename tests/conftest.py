@@ -1,10 +1,14 @@
 """Every test gets its own user folders, archive and time zone, and so cannot touch a real archive."""
 
 import os
+import signal
 import time
 
 import pytest
 import running
+
+# A shell starts background jobs with Ctrl-C ignored, and the processes that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 UNSET = ("NO_COLOR", "VISUAL", "EDITOR", "COLUMNS", "PYTHONDONTWRITEBYTECODE", "PYTHONIOENCODING")
 

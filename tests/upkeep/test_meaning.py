@@ -81,5 +81,5 @@ def test_every_legal_history_and_an_unknown_type_pass(archive, story):
     for id in (flag, story["proposed"], story["proposed"]):
         archive.revert(id)
     archive.set("me", "city", "Lyon", corrects=story["proposed"], yes=True)
-    forge(archive, claim(story["said"], 12, 4), ("from-the-future", {"quotes": 3, "entities": "many"}))
+    forge(archive, claim(story["said"], 12, 4), ("from-the-future", {"voices": 3, "kind": "many"}))
     assert findings(archive) == []
