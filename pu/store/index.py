@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import marshal
 import os
 import sqlite3
 import sys
@@ -19,7 +20,7 @@ from pu.text import tokenizer
 
 NAME = "index.sqlite3"
 # An index made by other rules is rebuilt. Raise the first number when the tables or their contents change.
-STAMP = f"8 {tokenizer.VERSION} {unicodedata.unidata_version} {sys.byteorder}"
+STAMP = f"9 {tokenizer.VERSION} {unicodedata.unidata_version} {sys.byteorder}"
 
 # Ids are random, so they are indexed within blocks of rows: an import then touches few pages however large the table.
 ID_BLOCK = 16
@@ -30,10 +31,10 @@ CREATE TABLE commits(
     time INTEGER PRIMARY KEY, seq INTEGER NOT NULL,
     captures INTEGER NOT NULL, words INTEGER NOT NULL, records INTEGER NOT NULL);
 CREATE TABLE captures(
-    n INTEGER PRIMARY KEY, id TEXT NOT NULL, time INTEGER NOT NULL, moment INTEGER NOT NULL,
+    n INTEGER PRIMARY KEY, id TEXT NOT NULL, time INTEGER NOT NULL,
     blob BLOB NOT NULL, start INTEGER NOT NULL, size INTEGER NOT NULL, sha256 BLOB NOT NULL,
     at TEXT, session TEXT, speaker TEXT, role TEXT NOT NULL, ref TEXT, private INTEGER NOT NULL,
-    batch TEXT, identity BLOB, more TEXT);
+    batch TEXT, more TEXT, crc INTEGER NOT NULL, moment INTEGER NOT NULL, identity BLOB);
 CREATE INDEX captures_by_id ON captures(n >> {ID_BLOCK}, id);
 CREATE INDEX captures_by_moment ON captures(moment);
 CREATE INDEX captures_by_session ON captures(session) WHERE session IS NOT NULL;
@@ -42,7 +43,8 @@ CREATE TABLE runs(batch TEXT, first INTEGER, last INTEGER, PRIMARY KEY(batch, fi
 CREATE TABLE postings(block INTEGER NOT NULL, term TEXT NOT NULL, data BLOB NOT NULL);
 CREATE UNIQUE INDEX postings_by_term ON postings(block, term);
 CREATE TABLE columns(chunk INTEGER PRIMARY KEY, flags BLOB, length BLOB, speaker BLOB, at BLOB);
-CREATE TABLE records(r INTEGER PRIMARY KEY, id TEXT NOT NULL, time INTEGER NOT NULL, body TEXT NOT NULL);
+CREATE TABLE records(
+    r INTEGER PRIMARY KEY, time INTEGER NOT NULL, body TEXT NOT NULL, crc INTEGER NOT NULL, id TEXT NOT NULL);
 CREATE INDEX records_by_id ON records(id);
 CREATE TABLE claims(
     r INTEGER PRIMARY KEY, time INTEGER NOT NULL,
@@ -62,6 +64,17 @@ def marks(values: Sized) -> str:
     return ",".join("?" * len(values))
 
 
+def sealed(row: tuple[Any, ...]) -> tuple[object, ...]:
+    """The row, then its checksum. SQLite does not notice a changed byte, which a read would give as the truth."""
+    return (*row, crc32(marshal.dumps(row, 2)))  # Later versions of marshal spell one value in several ways.
+
+
+def unsealed(row: tuple[Any, ...]) -> tuple[Any, ...]:
+    if crc32(marshal.dumps(row[:-1], 2)) != row[-1]:
+        raise sqlite3.DatabaseError("a row of the index is malformed")
+    return row[:-1]
+
+
 class State:
     """What the index has read. It is committed together with the rows."""
 
@@ -75,7 +88,7 @@ class State:
         self.segments: dict[str, dict[str, int]] = {}
         self.damage: list[str] = []  # Places in the ledger that could not be read whole.
         self.tombstones: list[str] = []  # The ones that were known before the first line was read.
-        self.earlier: dict[str, str] = {}  # For a blob that a tombstone promises, the one that it replaces.
+        self.earlier: dict[str, str] = {}  # What to read if a blob is missing, as `Reader.earlier`.
         self.unfinished = False  # A body that a tombstone names is not blank yet.
         self.lost: list[Any] | None = None  # A head that an earlier index saw, and this ledger has not reached.
 
@@ -94,7 +107,7 @@ class State:
         self.segments[segment.name] = self.progress(segment.name) | {"size": segment.size, "modified": segment.modified}
 
     def save(self, db: sqlite3.Connection) -> None:
-        # A write trusts this for the ledger's head and end, and SQLite does not notice a changed byte.
+        # A write trusts this for the ledger's head and end.
         body = json.dumps(vars(self))
         db.execute("REPLACE INTO state(rowid, body, crc) VALUES (1, ?, ?)", (body, crc32(body.encode())))
 

@@ -10,7 +10,7 @@ from pu.model.records import Body, Capture
 from pu.model.time import decode_when
 from pu.store import postings
 from pu.store.blobs import Reader
-from pu.store.index import State
+from pu.store.index import State, sealed
 from pu.store.lines import Head
 from pu.store.subjects import subjects
 
@@ -44,7 +44,7 @@ class Indexer:
                 runs[-1][2] = position
             else:
                 runs.append([body["batch"], position, position])
-        self._db.executemany(f"INSERT INTO captures VALUES ({','.join('?' * 17)})", rows)
+        self._db.executemany(f"INSERT INTO captures VALUES ({','.join('?' * 18)})", rows)
         for run in runs:
             if not self._db.execute("UPDATE runs SET last = ?3 WHERE batch = ?1 AND last = ?2 - 1", run).rowcount:
                 self._db.execute("INSERT INTO runs VALUES (?, ?, ?)", run)
@@ -72,17 +72,19 @@ class Indexer:
         state.words += self._builder.add(text, when, get("session"), get("speaker"), flags)
         state.captures += 1
         # sqlite3 looks for an adapter for bytes and bool, but binds a bytearray or an int at once.
-        return (
-            position, body["id"], time, when.first if when else time,
+        shown = (
+            position, body["id"], time,
             bytearray.fromhex(body["blob"]), body["start"], body["size"], bytearray.fromhex(body["sha256"]),
-            get("at"), get("session"), get("speaker"), body["role"], get("ref"), int(private),
-            get("batch"), bytearray.fromhex(body["identity"]) if "identity" in body else None, more,
+            get("at"), get("session"), get("speaker"), body["role"], get("ref"), int(private), get("batch"), more,
         )  # fmt: skip
+        identity = bytearray.fromhex(body["identity"]) if "identity" in body else None
+        return (*sealed(shown), when.first if when else time, identity)
 
     def _record(self, body: Body, time: int) -> None:
         self._state.records += 1
         order = self._state.records
-        self._db.execute("INSERT INTO records VALUES (?, ?, ?, ?)", (order, body["id"], time, json.dumps(body)))
+        shown = sealed((order, time, json.dumps(body)))
+        self._db.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?)", (*shown, body["id"]))
         if body["type"] == "claim":
             date = decode_when(body.get("on", body.get("since")))
             row = (order, time, body["kind"], body["status"], body["layer"], body["salience"])

@@ -14,10 +14,10 @@ from pu.model.time import decode_when, utc
 from pu.store import postings
 from pu.store.blobs import Reader
 from pu.store.columns import Columns, Shelf
-from pu.store.index import ID_BLOCK, VARIABLES, State, marks
+from pu.store.index import ID_BLOCK, VARIABLES, State, marks, unsealed
 from pu.store.postings import Postings
 
-_CAPTURE = "id, speaker, role, at, time, session, ref, sha256, size, blob, start, n, private, batch, more"
+_CAPTURE = "n, id, time, blob, start, size, sha256, at, session, speaker, role, ref, private, batch, more, crc"
 _FEW = 8  # So many rows are fetched one by one in less time than a statement for them takes to compile.
 
 
@@ -57,6 +57,12 @@ class View:
         """The same archive as of another moment."""
         view = View(self.db, self.state, self.reader, moment, self.notify, moment)
         view.public, view.hidden, view.private_entities = self.public, self.hidden, self.private_entities
+        return view
+
+    def before(self, record: Record) -> View:
+        """The records as they stood when this one was being written."""
+        view = self.at(record.time)
+        view._past = (view.count, view.words, record.order - 1)
         return view
 
     @property
@@ -144,7 +150,7 @@ class View:
         # The plus sign keeps SQLite from scanning by position when an index would serve better.
         query = f"SELECT {_CAPTURE} FROM captures WHERE ({where}) AND +n < ? ORDER BY {order}"
         rows = self.db.execute(query, (*values, self.count))
-        return (self._capture(row, text) for row in rows if not self.is_hidden(row[11]))
+        return (self._capture(row, text) for row in rows if not self.is_hidden(row[0]))
 
     def is_hidden(self, position: int) -> bool:
         return position < len(self.hidden) and self.hidden[position] == 1
@@ -165,14 +171,11 @@ class View:
         return next((n for (n,) in self.db.execute(query, (id, self.count))), None)
 
     def _capture(self, row: tuple[Any, ...], text: bool) -> Capture:
-        id, speaker, role, at, time, session, ref, digest, size, blob, start, n, private, batch, more = row
-        try:
-            capture = Capture(
-                id, None, speaker, role, decode_when(at), utc(time), session, ref, digest.hex(), size, blob.hex(),
-                start, n, bool(private), batch, **(json.loads(more) if more else {}),
-            )  # fmt: skip
-        except (ValueError, TypeError, AttributeError, OverflowError) as error:
-            raise sqlite3.DatabaseError("a capture in the index is malformed") from error
+        n, id, time, blob, start, size, digest, at, session, speaker, role, ref, private, batch, more = unsealed(row)
+        capture = Capture(
+            id, None, speaker, role, decode_when(at), utc(time), session, ref, digest.hex(), size, blob.hex(),
+            start, n, bool(private), batch, **(json.loads(more) if more else {}),
+        )  # fmt: skip
         if capture.media or not text:
             return capture
         data = self.data(capture)
@@ -191,11 +194,11 @@ class View:
 
     def records(self, *keys: str) -> list[Record]:
         """The records filed under any of these keys of `subjects`, each once, in ledger order."""
-        rows: dict[int, tuple[int, int, str]] = {}
+        rows: dict[int, tuple[Any, ...]] = {}
         for start in range(0, len(keys), VARIABLES):
             some = keys[start : start + VARIABLES]
             where = f"key IN ({marks(some)}) AND r <= ?"
-            query = f"SELECT r, time, body FROM subjects JOIN records USING (r) WHERE {where}"
+            query = f"SELECT r, time, body, crc FROM subjects JOIN records USING (r) WHERE {where}"
             rows.update((row[0], row) for row in self.db.execute(query, (*some, self.last_record)))
         return [_record(rows[order]) for order in sorted(rows)]
 
@@ -207,7 +210,7 @@ class View:
         return [order for (order,) in self.db.execute(query, (key, self.last_record, *others, latest))]
 
     def records_at(self, orders: Iterable[int]) -> list[Record]:
-        query = f"SELECT r, time, body FROM records WHERE r IN ({','.join(map(str, orders))}) ORDER BY r"
+        query = f"SELECT r, time, body, crc FROM records WHERE r IN ({','.join(map(str, orders))}) ORDER BY r"
         return list(map(_record, self.db.execute(query)))
 
     def keys(self, prefix: str) -> list[str]:
@@ -215,7 +218,7 @@ class View:
         return [key for (key,) in self.db.execute(query, (prefix, self.last_record))]
 
     def record(self, id: str) -> Record | None:
-        query = "SELECT r, time, body FROM records WHERE id = ? AND +r <= ? ORDER BY r"
+        query = "SELECT r, time, body, crc FROM records WHERE id = ? AND +r <= ? ORDER BY r"
         return next(map(_record, self.db.execute(query, (id, self.last_record))), None)
 
     def _id_blocks(self) -> str:
@@ -256,8 +259,6 @@ class View:
         return capture
 
 
-def _record(row: tuple[int, int, str]) -> Record:
-    try:
-        return Record(row[0], row[1], json.loads(row[2]))
-    except (ValueError, TypeError) as error:
-        raise sqlite3.DatabaseError("a record in the index is malformed") from error
+def _record(row: tuple[Any, ...]) -> Record:
+    order, time, body = unsealed(row)
+    return Record(order, time, json.loads(body))

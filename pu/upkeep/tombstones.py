@@ -40,9 +40,10 @@ def _is_tombstone(body: Body) -> bool:
 
 def _indexed(store: Store) -> Iterator[Body]:
     if os.path.exists(store.index_path):
-        with suppress(*INDEX_FAULTS, ValueError, TypeError), closing(index.connect(store.index_path, 1)) as db:
-            query = "SELECT body FROM subjects JOIN records USING (r) WHERE key = 'type:tombstone' ORDER BY r"
-            yield from filter(_is_tombstone, [json.loads(text) for (text,) in db.execute(query)])
+        with suppress(*INDEX_FAULTS), closing(index.connect(store.index_path, 1)) as db:
+            query = "SELECT r, time, body, crc FROM subjects JOIN records USING (r) WHERE key = ? ORDER BY r"
+            rows = db.execute(query, ("type:tombstone",))
+            yield from filter(_is_tombstone, [json.loads(index.unsealed(row)[2]) for row in rows])
 
 
 def blanks(store: Store) -> set[str]:

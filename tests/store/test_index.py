@@ -102,6 +102,20 @@ def test_no_flipped_bit_in_the_state_of_the_index_can_harm_the_ledger(archive, h
         assert (texts(archive), findings(archive)) == (["one", "two", "three"], []), place
 
 
+def test_no_flipped_bit_in_a_row_of_the_index_changes_what_was_said(archive, home):
+    said = archive.capture("I live in Berlin", speaker="Mira", session="kitchen", at="2023-01-15")
+    archive.set("me", "city", "Berlin", sources=[(said.id, "Berlin")])
+    expected, saved = (archive.log(0), archive.replay("me").entities), contents(home)
+    whole = saved["memory/index.sqlite3"]
+    capture = range(whole.index(bytes.fromhex(said.blob)), whole.index(b"kitchenMirauser") + len("kitchenMirauser"))
+    claim = range(whole.index(b'"field": "city"'), whole.index(b'"layer": "fact"'))
+    assert len(capture) > 100
+    assert len(claim) > 30
+    for place in (*capture, *claim):
+        put_back(home, saved | {"memory/index.sqlite3": flipped(whole, place)})
+        assert (archive.log(0), archive.replay("me").entities) == expected, place
+
+
 def test_the_index_of_another_archive_is_not_believed(archive, home, tmp_path, stale):
     expected = answers(archive)
     Archive(tmp_path / "other").capture("green tea elsewhere")
