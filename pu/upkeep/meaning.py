@@ -6,6 +6,7 @@ from sys import intern
 
 from pu.facts.gate import is_sure
 from pu.facts.memory import Memory
+from pu.model import fields
 from pu.model.bodies import SHAPES, references
 from pu.model.claims import PROPOSAL_LIFE, Standing
 from pu.model.records import Body, Record
@@ -80,8 +81,25 @@ def check_quotes(view: View) -> Iterator[Finding]:
                 yield _fault("quote-not-in-source", body["id"], f"Its quote does not lie within {source.id}.")
 
 
-def _illegal(claim: Standing, decisions: list[Record]) -> Iterator[Finding]:
-    if claim.body["status"] == "APPLIED" and (not is_sure(claim) or "corrects" in claim.body):
+def _changed_a_field(memory: Memory, claim: Standing) -> bool:
+    """Whether it replaced a value when it was written, as far as this ledger can tell.
+
+    A pulled claim was written among other rivals, and a later forget may have taken a rival with the same value.
+    """
+    view = memory.view
+    if claim.kind != "PATCH" or "origin" in claim.body:
+        return False
+    if max(view.orders("type:tombstone", 1), default=0) > claim.record.order:
+        return False
+    if not any(rival.record.order < claim.record.order for rival in memory.rivals(claim)):
+        return False
+    new = Standing(claim.record)
+    return fields.effect(Memory(view.before(claim.record)).rivals(new), new).changes
+
+
+def _illegal(memory: Memory, claim: Standing, decisions: list[Record]) -> Iterator[Finding]:
+    gated = not is_sure(claim) or "corrects" in claim.body
+    if claim.body["status"] == "APPLIED" and (gated or _changed_a_field(memory, claim)):
         yield _fault("illegal-transition", claim.id, "This claim was applied, where it could only be proposed.")
     if claim.kind == "PATCH" and claim.body["layer"] != "fact":
         yield _fault("illegal-transition", claim.id, "Only a fact may set a field.")
@@ -101,8 +119,9 @@ def check_transitions(view: View) -> Iterator[Finding]:
         for record in view.records(*(f"of:{record.body['id']}" for record in records)):
             if record.body["type"] == "decision":
                 decisions.setdefault(record.body["target"], []).append(record)
-        for claim in Memory(view).standings(records):
-            yield from _illegal(claim, decisions.get(claim.id, []))
+        memory = Memory(view)
+        for claim in memory.standings(records):
+            yield from _illegal(memory, claim, decisions.get(claim.id, []))
 
 
 def check_forgetting(view: View) -> Iterator[Finding]:

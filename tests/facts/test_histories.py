@@ -186,6 +186,7 @@ def test_only_the_owner_or_policy_alters_a_value_at_any_date(archive, home, cloc
                 assert was.items() <= now.items()
         before, known = after, len(records)
     assert unasked
+    assert archive.validate().status == "clean"
 
 
 def test_replay_json_is_the_same_bytes_everywhere(pu, home):

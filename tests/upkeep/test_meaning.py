@@ -51,6 +51,7 @@ FORGERIES = {
         lambda said, **_: [claim(said, confidence=0.2)],
         lambda said, **_: [claim(said, kind="PATCH", field="pet", source_layer="AGENT_INFERENCE")],
         lambda said, **_: [claim(said, layer="hypothesis")],
+        lambda said, **_: [claim(said, kind="PATCH", field="City", value="Rome")],
     ],
     "duplicate-id": [lambda said, **_: [("entity", {"id": said, "name": "Mei"})]],
 }
@@ -71,6 +72,18 @@ def test_a_proposal_cannot_be_confirmed_once_it_has_expired(archive, story, cloc
 def test_forgetting_a_forged_claim_settles_it(archive, story):
     forge(archive, claim(story["said"], 13, 4))
     archive.forget(archive.validate().findings[0].location.split()[1], apply=True)
+    assert findings(archive) == []
+
+
+def test_a_claim_is_judged_by_the_rivals_that_it_had_when_written(archive, story):
+    archive.confirm(story["proposed"])
+    repeat = archive.set("me", "city", "Paris", since="2026-06")
+    merged = archive.set("Myself Again", "city", "Rome")
+    assert (repeat.claim.status, merged.claim.status) == ("APPLIED", "APPLIED")
+    archive.merge("Myself Again", "me")
+    archive.revert(story["proposed"])
+    assert findings(archive) == []
+    archive.forget(story["proposed"], apply=True)
     assert findings(archive) == []
 
 
