@@ -87,11 +87,12 @@ class Reader:
     def __init__(self, blobs: Blobs) -> None:
         self.blobs = blobs
         self.pending: dict[str, bytes | Staged] = {}  # Blobs of a transaction that is still being drafted.
-        self.earlier: dict[str, str] = {}  # A blob that a tombstone promises: the one that it replaces.
+        # What to read if a blob is missing. For one that a tombstone promises, it is the one that it replaces.
+        self.earlier: dict[str, str] = {}
         self._name = ""
         self._descriptor = -1
 
-    def read(self, name: str, start: int, size: int, digest: str) -> bytes | None:
+    def read(self, name: str, start: int, size: int, digest: str, tried: tuple[str, ...] = ()) -> bytes | None:
         """The exact bytes, or None if they are missing or changed."""
         held = self.pending.get(name)
         if isinstance(held, bytes):
@@ -105,7 +106,8 @@ class Reader:
             os.lseek(self._descriptor, start, os.SEEK_SET)
             data = os.read(self._descriptor, size)
         except (OSError, MemoryError, OverflowError):
-            return self.read(self.earlier[name], start, size, digest) if name in self.earlier else None
+            other, tried = self.earlier.get(name, name), (*tried, name)
+            return None if other in tried else self.read(other, start, size, digest, tried)
         return data if sha256(data).hexdigest() == digest else None
 
     def close(self) -> None:

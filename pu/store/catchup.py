@@ -14,6 +14,7 @@ from pu.store.blobs import Reader
 from pu.store.index import State
 from pu.store.indexer import Indexer
 from pu.store.ledger import Segment
+from pu.store.stand_ins import StandIns
 
 _TOMBSTONE = b'{"type":"tombstone"'
 
@@ -85,13 +86,13 @@ def catch_up(db: sqlite3.Connection, state: State, folder: str, segments: list[S
     state.tombstones = list(dict.fromkeys(state.tombstones + erasures.ids))
     state.earlier |= erasures.earlier()
     reader.earlier = state.earlier
-    indexer = Indexer(db, state, reader)
+    indexer, stand_ins = Indexer(db, state, reader), StandIns(reader, folder, segments)
     db.execute("PRAGMA cache_size = -32000")
     db.execute("BEGIN IMMEDIATE")
     for segment, seen in list(_pending(state, segments)):
         raw_lines = ledger.segment_lines(os.path.join(folder, segment.name), seen["end"], segment.size)
         for entry in ledger.entries(raw_lines, state.head, line=seen["lines"] + 1, last=segment is segments[-1]):
-            sound = [_add(indexer, state, transaction, erasures) for transaction in entry.transactions]
+            sound = [_add(indexer, state, transaction, erasures, stand_ins) for transaction in entry.transactions]
             if entry.problem or not all(sound):
                 state.damage.append(f"{segment.name}, line {entry.line}")
             state.note_read(segment.name, entry.raw)
@@ -107,7 +108,9 @@ def catch_up(db: sqlite3.Connection, state: State, folder: str, segments: list[S
     indexer.commit()
 
 
-def _add(indexer: Indexer, state: State, transaction: lines.Transaction, erasures: Erasures) -> bool:
+def _add(
+    indexer: Indexer, state: State, transaction: lines.Transaction, erasures: Erasures, stand_ins: StandIns
+) -> bool:
     """Index one transaction, and say whether all its records were well formed."""
     kept, sound = [], True
     for digest, body in zip(transaction.digests, transaction.bodies, strict=True):
@@ -116,8 +119,10 @@ def _add(indexer: Indexer, state: State, transaction: lines.Transaction, erasure
         elif body is None or bodies.fault(body):
             sound = False
         else:
-            if body["type"] == "capture" and erasures.ids:
-                body["blob"] = erasures.blob(body["blob"], transaction.head.seq)
+            if body["type"] == "capture":
+                if erasures.ids:
+                    body["blob"] = erasures.blob(body["blob"], transaction.head.seq)
+                stand_ins.find(body)
             kept.append(body)
     head = transaction.head._replace(time=max(transaction.head.time, state.head.time + 1))
     indexer.add(kept, head.time)

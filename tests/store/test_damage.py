@@ -4,7 +4,7 @@ import hashlib
 import json
 
 import pytest
-from faults import blob_file, findings, flipped, index_file, put_back, rewrite, segments, texts, truth
+from faults import blob_file, findings, flipped, index_file, put_back, rewrite, segments, texts, truth, write_rows
 from running import contents
 
 from pu import Archive, PuError
@@ -205,3 +205,21 @@ def test_a_closed_segment_that_is_cut_is_damage_and_not_a_torn_write(archive, ho
     archive.capture("four")
     rewrite(segment, segment.read_bytes()[:-100])
     assert (texts(archive), findings(archive)) == (["one", "two", "four"], ["damaged-line"])
+
+
+@pytest.mark.parametrize("near", [b'"salt":"', b'"old":"', b'"new":"'])
+@pytest.mark.parametrize("which", [0, 1], ids=["first", "second"])
+def test_a_damaged_tombstone_hides_no_other_message_of_its_pack(archive, home, tmp_path, near, which):
+    archive.import_files(write_rows(tmp_path / "rows.jsonl", ["green tea", "a secret", "black tea", "another secret"]))
+    for capture in archive.log(0)[1::2]:
+        archive.forget(capture.id, apply=True)
+    [segment] = segments(home)
+    whole = segment.read_bytes()
+    tombstone = (whole.index, whole.rindex)[which](b'{"type":"tombstone"')
+    rewrite(segment, flipped(whole, whole.index(near, tombstone) + len(near)))
+    assert texts(archive) == ["green tea", "black tea"]
+    assert [hit.text for hit in archive.ask("black").hits][:1] == ["black tea"]
+    assert set(findings(archive)) == {"damaged-line", "unauthorised-blank"}
+    archive.capture("coffee")
+    archive.forget(archive.capture("a slip").id, apply=True)
+    assert texts(archive) == ["green tea", "black tea", "coffee"]
