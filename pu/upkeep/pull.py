@@ -1,6 +1,7 @@
 """Appending the records that another copy of the archive has and this one lacks. The other is only read."""
 
 import os
+import re
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -24,6 +25,8 @@ from pu.upkeep import catalog, erasure, forget, snapshots
 T = TypeVar("T")
 _LOCAL = ("archive", "key", "hold", "tombstone")  # Tombstones go first, and by another way.
 _EARLY = ("capture", "batch", "file")
+_NAMING = ("entity", "name", "trait", "merge", "batch")  # An imported entity refers to its batch.
+_PRIVATE_NAME = rb'\{"type":"(?:entity|trait)"[^\t]*"private":true'
 _NEEDS = ("target", "entity", "into", "capture", "derived_from")
 _TRANSACTION, _TRANSACTION_BYTES, _TURN = 1000, 4 << 20, 8
 HELD = "already here"
@@ -56,6 +59,10 @@ class _Other:
         self.ids: set[str] = set()  # Of its records other than captures, as far as they have been read.
         self.held: set[str] = set()
         self.damaged = 0
+
+    def has_private_names(self) -> bool:
+        paths = ((os.path.join(self.store.memory, name), size) for name, size, _ in self.segments)
+        return any(re.search(_PRIVATE_NAME, raw) for path, size in paths for raw in ledger.segment_lines(path, 0, size))
 
     def bodies(self) -> Iterator[Body]:
         archive, self.damaged = ME, 0
@@ -92,6 +99,7 @@ class _Pull:
         self.gone: set[str] = set()  # Forgotten here, or resting on what is.
         self.absent: set[str] = set()  # Not to be had this time.
         self.ids: set[str] = set()
+        self._taken_first: set[str] = set()
         self._by_identity: dict[bytes, str] | None = None
         store.read(self._look)
         self.telling = self._telling_files() if self.gone else set()
@@ -101,6 +109,7 @@ class _Pull:
         self.known.refresh(view)
         self.gone = self.known.erased - self.other.erased
         self._watch = watch.Watch(view)
+        self._has_private_names = bool(view.orders("private", 1))
 
     def _is_forgotten(self, body: Body) -> bool:
         by_identity = "identity" in body and self.known.is_forgotten(bytes.fromhex(body["identity"]))
@@ -186,13 +195,26 @@ class _Pull:
             return None
         return b"" if self.dry_run else self.store.blobs.stage(files.chunks(other.store.blobs.path(body["sha256"])))
 
+    def take_names_first(self) -> None:
+        """A private entity hides the captures that name it, so it must be here before an agent could see those."""
+        if self.dry_run or not (self._has_private_names or self.other.has_private_names()):
+            return
+        naming, new = set(), []
+        for body in self.other.bodies():
+            if body["type"] in _NAMING or (body["type"] == "decision" and body["target"] in naming):
+                naming.add(body["id"])
+                if not self._reason_to_skip(body):
+                    new.append(self._localised(body))
+        self.take_records(new)
+        self._taken_first = {body["id"] for body in new}
+
     def take_captures(self) -> list[Body]:
         """Write the captures, and return the other records. Those go in one transaction, with their conflicts."""
         later: list[Body] = []
         turn: list[list[tuple[Body, bytes | Staged]]] = [[]]
         size = 0
         try:
-            for body in self.other.bodies():
+            for body in (body for body in self.other.bodies() if body["id"] not in self._taken_first):
                 reason = self._reason_to_skip(body)
                 content: bytes | Staged = b""
                 if not reason and (body["type"] == "capture" or "kept" in body):
@@ -280,6 +302,7 @@ def _pull_folder(store: Store, root: str, dry_run: bool) -> Pulled:
             # First, so that words forgotten there are not brought here a moment before they are erased.
             forgotten = forget.carry(store, other.tombstones, dry_run=dry_run)
             job = _Pull(store, other, dry_run)
+            job.take_names_first()
             proposals = job.take_records(job.take_captures())
         finally:
             other.reader.close()

@@ -124,3 +124,25 @@ def test_a_pull_adds_no_claim_whose_source_a_restore_set_aside(archive, other, a
         archive.pull(other.path)
     assert (refused.value.code, archive.validate().status) == ("archive-changed", "clean")
     assert archive.pull(other.path).counts == {"capture": 1, "claim": 1}
+
+
+@pytest.mark.parametrize("private_here", [False, True])
+def test_no_agent_sees_what_names_a_private_entity_while_it_is_pulled(archive, other, monkeypatch, private_here):
+    other.capture("green tea")
+    other.capture("Lunch with Zorblat")
+    other.add_entity("Dr Quill", aliases=["Zorblat"], private=not private_here)
+    other.set("Dr Quill", "city", "Lyon")
+    if private_here:
+        archive.add_entity("Dr Quill", private=True)
+    take_captures, seen = pull._Pull.take_captures, []
+
+    def watched(self):
+        later = take_captures(self)
+        seen.extend([] if self.dry_run else texts(archive.for_agent()))
+        return later
+
+    monkeypatch.setattr(pull._Pull, "take_captures", watched)
+    planned, done = archive.pull(other.path, dry_run=True), archive.pull(other.path)
+    assert (seen, len(texts(archive))) == (["green tea"], 3)
+    assert (done.counts, done.skipped) == (planned.counts, 0)
+    assert archive.validate().status == "clean"
