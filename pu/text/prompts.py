@@ -29,6 +29,12 @@ _CODEX_WHOLE = (
 )
 _IMAGE = r"\s*</?image(?: name=[^<>]*)?>\s*"
 _REQUEST = r"(?m)^## My request(?: for Codex)?:[ \t]*\r?$"  # After an editor's open files.
+# The person's remark on a diff or a page. It runs to the client's next heading or element.
+_COMMENT = (
+    r"(?ms)^Comment:[ \t]*\r?\n(.*?)"
+    r"(?=^## (?:User )?Comment \d|^## Requested annotation|^##? [^\n]*:[ \t]*\r?$|^<in-app-browser-context|\Z)"
+)
+_COMMENTS = r"(?m)^# (?:Diff|Browser) comments:[ \t]*\r?$"
 
 
 def typed_in_claude_code(block: str) -> str:
@@ -51,7 +57,10 @@ def typed_in_codex(block: str) -> str:
     # The client's own headings end in a colon, which sets them apart from most that a person writes.
     prefaced = opening.startswith("<") or (opening.startswith("#") and opening.partition("\n")[0].rstrip()[-1] == ":")
     if prefaced and (request := re.search(_REQUEST, block)):
-        return block[request.end() :]
+        heading = re.compile(_COMMENTS).search(block, 0, request.start())
+        comments = re.findall(_COMMENT, block[heading.end() : request.start()]) if heading else []
+        typed = block[request.end() :]
+        return "\n\n".join(filter(None, map(str.strip, [*comments, typed]))) if comments else typed
     return _without_leading(block, _CODEX_PREFACES)
 
 

@@ -182,6 +182,16 @@ def test_codex_keeps_its_own_session_and_follows_the_working_folder():
     ]
 
 
+def test_codex_keeps_the_persons_comments_on_a_diff_without_the_diff():
+    first = "## User Comment 1\nFile: a.py\nLines: 6\nDiff hunk:\n```diff\n+x = 1\n```\nComment:\nName it\nbetter."
+    second = "## Comment 2\nFile: b.py\nComment:\n删掉这行"
+    opening = f"\n# Diff comments:\n\n{first}\n\n{second}\n\n# In app browser:\n- a tab\n\n## My request:\n"
+    assert words(rollout(event(opening + "\n"), event(opening + "Then test.\n"))) == [
+        "Name it\nbetter.\n\n删掉这行",
+        "Name it\nbetter.\n\n删掉这行\n\nThen test.",
+    ]
+
+
 def test_a_codex_subagents_instructions_are_not_the_persons():
     assert read(rollout(event("List the files."), source={"subagent": "review"})) == [Skipped("from a subagent")]
 
