@@ -11,8 +11,9 @@ from typing import Any, TextIO
 
 from pu.importers.decoding import detect_encoding, open_text
 from pu.importers.jsonstream import json_array, json_lines, json_values, mended
-from pu.importers.message import Message, Probe, ReadOptions, Skipped
+from pu.importers.message import Item, Message, Notice, Probe, ReadOptions, Skipped
 from pu.importers.source import Source, bad_row, in_row
+from pu.importers.speakers import listing, speaker_key
 from pu.importers.table import column_key, find_columns, read_table
 from pu.importers.timestamps import Timestamps
 from pu.model import limits
@@ -66,28 +67,30 @@ def is_json(head: str) -> bool:
     return bool(re.match(r"""\s*(?:\[\s*)?\{\s*["']|\s*\[\s*(?:"|\]\s*$)""", head))
 
 
-def read(source: Source, options: ReadOptions) -> Iterator[Message | Skipped]:
+def read(source: Source, options: ReadOptions) -> Iterator[Item]:
     """Each row of `source` in order, with its text exactly as written. The form is told from the content."""
     encoding = detect_encoding(source, options.encoding)
     timestamps = Timestamps(options.date_order, lambda: (_moment(*row[5:]) for _, row in _rows(source, encoding)))
-    me = options.me.strip().casefold() if options.me else None
+    me = speaker_key(options.me) if options.me else None
+    guessed: dict[str, str] = {}  # The role of each speaker whose rows give none.
     for line, (text, ref, session, speaker, role, at, time) in _rows(source, encoding):
         try:
             text = _text(text)
             if not text or text.isspace():
                 yield Skipped("empty")
                 continue
-            speaker = _label(speaker, "speaker")
-            yield Message(
-                text,
-                _label(ref, "id"),
-                _label(session, "session"),
-                speaker,
-                _role(_label(role, "role"), speaker, me),
-                timestamps.read(_moment(at, time)),
-            )
+            speaker, given = _label(speaker, "speaker"), _label(role, "role")
+            role = _role(given, speaker, me)
+            if me and speaker and not given:
+                guessed[speaker] = role
+            when = timestamps.read(_moment(at, time))
+            yield Message(text, _label(ref, "id"), _label(session, "session"), speaker, role, when)
         except PuError as error:
             raise in_row(error, source.name, line) from None
+    # It is not refused: without --me, every speaker here would be taken for the owner.
+    if "other" in guessed.values() and "user" not in guessed.values():
+        cause = f"Nobody in {source.name} is called {quoted(options.me)}, so no speaker there is taken for you."
+        yield Notice(f"{cause} To credit yours, undo this import and pass --me with one of: {listing(list(guessed))}.")
 
 
 def _has_text_key(head: str) -> bool:
@@ -235,7 +238,7 @@ def _role(given: str | None, speaker: str | None, me: str | None) -> str:
             hint = "Use user, assistant, other or derived, or rename the column if it means something else."
             raise PuError("bad-row", f"The role {quoted(given)} is not known.", hint)
         return _ROLES[given.casefold()]
-    name = speaker and speaker.casefold()
+    name = speaker and speaker_key(speaker)
     if name == "assistant":
         return "assistant"
     return "other" if me and name and name != me else "user"

@@ -18,13 +18,11 @@ def owner_names(name: str, options: ReadOptions, speakers: Iterable[str]) -> tup
     me, roll_call, counts = options.me, options.roll_call, Counter(speakers)
     if not counts:
         return set(), []
-    listed = ", ".join(quoted(speaker, 40) for speaker, _ in counts.most_common(_SHOWN))
-    if len(counts) > _SHOWN:
-        listed += f" and {len(counts) - _SHOWN} more"
+    listed = listing([speaker for speaker, _ in counts.most_common()])
     if me is None or not me.strip():
         text = f"{name} does not say which speaker is you, so no message is credited to you."
         return set(), [Notice(f"{text} To credit yours, undo this import and pass --me with one of: {listed}.")]
-    found = {speaker for speaker in counts if _key(speaker) == _key(me)}
+    found = {speaker for speaker in counts if speaker_key(speaker) == speaker_key(me)}
     if found:
         if roll_call:
             roll_call.answered = True
@@ -37,6 +35,12 @@ def owner_names(name: str, options: ReadOptions, speakers: Iterable[str]) -> tup
     return set(), [Notice(f"{miss.cause} No message there is credited to you. {advice}")]
 
 
-def _key(name: str) -> str:
+def listing(speakers: list[str]) -> str:
+    more = f" and {len(speakers) - _SHOWN} more" if len(speakers) > _SHOWN else ""
+    return ", ".join(quoted(speaker, 40) for speaker in speakers[:_SHOWN]) + more
+
+
+def speaker_key(name: str) -> str:
+    """What the spellings of one name or phone number share."""
     key = name_key(name)
     return re.sub(r"\D", "", key) if re.fullmatch(r"\+?[\d ().‐-]{6,}", key) else key

@@ -70,6 +70,13 @@ def test_the_role_is_given_or_follows_from_the_speaker():
     assert [m.role for m in read(speakers, me="Mei")] == ["assistant", "user", "other", "user"]
 
 
+def test_an_owner_who_is_none_of_the_speakers_is_pointed_out():
+    *messages, notice = read(jsonl({"speaker": "Mei"}, {"speaker": "Bo"}), me="May")
+    assert [message.role for message in messages] == ["other", "other"]
+    assert notice.text.startswith("Nobody in f is called 'May'")
+    assert notice.text.endswith("'Mei', 'Bo'.")
+
+
 @pytest.mark.parametrize("at", [1709647500.25, "1709647500,25", 1709647500250, 1709647500250000, "1709647500250000000"])
 def test_unix_time_is_read_in_any_unit(at):
     assert read(jsonl({"at": at}))[0].at.iso() == "2024-03-05T14:05:00.250000Z"
