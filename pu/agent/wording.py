@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pu.agent.sheet import Data, Item, Line, Ref, clip, listed, name
-from pu.model.time import When, local
+from pu.model.time import When
 
 if TYPE_CHECKING:
     from pu.facts.followups import Followup
@@ -20,11 +20,7 @@ _GUESSED = "an agent's inference"
 
 
 def day(when: When | None) -> str:
-    """An instant that was given in UTC falls on the local day."""
-    if when is None:
-        return "undated"
-    in_utc = when.unit == "instant" and not when.start.utcoffset()
-    return str(when._replace(start=local(when.start)) if in_utc else when)
+    return when.day() if when else "undated"
 
 
 def aside(*parts: str | Line) -> list[str]:
@@ -41,12 +37,7 @@ def origin(at: When | None, speaker: str | None, role: str, relayed: bool = Fals
 
 
 def dates(claim: Claim) -> str:
-    if claim.on or claim.since:
-        text = day(claim.on) if claim.on else f"since {day(claim.since)}"
-    else:  # When it was heard is not when it began, and is no date at all for an event.
-        text = f"as of {day(claim.said)}" if claim.said and claim.kind == "PATCH" else ""
-    text += f" until {day(claim.until)}" if claim.until else ""
-    return text.strip() + ", date inferred" * (claim.basis == "inferred")
+    return claim.dates() + ", date inferred" * (claim.basis == "inferred")
 
 
 def value(text: str | None) -> str:

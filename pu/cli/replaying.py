@@ -93,10 +93,10 @@ def timeline_arguments(parser: ArgumentParser) -> None:
 
 
 def event_row(page: Page, event: Event) -> tuple[str, ...]:
-    until = event.claim.until and f"until {wording.day(event.claim.until)}"
+    until = event.claim.until and f"until {event.claim.until.day()}"
     extra = page.style(", ".join(filter(None, (until, "inferred" * (event.basis == "inferred"), event.phase))), "dim")
     text = page.join(wording.what(event.claim), extra, wording.doubts(page, event.claim), gap="  ")
-    return wording.day(event.date) if event.date else "", page.id(event.id), text
+    return event.date.day() if event.date else "", page.id(event.id), text
 
 
 def timeline(console: Console, args: Namespace) -> None:

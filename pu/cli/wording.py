@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from pu.cli.page import Page, Styled, clip, said, who
-from pu.model.time import When, local
 
 if TYPE_CHECKING:
     from pu.facts.followups import Followup
@@ -22,21 +21,8 @@ HEADINGS = {
 _COLOURS = {"APPLIED": "good", "PROPOSED": "warn", "REJECTED": "bad"}
 
 
-def day(when: When) -> str:
-    """A date without its time. An instant given in UTC falls on the local day."""
-    in_utc = when.unit == "instant" and not when.start.utcoffset()
-    return str(when._replace(start=local(when.start)) if in_utc else when)
-
-
 def dates(claim: Claim) -> str:
-    if claim.on:
-        text = day(claim.on)
-    elif claim.since:
-        text = f"since {day(claim.since)}"
-    else:  # When it was heard is not when it began, and is no date at all for an event.
-        text = f"as of {day(claim.said or When(claim.recorded))}" if claim.kind == "PATCH" else ""
-    text += f" until {day(claim.until)}" if claim.until else ""
-    return ", ".join(filter(None, (text.strip(), "inferred" * (claim.basis == "inferred"), claim.phase)))
+    return ", ".join(filter(None, (claim.dates(), "inferred" * (claim.basis == "inferred"), claim.phase)))
 
 
 def value(claim: Claim) -> str:

@@ -73,6 +73,16 @@ class Claim(NamedTuple):
     relayed: bool
     private: bool
 
+    def dates(self) -> str:
+        """Such as "since 2024-03", "as of 2026-01-05" or "~2019"; empty if nothing is known."""
+        if self.on:
+            text = self.on.day()
+        elif self.since:
+            text = f"since {self.since.day()}"
+        else:  # When it was heard is not when it began, and is no date at all for an event.
+            text = f"as of {(self.said or When(self.recorded)).day()}" if self.kind == "PATCH" else ""
+        return f"{text} until {self.until.day()}".lstrip() if self.until else text
+
 
 def quotes(view: View, ranges: Iterable[Body]) -> list[Quote]:
     """Quotes read from their sources. One whose source is forgotten, or hidden from this view, is left out."""

@@ -93,6 +93,11 @@ class When(NamedTuple):
     def __str__(self) -> str:
         return "~" * (self.precision == "approximate") + self.calendar()
 
+    def day(self) -> str:
+        """For people: the date without its time. An instant that was given in UTC falls on the local day."""
+        in_utc = self.unit == "instant" and not self.start.utcoffset()
+        return str(self._replace(start=local(self.start)) if in_utc else self)
+
     def encode(self) -> str:
         """The ledger's form: the start with its offset, then a word for each way that it is not an exact instant."""
         text = self.start.isoformat()

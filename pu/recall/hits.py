@@ -120,14 +120,7 @@ def hit(memory: Memory, capture: Capture, weights: Mapping[str, float], width: i
 
 def fact(memory: Memory, standing: Standing) -> Fact:
     claim = facts.shapes.present(memory, standing)
-    if claim.on:
-        when = str(claim.on)
-    elif claim.since:
-        when = f"since {claim.since}"
-    else:
-        when = f"as of {claim.said}" if claim.said and claim.kind == "PATCH" else ""
-    when += f" until {claim.until}" if claim.until else ""
-    what = (claim.id, claim.kind, claim.layer, claim.entity, claim.field, claim.value or "", when.strip())
+    what = (claim.id, claim.kind, claim.layer, claim.entity, claim.field, claim.value or "", claim.dates())
     source = claim.quotes[0].capture if claim.quotes else None
     quote = claim.quote and clipped(claim.quote, WIDTH)
     return Fact(*what, quote, source, claim.source_layer, [clipped(flag.text, WIDTH // 2) for flag in claim.flags[-5:]])

@@ -141,3 +141,10 @@ def test_every_read_fits_its_budget_among_ten_thousand_records_and_a_huge_one(ar
         assert "Left out" in drawn or "Shortened" in drawn
         assert len(encoded) <= 900
         assert json.loads(encoded)["left_out"]
+
+
+def test_a_fact_that_was_said_in_utc_has_the_local_day_wherever_it_is_shown(archive, pu):
+    said = archive.capture("I live in Berlin", at="2024-03-01T23:30:00Z")
+    archive.set("me", "city", "Berlin", sources=[(said.id, "Berlin")])
+    for command in (["ask", "where do I live"], ["replay", "me"]):
+        assert b"as of 2024-03-02" in pu(*command, env={"TZ": "CST-8"}).stdout
