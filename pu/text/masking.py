@@ -52,6 +52,22 @@ _WORDS = """
     required optional incorrect invalid wrong weak strong expired missing hidden unset todo test
     flag option argument parameter switch is and or to in on for with the as but if was does
 """
+# Favourite passwords that nobody would use to describe one.
+_COMMON = """
+    sunshine hunter swordfish dragon monkey shadow princess football baseball soccer hockey basketball superman batman
+    spiderman starwars pokemon pikachu mustang ferrari harley tigger buster charlie ginger pepper cookie chocolate
+    cheese banana apple pineapple strawberry butterfly flower rainbow dolphin tiger phoenix ninja wizard snoopy sesame
+    opensesame letmein iloveyou loveyou trustnoone qwerty qwertyuiop asdfgh asdfghjkl zxcvbnm qazwsx abcdef abcdefg
+    admin root toor guest raspberry woaini
+"""
+# What is said of a password, or stands for one in code. Words that end as adjectives and participles do need no entry.
+_DESCRIBING = """
+    blank short plain plaintext cleartext ciphertext bcrypt scrypt argon digest bytes binary varchar number integer
+    boolean object array input field label value default random unknown correct right valid error false undefined secure
+    insecure unsafe simple complex strong stale same different mandatory necessary private public forgotten given
+    unchanged below above again later username email account config token secret mixed digits letters numbers lowercase
+    uppercase english pinyin ascii unicode empty fine okay good gone lost none ditto stdin prompt vault keychain success
+"""
 
 
 @cache
@@ -95,6 +111,25 @@ def _after(match: re.Match[str]) -> str:
     return match.string[match.end("value") : match.end("value") + 12]
 
 
+def _is_word_given_as_password(match: re.Match[str], value: str) -> bool:
+    """Whether a bare word is the password itself rather than something said of it. It has to end its clause."""
+    name, link, word = match["name"].lower(), match["link"].strip(), value.lower()
+    if not (value.isalpha() and link) or "=" in link or name in ("pwd", "pw", "pass"):
+        return False
+    end = match.start("value") + len(value)
+    after, before = match.string[end : end + 8], match.string[max(0, match.start() - 60) : match.start()]
+    last = _compiled(r"[ \t]*(?:$|[\r\n。，！；]|[.,;!](?:\s|$|[^\0-\x7f]))").match(after) is not None
+    if link == "to" and not _compiled(r"(?i)\b(?:changed?|set|reset) (?:\w+ ){0,2}$").search(before):
+        return False  # "Give the password to admin."
+    if word in _COMMON.split():
+        return last or _compiled(r" (?:and|but|so|if|btw) ").match(after) is not None
+    # Any other word needs a place where English prose is not expected: a Chinese sentence, or the line after a login.
+    login = link == ":" and _compiled(r"(?i)\b(?:user(?: ?name)?|login|ssid): ?[\w.@-]+,?\s+$").search(before)
+    ending = _compiled(r"(?:ed|ing|ly|[ai]ble|ful|less|ous|ive|al|ic|hash|pass|pwd)$").search(word)
+    worded = ending is not None or word in _DESCRIBING.split()
+    return bool(login or not name.isascii()) and last and value.islower() and len(value) > 4 and not worded
+
+
 def _password(match: re.Match[str]) -> _Found | None:
     value, start, quoted = _value(match)
     name, link, before = match["name"], match["link"], _before(match)
@@ -119,6 +154,7 @@ def _password(match: re.Match[str]) -> _Found | None:
         setting = link == "=" and (name.isupper() or before.endswith(("--", ";"))) and not value.isupper()
         option = link == " " and _compiled(r" --?\w+(?:[ =]\S+)? --$").search(before)
         secret = bool(setting or option) and value[0].isalnum() and len(value) > 2
+        secret = secret or _is_word_given_as_password(match, value)
     return ("password", start, len(value)) if secret else None
 
 
