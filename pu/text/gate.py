@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from pu.text import gate_english
-from pu.text.gate_clauses import Clause, Word, pieces, read
+from pu.text.gate_clauses import Clause, Word, is_studied, pieces, read
 
 CLOSE_READING = 100_000  # Characters of distinct clauses. A text that has more is kept unread.
 LIGHT = 200  # Characters. A longer text says more than a footprint does.
@@ -18,8 +18,13 @@ _NODS = frozenset("👍👌🙏✅。？！，…\ufe0f")
 _TALK = frozenset(gate_english.TALK.split())
 _POINTERS = frozenset(gate_english.POINTERS.split())
 _TASTES = frozenset(gate_english.TASTES.split())
+_LOOKUPS = frozenset(gate_english.LOOKUPS.split()) | {"近义词", "同义词", "反义词"}
 _PICKS = ("one", "approach", "first", "second", "earlier", "previous")
 _GOING_ON = ("it", "and", "then", "which", "instead", "但是", "所以", "然后", "就", "它", "不")
+_VERDICTS = (["that", "is"], ["that", "looks"], ["that", "seems"], ["this", "looks"], ["this", "seems"])
+_SIGNS = ("double", "life", "times")
+_UNITS = ("week", "weeks", "month", "months", "year", "years")
+_OF_RECORD = (*_UNITS, "live", "lived", "die", "died")
 _WORK = ("technical", "shop")
 
 
@@ -59,7 +64,7 @@ def judge(text: str) -> Verdict:
 
 
 def _in_context(clause: Clause) -> Clause:
-    """The clause without the personal words that its next word turns to the work: "a birthday field", "I like this"."""
+    """The clause without what a neighbour turns to the work: "a birthday field", "by month", "can we rename it"."""
     words = clause.words.copy()
     for at, (word, after) in enumerate(pairwise(clause.words)):
         if word.kind == "personal":
@@ -68,7 +73,31 @@ def _in_context(clause: Clause) -> Clause:
             move = word.text.endswith(("moved_to", "moving_to")) and after.kind == "technical"
             if label or move or (taste and _is_work(words[at + 2 : at + 10])):
                 words[at] = Word(word.text, "plain" if label else "talk")
+        elif word.text in ("by", "per") and after.text in (*_UNITS, "day", "date", "age"):
+            if not any(other.kind == "self" for other in words) or any(other.kind in _WORK for other in words):
+                words[at + 1] = Word(after.text, "vague")
+        elif word.text == "we" and at == 1 and words[0].text in ("can", "could"):
+            if after.kind in (*_WORK, "errand") and not clause.named:
+                words[at] = Word(word.text, "plain")
+    if clause.form == "question" and _is_of_record(clause):
+        words = [Word(word.text, "unknown") if word.text in _OF_RECORD else word for word in words]
+    if _is_looked_up(words):
+        words = [Word(word.text, "passing" if word.text in _LOOKUPS else "plain") for word in words]
     return clause._replace(words=words)
+
+
+def _is_of_record(clause: Clause) -> bool:
+    """Whether a question asks for a count or a date in the public record: "when did Beethoven die"."""
+    texts = [word.text for word in clause.words]
+    if any(word.kind in ("self", "others") or word.text in ("you", "your") for word in clause.words):
+        return False
+    return texts[0] in ("how_many", "when", "who") and (clause.named or texts[-3:-1] == ["in", "a"])
+
+
+def _is_looked_up(words: list[Word]) -> bool:
+    """Whether it asks about a single word, and so does not use it: "synonym for sad", "高兴的近义词"."""
+    rest = [word.text for word in words if word.kind != "plain" and word.text != "what_is"]
+    return len(rest) == 2 and not _LOOKUPS.isdisjoint(rest)
 
 
 def _is_work(words: list[Word]) -> bool:
@@ -145,6 +174,13 @@ def _is_trace(tally: _Tally) -> bool:
 def _doubt(clause: Clause, tally: _Tally, at_work: bool) -> str | None:
     """Why this clause may be about a life; None if it is accounted for. `at_work`: the prompt has technical talk."""
     first = tally.first
+    if clause.form == "message":
+        # The label alone proves nothing: "Warning: long rant ahead".
+        work = 2 * tally.technical + tally.shop + tally.vague / 2 - sum(word.kind in _SIGNS for word in clause.words)
+        bare = not tally.unknown and first.keys().isdisjoint(_SIGNS)
+        return None if work >= 2 or bare else "unsure: mostly not technical"
+    if at_work and [word.text for word in clause.words[:-1]] in (["got"], ["but", "got"]) and "number" in first:
+        return None  # "Expected 4, got 5".
     if tally.technical:
         return _doubt_of_technical(clause, tally)
     if "others" in first:
@@ -159,9 +195,14 @@ def _doubt(clause: Clause, tally: _Tally, at_work: bool) -> str | None:
     if person:
         return None if _is_own_work(clause, tally, at_work) else f"personal: {person}"
     if not request:
-        return None if _is_about_a_thing(clause, tally, at_work) else "unsure: neither technical nor throwaway"
-    # A question about "you" is put to a person, and one that ends in 吗 has often dropped its 我.
-    pointed = any(word.text in ("you", "your", "吗") for word in clause.words) and not at_work and tally.unknown > 0
+        general = _is_about_a_thing(clause, tally, at_work) or _is_topic(clause, tally)
+        return None if general else "unsure: neither technical nor throwaway"
+    # A question about "you" is put to a person, and one in 吗 that opens with no subject has often dropped its 我.
+    texts = [word.text for word in clause.words]
+    subject = clause.words[0].kind == "character" and not {"是", "会"}.isdisjoint(texts[1:5])
+    pointed = (
+        ("you" in texts or "your" in texts or ("吗" in texts and not subject)) and not at_work and tally.unknown > 0
+    )
     return "unsure: not a general question" if pointed or tally.unknown > 7 else None
 
 
@@ -173,7 +214,7 @@ def _sign_of_life(clause: Clause, tally: _Tally, at_work: bool, *, general: bool
         cue = first.get("double") or (None if tally.shop else first.get("times"))
     else:
         cue = first.get("double") or first.get("life") or first.get("times")
-    signs = sum(word.kind in ("double", "life", "times") for word in clause.words)
+    signs = sum(word.kind in _SIGNS for word in clause.words)
     if at_work and clause.form != "story" and first.keys().isdisjoint(("self", "times")):
         behaviour = tally.shop >= signs + (tally.unknown > 0) and not clause.past
         if behaviour or (tally.vague and not tally.unknown and "life" not in first and "was" not in texts):
@@ -204,13 +245,15 @@ def _is_about_a_thing(clause: Clause, tally: _Tally, at_work: bool) -> bool:
     """Whether a statement about nobody is a bare reply, or tells how something behaves."""
     opening = [word.text for word in clause.words[:2]]
     if tally.shop:
-        if opening == ["it", "is"] and len(clause.words) == 3:
+        if opening in (["it", "is"], ["that", "is"]) and len(clause.words) == 3:
             return False  # "It's terminal".
         return tally.unknown + clause.named <= 2 * tally.shop + tally.vague
     if opening[0] in ("nothing", "everything") and len(opening) > 1 and not at_work:
         return False
     if opening[0] in ("it", "you", "你", "that", "this", "now") and not tally.unknown:
         return True
+    if opening in _VERDICTS and tally.unknown == 1 and len(clause.words) == 3 and not clause.named:
+        return True  # A verdict on the answer just given. "It is" may be about anything.
     judged = any(word.text in ("is", "are") for word in clause.words)
     if at_work and not clause.named:
         # "It stalls" goes on about the thing before it; "it is benign" may be about anything.
@@ -222,13 +265,23 @@ def _is_about_a_thing(clause: Clause, tally: _Tally, at_work: bool) -> bool:
     return not tally.unknown and (at_work or "number" not in tally.first or len(clause.words) < 3)
 
 
+def _is_topic(clause: Clause, tally: _Tally) -> bool:
+    """Whether a statement about nobody is a question put as to a search engine: "atomic mass of helium"."""
+    if clause.past or tally.unknown > 4 or not tally.first.keys().isdisjoint(_SIGNS):
+        return False
+    texts = [word.text for word in clause.words]
+    arithmetic = not tally.unknown and "number" in tally.first and ("plus" in texts[1:-1] or "minus" in texts[1:-1])
+    return arithmetic or "passing" in tally.first or is_studied(clause.words)
+
+
 def _doubt_of_technical(clause: Clause, tally: _Tally) -> str | None:
     """A technical word does not account for a clause that is mostly about something else."""
     first, technical, unknown = tally.first, tally.technical, tally.unknown
     shop = tally.shop + tally.vague
-    life = sum(word.kind in ("double", "life") for word in clause.words)
+    life = sum(word.kind in ("double", "life", "footprint") for word in clause.words)
     strays = unknown + 2 * ("times" in first) + 1.5 * life + 2 * ("others" in first)
-    if person := first.get("self") or first.get("others"):
+    dropped = clause.words[0].text if clause.form == "story" and life and not clause.coded else None
+    if person := first.get("self") or first.get("others") or dropped:
         if strays == unknown:
             return f"personal: {person}" if unknown > 2 * technical + shop else None
         outweighed = strays > technical + shop / 2 if strays >= 3 else strays >= 2 and strays > technical + shop

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from pu.text import gate_computing, gate_english
@@ -12,7 +13,6 @@ _ENDS = (
     ". ",
     "! ",
     "; ",
-    ": ",
     ", ",
     " - ",
     " but ",
@@ -24,9 +24,12 @@ _ENDS = (
     "\r",
     *"。！；：，—…",
 )
+# What a program puts before the colon of a message.
+_LABELS = ("error", "exception", "fatal", "panic", "warning", "warn", "failed", "denied", "bash", "zsh")
 _CONTRACTIONS = (
     *(("’", "'"), ("can't", "can not"), ("won't", "will not"), ("n't", " not"), ("'m", " am"), ("'ve", " have")),
-    *(("'ll", " will"), ("'re", " are"), ("'d", " would"), ("let's", "let us"), ("it's", "it is"), ("'s", "")),
+    *(("'ll", " will"), ("'re", " are"), ("'d", " would"), ("let's", "let us"), ("it's", "it is")),
+    *(("that's", "that is"), ("'s", "")),
 )
 _UNMARKED = {"im": "i am", "ive": "i have", "dont": "do not", "cant": "can not", "doesnt": "does not", "u": "you"}
 _UNMARKED |= {"didnt": "did not", "isnt": "is not", "wont": "will not", "whats": "what is", "thats": "that is"}
@@ -39,8 +42,9 @@ _AUXILIARY = frozenset(gate_english.AUXILIARY.split())
 _INTERJECTIONS = frozenset(gate_english.INTERJECTIONS.split())
 _ERRAND = frozenset(gate_english.ERRAND.split())
 _PAST = frozenset(gate_english.PAST.split())
+_PERSONS = frozenset(f"{gate_english.SELF} {gate_english.OTHERS} im ive".split())
 _PRESENT = ("is", "are", "do", "does", "can")
-_BIDDING = ("把", "帮我", "请", "麻烦", "求", "再", "用")
+_BIDDING = ("把", "帮我", "请", "麻烦", "求", "再", "用", "按", "别")
 _OBJECTS = frozenset(("the", "this", "these", "those", "that", "it", "them", "all", "every", "each"))
 
 
@@ -51,7 +55,7 @@ class Word(NamedTuple):
 
 class Clause(NamedTuple):
     words: list[Word]
-    form: str  # question, errand, rule ("Always answer briefly"), story ("Got the keys") or statement
+    form: str  # question, errand, rule ("Always answer briefly"), story ("Got the keys"), message or statement
     named: bool  # Whether it has a capitalised word that is in no list.
     coded: bool  # Whether something in it is written as only code is.
     past: bool  # Whether it tells what happened, rather than how something behaves.
@@ -80,6 +84,13 @@ def _chinese() -> dict[str, str]:
     return _kinds(gate_chinese, names + " personal")
 
 
+@cache
+def _study() -> tuple[frozenset[str], list[str]]:
+    from pu.text import gate_study
+
+    return frozenset(gate_study.ENGLISH.split()), gate_study.CHINESE.split()
+
+
 def pieces(text: str) -> Iterator[str]:
     """The text's clauses, a block at a time, so that a caller who stops early does not pay for the rest."""
     start = 0
@@ -91,16 +102,40 @@ def pieces(text: str) -> Iterator[str]:
             block = block.replace(" and " + subject, "\n" + subject)
         for end in _ENDS:
             block = block.replace(end, "\n")
-        yield from filter(None, map(str.strip, block.split("\n")))
+        for line in filter(None, map(str.strip, block.split("\n"))):
+            if line.isascii() and ": " not in line:
+                yield line
+            else:
+                yield from filter(None, map(str.strip, _parts(line)))
         start = stop
+
+
+def _parts(line: str) -> list[str]:
+    """The line cut at its colons, unless it is a program's message, and at ASCII stops typed straight after Chinese."""
+    if not line.isascii():
+        line = "".join(f"{c}\n" if c in ",;!?" and _is_han(before) else c for before, c in pairwise(" " + line))
+    return [part for cut in line.split("\n") for part in ([cut] if _is_message(cut) else cut.split(": "))]
+
+
+def _is_message(piece: str) -> bool:
+    label, colon, _ = piece.partition(": ")
+    label = label.partition("[")[0].lower()
+    if not (colon and piece.isascii() and label.count(" ") < 3 and label.endswith(_LABELS)):
+        return False
+    return _PERSONS.isdisjoint(piece.lower().translate(_SPACED).split())
+
+
+def _is_han(character: str) -> bool:
+    return "\u3400" <= character <= "\u9fff"
 
 
 def read(piece: str) -> Clause:
     latin, han = (piece, "") if piece.isascii() else _by_script(piece)
     words = [*_chinese_words(han), *_english_words(latin)]
-    form = _form(words, asked=piece.endswith("?"), chinese=bool(han))
+    form = "message" if _is_message(piece) else _form(words, asked=piece.endswith("?"), chinese=bool(han))
     named = any(word.kind == "unknown" and word.text.title() in latin for word in words[:50])
-    code, past = _code(latin), any(map(_is_past, words))
+    code = _code(latin)
+    past = any(map(_is_past, words)) and not (han.endswith("了") and "太" in han[-4:])  # 太小了 is a judgement.
     return Clause([*words, Word(code, "technical")] if code else words, form, named, bool(code), past)
 
 
@@ -112,12 +147,16 @@ def _form(words: list[Word], *, asked: bool, chinese: bool) -> str:
         return "rule"
     # Without a question mark, "did laundry" and "was awful" have dropped their subject, not turned it round.
     inverted = opener.text in _AUXILIARY and (asked or (opener.text in _PRESENT and second.text != "not"))
-    if "asking" in kinds or opener.text in _QUESTION or inverted:
+    if "asking" in kinds or opener.text in _QUESTION or opener.text in ("what_time", "what_day") or inverted:
         return "question"
     if chinese:
         degree = words[-1].text in ("一点", "一些") and "self" not in kinds and "life" not in kinds
-        return "errand" if "errand" in kinds or opener.text in _BIDDING or degree else "statement"
-    ongoing = opener.text.endswith("ing") and not opener.text.endswith(("thing", "tring"))
+        # A verb that is in no list is known by the 一下 between it and its object: 补充一下边界情况.
+        verb = any(word.text == "一下" for word in words[1:-1][:2]) and not kinds.isdisjoint(("shop", "vague"))
+        return "errand" if "errand" in kinds or opener.text in _BIDDING or degree or verb else "statement"
+    ongoing = opener.text.endswith("ing") and not opener.text.endswith(("thing", "tring", "bring"))
+    if opener.kind == "plain" and len(words) == start + 1 and opener.text not in _PAST:
+        return "statement"  # "Interesting" and "agreed" have dropped nobody.
     if ongoing or _is_past(opener) or f"{opener.text}_{second.text}" in _PAST:
         return "story"
     # A verb that is in no list is known by its object: "round the corners".
@@ -125,6 +164,15 @@ def _form(words: list[Word], *, asked: bool, chinese: bool) -> str:
     degree = len(words) == start + 2 and (opener.text in ("more", "less") or opener.text.endswith("lier"))
     conversion = opener.kind == "number" and len(words) == start + 4 and words[-2].text == "to"
     return "errand" if opener.text in _ERRAND or verb or degree or conversion else "statement"
+
+
+def is_studied(words: list[Word]) -> bool:
+    """Whether one of the words belongs to a reference book."""
+    english, chinese = _study()
+    texts = [word.text for word in words]
+    forms = {*texts, *(text.removesuffix("s") for text in texts), *map("_".join, pairwise(texts))}
+    joined = "".join(texts)
+    return not english.isdisjoint(forms) or any(term in joined for term in chinese)
 
 
 def _is_past(word: Word) -> bool:
@@ -159,7 +207,9 @@ def _code(latin: str) -> str:
             call = chunk.partition("(")[0].replace(".", "").isidentifier() and "(" in chunk and chunk[-2:] != "(s"
             file = (stem and suffix in _SUFFIXES) or chunk[:2] in ("./", "~/")
             address = stem.count(".") == 2 and stem.replace(".", "").isdigit() and ":" in chunk
-            if flag or call or address or file or "_" in chunk.strip("_"):
+            base, _, exponent = chunk.partition("^")
+            power = base[-1:].isalnum() and exponent[:1].isalnum()
+            if flag or call or address or file or power or "_" in chunk.strip("_"):
                 return chunk
     return ""
 
@@ -195,6 +245,12 @@ def _inflected(word: str) -> str:
                 kind = _ENGLISH.get(form)
                 if kind and kind not in ("foreign", "self", "others") and (ending != "er" or kind in ("shop", "vague")):
                     return kind
+    # What is built on a word of work is often work too, but not surely: "unindent", "sortable".
+    stems = {word.removeprefix(start) for start in ("re", "un", "pre", "auto", "sub", "multi")}
+    if word.endswith("able"):
+        stems |= {word[:-4], word[:-4] + "e"}
+    if any(len(stem) > 3 and _ENGLISH.get(stem) in ("shop", "technical") for stem in stems):
+        return "vague"
     return "technical" if word.endswith(("error", "exception")) and word != "terror" else "unknown"
 
 

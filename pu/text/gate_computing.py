@@ -40,7 +40,20 @@ TECHNICAL = """
     status_code return_value foo opengl vulkan godot numba polars dbt bigquery dynamodb firebase supabase openapi
     swagger protobuf storybook heroku vm ip rate_limit backoff date_picker magic_number the_build early_return
     runtime_error bgp ospf vlan dhcp nat mqtt i2c uart fpga verilog plc autocad solidworks blender figma photoshop
-    powerpoint powerbi tableau salesforce jira wordpress shopify sumif countif
+    powerpoint powerbi tableau salesforce jira wordpress shopify sumif countif zombie_processes cron_job batch_job
+    background_job ci_job build_job multi_stage conditional_formatting date_format date_range child_component
+    parent_component child_node parent_node child_element parent_element parent_directory feature_flag code_review
+    use_case for_loop while_loop if_statement regular_expression machine_learning neural_network learning_rate
+    data_type out_of_memory out_of_range command_not_found file_not_found connection_refused connection_reset
+    access_denied no_such_file health_checks service_account security_group user_agent home_page home_directory
+    landing_page dev_server hot_reload devops kubelet kustomize istio argocd pulumi cloudformation cloudwatch fargate
+    eks gke ecs rds sqs sns podman haproxy traefik apache tomcat gunicorn uvicorn datadog splunk kibana logstash
+    opentelemetry journalctl selinux centos fedora nixos openssl gpg saml ldap rbac acl cidr nfs zfs oom ssr dto mvc
+    ast repl cname ttl etl olap cte ddl jdbc odbc clickhouse duckdb mariadb databricks hadoop pyspark seaborn ggplot
+    dplyr tidyverse xgboost lightgbm huggingface langchain lstm cnn softmax backprop opencv ffmpeg imagemagick
+    playwright puppeteer axios zod tsconfig rollup turbopack expo nestjs webgl webrtc cocoapods testflight apk adb
+    nuget msbuild pyproject pylint rubocop rspec mockito lombok netlify bitbucket gitops submodule worktree reflog
+    bisect blob varargs timezone utc typeof instanceof stringify stdlib cronjob configmap dotenv dotfile vba
 """
 
 # Mostly heard over a program, a document or a machine, but never evidence against a personal word.
@@ -101,6 +114,28 @@ SHOP = """
     latency microcontroller breadboard bootloader stepper actuator torque nozzle filament collider rigidbody prefab
     quaternion theorem polynomial logarithm eigenvalue probability median percentile integer multiply subtract
     subtotal plural grammar punctuation headphones hdmi dongle touchpad clipboard taskbar popups cache subfolder
+    configurable vulnerability exploit injection encryption authorization authorize authenticate cert privilege
+    provision autoscale failover downtime uptime outage replicate replication rollout canary orchestrate reconcile
+    drain healthcheck probe sidecar tenant webserver unmount reconnect unreachable unresponsive unauthorized forbidden
+    malformed mismatch unhandled uncaught unresolved undeclared uninitialized unrecognized unreadable unsigned
+    nondeterministic deterministic synchronous asynchronous persist persistent serial sequential incremental
+    invalidate expiry preflight scaffold instrument teardown parametrize prefetch precompute recompute rebuild
+    recompile redeploy reindex reorder reuse reusable rework restructure decouple consolidate modular unwrap unpack
+    deref mutate mutation traverse traversal lifecycle accessor subroutine signature annotation annotate alias pragma
+    directive shim semantic wildcard glob concat metadata cohort funnel churn revenue quarterly cumulative aggregation
+    impute imputation categorical numerical timeseries scatter heatmap boxplot subplot tick quantile quartile skew bin
+    bins pvalue centroid finetune checkpoint activation convolution transformer logits augmentation baseline unpivot
+    transpose accordion breadcrumb toast snackbar avatar badge backdrop gutter breakpoint typography palette hue
+    accessibility aria autofocus clickable draggable scrollable collapsible collapse flash pixelated clipped offscreen
+    submit onboarding locale localization permalink slug sitemap seo homepage webpage subtitle watermark inbox spam
+    sms otp wizard textfield keystroke hotkey keypress touchscreen changeset hunk tarball shebang argv verbosity
+    runbook playbook wiki arithmetic algebraic exponent denominator numerator modulo scalar orthogonal invertible
+    asymptote kb tb ghz mhz fps dpi px rgb hh mm ss yyyy dd cnc oscilloscope transistor diode 403 404 405 409 413 422
+    429 502 503 504 compatibility citation not_permitted session_expired token_expired dry_run fall_back bail_out
+    time_series deadline_exceeded division_by weighted_average moving_average rolling_average lightweight
+    overengineered retention decomposition multiplication modulus increment decrement autosave unhide uncheck deselect
+    resend refocus idiomatic maintainable performant robust pageview clickthrough conversion_rate hit_enter
+    press_enter
 """
 
 # As much at home in a life ("got the keys", "failed the test"): they only add to what a surer word has begun.
@@ -115,7 +150,10 @@ VAGUE = """
     screen color colour blue red green grey gray black white performance focus receive send entry rate total average
     sheet provider relation recent expected unexpected secret certificate python ruby swift hang hide match value
     remote laptop slide computer camera frame sentence scene sample agent tone word draft corner shape position
-    direction section piece product customer price amount unit zero hour noise light sound power speed wide
+    direction section piece product customer price amount unit zero hour noise light sound power speed wide quarter
+    category region policy rule scheme box series sign cycle hole reverse backwards sales security blurry audit
+    operation clock drift enter press cancel sent wheel arrow dot dash shade fade stretch jump bounce cap fill pad
+    track measure combination interval duration frequency minimum maximum quantity profile_x channel media video clip
 """
 
 # Of file names.

@@ -55,9 +55,9 @@ DOUBLE = """
     parent child children sibling family friend partner neighbor neighbour ancestor orphan health healthy died die
     dying dead death life live love hate happy feel feeling sleep pain stress worry worried afraid relationship date
     dating promote promotion fired hire hired boss manager meeting deadline career weight dream trip holiday i_moved
-    i_lost i_left i_passed i_started i_finished anymore give_up gave_up alone symptom diagnosis pill people nobody
-    somebody someone everyone everybody is_it_normal get_over deal_with how_do_i_stop how_do_i_tell how_do_i_ask
-    how_to_tell how_to_ask lose_weight kg lbs too_late too_old positive down_from up_from
+    i_lost i_left i_passed i_started i_finished anymore give_up gave_up alone symptom diagnosis pill nobody somebody
+    someone everyone everybody is_it_normal get_over deal_with how_do_i_stop how_do_i_tell how_do_i_ask how_to_tell
+    how_to_ask lose_weight kg lbs too_late too_old positive down_from up_from
 """
 
 # The stuff of a life. It tells in a statement or a question about oneself, but not in a general question.
@@ -75,7 +75,7 @@ LIFE = """
     together apart came_back come_back moved_in moved_out moving_in moving_out day days what_a no_one myself stolen
     job bakery farm firm commute neighbour mate folks relative elderly sleepless nightmare wound scar bruise lump rash
     swelling bone muscle hip spine liver kidney bowel pulse appetite wage bonus pocket wallet fridge laundry chore
-    holiday rehearsal audition tournament medal sunset faith god soul forever
+    holiday rehearsal audition tournament medal sunset faith god soul forever people going_well went_well going_badly
 """
 
 SELF = "i me my mine myself we us our ours ourselves"
@@ -120,14 +120,21 @@ ERRAND = """
     definition meaning weather give_me tell_me show_me write_me say repeat be use fix rename wrap swap implement
     extract trim reformat recommend brainstorm outline replace lets let_us eli5 try get_rid got_any keep_it words_that
     substitute overview history_of origin_of examples_of difference_between pros_and_cons ideas_for facts_about recap
-    rundown derive prove estimate classify rank
+    rundown derive prove estimate classify rank integrate differentiate factorise factorize evaluate plot analyze
+    analyse investigate clarify illustrate demonstrate critique condense tighten capitalize transcribe
 """
 # What people ask in passing, whoever and whenever it is for.
 PASSING = """
     weather forecast it_rain it_snow joke riddle timer coin dice haiku limerick fun_fact what_time what_day for_lunch
     for_dinner for_breakfast should_i_eat should_i_cook exchange_rate square_root plural_of population_of capital_of
     opposite_of synonym_for word_for in_miles in_km in_celsius in_fahrenheit in_inches in_cm to_usd snack rhymes_with
-    synonyms_for words_for antonym_of meaning_of
+    synonyms_for words_for antonym_of meaning_of etymology_of boiling_point melting_point freezing_point half_life
+    time_zone tl_dr tldr facts_about
+"""
+
+# They ask about a word, which then says nothing of whoever asks.
+LOOKUPS = """
+    synonym_for synonyms_for antonym_of opposite_of plural_of etymology_of rhymes_with word_for
 """
 
 # With these, or a word in -ed or -ing, a clause that has no subject has dropped its "I".
@@ -146,6 +153,7 @@ ADVERBS = """
 TALK = """
     mean meant said ask asked expect expected expecting assume assumed thought think see want wanted need needed tried
     try did_that did_this sure confused understand follow followed ran use using getting keep_getting forgot trying
+    pushed pulled
 """
 
 # They point at something in the conversation.
@@ -182,15 +190,25 @@ PLAIN = """
     i_want_you_to i_ran_the i_ran_it i_ran_this one_more_time get_rid this_for_me it_for_me that_for_me did_that
     did_this confused follow forgot explanation fair otherwise original alternative round mistake hang_on fatal
     got_any keep_it words_that spent identical messy tidy excessive careful history_of origin_of examples_of
-    difference_between pros_and_cons ideas_for facts_about six seven eight nine hundred thousand million whose
-    themselves itself during upon along towards beyond except including according regardless entire entirely
-    completely slightly constantly occasionally suddenly immediately directly mostly nearly barely roughly
-    approximately normally usually typically apparently essentially specifically initially eventually basic various
-    certain particular common usual typical general standard regular relevant appropriate reasonable complex
-    consistent equivalent equal opposite initial final latest additional further remaining following corresponding
-    notice mention suggestion recommendation achieve accomplish involve occur remain consist belong represent indicate
-    determine identify specify distinguish combine produce perform obtain figure_out turns_out supposed purpose
-    advantage downside tradeoff minimal simplest easiest fastest quickest elegant early ugh
+    difference_between pros_and_cons ideas_for six seven eight nine hundred thousand million whose themselves itself
+    during upon along towards beyond except including according regardless entire entirely completely slightly
+    constantly occasionally suddenly immediately directly mostly nearly barely roughly approximately normally usually
+    typically apparently essentially specifically initially eventually basic various certain particular common usual
+    typical general standard regular relevant appropriate reasonable complex consistent equivalent equal opposite
+    initial final latest additional further remaining following corresponding notice mention suggestion recommendation
+    achieve accomplish involve occur remain consist belong represent indicate determine identify specify distinguish
+    combine produce perform obtain figure_out turns_out supposed purpose advantage downside tradeoff minimal simplest
+    easiest fastest quickest elegant early ugh got_it went_wrong takes_forever taking_forever older_than newer newest
+    behind inner outer beneath alongside throughout versa f h j l m p q v w x z re pre non sub semi th nd st fewer
+    overall partial partially fully respectively repeatedly accurately accurate inaccurate precise vague ambiguous
+    unclear wordy formal informal casual technical thorough brief lengthy repetitive irrelevant outdated obsolete
+    sufficient insufficient available unavailable unsupported applicable acceptable preferable feasible efficient
+    inefficient straightforward complicated subtle trivial overkill neat yea ya hmmm okey indeed assumption comparison
+    instruction description clarification conclusion analogy caveat scenario aspect criteria exceed comprise imply
+    omit retain preserve remainder walk_me_through nothing_happens nothing_changed anything_else bring_back
+    made_it_worse in_english in_spanish in_french in_german in_italian in_portuguese in_russian in_japanese in_chinese
+    in_korean in_arabic in_hindi in_dutch b d fine_by_me up_to_you dig_deeper seriously misunderstood misunderstand
+    plus minus
 """
 
 # Common words of other languages that are written in plain Latin letters.

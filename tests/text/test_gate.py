@@ -38,13 +38,13 @@ def test_each_kind_of_prompt_gets_its_tier(text, tier):
     assert judge(text).tier == tier
 
 
-@pytest.mark.parametrize("name", ["skip-first", "skip-second", "skip-third", "skip-a", "skip-b", "skip-c"])
+@pytest.mark.parametrize("name", [f"skip-{batch}" for batch in ("first", "second", "third", *"abcde")])
 def test_nine_in_ten_technical_and_throwaway_prompts_are_skipped(name):
     texts = prompts(name)
     assert sum(judge(text).tier == "skip" for text in texts) >= 0.9 * len(texts) > 0
 
 
-@pytest.mark.parametrize("name", ["keep-second", "keep-third", "keep-a", "keep-b", "keep-c", "keep-d"])
+@pytest.mark.parametrize("name", ["keep-second", "keep-third", "keep-a", "keep-b", "keep-c", "keep-d", "keep-e"])
 def test_nearly_every_personal_prompt_is_kept(name):
     texts = prompts(name)
     assert sum(judge(text).tier != "skip" for text in texts) >= 0.97 * len(texts) > 0
@@ -60,6 +60,15 @@ def test_nearly_every_personal_prompt_is_kept(name):
         ("add a birthday field to the user model", "add a birthday to the list"),
         ("how long to boil an egg", "how do I afford a car"),
         ("Refactor the parser. It chokes", "Refactor the parser. Got the keys"),
+        ("Warning: invalid operand", "Warning: long rant about Steve"),
+        ("atomic mass of helium", "new to the area"),
+        ("synonym for sad", "so sad"),
+        ("can we rename it", "can we afford it"),
+        ("group the rows by month", "off work for a month"),
+        ("when did Beethoven die", "when did she die"),
+        ("that's misleading", "it's benign"),
+        ("debugging the parser", "debugging this from a hotel in Nairobi"),
+        ("接口先放一放,改下日志", "接口先放一放,猫丢了"),
         ("相对论是谁提出的", "谁都没来"),
     ],
 )
