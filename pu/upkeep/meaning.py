@@ -98,9 +98,12 @@ def _changed_a_field(memory: Memory, claim: Standing) -> bool:
 
 
 def _illegal(memory: Memory, claim: Standing, decisions: list[Record]) -> Iterator[Finding]:
-    gated = not is_sure(claim) or "corrects" in claim.body
-    if claim.body["status"] == "APPLIED" and (gated or _changed_a_field(memory, claim)):
+    if claim.body["status"] == "APPLIED" and (not is_sure(claim) or "corrects" in claim.body):
         yield _fault("illegal-transition", claim.id, "This claim was applied, where it could only be proposed.")
+    elif claim.body["status"] == "APPLIED" and not claim.decisions and _changed_a_field(memory, claim):
+        # Not an error, which would stop snapshots: pu itself writes this while the older value's line is damaged.
+        fix = f"`pu revert {claim.id}` withdraws it. To keep it, run that twice."
+        yield Finding("unasked-change", "warning", f"record {claim.id}", "It changed a field without your yes.", fix)
     if claim.kind == "PATCH" and claim.body["layer"] != "fact":
         yield _fault("illegal-transition", claim.id, "Only a fact may set a field.")
     if claim.body["layer"] == "hypothesis" and len({quote["capture"] for quote in claim.body["quotes"]}) < 2:

@@ -51,7 +51,6 @@ FORGERIES = {
         lambda said, **_: [claim(said, confidence=0.2)],
         lambda said, **_: [claim(said, kind="PATCH", field="pet", source_layer="AGENT_INFERENCE")],
         lambda said, **_: [claim(said, layer="hypothesis")],
-        lambda said, **_: [claim(said, kind="PATCH", field="City", value="Rome")],
     ],
     "duplicate-id": [lambda said, **_: [("entity", {"id": said, "name": "Mei"})]],
 }
@@ -73,6 +72,15 @@ def test_forgetting_a_forged_claim_settles_it(archive, story):
     forge(archive, claim(story["said"], 13, 4))
     archive.forget(archive.validate().findings[0].location.split()[1], apply=True)
     assert findings(archive) == []
+
+
+def test_a_change_that_skipped_the_gate_is_a_warning_until_the_owner_decides(archive, story):
+    forge(archive, claim(story["said"], kind="PATCH", field="City", value="Rome"))
+    report = archive.validate()
+    assert (report.status, findings(archive)) == ("warnings", ["unasked-change"])
+    for city in ("Berlin", "Rome"):
+        archive.revert(report.findings[0].location.split()[1])
+        assert (archive.replay("me").entities[0].fields["city"].value, findings(archive)) == (city, [])
 
 
 def test_a_claim_is_judged_by_the_rivals_that_it_had_when_written(archive, story):
