@@ -214,6 +214,8 @@ def test_two_archives_written_apart_agree_once_conflicts_are_settled_and_pulled(
     rng, pair = random.Random(seed), [laptop, desktop]
     for archive in pair:
         archive.capture(f"began at {archive.path}")
+    if seed % 2:  # Then names are pulled ahead of the rest.
+        laptop.add_entity("Dr Quill", private=True)
     for _ in range(3):
         for _ in range(10):
             act(rng.choice(pair), rng, tmp_path)
