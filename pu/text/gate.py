@@ -22,7 +22,6 @@ _LOOKUPS = frozenset(gate_english.LOOKUPS.split()) | {"近义词", "同义词", 
 _PICKS = ("one", "approach", "first", "second", "earlier", "previous")
 _GOING_ON = ("it", "and", "then", "which", "instead", "但是", "所以", "然后", "就", "它", "不")
 _VERDICTS = (["that", "is"], ["that", "looks"], ["that", "seems"], ["this", "looks"], ["this", "seems"])
-_SIGNS = ("double", "life", "times")
 _UNITS = ("week", "weeks", "month", "months", "year", "years")
 _OF_RECORD = (*_UNITS, "live", "lived", "die", "died")
 _WORK = ("technical", "shop")
@@ -171,14 +170,19 @@ def _is_trace(tally: _Tally) -> bool:
     return not tally.technical or "learning" in cue or cue in ("在学", "在研究", "looking into", "am studying")
 
 
+def _signs(clause: Clause) -> int:
+    """How many of its words hint at a life."""
+    return sum(word.kind in ("double", "life", "times") for word in clause.words)
+
+
 def _doubt(clause: Clause, tally: _Tally, at_work: bool) -> str | None:
     """Why this clause may be about a life; None if it is accounted for. `at_work`: the prompt has technical talk."""
     first = tally.first
     if clause.form == "message":
         # The label alone proves nothing: "Warning: long rant ahead".
-        work = 2 * tally.technical + tally.shop + tally.vague / 2 - sum(word.kind in _SIGNS for word in clause.words)
-        bare = not tally.unknown and first.keys().isdisjoint(_SIGNS)
-        return None if work >= 2 or bare else "unsure: mostly not technical"
+        signs = _signs(clause)
+        work = 2 * tally.technical + tally.shop + tally.vague / 2 - signs
+        return None if work >= 2 or not (tally.unknown or signs) else "unsure: mostly not technical"
     if at_work and [word.text for word in clause.words[:-1]] in (["got"], ["but", "got"]) and "number" in first:
         return None  # "Expected 4, got 5".
     if tally.technical:
@@ -214,7 +218,7 @@ def _sign_of_life(clause: Clause, tally: _Tally, at_work: bool, *, general: bool
         cue = first.get("double") or (None if tally.shop else first.get("times"))
     else:
         cue = first.get("double") or first.get("life") or first.get("times")
-    signs = sum(word.kind in _SIGNS for word in clause.words)
+    signs = _signs(clause)
     if at_work and clause.form != "story" and first.keys().isdisjoint(("self", "times")):
         behaviour = tally.shop >= signs + (tally.unknown > 0) and not clause.past
         if behaviour or (tally.vague and not tally.unknown and "life" not in first and "was" not in texts):
@@ -267,7 +271,7 @@ def _is_about_a_thing(clause: Clause, tally: _Tally, at_work: bool) -> bool:
 
 def _is_topic(clause: Clause, tally: _Tally) -> bool:
     """Whether a statement about nobody is a question put as to a search engine: "atomic mass of helium"."""
-    if clause.past or tally.unknown > 4 or not tally.first.keys().isdisjoint(_SIGNS):
+    if clause.past or tally.unknown > 4 or _signs(clause):
         return False
     texts = [word.text for word in clause.words]
     arithmetic = not tally.unknown and "number" in tally.first and ("plus" in texts[1:-1] or "minus" in texts[1:-1])

@@ -181,7 +181,7 @@ def _is_past(word: Word) -> bool:
 
 def _by_script(piece: str) -> tuple[str, str]:
     """The piece without its Chinese, and its Chinese alone."""
-    han = "".join(c if "\u3400" <= c <= "\u9fff" or c == "《" else " " for c in piece)
+    han = "".join(c if _is_han(c) or c == "《" else " " for c in piece)
     latin = "".join(
         c if h == " " and (c.isascii() or c.isalpha() or c == "’") else " " for c, h in zip(piece, han, strict=True)
     )

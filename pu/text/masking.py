@@ -60,7 +60,7 @@ _COMMON = """
     opensesame letmein iloveyou loveyou trustnoone qwerty qwertyuiop asdfgh asdfghjkl zxcvbnm qazwsx abcdef abcdefg
     admin root toor guest raspberry woaini
 """
-# What is said of a password, or stands for one in code. Words that end as adjectives and participles do need no entry.
+# What is said of a password, or stands for one in code. Words that end as adjectives and participles do are left out.
 _DESCRIBING = """
     blank short plain plaintext cleartext ciphertext bcrypt scrypt argon digest bytes binary varchar number integer
     boolean object array input field label value default random unknown correct right valid error false undefined secure

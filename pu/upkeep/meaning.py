@@ -81,29 +81,26 @@ def check_quotes(view: View) -> Iterator[Finding]:
                 yield _fault("quote-not-in-source", body["id"], f"Its quote does not lie within {source.id}.")
 
 
-def _changed_a_field(memory: Memory, claim: Standing) -> bool:
-    """Whether it replaced a value when it was written, as far as this ledger can tell.
-
-    A pulled claim was written among other rivals, and a later forget may have taken a rival with the same value.
-    """
-    view = memory.view
-    if claim.kind != "PATCH" or "origin" in claim.body:
-        return False
-    if max(view.orders("type:tombstone", 1), default=0) > claim.record.order:
-        return False
-    if not any(rival.record.order < claim.record.order for rival in memory.rivals(claim)):
-        return False
+def _unasked(memory: Memory, claim: Standing) -> Iterator[Finding]:
+    """A claim that replaced a value as it was written. One that was pulled was written among other rivals."""
+    if claim.kind != "PATCH" or claim.body["status"] != "APPLIED" or claim.decisions or "origin" in claim.body:
+        return
+    if _needs_a_yes(claim) or not any(rival.record.order < claim.record.order for rival in memory.rivals(claim)):
+        return
     new = Standing(claim.record)
-    return fields.effect(Memory(view.before(claim.record)).rivals(new), new).changes
-
-
-def _illegal(memory: Memory, claim: Standing, decisions: list[Record]) -> Iterator[Finding]:
-    if claim.body["status"] == "APPLIED" and (not is_sure(claim) or "corrects" in claim.body):
-        yield _fault("illegal-transition", claim.id, "This claim was applied, where it could only be proposed.")
-    elif claim.body["status"] == "APPLIED" and not claim.decisions and _changed_a_field(memory, claim):
+    if fields.effect(Memory(memory.view.before(claim.record)).rivals(new), new).changes:
         # Not an error, which would stop snapshots: pu itself writes this while the older value's line is damaged.
         fix = f"`pu revert {claim.id}` withdraws it. To keep it, run that twice."
         yield Finding("unasked-change", "warning", f"record {claim.id}", "It changed a field without your yes.", fix)
+
+
+def _needs_a_yes(claim: Standing) -> bool:
+    return not is_sure(claim) or "corrects" in claim.body
+
+
+def _illegal(claim: Standing, decisions: list[Record]) -> Iterator[Finding]:
+    if claim.body["status"] == "APPLIED" and _needs_a_yes(claim):
+        yield _fault("illegal-transition", claim.id, "This claim was applied, where it could only be proposed.")
     if claim.kind == "PATCH" and claim.body["layer"] != "fact":
         yield _fault("illegal-transition", claim.id, "Only a fact may set a field.")
     if claim.body["layer"] == "hypothesis" and len({quote["capture"] for quote in claim.body["quotes"]}) < 2:
@@ -117,6 +114,7 @@ def _illegal(memory: Memory, claim: Standing, decisions: list[Record]) -> Iterat
 
 
 def check_transitions(view: View) -> Iterator[Finding]:
+    last_forget = max(view.orders("type:tombstone", 1), default=0)
     for records in _in_turns(view, "type:claim"):
         decisions: dict[str, list[Record]] = {}
         for record in view.records(*(f"of:{record.body['id']}" for record in records)):
@@ -124,7 +122,9 @@ def check_transitions(view: View) -> Iterator[Finding]:
                 decisions.setdefault(record.body["target"], []).append(record)
         memory = Memory(view)
         for claim in memory.standings(records):
-            yield from _illegal(memory, claim, decisions.get(claim.id, []))
+            yield from _illegal(claim, decisions.get(claim.id, []))
+            if claim.record.order > last_forget:  # That may have taken a rival with the same value.
+                yield from _unasked(memory, claim)
 
 
 def check_forgetting(view: View) -> Iterator[Finding]:

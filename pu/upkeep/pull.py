@@ -20,7 +20,7 @@ from pu.store.index import State
 from pu.store.known import Known, not_undone
 from pu.store.store import Store
 from pu.store.view import View
-from pu.upkeep import catalog, erasure, forget, snapshots
+from pu.upkeep import catalog, chain, erasure, forget, snapshots
 
 T = TypeVar("T")
 _LOCAL = ("archive", "key", "hold", "tombstone")  # Tombstones go first, and by another way.
@@ -61,8 +61,7 @@ class _Other:
         self.damaged = 0
 
     def has_private_names(self) -> bool:
-        paths = ((os.path.join(self.store.memory, name), size) for name, size, _ in self.segments)
-        return any(re.search(_PRIVATE_NAME, raw) for path, size in paths for raw in ledger.segment_lines(path, 0, size))
+        return any(re.search(_PRIVATE_NAME, raw) for raw in chain.raw_lines(self.store))
 
     def bodies(self) -> Iterator[Body]:
         archive, self.damaged = ME, 0

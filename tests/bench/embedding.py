@@ -8,13 +8,10 @@ one vector, of its date, speaker and text as far as the model reads. The ten nea
 """
 
 import argparse
-import json
 from pathlib import Path
 from statistics import fmean
 
-
-def rows(path):
-    return [json.loads(line) for line in path.read_bytes().split(b"\n") if line]
+from .gate import rows
 
 
 def shares(model, archive):

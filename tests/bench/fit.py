@@ -29,6 +29,8 @@ from pu.recall import question as questions
 from pu.recall import ranking, signals
 from pu.text import synonyms
 
+from .gate import rows
+
 NAMES = list(signals.FITTED)
 RIDGE = 1e-3
 
@@ -39,10 +41,6 @@ class Example(NamedTuple):
     values: np.ndarray  # A row of signals for each candidate.
     evidence: np.ndarray  # 1 for each candidate that is evidence.
     total: int  # All the evidence, among the candidates or not.
-
-
-def rows(path):
-    return [json.loads(line) for line in path.read_bytes().split(b"\n") if line]
 
 
 @contextmanager
