@@ -72,7 +72,8 @@ def draw_report(page: Page, report: Report | Repaired) -> None:
         page.line(page.join(severity, finding.location, page.style(f"[{finding.code}]", "dim"), gap="  "))
         page.line("  ", finding.message)
         page.line("  ", page.style("→ " + finding.fix, "dim"))
-    checked = ", ".join(plural(count, name.removesuffix("s")) for name, count in report.checked.items())
+    counts = {name.replace("ies", "y").removesuffix("s"): count for name, count in report.checked.items()}
+    checked = ", ".join(plural(count, noun) for noun, count in counts.items())
     colour = {"clean": "good", "warnings": "warn", "failed": "bad"}[report.status]
     page.line(page.style(report.status, colour), f": checked {checked}.")
 

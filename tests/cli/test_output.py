@@ -128,3 +128,11 @@ def test_a_failed_stream_claims_a_write_only_if_there_was_one(archive, tmp_path)
         assert "kept" not in run_with("capture", stdin=write_only, status=1).err
         assert "was kept" in run_with("capture", "tea", stdout=read_only, status=1).err
     assert texts(archive) == ["tea"]
+
+
+def test_nouns_that_end_in_y_are_counted_in_english(pu, archive, tmp_path):
+    archive.set("Mei", "city", "Lyon")
+    assert pu("review").out == "clean: checked 1 claim, 1 entity.\n"
+    for layer in ("USER_DIRECT", "L2_FORM"):
+        pu("policy", layer, "allow")
+    assert "2 policies" in pu("pull", archive.path, "--home", tmp_path / "other").err
