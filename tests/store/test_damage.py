@@ -23,6 +23,7 @@ def segment(archive, home):
     return segments(home)[0]
 
 
+@pytest.mark.sweep
 def test_a_ledger_cut_at_any_byte_serves_its_whole_lines_and_takes_the_next_write(archive, home):
     archive.capture("one")
     before_the_crash = {"memory/index.sqlite3": index_file(home).read_bytes()}
@@ -58,6 +59,7 @@ def test_an_acknowledged_line_that_is_cut_later_is_not_lost_in_silence(archive, 
     assert findings(archive) == ["torn-line", "ledger-cut-short"]
 
 
+@pytest.mark.sweep
 def test_any_flipped_byte_fails_validate_and_spares_the_other_records_and_the_next_write(archive, home):
     archive.capture("one")
     archive.capture("two")

@@ -87,6 +87,7 @@ def test_a_schema_that_is_not_utf8_changes_no_answer_and_fails_no_write(archive,
     )
 
 
+@pytest.mark.sweep
 def test_no_flipped_bit_in_the_state_of_the_index_can_harm_the_ledger(archive, home):
     archive.capture("one")
     archive.capture("two")

@@ -65,6 +65,7 @@ def test_validate_finds_nothing_wrong_while_another_process_writes(unsynced, arc
 
 
 @posix_only
+@pytest.mark.sweep
 def test_two_hundred_kills_lose_nothing_acknowledged_and_each_retry_makes_one_record(archive, monkeypatch):
     def write_until_killed(round, pipe):
         # Writes in small pieces, so that a kill can tear a line.

@@ -52,6 +52,7 @@ def flips(home, count, seed):
         rewrite(home / name, sound[name])
 
 
+@pytest.mark.sweep
 def test_a_flipped_byte_anywhere_in_the_ledger_or_a_blob_is_caught_and_located(archive, home, tmp_path):
     archive.forget(fill(archive, tmp_path).id, apply=True)
     for name, place in flips(home, 1000, seed=1):
@@ -60,6 +61,7 @@ def test_a_flipped_byte_anywhere_in_the_ledger_or_a_blob_is_caught_and_located(a
         assert name in [finding.location.partition(":")[0] for finding in report.findings], (name, place)
 
 
+@pytest.mark.sweep
 def test_a_flipped_byte_anywhere_is_repaired_exactly(archive, home, tmp_path, monkeypatch):
     monkeypatch.setattr(ledger, "SEGMENT_BYTES", 2000)
     archive.forget(fill(archive, tmp_path).id, apply=True)
