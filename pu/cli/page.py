@@ -78,7 +78,7 @@ def who(speaker: str | None, role: str) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    many = noun[:-1] + "ies" if noun.endswith(("ty", "cy")) else noun + "s"
+    many = noun[:-1] + "ies" if noun.endswith("y") and noun[-2] not in "aeiou" else noun + "s"
     return f"{count:,} {noun if count == 1 else many}"
 
 
