@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pu import facts
 from pu.archive.base import Base
 
 if TYPE_CHECKING:
@@ -62,4 +61,6 @@ class Agents(Base):
         Secrets are masked, and text that the capture gate skips is not kept. No claim has more authority than
         `L2_CHAT`, each needs a quote, and a change is only proposed.
         """
-        return facts.remembering.remember(self._store, self._write, telling)
+        from pu.facts import remembering
+
+        return remembering.remember(self._store, self._write, telling)

@@ -6,7 +6,6 @@ import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from pu import facts
 from pu.store import clock, home
 from pu.store.clock import Date
 from pu.store.store import Store
@@ -37,14 +36,20 @@ class Base:
             self.notices.append(notice)
 
     def _read(self, job: Callable[[View], T], as_of: Date | None = None) -> T:
-        return self._store.read(lambda view: job(facts.visibility.restrict(view, public=self._public)), as_of)
+        from pu.facts import visibility
+
+        return self._store.read(lambda view: job(visibility.restrict(view, public=self._public)), as_of)
 
     def _recall(self, job: Callable[[Memory], T], as_of: Date | None = None, on: Date | None = None) -> T:
-        return self._read(lambda view: job(facts.memory.Memory(view, clock.end_of(on, view.now))), as_of)
+        from pu.facts.memory import Memory
+
+        return self._read(lambda view: job(Memory(view, clock.end_of(on, view.now))), as_of)
 
     def _write(self, job: Callable[[Draft], T], *, dry_run: bool = False) -> T:
+        from pu.facts import visibility
+
         def restricted(draft: Draft) -> T:
-            facts.visibility.restrict(draft.view, public=self._public)
+            visibility.restrict(draft.view, public=self._public)
             return job(draft)
 
         return self._store.write(restricted, dry_run=dry_run)

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from pu import facts, recall
 from pu.archive.base import Base, Path
 from pu.model import limits
 from pu.model.records import Capture
@@ -43,6 +42,7 @@ class Captures(Base):
         Returns the text's capture, or the first attachment's if there is no text. Repeating a call with the same
         `key` returns the first call's capture. `@Name` in one's own note makes an entity.
         """
+        from pu.facts import naming
         from pu.store import capturing
 
         name = None
@@ -55,7 +55,7 @@ class Captures(Base):
 
         def name_entities(draft: Draft) -> None:
             if data and b"@" in data and file is None and speaker is None and role in (None, "user"):
-                remarks[:] = facts.naming.make_at_names(draft, data.decode(errors="replace"), private)
+                remarks[:] = naming.make_at_names(draft, data.decode(errors="replace"), private)
 
         for id in filter(None, (corrects, derived_from) if self._public else ()):
             self._read(partial(View.named_capture, typed=id))
@@ -67,7 +67,9 @@ class Captures(Base):
 
     def show(self, id: str, *, as_of: Date | None = None) -> Capture | Claim | EntityPage | Followup | Stored:
         """The record whose id begins with `id`."""
-        return self._recall(lambda memory: facts.pages.show(memory, id), as_of)
+        from pu.facts import pages
+
+        return self._recall(lambda memory: pages.show(memory, id), as_of)
 
     def raw(self, id: str) -> bytes:
         """A capture's exact bytes, checked against its hash."""
@@ -102,11 +104,12 @@ class Captures(Base):
         as_of: Date | None = None,
     ) -> list[Capture]:
         """The latest `n` captures that pass every filter, oldest first; all of them for 0."""
+        from pu.recall import log
+        from pu.recall.log import Filter
+
         limits.not_negative(n)
         rest = (session, speaker, grep, entity, underived)
-        return self._read(
-            lambda view: recall.log.log(view, recall.log.Filter(clock.span(since, until, view.now), *rest), n), as_of
-        )
+        return self._read(lambda view: log.log(view, Filter(clock.span(since, until, view.now), *rest), n), as_of)
 
 
 def _paths(paths: Path | Sequence[Path]) -> list[str]:

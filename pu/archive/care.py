@@ -6,7 +6,6 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, BinaryIO
 
-from pu import facts
 from pu.archive.base import Base, Path
 from pu.model.errors import PuError
 from pu.store import home
@@ -52,13 +51,14 @@ class Care(Base):
 
         A malformed file is refused before anything is written. `all` passes over the capture gate.
         """
+        from pu.facts import requests
         from pu.importers import importing, message, rows, source
 
         targets = [
             os.fspath(path) if isinstance(path, (str, os.PathLike)) else source.piped_source("stdin", path)
             for path in (paths if isinstance(paths, Sequence) and not isinstance(paths, str) else [paths])
         ]
-        order = date_order and facts.requests.choice(date_order, message.DATE_ORDERS, "date order")
+        order = date_order and requests.choice(date_order, message.DATE_ORDERS, "date order")
         options = message.ReadOptions(me, encoding, order, all)
         choices = rows.Choices(all, mask, keep_original, private, dry_run)
         return importing.run(self._store, targets, format, options, choices, progress)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from pu import facts, recall
 from pu.archive.base import Base
 from pu.store.clock import Date
 
@@ -19,9 +18,12 @@ if TYPE_CHECKING:
 
 class Claims(Base):
     def _claim(self, kind: str, subject: str, value: str | None, given: dict[str, Any]) -> Written:
-        options = {name: given[name] for name in facts.requests.Request._fields[3:] if name in given}
-        request = facts.requests.Request(kind, subject, value, **options)
-        return self._write(lambda draft: facts.claiming.write(draft, request))
+        from pu.facts import claiming
+        from pu.facts.requests import Request
+
+        options = {name: given[name] for name in Request._fields[3:] if name in given}
+        request = Request(kind, subject, value, **options)
+        return self._write(lambda draft: claiming.write(draft, request))
 
     def set(
         self,
@@ -116,44 +118,60 @@ class Claims(Base):
 
     def flags(self, n: int = 50) -> list[Claim]:
         """The latest `n` doubts that are not resolved."""
-        return self._recall(
-            lambda memory: facts.shapes.present_all(memory, recall.survey.of_kind(memory, "kind = 'FLAG'", n))
-        )
+        from pu.facts import shapes
+        from pu.recall import survey
+
+        return self._recall(lambda memory: shapes.present_all(memory, survey.of_kind(memory, "kind = 'FLAG'", n)))
 
     def pending(self, *, as_of: Date | None = None) -> list[Proposal]:
         """The proposals that wait for the person, with rivals together and by authority."""
-        return self._recall(facts.gate.pending, as_of)
+        from pu.facts import gate
+
+        return self._recall(gate.pending, as_of)
 
     def confirm(self, id: str, *, force: bool = False, reason: str | None = None, by: str = "owner") -> Decided:
         """Apply a proposal. A stale one is refused unless it is forced."""
-        return self._write(lambda draft: facts.gate.confirm(draft, id, force=force, reason=reason, by=by))
+        from pu.facts import gate
+
+        return self._write(lambda draft: gate.confirm(draft, id, force=force, reason=reason, by=by))
 
     def reject(self, id: str, *, reason: str | None = None, by: str = "owner") -> Decided:
-        return self._write(lambda draft: facts.gate.reject(draft, id, reason=reason, by=by))
+        from pu.facts import gate
+
+        return self._write(lambda draft: gate.reject(draft, id, reason=reason, by=by))
 
     def decide(
         self, ids: Sequence[str], *, accept: bool, force: bool = False, reason: str | None = None
     ) -> list[Decided]:
         """Confirm or reject several proposals, all or nothing."""
+        from pu.facts import gate
 
         def one(draft: Draft, id: str) -> Decided:
             if accept:
-                return facts.gate.confirm(draft, id, force=force, reason=reason)
-            return facts.gate.reject(draft, id, reason=reason)
+                return gate.confirm(draft, id, force=force, reason=reason)
+            return gate.reject(draft, id, reason=reason)
 
         return self._write(lambda draft: [one(draft, id) for id in ids])
 
     def revert(self, id: str, *, reason: str | None = None, by: str = "owner", key: str | None = None) -> Decided:
         """Withdraw an applied claim, a name, a link or a merge. Reverting it again brings it back."""
-        return self._write(lambda draft: facts.gate.revert(draft, id, reason=reason, by=by, key=key))
+        from pu.facts import gate
+
+        return self._write(lambda draft: gate.revert(draft, id, reason=reason, by=by, key=key))
 
     def resolve(self, id: str, *, reason: str | None = None, by: str = "owner") -> Decided:
         """Settle a flag."""
-        return self._write(lambda draft: facts.gate.resolve(draft, id, reason=reason, by=by))
+        from pu.facts import gate
+
+        return self._write(lambda draft: gate.resolve(draft, id, reason=reason, by=by))
 
     def policy(self) -> dict[str, bool]:
         """For each source layer, whether it may change a field of equal or lower authority unasked."""
-        return self._recall(facts.gate.policy)
+        from pu.facts import gate
+
+        return self._recall(gate.policy)
 
     def set_policy(self, source_layer: str, allow: bool) -> dict[str, bool]:
-        return self._write(lambda draft: facts.gate.set_policy(draft, source_layer, allow))
+        from pu.facts import gate
+
+        return self._write(lambda draft: gate.set_policy(draft, source_layer, allow))

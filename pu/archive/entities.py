@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from pu import facts
 from pu.archive.base import Base
 from pu.model import limits
 from pu.model.records import Capture
@@ -35,15 +34,19 @@ class Entities(Base):
         changed_since: Date | None = None,
     ) -> Replay:
         """The whole picture of one entity or all: what held at `on`, by what had been recorded at `as_of`."""
+        from pu.facts import replay
+
         return self._recall(
-            lambda memory: facts.replay.replay(memory, entity, clock.end_of(changed_since, memory.view.now)), as_of, on
+            lambda memory: replay.replay(memory, entity, clock.end_of(changed_since, memory.view.now)), as_of, on
         )
 
     def history(
         self, entity: str, field: str | None = None, *, as_of: Date | None = None, on: Date | None = None
     ) -> list[Claim]:
         """Every claim ever made about an entity or one of its fields, whatever became of it."""
-        return self._recall(lambda memory: facts.replay.history(memory, entity, field), as_of, on)
+        from pu.facts import replay
+
+        return self._recall(lambda memory: replay.history(memory, entity, field), as_of, on)
 
     def timeline(
         self,
@@ -57,38 +60,54 @@ class Entities(Base):
         as_of: Date | None = None,
     ) -> Timeline:
         """Events and dated changes in order, with undated ones apart; the latest `n` of each, or all for 0."""
+        from pu.facts import timeline
+
         limits.not_negative(n)
 
         def job(memory: Memory) -> Timeline:
             span = clock.span(since, until, memory.view.now)
-            return facts.timeline.timeline(memory, entity, span, phase, layer, slice(-n, None))
+            return timeline.timeline(memory, entity, span, phase, layer, slice(-n, None))
 
         return self._recall(job, as_of)
 
     def add_entity(
         self, name: str, *, type: str | None = None, aliases: Sequence[str] = (), private: bool = False
     ) -> Named:
-        return self._write(lambda draft: facts.naming.add(draft, name, type, aliases, private))
+        from pu.facts import naming
+
+        return self._write(lambda draft: naming.add(draft, name, type, aliases, private))
 
     def alias(self, entity: str, *aliases: str) -> Named:
-        return self._write(lambda draft: facts.naming.alias(draft, entity, aliases))
+        from pu.facts import naming
+
+        return self._write(lambda draft: naming.alias(draft, entity, aliases))
 
     def rename(self, entity: str, name: str) -> Named:
-        return self._write(lambda draft: facts.naming.rename(draft, entity, name))
+        from pu.facts import naming
+
+        return self._write(lambda draft: naming.rename(draft, entity, name))
 
     def set_type(self, entity: str, type: str) -> Named:
-        return self._write(lambda draft: facts.naming.retype(draft, entity, type))
+        from pu.facts import naming
+
+        return self._write(lambda draft: naming.retype(draft, entity, type))
 
     def link(self, first: str, second: str, label: str | None = None) -> Named:
-        return self._write(lambda draft: facts.naming.link(draft, first, second, label))
+        from pu.facts import naming
+
+        return self._write(lambda draft: naming.link(draft, first, second, label))
 
     def merge(self, entity: str, into: str) -> Named:
         """Make `entity` part of `into`. All their names go on working."""
-        return self._write(lambda draft: facts.naming.merge(draft, entity, into))
+        from pu.facts import naming
+
+        return self._write(lambda draft: naming.merge(draft, entity, into))
 
     def alias_field(self, field: str, alias: str) -> str | None:
         """Make two field names one field. Returns an id to revert it by, or None if they were one already."""
-        return self._write(lambda draft: facts.naming.alias_field(draft, field, alias))
+        from pu.facts import naming
+
+        return self._write(lambda draft: naming.alias_field(draft, field, alias))
 
     def entities(
         self,
@@ -98,15 +117,21 @@ class Entities(Base):
         as_of: Date | None = None,
         on: Date | None = None,
     ) -> list[Entity]:
-        return self._recall(lambda memory: facts.pages.listed(memory, type, where or {}), as_of, on)
+        from pu.facts import pages
+
+        return self._recall(lambda memory: pages.listed(memory, type, where or {}), as_of, on)
 
     def entity(self, name: str, *, as_of: Date | None = None, on: Date | None = None) -> EntityPage:
         """An entity's whole picture, with the latest captures that are linked to it."""
-        return self._recall(lambda memory: facts.pages.page(memory, memory.named(name)), as_of, on)
+        from pu.facts import pages
+
+        return self._recall(lambda memory: pages.page(memory, memory.named(name)), as_of, on)
 
     def card(self, first: str, second: str, *, as_of: Date | None = None, on: Date | None = None) -> Card:
         """What two entities share."""
-        return self._recall(lambda memory: facts.pages.card(memory, first, second), as_of, on)
+        from pu.facts import pages
+
+        return self._recall(lambda memory: pages.card(memory, first, second), as_of, on)
 
     def add_followup(
         self,
@@ -120,33 +145,50 @@ class Entities(Base):
         private: bool = False,
         key: str | None = None,
     ) -> Followup:
-        loop = facts.followups.Loop(text, due, about, source, quote, every, private, key)
-        return self._write(lambda draft: facts.followups.add(draft, loop))
+        from pu.facts import followups
+        from pu.facts.followups import Loop
+
+        loop = Loop(text, due, about, source, quote, every, private, key)
+        return self._write(lambda draft: followups.add(draft, loop))
 
     def followups(self, *, closed: bool = False, as_of: Date | None = None) -> list[Followup]:
-        return self._recall(lambda memory: facts.followups.listed(memory, closed=closed), as_of)
+        from pu.facts import followups
+
+        return self._recall(lambda memory: followups.listed(memory, closed=closed), as_of)
 
     def due(self) -> list[Followup]:
         """The follow-ups that are overdue or fall due within three days."""
-        return self._recall(facts.followups.due)
+        from pu.facts import followups
+
+        return self._recall(followups.due)
 
     def snooze(self, id: str, until: Date = "tomorrow") -> Followup:
-        return self._write(lambda draft: facts.followups.snooze(draft, id, until))
+        from pu.facts import followups
+
+        return self._write(lambda draft: followups.snooze(draft, id, until))
 
     def close_followup(
         self, id: str, *, reason: str | None = None, stop: bool = False, key: str | None = None
     ) -> Followup:
         """Close it. One that repeats moves on to its next date instead, unless it is to `stop`."""
-        return self._write(lambda draft: facts.followups.close(draft, id, reason, stop, key))
+        from pu.facts import followups
+
+        return self._write(lambda draft: followups.close(draft, id, reason, stop, key))
 
     def close(self, capture: str, reason: str) -> Closed:
         """Say why nothing is derived from a session's capture."""
-        return self._write(lambda draft: facts.closing.close(draft, capture, reason))
+        from pu.facts import closing
+
+        return self._write(lambda draft: closing.close(draft, capture, reason))
 
     def check(self, session: str | None = None) -> list[Capture]:
         """The captures that are still open, in one session or in all."""
-        return self._read(lambda view: facts.closing.open_captures(view, session))
+        from pu.facts import closing
+
+        return self._read(lambda view: closing.open_captures(view, session))
 
     def sql(self, query: str, *, as_of: Date | None = None, on: Date | None = None) -> Rows:
         """Run one SELECT over the tables that docs/sql.md describes."""
-        return self._recall(lambda memory: facts.sql.run(memory, query), as_of, on)
+        from pu.facts import sql
+
+        return self._recall(lambda memory: sql.run(memory, query), as_of, on)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from pu import facts, recall
 from pu.archive.base import Base
 from pu.model import limits
 from pu.store import clock
@@ -46,19 +45,26 @@ class Reads(Base):
         `deep` gives whole captures with the turns around them. The result is at most `budget` characters long as
         JSON, or by your own `measure`.
         """
+        from pu.recall import ask
+        from pu.recall.budget import fit
+
         limits.not_negative(n)
 
         def job(memory: Memory) -> Answer:
             span = clock.span(since, until, memory.view.now)
-            return recall.ask.ask(memory, question, n, span, deep=deep, explain=explain, budget=budget)
+            return ask.ask(memory, question, n, span, deep=deep, explain=explain, budget=budget)
 
-        budget = recall.ask.default_budget(n, deep, explain) if budget is None else budget
-        return recall.budget.fit(self._recall(job, as_of), budget, measure)
+        budget = ask.default_budget(n, deep, explain) if budget is None else budget
+        return fit(self._recall(job, as_of), budget, measure)
 
     def survey(self, *, as_of: Date | None = None, budget: int | None = None, measure: Measure | None = None) -> Survey:
         """A map of the archive: its main entities, what holds now, its timeline and its open loops."""
-        most = recall.survey.BUDGET if budget is None else min(budget, recall.survey.BUDGET)
-        return recall.budget.fit(self._recall(recall.survey.survey, as_of), most, measure)
+        from pu.recall import survey
+        from pu.recall.budget import fit
+        from pu.recall.survey import BUDGET
+
+        most = BUDGET if budget is None else min(budget, BUDGET)
+        return fit(self._recall(survey.survey, as_of), most, measure)
 
     def gather(
         self,
@@ -70,8 +76,12 @@ class Reads(Base):
         measure: Measure | None = None,
     ) -> Gathered:
         """A broad question searched along several lines: feelings, interests and people, or the `lines` given."""
-        found = self._recall(lambda memory: recall.gather.gather(memory, question, lines), as_of)
-        return recall.budget.fit(found, recall.gather.BUDGET if budget is None else budget, measure)
+        from pu.recall import gather
+        from pu.recall.budget import fit
+        from pu.recall.gather import BUDGET
+
+        found = self._recall(lambda memory: gather.gather(memory, question, lines), as_of)
+        return fit(found, BUDGET if budget is None else budget, measure)
 
     def trace(
         self,
@@ -83,51 +93,70 @@ class Reads(Base):
         measure: Measure | None = None,
     ) -> Trace:
         """From a name, a date, an id or some words: what is linked to it, and a window of `n` captures to browse."""
+        from pu.recall import ask, trace
+        from pu.recall.budget import fit
+
         limits.not_negative(n)
-        found = self._recall(lambda memory: recall.trace.trace(memory, clue, n or memory.view.count), as_of)
-        return recall.budget.fit(
-            found, recall.ask.default_budget(n, False, False) if budget is None else budget, measure
-        )
+        found = self._recall(lambda memory: trace.trace(memory, clue, n or memory.view.count), as_of)
+        return fit(found, ask.default_budget(n, False, False) if budget is None else budget, measure)
 
     def lexicon(self) -> list[Entry]:
         """The person's own words and synonyms."""
-        return self._recall(recall.lexicon.entries)
+        from pu.recall import lexicon
+
+        return self._recall(lexicon.entries)
 
     def add_words(self, *words: str) -> Entry:
         """Say that these words mean the same, or that one is a word."""
-        return self._write(lambda draft: recall.lexicon.add(draft, words))
+        from pu.recall import lexicon
+
+        return self._write(lambda draft: lexicon.add(draft, words))
 
     def remove_word(self, word: str) -> list[Entry]:
-        return self._write(lambda draft: recall.lexicon.remove(draft, word))
+        from pu.recall import lexicon
+
+        return self._write(lambda draft: lexicon.remove(draft, word))
 
     def learned_words(self, n: int = 50) -> list[Word]:
         """The names and words that recur in the archive, found by counting."""
+        from pu.recall import learned
+
         limits.not_negative(n)
-        return self._read(lambda view: recall.learned.from_archive(view, n or view.words))
+        return self._read(lambda view: learned.from_archive(view, n or view.words))
 
     def feedback(
         self, id: str, verdict: str, quote: str, *, source: str | None = None, key: str | None = None
     ) -> Noted:
         """Record that a capture or claim was `helpful`, `missed` or `corrected`, in the user's quoted words."""
-        return self._write(lambda draft: facts.feedback.add(draft, id, verdict, quote, source, key))
+        from pu.facts import feedback
+
+        return self._write(lambda draft: feedback.add(draft, id, verdict, quote, source, key))
 
     def dossier(
         self, entity: str, *, page: int = 0, as_of: Date | None = None, on: Date | None = None
     ) -> Dossier | None:
         """An entity with each field's chain and what was turned down; None if it was not known at `as_of`."""
-        return self._recall(lambda memory: facts.dossier.dossier(memory, entity, page), as_of, on)
+        from pu.facts import dossier
+
+        return self._recall(lambda memory: dossier.dossier(memory, entity, page), as_of, on)
 
     def stops(self, entity: str) -> Stops:
         """The moments at which an entity's picture changes, on each clock."""
-        return self._recall(lambda memory: facts.dossier.stops(memory, memory.named(entity)))
+        from pu.facts import dossier
+
+        return self._recall(lambda memory: dossier.stops(memory, memory.named(entity)))
 
     def agenda(self, page: int = 0) -> Agenda:
         """A page of each thing that waits for the person."""
-        return self._recall(lambda memory: recall.browsing.agenda(memory, page))
+        from pu.recall import browsing
+
+        return self._recall(lambda memory: browsing.agenda(memory, page))
 
     def backlog(self) -> Backlog:
         """How much waits for the person."""
-        return self._recall(recall.browsing.backlog)
+        from pu.recall import browsing
+
+        return self._recall(browsing.backlog)
 
     def head(self) -> str:
         """The hash of the last transaction. It changes with every write."""
@@ -135,20 +164,30 @@ class Reads(Base):
 
     def activity(self) -> Activity:
         """How much was said in each day, month or year."""
-        return self._read(recall.browsing.activity)
+        from pu.recall import browsing
+
+        return self._read(browsing.activity)
 
     def directory(self, search: str = "", page: int = 0) -> Paged[Subject]:
         """A page of entities, those with most claims first; or of those whose name holds `search`."""
-        return self._recall(lambda memory: recall.browsing.directory(memory, search, page))
+        from pu.recall import browsing
+
+        return self._recall(lambda memory: browsing.directory(memory, search, page))
 
     def events(self, *, layer: str = "fact", dated: bool = True, page: int = 0) -> Paged[Event]:
         """A page of the timeline, latest first."""
-        return self._recall(lambda memory: recall.browsing.events(memory, layer, dated, page))
+        from pu.recall import browsing
+
+        return self._recall(lambda memory: browsing.events(memory, layer, dated, page))
 
     def latest(self, page: int = 0) -> Paged[Hit]:
         """A page of captures' openings, latest first."""
-        return self._recall(lambda memory: recall.browsing.latest(memory, page))
+        from pu.recall import browsing
+
+        return self._recall(lambda memory: browsing.latest(memory, page))
 
     def setting(self, capture: str, *, claim: str | None = None) -> Setting:
         """A capture with a claim's quotes marked in it, and all that rests on it or surrounds it."""
-        return self._recall(lambda memory: recall.browsing.setting(memory, capture, claim))
+        from pu.recall import browsing
+
+        return self._recall(lambda memory: browsing.setting(memory, capture, claim))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from pu import recall
 from pu.facts import search, weights
 from pu.facts.memory import Memory
 from pu.model.claims import Standing
@@ -133,6 +132,8 @@ def _by_words(memory: Memory, question: Question, asked: _Asked, subjects: list[
 
 def facts(memory: Memory, question: Question, layers: tuple[str, ...], most: int) -> tuple[list[Standing], bool]:
     """Best first, and whether they answer the question's words. One that only names someone gets what is known."""
+    from pu.recall import survey
+
     asked = _Asked(memory, question)
     subjects = question.entities[:_MOST_ENTITIES] + memory.entities([ME] * bool(_OWNER & set(terms(question.text))))
     events = _of_the_dates(memory, question, 4 * most) if question.periods else []
@@ -144,7 +145,7 @@ def facts(memory: Memory, question: Question, layers: tuple[str, ...], most: int
         scored = [(1, claim) for claim in events if not named or _is_about(memory, claim, named)]
     else:
         subjects = question.entities[:_MOST_ENTITIES] or subjects
-        known = [claim for entity in subjects for claim in recall.survey.salient(memory, entity, 30)]
+        known = [claim for entity in subjects for claim in survey.salient(memory, entity, 30)]
         scored = [(1.2 if claim.kind == "PATCH" else 1, claim) for claim in known]
         scored += [(1.3, claim) for claim in _naming(memory, asked, question, 2 * most)]
     return _best(memory, scored, subjects, layers, most), bool(asked.units)

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from pu import recall
 from pu.facts.memory import Memory
 from pu.model import limits
 from pu.recall import hits, ranking
@@ -55,10 +54,12 @@ def ask(
     budget: int | None = None,
 ) -> Answer:
     """`budget` is not met here. It only spares a deep read the work of marking more than could be shown."""
+    from pu.recall import answering, trace
+
     view, question = memory.view, questions.read(memory, questions.checked(text))
     # Facts say what holds now, which is not what a read of one period asks.
     has_facts = not span and view.has("claim")
-    facts, answered = recall.answering.facts(memory, question, ("fact",), _FACTS) if has_facts else ([], False)
+    facts, answered = answering.facts(memory, question, ("fact",), _FACTS) if has_facts else ([], False)
     ranked = ranking.rank(memory, question, facts[:_QUOTED] * answered, span, count or view.count)
     width = max(budget or limits.TEXT_BYTES, hits.WIDTH) if deep else hits.WIDTH
     found = [_hit(memory, one, question, width, deep, explain) for one in ranked.best]
@@ -69,7 +70,7 @@ def ask(
         return (allowed is None or allowed(position)) and not any(among(held, [position]) for held in question.main)
 
     associations = ranked.graph.associations(ranked.walk, passed, is_new, _ASSOCIATIONS)
-    leads = None if found or facts else Leads(*recall.trace.leads_for(memory, question))
+    leads = None if found or facts else Leads(*trace.leads_for(memory, question))
     return Answer(text, [hits.fact(memory, fact) for fact in facts], found, associations, question.respelt, leads, {})
 
 

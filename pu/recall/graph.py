@@ -8,7 +8,6 @@ from itertools import islice, pairwise
 from math import log, sqrt
 from typing import NamedTuple
 
-from pu import facts
 from pu.facts import mentions
 from pu.facts.links import links_of
 from pu.facts.memory import Memory
@@ -91,12 +90,14 @@ class Graph:
         return [("capture", str(position)) for position in positions if not self._view.is_hidden(position)]
 
     def _capture(self, key: str) -> Steps:
+        from pu.facts import weights
+
         position = int(key)
         if position not in self._passages:
             return []  # What was reached is shown, but does not lead further afield.
         capture, passage = self._passages[position]
         entities = mentions.named_in(self._memory, passage) if self._has_entities else []
-        claims = facts.weights.resting_on(self._memory, capture.id) if self._view.has_judgements() else []
+        claims = weights.resting_on(self._memory, capture.id) if self._view.has_judgements() else []
         steps = _shared([("entity", entity.id) for entity in entities if entity.id != ME][:_WORDS], 0.3)
         steps += _shared([("claim", claim.id) for claim in claims if self._memory.is_current(claim)][:_FAN], 0.15)
         columns = self._view.columns()
@@ -219,10 +220,12 @@ class Graph:
         return Association(claim.id, text, [], "claim", "candidate", 0)
 
     def _of_capture(self, position: int, before: Node) -> Association | None:
+        from pu.facts import weights
+
         memory, capture = self._memory, self._view.captures([position])[0]
         if capture.damaged or hits.superseded(memory, capture)[0]:
             return None
-        claims = facts.weights.resting_on(memory, capture.id) if self._view.has_judgements() else []
+        claims = weights.resting_on(memory, capture.id) if self._view.has_judgements() else []
         if any(not c.in_force and c.quotes[0]["size"] == capture.size for c in claims):
             return None  # These are the words of a claim that does not hold.
         cues = terms(self._label(before)) if before[0] != "capture" else []

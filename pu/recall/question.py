@@ -6,7 +6,6 @@ from itertools import chain
 from math import log
 from typing import NamedTuple
 
-from pu import recall
 from pu.facts import mentions
 from pu.facts.memory import Memory
 from pu.model import limits
@@ -94,9 +93,11 @@ def _speakers(view: View, text: str, spoken: dict[str, Postings]) -> tuple[set[i
 
 def _other_words(memory: Memory, text: str, entities: list[Entity]) -> list[Others]:
     """Words of the question, each with others that may stand for it and what those are worth."""
+    from pu.recall import lexicon
+
     groups = [mentions.spoken_names(entity) for entity in entities]
     if memory.view.has("lexicon"):
-        groups += [entry.words for entry in recall.lexicon.entries(memory)]
+        groups += [entry.words for entry in lexicon.entries(memory)]
     found = [(word, group, 1.0) for group in groups for word in group if mentions.holds(text, word)]
     found += [(word, others, SYNONYM) for word, others in synonyms.same_in(text).items()]
     return found + [(word, members, MEMBER) for word, members in synonyms.kinds_in(text).items()]

@@ -3,7 +3,6 @@
 from math import exp, sqrt
 from typing import NamedTuple
 
-from pu import recall
 from pu.facts.memory import Memory
 from pu.model.claims import Standing
 from pu.model.records import Capture
@@ -67,11 +66,13 @@ class _Field:
 
     def read(self, positions: list[int]) -> list[Capture]:
         """Those that may be given: not a damaged one, nor one whose correction is a candidate too."""
+        from pu.recall import judgements
+
         view = self._memory.view
         for capture in view.captures(position for position in positions if position not in self._captures):
             corrected = any(position in self.signals for position in view.related("corrects", capture.id))
             self._captures[capture.position] = None if capture.damaged or corrected else capture
-            judged = recall.judgements.signals(self._memory, capture) if view.has_judgements() else {}
+            judged = judgements.signals(self._memory, capture) if view.has_judgements() else {}
             self.add(capture.position, {"phrase": self._phrases.share(hits.words_of(capture)), **judged})
         return [found for position in positions if (found := self._captures.get(position))]
 
@@ -115,6 +116,8 @@ def rank(
     memory: Memory, question: Question, facts: list[Standing], span: tuple[int, int] | None, count: int
 ) -> Ranking:
     """The best `count` captures. The sources of `facts` count as matching, whatever their words."""
+    from pu.recall import judgements
+
     view = memory.view
     allowed = permitted(view, span)
     dating = Dating(view, question.periods) if question.periods else None
@@ -122,7 +125,7 @@ def rank(
     found = candidates.find(question, scorer.shape, dating, allowed if span else None, max(_CANDIDATES, 2 * count))
     found += [position + step for position in found[:_WITH_TURNS] for step in scorer.turns(position, (-1, 1, 2))]
     found += scorer.complete[-_COMPLETE:]
-    sources = [recall.judgements.sources(memory, fact, set(terms(question.plain))) for fact in facts]
+    sources = [judgements.sources(memory, fact, set(terms(question.plain))) for fact in facts]
     wanted = {position for current, earlier in sources for position in current | earlier}
     found = [p for p in dict.fromkeys([*found, *sorted(wanted)]) if allowed is None or allowed(p)]
     field = _Field(memory, question, scorer.signals(found, wanted))
