@@ -10,7 +10,7 @@ from faults import write_rows
 from running import contents
 
 from pu import PuError
-from pu.upkeep import pyz
+from pu.upkeep.backup import pyz
 
 SECRET = "the safe's code is zanzibar"
 

@@ -77,9 +77,10 @@ def terminal():
 @pytest.fixture
 def unsynced(monkeypatch):
     """Skips waiting for the drive, in tests that make thousands of writes and do not cut its power."""
-    from pu.store import files, index
+    from pu.store import platform
+    from pu.store.index import schema
 
-    connect = index.connect
+    connect = schema.connect
 
     def hurried(path, seconds):
         db = connect(path, seconds)
@@ -90,5 +91,5 @@ def unsynced(monkeypatch):
             return connect(path, seconds)
         return db
 
-    monkeypatch.setattr(files, "sync", lambda descriptor: None)
-    monkeypatch.setattr(index, "connect", hurried)
+    monkeypatch.setattr(platform, "sync", lambda descriptor: None)
+    monkeypatch.setattr(schema, "connect", hurried)

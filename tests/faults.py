@@ -9,7 +9,7 @@ from pathlib import Path
 
 from running import contents
 
-from pu.store import files
+from pu.store import platform
 
 OPERATIONS = ("write", "sync", "replace", "cut")
 
@@ -80,7 +80,7 @@ def before_each(patch, operations, act):
         return call
 
     for operation in operations:
-        patch.setattr(files, operation, watched(operation, getattr(files, operation)))
+        patch.setattr(platform, operation, watched(operation, getattr(platform, operation)))
     return calls
 
 

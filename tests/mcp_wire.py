@@ -9,7 +9,7 @@ import threading
 import running
 
 from pu import Archive
-from pu.agent.tools import Tools
+from pu.agent.mcp.tools import Tools
 
 META = "io.modelcontextprotocol/"
 FORMS = {"elicitation": {}}

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from pu.importers.message import Message, Notice, Probe, ReadOptions, Skipped
-from pu.importers.source import bytes_source
+from pu.importers.readers.source import bytes_source
 
 SAMPLES = Path(__file__).parent / "fixtures" / "formats"
 

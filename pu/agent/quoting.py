@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 
-from pu.text.recalled import CLOSE, OPEN
+from pu.text.memory_frame import CLOSE, OPEN
 
 # What can end a line or begin a tag, and what a model reads but a person who checks the text does not see.
 _UNSAFE = (

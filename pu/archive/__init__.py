@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from pu.archive.agents import Agents
 from pu.archive.captures import Captures
-from pu.archive.care import Care
 from pu.archive.claims import Claims
 from pu.archive.entities import Entities
-from pu.archive.reads import Reads
+from pu.archive.recall import Reads
+from pu.archive.upkeep import Care
 
 
 class Archive(Captures, Claims, Entities, Reads, Agents, Care):

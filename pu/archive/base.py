@@ -6,14 +6,14 @@ import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from pu.store import clock, home
+from pu.store import clock, location
 from pu.store.clock import Date
 from pu.store.store import Store
 
 if TYPE_CHECKING:
-    from pu.facts.memory import Memory
+    from pu.facts.state import Memory
     from pu.store.draft import Draft
-    from pu.store.view import View
+    from pu.store.index.view import View
 
 T = TypeVar("T")
 Path = str | os.PathLike[str]
@@ -23,7 +23,7 @@ class Base:
     def __init__(
         self, path: Path | None = None, *, notify: Callable[[str], None] | None = None, timeout: float = 30.0
     ) -> None:
-        self.path = home.locate(path)
+        self.path = location.locate(path)
         self.notices: list[str] = []
         self._store = Store(self.path, notify or self._collect, timeout)
         self._public = False
@@ -36,20 +36,20 @@ class Base:
             self.notices.append(notice)
 
     def _read(self, job: Callable[[View], T], as_of: Date | None = None) -> T:
-        from pu.facts import visibility
+        from pu.facts import privacy
 
-        return self._store.read(lambda view: job(visibility.restrict(view, public=self._public)), as_of)
+        return self._store.read(lambda view: job(privacy.restrict(view, public=self._public)), as_of)
 
     def _recall(self, job: Callable[[Memory], T], as_of: Date | None = None, on: Date | None = None) -> T:
-        from pu.facts.memory import Memory
+        from pu.facts.state import Memory
 
         return self._read(lambda view: job(Memory(view, clock.end_of(on, view.now))), as_of)
 
     def _write(self, job: Callable[[Draft], T], *, dry_run: bool = False) -> T:
-        from pu.facts import visibility
+        from pu.facts import privacy
 
         def restricted(draft: Draft) -> T:
-            visibility.restrict(draft.view, public=self._public)
+            privacy.restrict(draft.view, public=self._public)
             return job(draft)
 
         return self._store.write(restricted, dry_run=dry_run)

@@ -12,12 +12,12 @@ from pu.model import limits
 from pu.model.records import Capture
 from pu.store import clock
 from pu.store.clock import Date
-from pu.store.view import View
+from pu.store.index.view import View
 
 if TYPE_CHECKING:
+    from pu.facts.claims.result import Claim
+    from pu.facts.entities.pages import EntityPage, Stored
     from pu.facts.followups import Followup
-    from pu.facts.pages import EntityPage, Stored
-    from pu.facts.shapes import Claim
     from pu.store.draft import Draft
 
 
@@ -42,32 +42,32 @@ class Captures(Base):
         Returns the text's capture, or the first attachment's if there is no text. Repeating a call with the same
         `key` returns the first call's capture. `@Name` in one's own note makes an entity.
         """
-        from pu.facts import naming
-        from pu.store import capturing
+        from pu.facts.entities import edit
+        from pu.store import captures
 
         name = None
         if file is not None:
             limits.only_one(text=text, file=file)
-            text, name = capturing.read_file(os.fspath(file)), capturing.file_name(os.fspath(file))
+            text, name = captures.read_file(os.fspath(file)), captures.file_name(os.fspath(file))
         data = limits.encodable(text, "text") if isinstance(text, str) else text
         about = (session, speaker, role, private, corrects, derived_from)
-        words = capturing.Words(data, clock.when(at, clock.now()), *about, _encoding(data), name)
+        words = captures.Words(data, clock.when(at, clock.now()), *about, _encoding(data), name)
 
         def name_entities(draft: Draft) -> None:
             if data and b"@" in data and file is None and speaker is None and role in (None, "user"):
-                remarks[:] = naming.make_at_names(draft, data.decode(errors="replace"), private)
+                remarks[:] = edit.make_at_names(draft, data.decode(errors="replace"), private)
 
         for id in filter(None, (corrects, derived_from) if self._public else ()):
             self._read(partial(View.named_capture, typed=id))
         remarks: list[str] = []
-        kept = capturing.capture(self._store, words, _paths(attach), key, at, name_entities)[0]
+        kept = captures.capture(self._store, words, _paths(attach), key, at, name_entities)[0]
         for remark in () if self._public else remarks:  # One may name a private entity.
             self._store.notify(remark)
         return kept
 
     def show(self, id: str, *, as_of: Date | None = None) -> Capture | Claim | EntityPage | Followup | Stored:
         """The record whose id begins with `id`."""
-        from pu.facts import pages
+        from pu.facts.entities import pages
 
         return self._recall(lambda memory: pages.show(memory, id), as_of)
 
@@ -77,7 +77,7 @@ class Captures(Base):
 
     def stream(self, id: str) -> Iterator[bytes]:
         """`raw` in pieces, for a large attachment."""
-        from pu.store.capturing import stored_bytes
+        from pu.store.captures import stored_bytes
 
         return stored_bytes(self._store, self._read(lambda view: view.named_capture(id)))
 
@@ -125,9 +125,9 @@ def _encoding(data: bytes | None) -> str | None:
             return None
     except UnicodeDecodeError:
         pass
-    from pu.importers.decoding import detect_encoding
-    from pu.importers.source import bytes_source
+    from pu.importers.readers.source import bytes_source
     from pu.model.errors import PuError
+    from pu.text.encoding import detect_encoding
 
     try:
         codec = detect_encoding(bytes_source("the text", data))

@@ -9,21 +9,21 @@ from pu.archive.base import Base
 from pu.store.clock import Date
 
 if TYPE_CHECKING:
-    from pu.facts.claiming import Written
-    from pu.facts.gate import Decided, Proposal
-    from pu.facts.requests import Source
-    from pu.facts.shapes import Claim
+    from pu.facts.claims.proposals import Decided, Proposal
+    from pu.facts.claims.request import Source
+    from pu.facts.claims.result import Claim
+    from pu.facts.claims.write import Written
     from pu.store.draft import Draft
 
 
 class Claims(Base):
     def _claim(self, kind: str, subject: str, value: str | None, given: dict[str, Any]) -> Written:
-        from pu.facts import claiming
-        from pu.facts.requests import Request
+        from pu.facts.claims import write
+        from pu.facts.claims.request import Request
 
         options = {name: given[name] for name in Request._fields[3:] if name in given}
         request = Request(kind, subject, value, **options)
-        return self._write(lambda draft: claiming.write(draft, request))
+        return self._write(lambda draft: write.write(draft, request))
 
     def set(
         self,
@@ -118,60 +118,60 @@ class Claims(Base):
 
     def flags(self, n: int = 50) -> list[Claim]:
         """The latest `n` doubts that are not resolved."""
-        from pu.facts import shapes
+        from pu.facts.claims import result
         from pu.recall import survey
 
-        return self._recall(lambda memory: shapes.present_all(memory, survey.of_kind(memory, "kind = 'FLAG'", n)))
+        return self._recall(lambda memory: result.present_all(memory, survey.of_kind(memory, "kind = 'FLAG'", n)))
 
     def pending(self, *, as_of: Date | None = None) -> list[Proposal]:
         """The proposals that wait for the person, with rivals together and by authority."""
-        from pu.facts import gate
+        from pu.facts.claims import proposals
 
-        return self._recall(gate.pending, as_of)
+        return self._recall(proposals.pending, as_of)
 
     def confirm(self, id: str, *, force: bool = False, reason: str | None = None, by: str = "owner") -> Decided:
         """Apply a proposal. A stale one is refused unless it is forced."""
-        from pu.facts import gate
+        from pu.facts.claims import proposals
 
-        return self._write(lambda draft: gate.confirm(draft, id, force=force, reason=reason, by=by))
+        return self._write(lambda draft: proposals.confirm(draft, id, force=force, reason=reason, by=by))
 
     def reject(self, id: str, *, reason: str | None = None, by: str = "owner") -> Decided:
-        from pu.facts import gate
+        from pu.facts.claims import proposals
 
-        return self._write(lambda draft: gate.reject(draft, id, reason=reason, by=by))
+        return self._write(lambda draft: proposals.reject(draft, id, reason=reason, by=by))
 
     def decide(
         self, ids: Sequence[str], *, accept: bool, force: bool = False, reason: str | None = None
     ) -> list[Decided]:
         """Confirm or reject several proposals, all or nothing."""
-        from pu.facts import gate
+        from pu.facts.claims import proposals
 
         def one(draft: Draft, id: str) -> Decided:
             if accept:
-                return gate.confirm(draft, id, force=force, reason=reason)
-            return gate.reject(draft, id, reason=reason)
+                return proposals.confirm(draft, id, force=force, reason=reason)
+            return proposals.reject(draft, id, reason=reason)
 
         return self._write(lambda draft: [one(draft, id) for id in ids])
 
     def revert(self, id: str, *, reason: str | None = None, by: str = "owner", key: str | None = None) -> Decided:
         """Withdraw an applied claim, a name, a link or a merge. Reverting it again brings it back."""
-        from pu.facts import gate
+        from pu.facts.claims import proposals
 
-        return self._write(lambda draft: gate.revert(draft, id, reason=reason, by=by, key=key))
+        return self._write(lambda draft: proposals.revert(draft, id, reason=reason, by=by, key=key))
 
     def resolve(self, id: str, *, reason: str | None = None, by: str = "owner") -> Decided:
         """Settle a flag."""
-        from pu.facts import gate
+        from pu.facts.claims import proposals
 
-        return self._write(lambda draft: gate.resolve(draft, id, reason=reason, by=by))
+        return self._write(lambda draft: proposals.resolve(draft, id, reason=reason, by=by))
 
     def policy(self) -> dict[str, bool]:
         """For each source layer, whether it may change a field of equal or lower authority unasked."""
-        from pu.facts import gate
+        from pu.facts.claims import proposals
 
-        return self._recall(gate.policy)
+        return self._recall(proposals.policy)
 
     def set_policy(self, source_layer: str, allow: bool) -> dict[str, bool]:
-        from pu.facts import gate
+        from pu.facts.claims import proposals
 
-        return self._write(lambda draft: gate.set_policy(draft, source_layer, allow))
+        return self._write(lambda draft: proposals.set_policy(draft, source_layer, allow))

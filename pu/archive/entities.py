@@ -12,14 +12,14 @@ from pu.store import clock
 from pu.store.clock import Date
 
 if TYPE_CHECKING:
-    from pu.facts.closing import Closed
+    from pu.facts.claims.result import Claim
+    from pu.facts.entities.edit import Named
+    from pu.facts.entities.pages import Card, EntityPage
     from pu.facts.followups import Followup
-    from pu.facts.memory import Memory
-    from pu.facts.naming import Named
-    from pu.facts.pages import Card, EntityPage
+    from pu.facts.open_captures import Closed
     from pu.facts.replay import Replay
-    from pu.facts.shapes import Claim
     from pu.facts.sql import Rows
+    from pu.facts.state import Memory
     from pu.facts.timeline import Timeline
     from pu.model.entities import Entity
 
@@ -73,41 +73,41 @@ class Entities(Base):
     def add_entity(
         self, name: str, *, type: str | None = None, aliases: Sequence[str] = (), private: bool = False
     ) -> Named:
-        from pu.facts import naming
+        from pu.facts.entities import edit
 
-        return self._write(lambda draft: naming.add(draft, name, type, aliases, private))
+        return self._write(lambda draft: edit.add(draft, name, type, aliases, private))
 
     def alias(self, entity: str, *aliases: str) -> Named:
-        from pu.facts import naming
+        from pu.facts.entities import edit
 
-        return self._write(lambda draft: naming.alias(draft, entity, aliases))
+        return self._write(lambda draft: edit.alias(draft, entity, aliases))
 
     def rename(self, entity: str, name: str) -> Named:
-        from pu.facts import naming
+        from pu.facts.entities import edit
 
-        return self._write(lambda draft: naming.rename(draft, entity, name))
+        return self._write(lambda draft: edit.rename(draft, entity, name))
 
     def set_type(self, entity: str, type: str) -> Named:
-        from pu.facts import naming
+        from pu.facts.entities import edit
 
-        return self._write(lambda draft: naming.retype(draft, entity, type))
+        return self._write(lambda draft: edit.retype(draft, entity, type))
 
     def link(self, first: str, second: str, label: str | None = None) -> Named:
-        from pu.facts import naming
+        from pu.facts.entities import edit
 
-        return self._write(lambda draft: naming.link(draft, first, second, label))
+        return self._write(lambda draft: edit.link(draft, first, second, label))
 
     def merge(self, entity: str, into: str) -> Named:
         """Make `entity` part of `into`. All their names go on working."""
-        from pu.facts import naming
+        from pu.facts.entities import edit
 
-        return self._write(lambda draft: naming.merge(draft, entity, into))
+        return self._write(lambda draft: edit.merge(draft, entity, into))
 
     def alias_field(self, field: str, alias: str) -> str | None:
         """Make two field names one field. Returns an id to revert it by, or None if they were one already."""
-        from pu.facts import naming
+        from pu.facts.entities import edit
 
-        return self._write(lambda draft: naming.alias_field(draft, field, alias))
+        return self._write(lambda draft: edit.alias_field(draft, field, alias))
 
     def entities(
         self,
@@ -117,19 +117,19 @@ class Entities(Base):
         as_of: Date | None = None,
         on: Date | None = None,
     ) -> list[Entity]:
-        from pu.facts import pages
+        from pu.facts.entities import pages
 
         return self._recall(lambda memory: pages.listed(memory, type, where or {}), as_of, on)
 
     def entity(self, name: str, *, as_of: Date | None = None, on: Date | None = None) -> EntityPage:
         """An entity's whole picture, with the latest captures that are linked to it."""
-        from pu.facts import pages
+        from pu.facts.entities import pages
 
         return self._recall(lambda memory: pages.page(memory, memory.named(name)), as_of, on)
 
     def card(self, first: str, second: str, *, as_of: Date | None = None, on: Date | None = None) -> Card:
         """What two entities share."""
-        from pu.facts import pages
+        from pu.facts.entities import pages
 
         return self._recall(lambda memory: pages.card(memory, first, second), as_of, on)
 
@@ -177,15 +177,15 @@ class Entities(Base):
 
     def close(self, capture: str, reason: str) -> Closed:
         """Say why nothing is derived from a session's capture."""
-        from pu.facts import closing
+        from pu.facts import open_captures
 
-        return self._write(lambda draft: closing.close(draft, capture, reason))
+        return self._write(lambda draft: open_captures.close(draft, capture, reason))
 
     def check(self, session: str | None = None) -> list[Capture]:
         """The captures that are still open, in one session or in all."""
-        from pu.facts import closing
+        from pu.facts import open_captures
 
-        return self._read(lambda view: closing.open_captures(view, session))
+        return self._read(lambda view: open_captures.open_captures(view, session))
 
     def sql(self, query: str, *, as_of: Date | None = None, on: Date | None = None) -> Rows:
         """Run one SELECT over the tables that docs/sql.md describes."""

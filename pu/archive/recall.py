@@ -11,17 +11,17 @@ from pu.store import clock
 from pu.store.clock import Date
 
 if TYPE_CHECKING:
-    from pu.facts.dossier import Dossier, Stops
+    from pu.facts.entities.audit import Dossier, Stops
     from pu.facts.feedback import Noted
-    from pu.facts.memory import Memory
+    from pu.facts.state import Memory
     from pu.facts.timeline import Event
     from pu.recall.ask import Answer
-    from pu.recall.browsing import Activity, Agenda, Backlog, Paged, Setting
+    from pu.recall.browse import Activity, Agenda, Backlog, Paged, Setting
     from pu.recall.budget import Measure
     from pu.recall.gather import Gathered
     from pu.recall.hits import Hit
-    from pu.recall.learned import Word
-    from pu.recall.lexicon import Entry
+    from pu.recall.learned_words import Word
+    from pu.recall.owner_lexicon import Entry
     from pu.recall.survey import Subject, Survey
     from pu.recall.trace import Trace
 
@@ -102,27 +102,27 @@ class Reads(Base):
 
     def lexicon(self) -> list[Entry]:
         """The person's own words and synonyms."""
-        from pu.recall import lexicon
+        from pu.recall import owner_lexicon
 
-        return self._recall(lexicon.entries)
+        return self._recall(owner_lexicon.entries)
 
     def add_words(self, *words: str) -> Entry:
         """Say that these words mean the same, or that one is a word."""
-        from pu.recall import lexicon
+        from pu.recall import owner_lexicon
 
-        return self._write(lambda draft: lexicon.add(draft, words))
+        return self._write(lambda draft: owner_lexicon.add(draft, words))
 
     def remove_word(self, word: str) -> list[Entry]:
-        from pu.recall import lexicon
+        from pu.recall import owner_lexicon
 
-        return self._write(lambda draft: lexicon.remove(draft, word))
+        return self._write(lambda draft: owner_lexicon.remove(draft, word))
 
     def learned_words(self, n: int = 50) -> list[Word]:
         """The names and words that recur in the archive, found by counting."""
-        from pu.recall import learned
+        from pu.recall import learned_words
 
         limits.not_negative(n)
-        return self._read(lambda view: learned.from_archive(view, n or view.words))
+        return self._read(lambda view: learned_words.from_archive(view, n or view.words))
 
     def feedback(
         self, id: str, verdict: str, quote: str, *, source: str | None = None, key: str | None = None
@@ -136,27 +136,27 @@ class Reads(Base):
         self, entity: str, *, page: int = 0, as_of: Date | None = None, on: Date | None = None
     ) -> Dossier | None:
         """An entity with each field's chain and what was turned down; None if it was not known at `as_of`."""
-        from pu.facts import dossier
+        from pu.facts.entities import audit
 
-        return self._recall(lambda memory: dossier.dossier(memory, entity, page), as_of, on)
+        return self._recall(lambda memory: audit.dossier(memory, entity, page), as_of, on)
 
     def stops(self, entity: str) -> Stops:
         """The moments at which an entity's picture changes, on each clock."""
-        from pu.facts import dossier
+        from pu.facts.entities import audit
 
-        return self._recall(lambda memory: dossier.stops(memory, memory.named(entity)))
+        return self._recall(lambda memory: audit.stops(memory, memory.named(entity)))
 
     def agenda(self, page: int = 0) -> Agenda:
         """A page of each thing that waits for the person."""
-        from pu.recall import browsing
+        from pu.recall import browse
 
-        return self._recall(lambda memory: browsing.agenda(memory, page))
+        return self._recall(lambda memory: browse.agenda(memory, page))
 
     def backlog(self) -> Backlog:
         """How much waits for the person."""
-        from pu.recall import browsing
+        from pu.recall import browse
 
-        return self._recall(browsing.backlog)
+        return self._recall(browse.backlog)
 
     def head(self) -> str:
         """The hash of the last transaction. It changes with every write."""
@@ -164,30 +164,30 @@ class Reads(Base):
 
     def activity(self) -> Activity:
         """How much was said in each day, month or year."""
-        from pu.recall import browsing
+        from pu.recall import browse
 
-        return self._read(browsing.activity)
+        return self._read(browse.activity)
 
     def directory(self, search: str = "", page: int = 0) -> Paged[Subject]:
         """A page of entities, those with most claims first; or of those whose name holds `search`."""
-        from pu.recall import browsing
+        from pu.recall import browse
 
-        return self._recall(lambda memory: browsing.directory(memory, search, page))
+        return self._recall(lambda memory: browse.directory(memory, search, page))
 
     def events(self, *, layer: str = "fact", dated: bool = True, page: int = 0) -> Paged[Event]:
         """A page of the timeline, latest first."""
-        from pu.recall import browsing
+        from pu.recall import browse
 
-        return self._recall(lambda memory: browsing.events(memory, layer, dated, page))
+        return self._recall(lambda memory: browse.events(memory, layer, dated, page))
 
     def latest(self, page: int = 0) -> Paged[Hit]:
         """A page of captures' openings, latest first."""
-        from pu.recall import browsing
+        from pu.recall import browse
 
-        return self._recall(lambda memory: browsing.latest(memory, page))
+        return self._recall(lambda memory: browse.latest(memory, page))
 
     def setting(self, capture: str, *, claim: str | None = None) -> Setting:
         """A capture with a claim's quotes marked in it, and all that rests on it or surrounds it."""
-        from pu.recall import browsing
+        from pu.recall import browse
 
-        return self._recall(lambda memory: browsing.setting(memory, capture, claim))
+        return self._recall(lambda memory: browse.setting(memory, capture, claim))

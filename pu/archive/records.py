@@ -1,48 +1,48 @@
 """Every record that the library takes or returns, under one name that will keep working."""
 
-from pu.facts.claiming import Written
-from pu.facts.closing import Closed
-from pu.facts.dossier import Dossier, Field, Neighbour, Stops
+from pu.facts.claims.proposals import Decided, Proposal
+from pu.facts.claims.result import Claim, Decision, Quote, Remark
+from pu.facts.claims.write import Written
+from pu.facts.entities.audit import Dossier, Field, Neighbour, Stops
+from pu.facts.entities.edit import Named
+from pu.facts.entities.links import Link
+from pu.facts.entities.pages import Card, EntityPage, Name, Stored
 from pu.facts.feedback import Noted
 from pu.facts.followups import Followup
-from pu.facts.gate import Decided, Proposal
-from pu.facts.links import Link
-from pu.facts.naming import Named
-from pu.facts.pages import Card, EntityPage, Name, Stored
-from pu.facts.remembering import Remembered
+from pu.facts.open_captures import Closed
+from pu.facts.remember import Remembered
+from pu.facts.remember_request import Attachment, Meaning, Mention, Reminder, Telling, Tie
 from pu.facts.replay import Change, Picture, Replay
-from pu.facts.shapes import Claim, Decision, Quote, Remark
 from pu.facts.sql import Rows
-from pu.facts.telling import Attachment, Meaning, Mention, Reminder, Telling, Tie
 from pu.facts.timeline import Event, Timeline
-from pu.importers.importing import Imported
-from pu.importers.undoing import Import, Original, Undone
+from pu.importers.pipeline.run import Imported
+from pu.importers.pipeline.undo import Import, Original, Undone
 from pu.model.entities import Entity
 from pu.model.records import Capture
 from pu.model.time import When
 from pu.recall.ask import Answer, Leads
-from pu.recall.briefing import Brief
-from pu.recall.browsing import Activity, Paged, Part, Period, Setting
+from pu.recall.associations import Association
+from pu.recall.browse import Activity, Paged, Part, Period, Setting
 from pu.recall.gather import Found, Gathered, Pattern
-from pu.recall.graph import Association
 from pu.recall.hits import Fact, Hit, Turn
-from pu.recall.learned import Word
-from pu.recall.lexicon import Entry
-from pu.recall.reminding import Reminders
+from pu.recall.learned_words import Word
+from pu.recall.owner_lexicon import Entry
+from pu.recall.prompt_recall import Reminders
+from pu.recall.session_brief import Brief
 from pu.recall.survey import Loop, Subject, Survey
 from pu.recall.trace import Linked, Trace
-from pu.store.hearing import Heard
+from pu.store.autocapture import Heard
 from pu.store.spool import Prompt
-from pu.text.gate import Verdict
-from pu.upkeep.export import Exported
+from pu.text.gate.rules import Verdict
+from pu.upkeep.backup.repair import Mended, Repaired
+from pu.upkeep.backup.restore import FileChange, Newer, Restored
+from pu.upkeep.backup.snapshot import Cut, Listing
+from pu.upkeep.export.run import Exported
 from pu.upkeep.findings import Finding, Report
-from pu.upkeep.forget import Forgotten, Item
-from pu.upkeep.pull import Pulled
-from pu.upkeep.repair import Mended, Repaired
-from pu.upkeep.restore import FileChange, Newer, Restored
-from pu.upkeep.review import Corrected, Review
+from pu.upkeep.forget.request import Forgotten, Item
+from pu.upkeep.pull.transfer import Pulled
+from pu.upkeep.review.checks import Corrected, Review
 from pu.upkeep.reweight import Fading, Reweighted
-from pu.upkeep.snapshots import Cut, Listing
 from pu.upkeep.status import LastSnapshot, Status
 
 __all__ = [

@@ -8,21 +8,21 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from pu.archive.base import Base, Path
 from pu.model.errors import PuError
-from pu.store import home
+from pu.store import location
 from pu.store.clock import Date
 
 if TYPE_CHECKING:
-    from pu.importers.importing import Imported, Progress
-    from pu.importers.undoing import Import, Undone
-    from pu.upkeep.export import Exported
+    from pu.importers.pipeline.run import Imported, Progress
+    from pu.importers.pipeline.undo import Import, Undone
+    from pu.upkeep.backup.repair import Repaired
+    from pu.upkeep.backup.restore import Restored
+    from pu.upkeep.backup.snapshot import Cut, Listing
+    from pu.upkeep.export.run import Exported
     from pu.upkeep.findings import Report
-    from pu.upkeep.forget import Forgotten
-    from pu.upkeep.pull import Pulled
-    from pu.upkeep.repair import Repaired
-    from pu.upkeep.restore import Restored
-    from pu.upkeep.review import Review
+    from pu.upkeep.forget.request import Forgotten
+    from pu.upkeep.pull.transfer import Pulled
+    from pu.upkeep.review.checks import Review
     from pu.upkeep.reweight import Reweighted
-    from pu.upkeep.snapshots import Cut, Listing
     from pu.upkeep.status import Status
 
 
@@ -51,41 +51,43 @@ class Care(Base):
 
         A malformed file is refused before anything is written. `all` passes over the capture gate.
         """
-        from pu.facts import requests
-        from pu.importers import importing, message, rows, source
+        from pu.facts.claims import request
+        from pu.importers import message
+        from pu.importers.pipeline import prepare, run
+        from pu.importers.readers import source
 
         targets = [
             os.fspath(path) if isinstance(path, (str, os.PathLike)) else source.piped_source("stdin", path)
             for path in (paths if isinstance(paths, Sequence) and not isinstance(paths, str) else [paths])
         ]
-        order = date_order and requests.choice(date_order, message.DATE_ORDERS, "date order")
+        order = date_order and request.choice(date_order, message.DATE_ORDERS, "date order")
         options = message.ReadOptions(me, encoding, order, all)
-        choices = rows.Choices(all, mask, keep_original, private, dry_run)
-        return importing.run(self._store, targets, format, options, choices, progress)
+        choices = prepare.Choices(all, mask, keep_original, private, dry_run)
+        return run.run(self._store, targets, format, options, choices, progress)
 
     def imports(self) -> list[Import]:
         """Every import so far, with its files' names and hashes."""
-        from pu.importers.undoing import imports
+        from pu.importers.pipeline.undo import imports
 
         return self._read(imports)
 
     def undo_import(self, batch: str, *, dry_run: bool = False) -> Undone:
         """Withdraw an import's captures, and the claims that rest only on them, by appending."""
-        from pu.importers.undoing import undo
+        from pu.importers.pipeline.undo import undo
 
         return self._write(lambda draft: undo(draft, batch, dry_run), dry_run=dry_run)
 
     def pull(self, source: Path, *, dry_run: bool = False) -> Pulled:
         """Append the records that another archive's folder, or a snapshot, has and this archive lacks."""
-        from pu.upkeep.pull import pull
+        from pu.upkeep.pull.transfer import pull
 
-        return pull(self._store, home.absolute(source), dry_run=dry_run)
+        return pull(self._store, location.absolute(source), dry_run=dry_run)
 
     def export(
         self, to: Path | BinaryIO, *, format: str | None = None, as_of: Date | None = None, force: bool = False
     ) -> Exported:
         """Write the captures as "jsonl" or "csv", everything as a "markdown" folder, or the follow-ups as "ics"."""
-        from pu.upkeep.export import export
+        from pu.upkeep.export.run import export
 
         self._store.require()
         return export(self._store, self._read, to, format, as_of, force)
@@ -103,7 +105,7 @@ class Care(Base):
 
     def review(self) -> Review:
         """What a careful reader would query: weak support, contradictions, duplicates, and what has waited long."""
-        from pu.upkeep.review import review
+        from pu.upkeep.review.checks import review
 
         self._store.require()
         return self._recall(review)
@@ -121,20 +123,20 @@ class Care(Base):
 
         With `mentions`, an entity takes along every capture that names it.
         """
-        from pu.upkeep.forget import forget
+        from pu.upkeep.forget.request import forget
 
         self._owner_only("forget")
         return forget(self._store, id, apply=apply, mentioning=mentions)
 
     def validate(self) -> Report:
         """Check the whole archive, and change nothing."""
-        from pu.upkeep.validate import validate
+        from pu.upkeep.validate.integrity import validate
 
         return validate(self._store)
 
     def repair(self) -> Repaired:
         """Refill damaged and missing lines and blobs from snapshots. Its `findings` are what is still wrong."""
-        from pu.upkeep.repair import repair
+        from pu.upkeep.backup.repair import repair
 
         return repair(self._store)
 
@@ -143,14 +145,14 @@ class Care(Base):
 
         With `if_due`, only if the last one there is seven days old and something has changed.
         """
-        from pu.upkeep.snapshots import cut
+        from pu.upkeep.backup.snapshot import cut
 
         self._owner_only("cut a snapshot")
         return cut(self._store, None if to is None else os.fspath(to), if_due=if_due, keep=keep)
 
     def snapshots(self, folder: Path | None = None) -> list[Listing]:
         """The snapshots in `folder`, or else all that the archive knows of, oldest first. Each is checked."""
-        from pu.upkeep.snapshots import listed
+        from pu.upkeep.backup.snapshot import listed
 
         return listed(self._store, None if folder is None else os.fspath(folder))
 
@@ -159,7 +161,7 @@ class Care(Base):
 
         What is replaced is kept under backups/, and what was forgotten stays forgotten.
         """
-        from pu.upkeep.restore import restore
+        from pu.upkeep.backup.restore import restore
 
         self._owner_only("restore")
         return restore(self._store, os.fspath(snapshot), scope=scope, apply=apply)

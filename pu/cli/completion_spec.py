@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pu.cli.commands import COMMANDS, subcommands
 from pu.cli.main import build_parser
-from pu.importers.formats import FORMATS
+from pu.importers.formats.registry import FORMATS
 from pu.model.vocabulary import ENTITY_TYPES, SOURCE_LAYERS
 
 FILE, FOLDER, TEXT = "file", "folder", "text"

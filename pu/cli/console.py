@@ -9,7 +9,7 @@ import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TextIO
 
-from pu.cli.page import Page, harmless
+from pu.cli.render.terminal import Page, harmless
 from pu.model.records import SHORT_ID, jsonable
 
 if TYPE_CHECKING:
@@ -60,9 +60,9 @@ class Console:
 
     @property
     def root(self) -> str:
-        from pu.store import home
+        from pu.store import location
 
-        return home.locate(self.home, self.checkout)
+        return location.locate(self.home, self.checkout)
 
     @property
     def archive(self) -> Archive:

@@ -10,8 +10,8 @@ from collections.abc import Callable
 
 from pu.model.errors import PuError, quoted
 from pu.model.records import Capture
-from pu.store import files
-from pu.store.capturing import read_file
+from pu.store import platform
+from pu.store.captures import read_file
 
 
 def with_edited_text(keep: Callable[[bytes], Capture]) -> Capture:
@@ -19,7 +19,7 @@ def with_edited_text(keep: Callable[[bytes], Capture]) -> Capture:
     try:
         descriptor, path = tempfile.mkstemp(prefix="pu-", suffix=".txt")
     except OSError as error:
-        raise files.refusal(error, "write to", "the temporary folder") from error
+        raise platform.refusal(error, "write to", "the temporary folder") from error
     os.close(descriptor)
     try:
         _edit(path)
@@ -28,7 +28,7 @@ def with_edited_text(keep: Callable[[bytes], Capture]) -> Capture:
         raise type(error)(error.code, error.cause, f"{error.hint} {_leave_words(path)}".strip()) from error
     except KeyboardInterrupt:
         raise KeyboardInterrupt(_leave_words(path)) from None
-    files.discard(path)
+    platform.discard(path)
     return kept
 
 
@@ -53,5 +53,5 @@ def _leave_words(path: str) -> str:
     """Say where the words are, or remove the file if it holds none."""
     if os.path.exists(path) and read_file(path).strip():
         return f"Your words are in {path}; `pu capture --file` takes them from there."
-    files.discard(path)
+    platform.discard(path)
     return ""

@@ -22,9 +22,11 @@ class Parser(argparse.ArgumentParser):
 
     def _check_value(self, action: argparse.Action, value: Any) -> None:
         if action.choices is not None and value not in action.choices:
-            from pu.cli import slips
+            from pu.cli import did_you_mean
 
-            raise slips.no_choice((action.option_strings or [f"the {action.dest}"])[-1], value, [*action.choices])
+            raise did_you_mean.no_choice(
+                (action.option_strings or [f"the {action.dest}"])[-1], value, [*action.choices]
+            )
 
     def _parse_optional(self, arg_string: str) -> Any:
         """Words such as "-had a good day" are text. argparse would read them as -h, print the help and exit with 0."""
@@ -39,7 +41,7 @@ def _formatter(prog: str) -> argparse.HelpFormatter:
 
 
 def _module(name: str) -> ModuleType:
-    return __import__(f"pu.cli.{COMMANDS[name].module}", fromlist=["*"])
+    return __import__(f"pu.cli.commands.{COMMANDS[name].module}", fromlist=["*"])
 
 
 def build_parser(name: str) -> Parser:
@@ -100,9 +102,9 @@ def dispatch(argv: Sequence[str], console: Console) -> int:
     if unplaced:  # Words after a flag, which only this slower way of parsing can place.
         args, unplaced = parser.parse_known_intermixed_args(arguments)
     if unplaced:
-        from pu.cli import slips
+        from pu.cli import did_you_mean
 
-        raise slips.unplaced(parser.prog, unplaced, parser._option_string_actions)
+        raise did_you_mean.unplaced(parser.prog, unplaced, parser._option_string_actions)
     console.json, console.home = args.json, args.home
     console.jsonl = getattr(args, "jsonl", False)
     console.quiet = getattr(args, "quiet", False) and not (console.json or console.jsonl)
@@ -114,20 +116,20 @@ def dispatch(argv: Sequence[str], console: Console) -> int:
 
 
 def _no_command(name: str, arguments: list[str], console: Console) -> int:
-    from pu.cli import overview, slips
+    from pu.cli import did_you_mean, help
 
     if name in ("--version", "-V", "version"):
         from pu import __version__
 
         console.print(encode({"version": __version__}) if console.json else f"pu {__version__}")
     elif name in ("", "-h", "--help", "help"):
-        console.print(overview.everything() if name == "help" else overview.first_screen())
+        console.print(help.everything() if name == "help" else help.first_screen())
     elif not subcommands(name):
-        raise slips.no_command(name, arguments)
+        raise did_you_mean.no_command(name, arguments)
     elif {"-h", "--help"} & set(arguments) or arguments == ["help"]:
-        console.print(overview.family(name))
+        console.print(help.family(name))
     else:
-        raise slips.no_subcommand(name, next((word for word in arguments if not word.startswith("-")), None))
+        raise did_you_mean.no_subcommand(name, next((word for word in arguments if not word.startswith("-")), None))
     return 0
 
 

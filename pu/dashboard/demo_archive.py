@@ -9,7 +9,7 @@ from datetime import timedelta
 from math import sin
 
 from pu.archive import Archive
-from pu.facts.requests import Source
+from pu.facts.claims.request import Source
 from pu.model.time import utc
 from pu.store import clock
 

@@ -15,7 +15,7 @@ from pu.dashboard.views import Views, image_type
 from pu.model.errors import PuError
 from pu.model.records import jsonable
 from pu.model.vocabulary import LAYERS
-from pu.store import files, home
+from pu.store import location, platform
 
 _FIRST_VIEWS = ("overview", "status", "waiting", "entities", "checks", "captures")
 _MARK = '<meta name="generator" content="pu dashboard">'
@@ -118,13 +118,13 @@ def _is_replaceable(path: str) -> bool:
         with open(path, "rb") as file:
             opening = file.read(1024)
     except OSError as error:
-        raise files.refusal(error, "read", path) from error
+        raise platform.refusal(error, "read", path) from error
     return not opening or _MARK.encode() in opening
 
 
 def export(archive: Archive, to: str) -> Written:
-    path = home.absolute(to)
-    if home.is_within(path, [os.path.join(archive.path, folder) for folder in ("memory", "sources")]):
+    path = location.absolute(to)
+    if location.is_within(path, [os.path.join(archive.path, folder) for folder in ("memory", "sources")]):
         raise PuError("bad-path", f"{path} is inside the archive.", "Export to another place.")
     if not _is_replaceable(path):
         raise PuError("exists", f"{path} is there already, and is not an earlier export.", "Choose another name.")
@@ -141,7 +141,7 @@ def export(archive: Archive, to: str) -> Written:
         head, f'<script id="held" type="application/json">{data}</script><script>{script}</script>'
     ).encode()
     try:
-        files.write_whole(path, [page])
+        platform.write_whole(path, [page])
     except OSError as error:
-        raise files.refusal(error, "write", path) from error
+        raise platform.refusal(error, "write", path) from error
     return Written(path, len(page), crawl.complete)

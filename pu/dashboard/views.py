@@ -5,7 +5,7 @@ from typing import Any
 
 from pu.archive import Archive
 from pu.model.errors import NotFoundError, UsageError, quoted
-from pu.recall.browsing import paged
+from pu.recall.browse import paged
 
 Query = Mapping[str, str]
 Reports = Callable[[bool], dict[str, Any]]  # Given whether to check again.

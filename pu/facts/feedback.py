@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from pu.facts import quoting
-from pu.facts.memory import Memory
-from pu.facts.requests import choice, optional, required
-from pu.facts.weights import favour, feedback_on
+from pu.facts.claims import quotes
+from pu.facts.claims.request import choice, optional, required
+from pu.facts.claims.salience import favour, feedback_on
+from pu.facts.state import Memory
 from pu.model.errors import NotFoundError, PuError, UsageError, quoted
 from pu.model.vocabulary import VERDICTS
 from pu.store.draft import Draft
@@ -39,7 +39,7 @@ def add(draft: Draft, typed: str, verdict: str, quote: str, source: str | None, 
             raise PuError("not-the-user", f"{view.short(said.id)} is not the user's words.", "Quote what they said.")
         if said and said.id == target:
             raise UsageError("usage", "A capture cannot be feedback on itself.", "Quote what the user said about it.")
-        words = quoting.locate(view, said, quote) if said else quoting.own_words(draft, quote, private)
+        words = quotes.locate(view, said, quote) if said else quotes.own_words(draft, quote, private)
         # The same words about the same record count once, however often an agent reports them.
         given = ((r.body["id"], r.body["verdict"], r.body["quotes"]) for r in feedback_on(memory, target))
         ids = [id for id, *same in given if same == [verdict, [words]]]

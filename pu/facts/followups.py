@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pu.facts import naming, quoting
-from pu.facts.memory import Memory
-from pu.facts.requests import fingerprint, optional, required, several
-from pu.facts.shapes import Quote, quotes
-from pu.model import limits, repeats
+from pu.facts.claims import quotes as quoting
+from pu.facts.claims.request import fingerprint, optional, required, several
+from pu.facts.claims.result import Quote, quotes
+from pu.facts.entities import edit
+from pu.facts.state import Memory
+from pu.model import limits, recurrence
 from pu.model.errors import NotFoundError, PuError, UsageError, quoted
 from pu.model.records import Record
 from pu.model.time import DAY, When, decode_when
@@ -106,7 +107,7 @@ def add(draft: Draft, loop: Loop) -> Followup:
         raise PuError("bad-date", "A follow-up needs a due date.", "Give one with --due.")
     if loop.quote is not None and loop.source is None:
         raise UsageError("usage", "The --quote has no --source.", "Name the capture that it comes from.")
-    every = None if loop.every is None else repeats.interval(loop.every)
+    every = None if loop.every is None else recurrence.interval(loop.every)
     asked = fingerprint(loop._asdict())
     if earlier := draft.earlier_result(key, asked):
         return _named(Memory(view), earlier[0])[1]
@@ -117,8 +118,8 @@ def add(draft: Draft, loop: Loop) -> Followup:
     else:
         quote = quoting.whole(source) if loop.quote is None else quoting.locate(view, source, loop.quote)
     remarks: list[str] = []
-    names = [*(required(name, "name") for name in several(loop.about)), *naming.at_names(text)]
-    ids = list(dict.fromkeys(naming.ensure(draft, name, remarks, private=private).id for name in names))
+    names = [*(required(name, "name") for name in several(loop.about)), *edit.at_names(text)]
+    ids = list(dict.fromkeys(edit.ensure(draft, name, remarks, private=private).id for name in names))
     body = draft.add(
         "followup", text=text, due=date.encode(), every=every, entities=ids, quotes=[quote], private=private
     )
@@ -145,7 +146,7 @@ def close(draft: Draft, typed: str, reason: str | None, stop: bool, key: str | N
     key, asked = optional(key, "key"), fingerprint({"close": followup.id, "reason": reason, "stop": stop})
     if not draft.earlier_result(key, asked) and followup.status == "open":
         after = max(followup.due.first, draft.view.now)
-        again = repeats.next_due(_first_due(record), followup.every, after) if followup.every and not stop else None
+        again = recurrence.next_due(_first_due(record), followup.every, after) if followup.every and not stop else None
         step = {"action": "done", "due": again.encode()} if again else {"action": "close"}
         draft.add("step", target=followup.id, reason=limits.label(reason, "reason"), **step)
         draft.name_write(key, asked, [followup.id])

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pu.facts.requests import optional, required
+from pu.facts.claims.request import optional, required
 from pu.model.records import Capture
 from pu.store.draft import Draft
-from pu.store.view import View
+from pu.store.index.view import View
 
 
 class Closed(NamedTuple):

@@ -1,7 +1,7 @@
 """Which captures a view passes over: those of an undone import and, for an agent, whatever is private."""
 
-from pu.store.postings import PRIVATE
-from pu.store.view import View
+from pu.store.index.postings import PRIVATE
+from pu.store.index.view import View
 
 _PRIVATE = bytes(bool(flags & PRIVATE) for flags in range(256))
 
@@ -26,8 +26,8 @@ def _about_private_entities(view: View) -> set[int]:
     present = View(view.db, view.state, view.reader, view.now, view.notify)
     if not present.orders("private", 1) and not present.orders("private-claim", 1):
         return set()
-    from pu.facts import mentions
-    from pu.facts.memory import Memory
+    from pu.facts.entities import mentions
+    from pu.facts.state import Memory
 
     memory = Memory(present)
     found: set[int] = set()

@@ -4,26 +4,30 @@ import os
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pu.facts import claiming, closing, followups, gate, naming, telling
-from pu.facts.claiming import Written
+from pu.facts import followups, open_captures, remember_request
+from pu.facts.claims import proposals as gate
+from pu.facts.claims import write as claiming
+from pu.facts.claims.proposals import Proposal
+from pu.facts.claims.request import fingerprint, required, several
+from pu.facts.claims.result import present
+from pu.facts.claims.write import Written
+from pu.facts.entities import edit
 from pu.facts.followups import Followup
-from pu.facts.gate import Proposal
-from pu.facts.memory import Memory
-from pu.facts.requests import fingerprint, required, several
-from pu.facts.shapes import present
-from pu.facts.telling import Attachment, Meaning, Mention, Reminder, Telling
+from pu.facts.remember_request import Attachment, Meaning, Mention, Reminder, Telling
+from pu.facts.state import Memory
 from pu.model.errors import NotFoundError, PuError, UsageError, quoted
 from pu.model.names import OWNER_NAMES, name_key
 from pu.model.records import Capture
 from pu.model.time import SECOND
-from pu.store import capturing, clock, files
+from pu.store import captures as capturing
+from pu.store import clock, platform
 from pu.store.blobs import Staged
-from pu.store.capturing import Words
+from pu.store.captures import Words
 from pu.store.draft import Draft
+from pu.store.index.view import View
 from pu.store.store import Store
-from pu.store.view import View
 from pu.text import masking
-from pu.text.gate import judge
+from pu.text.gate.rules import judge
 
 _JUST_NOW = 3600 * SECOND  # An agent may work for a long while before it comes back to the prompt.
 _LATEST = 200
@@ -45,17 +49,17 @@ class Remembered(NamedTuple):
 
 def remember(store: Store, write: Callable[[Callable[[Draft], Remembered]], Remembered], given: Telling) -> Remembered:
     """On return all of it is on disk. After an error, or a skip by the capture gate, none of it is."""
-    told = telling.checked(given)
+    told = remember_request.checked(given)
     staged: dict[int, Staged] = {}
     try:
         for place, attachment in enumerate(told.attachments):
             if attachment.path is not None:
-                with telling.part("attachments", place), store.doing("write to"):
+                with remember_request.part("attachments", place), store.doing("write to"):
                     staged[place] = stage_attachment(store, attachment.path)
         return write(lambda draft: _remember(draft, told, given, staged))
     finally:
         for copy in staged.values():
-            files.discard(copy.path)
+            platform.discard(copy.path)
 
 
 def stage_attachment(store: Store, path: str) -> Staged:
@@ -82,25 +86,25 @@ def _remember(draft: Draft, told: Telling, given: Telling, staged: dict[int, Sta
         return Remembered(outcome, None, "skip", False, [], [], [], [], [], list(judge(told.text or "").reasons))
     attached, sources, remarks = [], [message] if message else [], []
     for place, attachment in enumerate(told.attachments):
-        with telling.part("attachments", place):
+        with remember_request.part("attachments", place):
             attached.append(_attach(draft, told, attachment, staged.get(place), message))
             masked = attachment.description != given.attachments[place].description
             sources += _describe(draft, attached[-1], attachment, masked)
     for place, mention in enumerate(told.entities):
-        with telling.part("entities", place):
+        with remember_request.part("entities", place):
             remarks += _introduce(draft, mention)
     written, loops = [], []
     for place, meaning in enumerate(told.claims):
-        with telling.part("claims", place):
+        with remember_request.part("claims", place):
             written.append(_claim(draft, meaning, sources))
     for place, tie in enumerate(told.links):
-        with telling.part("links", place):
-            remarks += naming.link(draft, *tie).remarks
+        with remember_request.part("links", place):
+            remarks += edit.link(draft, *tie).remarks
     for place, reminder in enumerate(told.followups):
-        with telling.part("followups", place):
+        with remember_request.part("followups", place):
             loops.append(_follow_up(draft, reminder, [*sources, *attached]))
     if message and (told.reason or told.derives):
-        closing.close_if_open(draft, message, told.reason or "no claim quotes it; see the records made with it")
+        open_captures.close_if_open(draft, message, told.reason or "no claim quotes it; see the records made with it")
     captures = [capture.id for capture in (*filter(None, [message]), *attached)]
     draft.name_write(told.key, asked, [*captures, *(claim.id for claim in written), *(loop.id for loop in loops)])
     about = (message and message.id, message and message.tier, bool(message and message.masked))
@@ -129,7 +133,7 @@ def _waiting(view: View, written: list[Written]) -> list[Proposal]:
 
 def _is_open(view: View, id: str) -> bool:
     made_open = "EXISTS (SELECT 1 FROM relations WHERE relation = 'open' AND target = session AND n = captures.n)"
-    query = f"SELECT 1 FROM captures WHERE n = ? AND {made_open} AND {closing.underived(view)}"
+    query = f"SELECT 1 FROM captures WHERE n = ? AND {made_open} AND {open_captures.underived(view)}"
     return view.db.execute(query, (view.position(id),)).fetchone() is not None
 
 
@@ -201,24 +205,24 @@ def _describe(draft: Draft, capture: Capture, item: Attachment, masked: bool) ->
         words = Words(item.description.encode(), capture.at, derived_from=capture.id, masked=masked, via="agent")
         return [draft.view.named_capture(capturing.add_words(draft, capturing.checked(words))["id"])]
     if item.reason is not None:
-        closing.close(draft, capture.id, item.reason)
+        open_captures.close(draft, capture.id, item.reason)
     return []
 
 
 def _introduce(draft: Draft, mention: Mention) -> list[str]:
     """An agent fills in what is missing. It neither retypes an entity nor makes one name fit two."""
     remarks: list[str] = []
-    entity, memory = naming.ensure(draft, required(mention.name, "name"), remarks), Memory(draft.view)
+    entity, memory = edit.ensure(draft, required(mention.name, "name"), remarks), Memory(draft.view)
     if not memory.shown([entity]):
         return remarks
     if mention.type and not entity.type:
-        naming.retype(draft, entity.id, mention.type)
+        edit.retype(draft, entity.id, mention.type)
     elif mention.type and mention.type.lower() != entity.type:
         remarks.append(f"{quoted(entity.name)} keeps its type, {entity.type}.")
     for alias in several(mention.aliases):
         others = [other for other in Memory(draft.view).called(required(alias, "alias")) if other.id != entity.id]
         if not others:
-            naming.alias(draft, entity.id, [alias])
+            edit.alias(draft, entity.id, [alias])
         elif memory.shown(others):
             remarks.append(f"{quoted(alias)} names another entity, so it was not added. Only the person merges two.")
     return remarks
@@ -234,7 +238,7 @@ def _place(quote: str, sources: list[Capture]) -> tuple[Capture, str]:
 
 
 def _claim(draft: Draft, meaning: Meaning, sources: list[Capture]) -> Written:
-    request = telling.as_request(meaning)
+    request = remember_request.as_request(meaning)
     quoted_from = [_place(meaning.quote, sources)]
     quoted_from += [_place(quote, [draft.view.named_capture(id)]) for id, quote in meaning.evidence]
     by_model = (c.role == "assistant" or (c.role == "derived" and c.via == "agent") for c, _ in quoted_from)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from pu.facts.requests import Request, choice, optional, several
+from pu.facts.claims.request import Request, choice, optional, several
 from pu.model import limits
 from pu.model.errors import PuError, UsageError
 from pu.model.vocabulary import SOURCE_LAYERS

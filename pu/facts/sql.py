@@ -6,9 +6,9 @@ from contextlib import closing, suppress
 from typing import NamedTuple
 
 from pu.facts import followups, replay
-from pu.facts.links import links_of
-from pu.facts.memory import Memory
-from pu.facts.shapes import Claim, present_all
+from pu.facts.claims.result import Claim, present_all
+from pu.facts.entities.links import links_of
+from pu.facts.state import Memory
 from pu.model import limits
 from pu.model.errors import PuError, UsageError
 from pu.model.records import jsonable

@@ -9,8 +9,8 @@ from pu.model.errors import NotFoundError, PuError, quoted
 from pu.model.names import OWNER_NAMES, edit_distance, field_key, name_key
 from pu.model.records import SHORT_ID, Record
 from pu.model.vocabulary import ME
-from pu.store.subjects import content_terms
-from pu.store.view import View
+from pu.store.index.keys import content_terms
+from pu.store.index.view import View
 
 
 def looks_like_id(typed: str, length: int = SHORT_ID) -> bool:
@@ -214,7 +214,7 @@ class Memory:
         if not text or not self.view.private_entities:
             return False
         if self._names_private is None:
-            from pu.facts.mentions import names_in, spoken_names
+            from pu.facts.entities.mentions import names_in, spoken_names
 
             hidden = Memory(self.view.at(FOREVER)).entities(self.view.private_entities)
             self._names_private = names_in([name for entity in hidden for name in spoken_names(entity)])

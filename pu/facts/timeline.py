@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from pu.facts import replay
-from pu.facts.memory import Memory
-from pu.facts.requests import choice
-from pu.facts.shapes import Claim, present
+from pu.facts.claims.request import choice
+from pu.facts.claims.result import Claim, present
+from pu.facts.state import Memory
 from pu.model.claims import Standing
 from pu.model.names import name_key
 from pu.model.time import When

@@ -7,7 +7,7 @@ A format is one module with two functions: `recognises(probe) -> bool`, and `rea
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pu.importers.source import Source
+from pu.importers.readers.source import Source
 from pu.model.errors import UsageError
 from pu.model.records import Body
 from pu.model.time import When

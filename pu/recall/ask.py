@@ -2,15 +2,16 @@
 
 from typing import NamedTuple
 
-from pu.facts.memory import Memory
+from pu.facts.state import Memory
 from pu.model import limits
-from pu.recall import hits, ranking
+from pu.recall import hits
 from pu.recall import question as questions
-from pu.recall.graph import Association
+from pu.recall.associations import Association
 from pu.recall.hits import Fact, Hit, Turn
-from pu.recall.ranking import Ranked
-from pu.recall.signals import WEIGHTS
-from pu.store.postings import among
+from pu.recall.rank import ranker
+from pu.recall.rank.ranker import Ranked
+from pu.recall.rank.signals import WEIGHTS
+from pu.store.index.postings import among
 
 BUDGET, DEEP_BUDGET = 16_000, 48_000
 _FACTS = 6
@@ -54,17 +55,17 @@ def ask(
     budget: int | None = None,
 ) -> Answer:
     """`budget` is not met here. It only spares a deep read the work of marking more than could be shown."""
-    from pu.recall import answering, trace
+    from pu.recall import fact_search, trace
 
     view, question = memory.view, questions.read(memory, questions.checked(text))
     # Facts say what holds now, which is not what a read of one period asks.
     has_facts = not span and view.has("claim")
-    facts, answered = answering.facts(memory, question, ("fact",), _FACTS) if has_facts else ([], False)
-    ranked = ranking.rank(memory, question, facts[:_QUOTED] * answered, span, count or view.count)
+    facts, answered = fact_search.facts(memory, question, ("fact",), _FACTS) if has_facts else ([], False)
+    ranked = ranker.rank(memory, question, facts[:_QUOTED] * answered, span, count or view.count)
     width = max(budget or limits.TEXT_BYTES, hits.WIDTH) if deep else hits.WIDTH
     found = [_hit(memory, one, question, width, deep, explain) for one in ranked.best]
     passed = {("capture", str(one.capture.position)) for one in ranked.best} | {("claim", fact.id) for fact in facts}
-    allowed = ranking.permitted(view, span)
+    allowed = ranker.permitted(view, span)
 
     def is_new(position: int) -> bool:  # One that holds the question's words is only a lesser hit.
         return (allowed is None or allowed(position)) and not any(among(held, [position]) for held in question.main)
@@ -75,7 +76,7 @@ def ask(
 
 
 def _hit(memory: Memory, one: Ranked, question: questions.Question, width: int, deep: bool, explain: bool) -> Hit:
-    found = ranking.as_hit(memory, one, question, width)
+    found = ranker.as_hit(memory, one, question, width)
     if explain:
         parts = {name: round(WEIGHTS[name] * value, 3) for name, value in one.signals.items()}
         found = found._replace(signals={name: part for name, part in parts.items() if part})

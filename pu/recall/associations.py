@@ -8,15 +8,16 @@ from itertools import islice, pairwise
 from math import log, sqrt
 from typing import NamedTuple
 
-from pu.facts import mentions
-from pu.facts.links import links_of
-from pu.facts.memory import Memory
+from pu.facts.entities import mentions
+from pu.facts.entities.links import links_of
+from pu.facts.state import Memory
 from pu.model.records import SHORT_ID, Capture
 from pu.model.time import When
 from pu.model.vocabulary import ME
-from pu.recall import hits, learned, pagerank
-from pu.recall.pagerank import Node, Walk
-from pu.store.postings import OPENS, Postings
+from pu.recall import hits, learned_words
+from pu.recall.rank import pagerank
+from pu.recall.rank.pagerank import Node, Walk
+from pu.store.index.postings import OPENS, Postings
 from pu.text.tokenizer import terms
 
 TOLERANCE = 0.002
@@ -90,14 +91,14 @@ class Graph:
         return [("capture", str(position)) for position in positions if not self._view.is_hidden(position)]
 
     def _capture(self, key: str) -> Steps:
-        from pu.facts import weights
+        from pu.facts.claims import salience
 
         position = int(key)
         if position not in self._passages:
             return []  # What was reached is shown, but does not lead further afield.
         capture, passage = self._passages[position]
         entities = mentions.named_in(self._memory, passage) if self._has_entities else []
-        claims = weights.resting_on(self._memory, capture.id) if self._view.has_judgements() else []
+        claims = salience.resting_on(self._memory, capture.id) if self._view.has_judgements() else []
         steps = _shared([("entity", entity.id) for entity in entities if entity.id != ME][:_WORDS], 0.3)
         steps += _shared([("claim", claim.id) for claim in claims if self._memory.is_current(claim)][:_FAN], 0.15)
         columns = self._view.columns()
@@ -116,7 +117,9 @@ class Graph:
     def _words(self, passage: str, position: int, passed: set[str]) -> Steps:
         least = 2 if self._view.count <= self._view.NEAR else 1  # In a large archive, its other uses may be far away.
         words = [
-            w for w in learned.words_in(self._view, passage, position) if w.term not in passed and w.captures >= least
+            w
+            for w in learned_words.words_in(self._view, passage, position)
+            if w.term not in passed and w.captures >= least
         ]
         weight = {word: (1 + 2 * word.name) / sqrt(word.captures if word.captures > 1 else 9) for word in words}
         best = sorted(weight, key=weight.__getitem__, reverse=True)[:_WORDS]
@@ -220,12 +223,12 @@ class Graph:
         return Association(claim.id, text, [], "claim", "candidate", 0)
 
     def _of_capture(self, position: int, before: Node) -> Association | None:
-        from pu.facts import weights
+        from pu.facts.claims import salience
 
         memory, capture = self._memory, self._view.captures([position])[0]
         if capture.damaged or hits.superseded(memory, capture)[0]:
             return None
-        claims = weights.resting_on(memory, capture.id) if self._view.has_judgements() else []
+        claims = salience.resting_on(memory, capture.id) if self._view.has_judgements() else []
         if any(not c.in_force and c.quotes[0]["size"] == capture.size for c in claims):
             return None  # These are the words of a claim that does not hold.
         cues = terms(self._label(before)) if before[0] != "capture" else []

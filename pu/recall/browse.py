@@ -4,12 +4,14 @@ from bisect import bisect_left
 from itertools import islice
 from typing import Generic, NamedTuple, TypeVar
 
-from pu.facts import closing, followups, gate, timeline, weights
+from pu.facts import followups, open_captures, timeline
+from pu.facts.claims import proposals as gate
+from pu.facts.claims import salience
+from pu.facts.claims.proposals import Proposal
+from pu.facts.claims.request import choice
+from pu.facts.claims.result import Claim, present_all
 from pu.facts.followups import Followup
-from pu.facts.gate import Proposal
-from pu.facts.memory import Memory
-from pu.facts.requests import choice
-from pu.facts.shapes import Claim, present_all
+from pu.facts.state import Memory
 from pu.facts.timeline import Event
 from pu.model.claims import Standing
 from pu.model.names import name_key
@@ -19,8 +21,8 @@ from pu.model.vocabulary import LAYERS
 from pu.recall import hits, survey
 from pu.recall.hits import Hit
 from pu.recall.survey import Subject
-from pu.store.postings import UNDATED
-from pu.store.view import View
+from pu.store.index.postings import UNDATED
+from pu.store.index.view import View
 
 T = TypeVar("T")
 PAGE = 40
@@ -141,7 +143,7 @@ def _open_flags(memory: Memory) -> list[Standing]:
 
 def _open_positions(view: View) -> list[int]:
     opened = "n IN (SELECT n FROM relations WHERE relation = 'open')"
-    query = f"SELECT n FROM captures WHERE {opened} AND +n < ? AND {closing.underived(view)} ORDER BY n DESC"
+    query = f"SELECT n FROM captures WHERE {opened} AND +n < ? AND {open_captures.underived(view)} ORDER BY n DESC"
     return [position for (position,) in view.db.execute(query, (view.count,)) if not view.is_hidden(position)]
 
 
@@ -195,7 +197,7 @@ def _parts(data: bytes, encoding: str, ranges: list[tuple[int, int]]) -> tuple[l
 def setting(memory: Memory, typed: str, claim_id: str | None) -> Setting:
     view = memory.view
     capture = view.named_capture(typed)
-    resting = weights.resting_on(memory, capture.id)
+    resting = salience.resting_on(memory, capture.id)
     claims = present_all(memory, resting[-PAGE:])
     chosen = next(iter(present_all(memory, (claim for claim in resting if claim.id == claim_id))), None)
     quotes = [

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable
 
-from pu.facts import search, weights
-from pu.facts.memory import Memory
+from pu.facts.claims import salience, search
+from pu.facts.state import Memory
 from pu.model.claims import Standing
 from pu.model.entities import Entity
 from pu.model.names import field_key
 from pu.model.vocabulary import ME
-from pu.recall.dating import Dating
 from pu.recall.question import Question, telling_terms
-from pu.store.subjects import content_terms
-from pu.text import synonyms
-from pu.text.light_words import ASKING, LIGHT
+from pu.recall.rank.date_match import Dating
+from pu.store.index.keys import content_terms
+from pu.text.lexicon import synonyms
+from pu.text.lexicon.weak_words import ASKING, LIGHT
 from pu.text.tokenizer import is_cjk, query_terms, terms
 
 _OWNER = frozenset(("i", "me", "my", "mine", "myself", "we", "our", "我"))
@@ -168,8 +168,8 @@ def _best(memory: Memory, scored: Scored, subjects: list[Entity], layers: tuple[
     for score, claim in sorted(scored, key=lambda pair: pair[0]):
         score *= 1 if not subjects or _is_about(memory, claim, subjects) else _UNASKED
         if score >= _ENOUGH and _is_telling(memory, claim, layers):
-            favour = weights.favour(weights.feedback_on(memory, claim.id))
-            score *= 1 + 0.05 * weights.claim_salience(memory, claim) + 0.1 * favour
+            favour = salience.favour(salience.feedback_on(memory, claim.id))
+            score *= 1 + 0.05 * salience.claim_salience(memory, claim) + 0.1 * favour
             ranked[claim.id] = round(score, 5), claim.record.order, claim
     best = sorted(ranked.values(), reverse=True)[:most]
     return [claim for score, _, claim in best if score >= _NEAR_BEST * best[0][0]]

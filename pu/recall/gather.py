@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pu.facts import mentions
-from pu.facts.memory import Memory
+from pu.facts.entities import mentions
+from pu.facts.state import Memory
 from pu.model.errors import UsageError
 from pu.model.time import When, local, utc
 from pu.model.vocabulary import ME
-from pu.recall import answering, hits, ranking, survey
+from pu.recall import fact_search, hits, survey
 from pu.recall import question as questions
-from pu.recall.dating import Dating
 from pu.recall.hits import Fact, Hit
 from pu.recall.question import Question
-from pu.store.postings import ASSISTANT, DERIVED, UNDATED
-from pu.text.synonyms import LINES
+from pu.recall.rank import ranker
+from pu.recall.rank.date_match import Dating
+from pu.store.index.postings import ASSISTANT, DERIVED, UNDATED
+from pu.text.lexicon.synonyms import LINES
 
 BUDGET = 24_000
 _PER_LINE = 5
@@ -84,8 +85,8 @@ def gather(memory: Memory, text: str, given: Sequence[str]) -> Gathered:
         if entity.id != ME and entity.type in (None, "person")
     ]
     lines = {questions.checked(line, "line"): () for line in given} or LINES | {"people": (*people, *LINES["people"])}
-    facts = answering.facts(memory, whole, ("fact",), 8)[0]
-    guesses = answering.facts(memory, whole, ("hypothesis",), 5)[0]
+    facts = fact_search.facts(memory, whole, ("fact",), 8)[0]
+    guesses = fact_search.facts(memory, whole, ("hypothesis",), 5)[0]
     found: list[list[Found]] = []
     patterns: list[Pattern] = []
     seen: set[str] = set()
@@ -93,18 +94,18 @@ def gather(memory: Memory, text: str, given: Sequence[str]) -> Gathered:
         question = questions.read(memory, text, tuple(words)) if words else questions.read(memory, f"{line} {text}")
         own = question if words else questions.read(memory, line)
         if words:
-            facts += answering.holding(memory, words, whole.entities, "fact", 4)
-            guesses += answering.holding(memory, words, whole.entities, "hypothesis", 3)
+            facts += fact_search.holding(memory, words, whole.entities, "fact", 4)
+            guesses += fact_search.holding(memory, words, whole.entities, "hypothesis", 3)
         else:
-            facts += answering.facts(memory, own, ("fact",), 4)[0]
-            guesses += answering.facts(memory, own, ("hypothesis",), 3)[0]
+            facts += fact_search.facts(memory, own, ("fact",), 4)[0]
+            guesses += fact_search.facts(memory, own, ("hypothesis",), 3)[0]
         # A capture belongs to a line only if it holds one of the line's words.
         marks = set(own.terms) - set(whole.terms) or set(own.terms)
         holders = {p >> 8 for match in question.matches if marks.intersection(match.terms) for p in match.postings}
-        best = ranking.rank(memory, question, [], None, 4 * _PER_LINE).best
+        best = ranker.rank(memory, question, [], None, 4 * _PER_LINE).best
         best = [one for one in best if one.capture.position in holders and one.capture.id not in seen][:_PER_LINE]
         seen.update(one.capture.id for one in best)
-        found.append([Found(hits.clipped(line, 60), ranking.as_hit(memory, one, question, 300)) for one in best])
+        found.append([Found(hits.clipped(line, 60), ranker.as_hit(memory, one, question, 300)) for one in best])
         patterns += _patterns(memory, whole, hits.clipped(line, 60), words or [line[:60]])
     guesses = guesses or survey.of_kind(memory, "layer = 'hypothesis'", 3)
     return Gathered(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from pu.facts.memory import Memory
+from pu.facts.state import Memory
 from pu.model.claims import Standing
 from pu.model.records import Capture
 from pu.model.time import When
@@ -97,8 +97,8 @@ def passage(capture: Capture, weights: Mapping[str, float], width: int = WIDTH) 
 
 def superseded(memory: Memory, capture: Capture) -> tuple[bool, str | None]:
     """Whether a capture has been corrected or a claim on it replaced, and what holds instead."""
-    from pu.facts import weights
-    from pu.recall import judgements
+    from pu.facts.claims import salience as weights
+    from pu.recall.rank import claim_signals
 
     view, newest, replaced, current = memory.view, capture, False, None
     seen = {capture.position}  # A damaged ledger can lead in a circle.
@@ -107,7 +107,7 @@ def superseded(memory: Memory, capture: Capture) -> tuple[bool, str | None]:
         newest = view.captures(corrections[-1:])[0]
         replaced, current = True, words_of(newest)
     if not replaced and view.has_judgements():
-        replaced, current = judgements.replacement(memory, weights.resting_on(memory, capture.id))
+        replaced, current = claim_signals.replacement(memory, weights.resting_on(memory, capture.id))
     return replaced, current and clipped(current, WIDTH // 2)
 
 
@@ -121,9 +121,9 @@ def hit(memory: Memory, capture: Capture, weights: Mapping[str, float], width: i
 
 
 def fact(memory: Memory, standing: Standing) -> Fact:
-    from pu.facts import shapes
+    from pu.facts.claims import result
 
-    claim = shapes.present(memory, standing)
+    claim = result.present(memory, standing)
     what = (claim.id, claim.kind, claim.layer, claim.entity, claim.field, claim.value or "", claim.dates())
     source = claim.quotes[0].capture if claim.quotes else None
     quote = claim.quote and clipped(claim.quote, WIDTH)

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
-from pu.store.view import View
-from pu.text.light_words import LIGHT
-from pu.text.prose_dates import TIME_TERMS
-from pu.text.stopwords import STOP
+from pu.store.index.view import View
+from pu.text.dates.prose.prose_dates import TIME_TERMS
+from pu.text.lexicon.stopwords import STOP
+from pu.text.lexicon.weak_words import LIGHT
 from pu.text.tokenizer import is_cjk, query_terms, terms, tokens
 
 _TERMS = 60  # Of one passage, that are looked up.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pu.model import limits
 from pu.model.records import Capture
-from pu.store.view import View
+from pu.store.index.view import View
 
 
 class Filter(NamedTuple):
@@ -32,14 +32,15 @@ def log(view: View, wanted: Filter, limit: int) -> list[Capture]:
         conditions.append("(speaker = ? COLLATE NOCASE OR (? = 'me' AND role = 'user'))")
         values += [speaker, speaker]
     if wanted.underived:
-        from pu.facts.closing import underived
+        from pu.facts.open_captures import underived
 
         conditions.append(underived(view))
     if wanted.entity is None:
         found = view.select(" AND ".join(conditions), values, "moment DESC, n DESC")
     else:
-        from pu.facts import mentions, replay
-        from pu.facts.memory import Memory
+        from pu.facts import replay
+        from pu.facts.entities import mentions
+        from pu.facts.state import Memory
 
         memory = Memory(view)
         entities = replay.chosen(memory, wanted.entity)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pu.facts.memory import Memory
-from pu.facts.requests import required
+from pu.facts.claims.request import required
+from pu.facts.state import Memory
 from pu.model.errors import NotFoundError, PuError, quoted
 from pu.model.names import name_key
 from pu.store.draft import Draft

@@ -10,14 +10,14 @@ from heapq import nlargest
 from math import log
 from typing import NamedTuple
 
-from pu.facts.memory import Memory
+from pu.facts.state import Memory
 from pu.model.names import field_key
 from pu.recall import hits
 from pu.recall.hits import Fact, Hit
-from pu.store.postings import Postings
-from pu.store.view import View
-from pu.text import synonyms
-from pu.text.stopwords import STOP
+from pu.store.index.postings import Postings
+from pu.store.index.view import View
+from pu.text.lexicon import synonyms
+from pu.text.lexicon.stopwords import STOP
 from pu.text.tokenizer import is_cjk, query_terms, terms
 
 _EDGE = 600  # A long prompt is mostly pasted matter. The person's own words are before it or after it.
@@ -75,12 +75,12 @@ def _vocabulary(memory: Memory, text: str) -> _Vocabulary:
     same = list(synonyms.same_in(text).items())
     names = {}
     if view.orders("type:entity", 1) or view.orders("type:lexicon", 1):
-        from pu.facts import mentions
-        from pu.recall import lexicon
+        from pu.facts.entities import mentions
+        from pu.recall import owner_lexicon
 
         spoken = {entity.name: mentions.spoken_names(entity) for entity in mentions.named_in(memory, text)}
         names = {name: {term for alias in group for term in terms(alias)} for name, group in spoken.items()}
-        groups = [*spoken.values(), *(entry.words for entry in lexicon.entries(memory))]
+        groups = [*spoken.values(), *(entry.words for entry in owner_lexicon.entries(memory))]
         same += [(word, group) for group in groups for word in group if mentions.holds(text, word)]
     others = [(set(terms(word)), set(terms(other))) for word, group in same for other in group]
     wanted = {*query_terms(text), *(term for _, other in others for term in other)}
@@ -181,7 +181,7 @@ def _hits(memory: Memory, sentences: list[_Sentence], known: _Vocabulary, sessio
 def _facts(memory: Memory, text: str, sentences: list[_Sentence], known: _Vocabulary) -> list[Fact]:
     if not memory.view.orders("type:claim", 1):
         return []
-    from pu.recall import answering, question
+    from pu.recall import fact_search, question
 
     def is_covering(fact: Fact) -> bool:
         held = {*terms(f"{fact.entity} {fact.field or ''} {fact.value}"), *known.names.get(fact.entity, ())}
@@ -195,7 +195,7 @@ def _facts(memory: Memory, text: str, sentences: list[_Sentence], known: _Vocabu
     claims = {
         claim.id: claim
         for part in dict.fromkeys([*reversed(asked), text.strip()])
-        for claim in answering.facts(memory, question.read(memory, part), ("fact",), 2 * _FACTS)[0]
+        for claim in fact_search.facts(memory, question.read(memory, part), ("fact",), 2 * _FACTS)[0]
     }
     return list(filter(is_covering, (hits.fact(memory, claim) for claim in claims.values())))[:_FACTS]
 

@@ -6,18 +6,19 @@ from itertools import chain
 from math import log
 from typing import NamedTuple
 
-from pu.facts import mentions
-from pu.facts.memory import Memory
+from pu.facts.entities import mentions
+from pu.facts.state import Memory
 from pu.model import limits
 from pu.model.entities import Entity
 from pu.model.errors import UsageError
 from pu.model.records import ROLES
 from pu.model.time import local, utc
-from pu.recall.learned import is_pair
-from pu.store.postings import SPEAKER, Postings, code, holding_all
-from pu.store.view import View
-from pu.text import prose_dates, synonyms
-from pu.text.light_words import ASKING, LIGHT
+from pu.recall.learned_words import is_pair
+from pu.store.index.postings import SPEAKER, Postings, code, holding_all
+from pu.store.index.view import View
+from pu.text.dates.prose import prose_dates
+from pu.text.lexicon import synonyms
+from pu.text.lexicon.weak_words import ASKING, LIGHT
 from pu.text.tokenizer import is_cjk, query_terms, terms
 
 SYNONYM, MEMBER = 0.6, 0.8  # What another word for a term is worth, and what an example of a category is.
@@ -93,11 +94,11 @@ def _speakers(view: View, text: str, spoken: dict[str, Postings]) -> tuple[set[i
 
 def _other_words(memory: Memory, text: str, entities: list[Entity]) -> list[Others]:
     """Words of the question, each with others that may stand for it and what those are worth."""
-    from pu.recall import lexicon
+    from pu.recall import owner_lexicon
 
     groups = [mentions.spoken_names(entity) for entity in entities]
     if memory.view.has("lexicon"):
-        groups += [entry.words for entry in lexicon.entries(memory)]
+        groups += [entry.words for entry in owner_lexicon.entries(memory)]
     found = [(word, group, 1.0) for group in groups for word in group if mentions.holds(text, word)]
     found += [(word, others, SYNONYM) for word, others in synonyms.same_in(text).items()]
     return found + [(word, members, MEMBER) for word, members in synonyms.kinds_in(text).items()]

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from pu.facts import followups, gate
+from pu.facts import followups
+from pu.facts.claims import proposals as gate
+from pu.facts.claims.proposals import Proposal
 from pu.facts.followups import Followup
-from pu.facts.gate import Proposal
-from pu.facts.memory import Memory
+from pu.facts.state import Memory
 from pu.model.time import When, local, utc
 from pu.model.vocabulary import ME
 from pu.recall import hits, survey

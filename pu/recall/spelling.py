@@ -1,10 +1,10 @@
 """Finding the name that a misspelt word was meant to be. Other words are left alone: a guess would invent hits."""
 
-from pu.facts.memory import Memory
+from pu.facts.state import Memory
 from pu.model.names import edit_distance
-from pu.store.postings import SPEAKER
-from pu.text import synonyms
-from pu.text.light_words import LIGHT
+from pu.store.index.postings import SPEAKER
+from pu.text.lexicon import synonyms
+from pu.text.lexicon.weak_words import LIGHT
 from pu.text.tokenizer import fold, tokens
 
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"

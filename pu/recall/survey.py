@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
-from pu.facts import followups, gate, timeline, weights
-from pu.facts.memory import Memory
+from pu.facts import followups, timeline
+from pu.facts.claims import proposals
+from pu.facts.claims import salience as weights
+from pu.facts.state import Memory
 from pu.model.claims import Standing
 from pu.model.entities import Entity
 from pu.model.time import When
 from pu.model.vocabulary import ME
-from pu.recall import hits, learned
+from pu.recall import hits, learned_words
 from pu.recall.hits import Fact, Hit
 
 BUDGET = 48_000
@@ -139,7 +141,7 @@ def of_kind(memory: Memory, condition: str, most: int) -> list[Standing]:
 def loops(memory: Memory) -> list[Loop]:
     doubts = of_kind(memory, "kind = 'FLAG'", 20)
     found = [Loop(item.id, "followup", item.text, item.due) for item in followups.listed(memory)]
-    for kind, claims in (("proposal", gate.waiting(memory)), ("flag", doubts)):
+    for kind, claims in (("proposal", proposals.waiting(memory)), ("flag", doubts)):
         found += [Loop(claim.id, kind, hits.fact(memory, claim).worded(), None) for claim in claims]
     return found
 
@@ -191,7 +193,7 @@ def survey(memory: Memory) -> Survey:
         [hits.fact(memory, claim) for claim in events],
         open_loops[:40],
         [hits.fact(memory, claim) for claim in of_kind(memory, "layer = 'hypothesis'", 10)],
-        [word.text for word in learned.vocabulary(fresh, 25)],
+        [word.text for word in learned_words.vocabulary(fresh, 25)],
         _samples(memory),
         {name: count for name, count in more.items() if count},
     )

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
-from pu.facts import mentions, timeline
-from pu.facts.links import links_of
-from pu.facts.memory import Memory, looks_like_id
+from pu.facts import timeline
+from pu.facts.entities import mentions
+from pu.facts.entities.links import links_of
+from pu.facts.state import Memory, looks_like_id
 from pu.model.claims import FOREVER, Standing
 from pu.model.entities import Entity
 from pu.model.errors import UsageError
@@ -15,9 +16,10 @@ from pu.model.names import name_key
 from pu.model.records import Capture
 from pu.model.time import When, decode_when, local, utc
 from pu.model.vocabulary import ME
-from pu.recall import hits, learned, ranking
+from pu.recall import hits, learned_words
 from pu.recall import question as questions
 from pu.recall.hits import Fact, Hit
+from pu.recall.rank import ranker
 from pu.store import clock
 from pu.text.tokenizer import terms
 
@@ -83,7 +85,7 @@ def _company(memory: Memory, captures: list[Capture], events: list[Standing], cl
     entities = memory.shown(memory.entities(id for id, _ in counts.most_common(12) if id != ME))
     found = [Linked(entity.name, entity.id, f"named {counts[entity.id]}×") for entity in entities]
     known = {term for name in (clue, *(name for entity in entities for name in entity.names)) for term in terms(name)}
-    words = (word for word in learned.vocabulary(texts, 8) if word.term not in known)
+    words = (word for word in learned_words.vocabulary(texts, 8) if word.term not in known)
     return found + [Linked(word.text, None, f"recurs {word.captures}×") for word in words]
 
 
@@ -151,7 +153,7 @@ def trace(memory: Memory, clue: str, most: int) -> Trace:
         left_out = {"window": total - len(window)} if total > len(window) else {}
     else:
         question = questions.read(memory, clue)
-        best, weights = ranking.rank(memory, question, [], None, 1).best, ranking.term_weights(question)
+        best, weights = ranker.rank(memory, question, [], None, 1).best, ranker.term_weights(question)
         kind, window = ("words", _around(memory, best[0].capture, most)) if best else ("nothing", [])
     marks = [(_moment(capture), capture.position) for capture in window if capture.at]
     if events and not marks:

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from pu.model import limits
 from pu.model.bodies import erased_ids
 from pu.model.errors import PuError
-from pu.model.identity import heard, numbered, peppered
+from pu.model.message_identity import heard, numbered, peppered
 from pu.model.time import When, decode_when, local, utc
-from pu.store import capturing, clock, files, spool
+from pu.store import captures, clock, platform, spool
 from pu.store.spool import Prompt
 from pu.store.store import INDEX_FAULTS
 
@@ -30,18 +30,18 @@ class Heard(NamedTuple):
 
 def prepare(text: str, session: str | None, ref: str | None) -> Prompt | None:
     """What is to be kept of a prompt; None if the gate skips it. No file is touched."""
-    from pu.text import gate
+    from pu.text.gate import rules
 
     if not text.lstrip("\ufeff").strip():
         return None
-    tier = gate.judge(text).tier
+    tier = rules.judge(text).tier
     if tier == "skip":
         return None
     from pu.text import masking
 
-    capturing.checked(capturing.Words(limits.encodable(text, "prompt")))
+    captures.checked(captures.Words(limits.encodable(text, "prompt")))
     masked = masking.mask(text)
-    words = capturing.checked(capturing.Words(masked.encode(), session=session, ref=ref))
+    words = captures.checked(captures.Words(masked.encode(), session=session, ref=ref))
     at = When(local(utc(clock.now()))).encode()
     return Prompt(os.urandom(10).hex(), masked, at, words.session, words.ref, tier, masked != text)
 
@@ -69,8 +69,8 @@ def _add(draft: Draft, prompt: Prompt) -> str:
         for found in (numbered(stem, number).hex() for number in count(1))
         if found not in used and not any(peppered(body["pepper"], found) in body["identities"] for body in tombstones)
     )
-    words = capturing.Words(data, decode_when(prompt.at), prompt.session, ref=prompt.ref, identity=identity)
-    capturing.add_words(draft, words._replace(masked=prompt.masked, via="hook", tier=prompt.tier), id=prompt.id)
+    words = captures.Words(data, decode_when(prompt.at), prompt.session, ref=prompt.ref, identity=identity)
+    captures.add_words(draft, words._replace(masked=prompt.masked, via="hook", tier=prompt.tier), id=prompt.id)
     return prompt.id
 
 
@@ -100,6 +100,6 @@ def take_spooled(store: Store) -> None:
                 continue
             store.append(lambda draft, prompt=prompt: _add(draft, prompt))  # type: ignore[misc]
             os.remove(path)
-            files.sync_folder(store.spool)
+            platform.sync_folder(store.spool)
     except (PuError, OSError, *INDEX_FAULTS):
         return

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import NamedTuple
 
-from pu.store import files
+from pu.store import platform
 
 _ABANDONED_SECONDS = 86_400
 
@@ -34,13 +34,13 @@ class Blobs:
         return f"{self.folder}{os.sep}{name[:2]}{os.sep}{name}"
 
     def names(self) -> Iterator[str]:
-        for prefix in files.names(self.folder):
+        for prefix in platform.names(self.folder):
             if len(prefix) == 2:
-                yield from (n for n in files.names(os.path.join(self.folder, prefix)) if len(n) == 64)
+                yield from (n for n in platform.names(os.path.join(self.folder, prefix)) if len(n) == 64)
 
     def is_sound(self, name: str) -> bool:
         try:
-            return digest_of(files.chunks(self.path(name))) == name
+            return digest_of(platform.chunks(self.path(name))) == name
         except OSError:
             return False
 
@@ -55,17 +55,17 @@ class Blobs:
                 size += len(piece)
                 yield piece
 
-        files.make_folder(self.folder)
+        platform.make_folder(self.folder)
         self._sweep()
-        return Staged(files.write_temporary(self.folder, counted()), digest.hexdigest(), size)
+        return Staged(platform.write_temporary(self.folder, counted()), digest.hexdigest(), size)
 
     def _sweep(self) -> None:
         """Remove the temporary files of writers that were killed. A recent one may still be in use."""
-        for name in filter(files.is_temporary, files.names(self.folder)):
+        for name in filter(platform.is_temporary, platform.names(self.folder)):
             path = os.path.join(self.folder, name)
             try:
                 if time.time() - os.stat(path).st_mtime > _ABANDONED_SECONDS:
-                    files.discard(path)
+                    platform.discard(path)
             except FileNotFoundError:  # Its writer finished just now.
                 continue
 
@@ -73,12 +73,12 @@ class Blobs:
         """Make the blob durable. A sound one of that name is left untouched; a damaged one is replaced."""
         path = self.path(name)
         if self.is_sound(name):
-            files.sync_folder(os.path.dirname(path))  # Its writer may have died before this step.
+            platform.sync_folder(os.path.dirname(path))  # Its writer may have died before this step.
         elif isinstance(content, Staged):
-            files.move(content.path, path)
+            platform.move(content.path, path)
         else:
             self._sweep()
-            files.write_whole(path, [content], self.folder)
+            platform.write_whole(path, [content], self.folder)
 
 
 class Reader:

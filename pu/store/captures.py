@@ -11,7 +11,7 @@ from pu.model import limits
 from pu.model.errors import NotFoundError, PuError, UsageError, quoted
 from pu.model.records import ROLES, Body, Capture
 from pu.model.time import When, local, utc
-from pu.store import files
+from pu.store import platform
 from pu.store.blobs import Staged, digest_of
 from pu.store.draft import Draft
 from pu.store.store import Store
@@ -61,7 +61,7 @@ def _open(path: str) -> BinaryIO:
     except (FileNotFoundError, ValueError):
         raise NotFoundError("no-file", f"There is no file {quoted(path, 200)}.", "Check the path.") from None
     except OSError as error:
-        raise files.refusal(error, "read", path) from error
+        raise platform.refusal(error, "read", path) from error
 
 
 def read_limited(stream: BinaryIO) -> bytes:
@@ -74,7 +74,7 @@ def read_file(path: str) -> bytes:
         try:
             return read_limited(stream)
         except OSError as error:
-            raise files.refusal(error, "read", path) from error
+            raise platform.refusal(error, "read", path) from error
 
 
 def file_name(path: str) -> str:
@@ -108,12 +108,12 @@ def _attachment_pieces(path: str) -> Iterator[bytes]:
     size = 0
     with _open(path) as stream:
         try:
-            while piece := stream.read(files.CHUNK):
+            while piece := stream.read(platform.CHUNK):
                 size += len(piece)
                 _check_size(size)
                 yield piece
         except OSError as error:
-            raise files.refusal(error, "read", path) from error
+            raise platform.refusal(error, "read", path) from error
     if not size:
         raise _empty_attachment(path)
 
@@ -192,7 +192,7 @@ def capture(
         return store.write(job, checked=not (words.corrects or words.derived_from))
     finally:
         for attachment in staged:
-            files.discard(attachment.path)
+            platform.discard(attachment.path)
 
 
 def media_type(path: str) -> str:
@@ -210,12 +210,12 @@ def stored_bytes(store: Store, capture: Capture) -> Iterator[bytes]:
     if not os.path.exists(path):  # A forget was cut off before it had copied the blob.
         path = store.blobs.path(store.read(lambda view: view.state.earlier.get(capture.blob, capture.blob)))
     try:
-        digest = digest_of(files.chunks(path, capture.start, capture.size))
+        digest = digest_of(platform.chunks(path, capture.start, capture.size))
     except FileNotFoundError:
         digest = digest_of([])
     except OSError as error:
-        raise files.refusal(error, "read", path) from error
+        raise platform.refusal(error, "read", path) from error
     if digest != capture.sha256:
         cause = f"The stored bytes of capture {capture.id} are missing or changed ({path})."
         raise PuError("damaged", cause, "Run `pu validate`.")
-    return files.chunks(path, capture.start, capture.size)
+    return platform.chunks(path, capture.start, capture.size)

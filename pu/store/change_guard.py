@@ -1,7 +1,7 @@
 """What a forget or a restore has done between the writes of a job that takes the lock many times."""
 
 from pu.model.errors import PuError
-from pu.store.view import View
+from pu.store.index.view import View
 
 
 def changed(job: str) -> PuError:

@@ -17,7 +17,7 @@ def now() -> int:
     fixed = os.environ.get("PU_NOW")
     if not fixed:
         return time.time_ns() // 1000
-    from pu.text.dates import parse_when
+    from pu.text.dates.parse import parse_when
 
     try:
         return parse_when(fixed).first
@@ -31,7 +31,7 @@ def when(value: Date | None, moment: int, lean: str | None = "past") -> When | N
     if value is None or isinstance(value, When):
         return value
     if isinstance(value, str):
-        from pu.text.dates import parse_when
+        from pu.text.dates.parse import parse_when
 
         return parse_when(value, moment, lean=lean)
     if isinstance(value, datetime):

@@ -6,7 +6,7 @@ import os
 import sqlite3
 from typing import TYPE_CHECKING
 
-from pu.store import files, ledger
+from pu.store import ledger, platform
 from pu.store.draft import Draft
 
 if TYPE_CHECKING:
@@ -26,14 +26,14 @@ def commit(store: Store, draft: Draft) -> None:
         try:
             for blob in blobs:
                 store.blobs.put(blob, draft.view.reader.pending[blob])
-            files.append(path, line)
-        except files.UnsettledError:
+            platform.append(path, line)
+        except platform.UnsettledError:
             raise
         except OSError:
             for blob in new:
-                files.discard(store.blobs.path(blob))
+                platform.discard(store.blobs.path(blob))
             if name not in state.segments:
-                files.discard(path)
+                platform.discard(path)
             raise
         draft.landed += 1
         state.note_read(name, line)
@@ -62,6 +62,6 @@ def _open_segment(store: Store, draft: Draft) -> str:
         store.notify(f"The ledger ended in a torn line, from a write that was cut off. It is set aside in {kept}.")
         if state.lost and state.lost[0] == state.head.seq - len(draft.lines) + 1:
             state.lost = None  # What was missing is this fragment, and it has now been reported.
-    if end and b"".join(files.chunks(path, end - 1, 1)) != b"\n":
+    if end and b"".join(platform.chunks(path, end - 1, 1)) != b"\n":
         return ledger.following(name)  # Its last newline is damaged, and a line added there would run into it.
     return name

@@ -11,8 +11,8 @@ from pu.model.errors import PuError, quoted
 from pu.model.records import Body
 from pu.store import lines
 from pu.store.blobs import Staged
-from pu.store.indexer import Indexer
-from pu.store.view import View
+from pu.store.index.view import View
+from pu.store.index.writer import Indexer
 
 
 def new_body(kind: str, /, **fields: object) -> Body:

@@ -1,8 +1,8 @@
 """What an archive knows of its imports: their sizes, which are undone, and the messages held or forgotten."""
 
 from pu.model.bodies import erased_ids
-from pu.model.identity import peppered
-from pu.store.view import View
+from pu.model.message_identity import peppered
+from pu.store.index.view import View
 
 
 def batch_size(view: View, batch: str) -> int:

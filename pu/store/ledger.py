@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from pu.store import files, lines
+from pu.store import lines, platform
 from pu.store.lines import Head, Transaction
 
 SEGMENT_BYTES = 16 << 20
@@ -40,7 +40,7 @@ def following(name: str | None) -> str:
 
 def segments(folder: str) -> list[Segment]:
     found = []
-    for name in filter(is_segment, files.names(folder)):
+    for name in filter(is_segment, platform.names(folder)):
         try:
             status = os.stat(os.path.join(folder, name))
         except FileNotFoundError:  # A restore is replacing the ledger; the caller will see the change.
@@ -94,7 +94,7 @@ def entries(raw_lines: Iterable[bytes], head: Head, *, line: int = 1, last: bool
 
 def segment_lines(path: str, start: int, end: int) -> Iterator[bytes]:
     """The lines between two offsets, so that what a writer adds meanwhile is not seen."""
-    with open(path, "rb", buffering=files.CHUNK) as file:
+    with open(path, "rb", buffering=platform.CHUNK) as file:
         file.seek(start)
         while start < end and (raw := file.readline(end - start)):
             start += len(raw)
@@ -115,6 +115,6 @@ def set_aside(folder: str, name: str, end: int) -> str:
     """Move what follows offset `end` of a segment to a file of its own, and return that file's path."""
     path = os.path.join(folder, name)
     target = os.path.join(folder, SET_ASIDE, f"{name}.{end}.{os.urandom(4).hex()}.torn")
-    files.write_whole(target, files.chunks(path, end))
-    files.truncate(path, end)
+    platform.write_whole(target, platform.chunks(path, end))
+    platform.truncate(path, end)
     return target

@@ -7,7 +7,7 @@ import os
 from typing import Any
 
 from pu.model.errors import PuError, UsageError
-from pu.store import files
+from pu.store import platform
 
 
 def absolute(path: str | os.PathLike[str]) -> str:
@@ -17,11 +17,11 @@ def absolute(path: str | os.PathLike[str]) -> str:
     try:
         return os.path.abspath(os.path.expanduser(text))
     except OSError as error:  # The working folder has been deleted.
-        raise files.refusal(error, "find", text) from error
+        raise platform.refusal(error, "find", text) from error
 
 
 def settings_path() -> str:
-    return os.path.join(files.user_folder("config"), "settings.json")
+    return os.path.join(platform.user_folder("config"), "settings.json")
 
 
 def settings() -> dict[str, Any]:
@@ -32,7 +32,7 @@ def settings() -> dict[str, Any]:
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except OSError as error:
-        raise files.refusal(error, "read", path) from error
+        raise platform.refusal(error, "read", path) from error
     except (ValueError, RecursionError):
         saved = None
     if not isinstance(saved, dict) or not isinstance(saved.get("home", ""), str):
@@ -43,15 +43,15 @@ def settings() -> dict[str, Any]:
 def save_settings(**changes: object) -> None:
     text = json.dumps(settings() | changes, indent=2) + "\n"
     try:
-        files.write_whole(os.path.realpath(settings_path()), [text.encode()])  # It may be a link into dotfiles.
+        platform.write_whole(os.path.realpath(settings_path()), [text.encode()])  # It may be a link into dotfiles.
     except OSError as error:
-        raise files.refusal(error, "write", settings_path()) from error
+        raise platform.refusal(error, "write", settings_path()) from error
 
 
 def locate(chosen: str | os.PathLike[str] | None = None, checkout: str | None = None) -> str:
     """The archive's root: the one chosen, else PU_HOME, the saved one, the checkout, or the user's data folder."""
     if chosen is None:
-        chosen = os.environ.get("PU_HOME") or settings().get("home") or checkout or files.user_folder("data")
+        chosen = os.environ.get("PU_HOME") or settings().get("home") or checkout or platform.user_folder("data")
     return absolute(chosen)
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from pu.model import bodies, limits
 from pu.model.errors import PuError
-from pu.store import files, ledger
+from pu.store import ledger, platform
 
 _SUFFIX = ".prompt"
 
@@ -31,17 +31,19 @@ def put(folder: str, prompt: Prompt) -> None:
     """On return it survives a crash. The words are written unescaped, so that `pu forget` can find a stray copy."""
     data = prompt.text.encode()
     head = json.dumps(prompt._replace(text=sha256(data).hexdigest())._asdict())
-    files.write_whole(os.path.join(folder, f"{time.time_ns():020}-{prompt.id}{_SUFFIX}"), [head.encode(), b"\n", data])
+    platform.write_whole(
+        os.path.join(folder, f"{time.time_ns():020}-{prompt.id}{_SUFFIX}"), [head.encode(), b"\n", data]
+    )
 
 
 def waiting(folder: str) -> list[str]:
     """The files, oldest first."""
-    return [os.path.join(folder, name) for name in files.names(folder) if name.endswith(_SUFFIX)]
+    return [os.path.join(folder, name) for name in platform.names(folder) if name.endswith(_SUFFIX)]
 
 
 def read(path: str) -> Prompt | None:
     """None for a damaged file."""
-    head, _, data = b"".join(files.chunks(path, 0, 2 * limits.TEXT_BYTES)).partition(b"\n")
+    head, _, data = b"".join(platform.chunks(path, 0, 2 * limits.TEXT_BYTES)).partition(b"\n")
     try:
         prompt = Prompt(**json.loads(head))
         body = {"type": "capture", "salt": "", "blob": prompt.text, "sha256": prompt.text, "start": 0, "size": 0}
@@ -55,5 +57,5 @@ def read(path: str) -> Prompt | None:
 
 def set_aside(path: str) -> str:
     target = os.path.join(os.path.dirname(os.path.dirname(path)), ledger.SET_ASIDE, os.path.basename(path))
-    files.move(path, target)
+    platform.move(path, target)
     return target

@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, TypeVar
 
 from pu.model.errors import NotFoundError, PuError, StorageError
 from pu.model.time import DAY
-from pu.store import clock, files, index, ledger
+from pu.store import clock, ledger, platform
 from pu.store.blobs import Blobs, Reader
-from pu.store.columns import Shelf
-from pu.store.index import State
+from pu.store.index import schema
+from pu.store.index.columns import Shelf
+from pu.store.index.schema import State
+from pu.store.index.view import View
 from pu.store.ledger import Segment
-from pu.store.view import View
 
 if TYPE_CHECKING:  # A read never loads the code that writes.
     from pu.store.draft import Draft
@@ -36,7 +37,7 @@ class Store:
         self.memory = os.path.join(root, "memory")
         self.backups = os.path.join(root, "backups")
         self.blobs = Blobs(os.path.join(root, "sources"))
-        self.index_path = os.path.join(self.memory, index.NAME)
+        self.index_path = os.path.join(self.memory, schema.NAME)
         self.restoring = os.path.join(self.memory, "restoring")
         self.spool = os.path.join(self.memory, "spool")
         self.notify = notify
@@ -64,9 +65,9 @@ class Store:
     def _finish_restore(self) -> None:
         """Nobody may use the files while a restore is half done. The caller holds the lock."""
         if os.access(self.restoring, os.F_OK):
-            from pu.store import swap
+            from pu.store.recovery import restore_swap
 
-            swap.finish(self)
+            restore_swap.finish(self)
 
     @contextmanager
     def doing(self, verb: str) -> Iterator[None]:
@@ -74,15 +75,15 @@ class Store:
         try:
             yield
         except OSError as error:
-            raise files.refusal(error, f"{verb} the archive at", self.root) from error
+            raise platform.refusal(error, f"{verb} the archive at", self.root) from error
         except sqlite3.DatabaseError as error:
             cause = f"Cannot build an index for {self.root}: {error}."
             hint = "Check the free space there and in the temporary folder."
             raise StorageError("index-failed", cause, hint) from error
 
-    def locked(self) -> files.Lock:
+    def locked(self) -> platform.Lock:
         """Take the writers' lock; leaving the `with` block frees it."""
-        lock = files.Lock(os.path.join(self.memory, "lock"))
+        lock = platform.Lock(os.path.join(self.memory, "lock"))
         if not lock.acquire(self.timeout):
             lock.__exit__()
             cause = f"Another pu has been writing to {self.root} for {self.timeout:g} seconds."
@@ -96,7 +97,7 @@ class Store:
 
     def create_folders(self) -> None:
         for folder in (self.memory, self.blobs.folder, self.backups):
-            files.make_folder(folder)
+            platform.make_folder(folder)
             os.chmod(folder, 0o700)  # In a checkout they exist already.
 
     def read(self, job: Callable[[View], T], as_of: clock.Date | None = None) -> T:
@@ -142,15 +143,15 @@ class Store:
     def take_spooled(self, *, locked: bool = False) -> None:
         """Capture the prompts that the hook had to spool, if that can be done at once. This never fails."""
         with suppress(OSError, PuError):
-            if not files.names(self.spool):
+            if not platform.names(self.spool):
                 return
-            from pu.store import hearing
+            from pu.store import autocapture
 
-            with files.Lock(os.path.join(self.memory, "lock")) as lock:
+            with platform.Lock(os.path.join(self.memory, "lock")) as lock:
                 if locked or lock.acquire(0):
                     self._finish_restore()
                     self.create_folders()
-                    hearing.take_spooled(self)
+                    autocapture.take_spooled(self)
 
     def append(self, job: Callable[[Draft], T], *, dry_run: bool = False) -> T:
         """`write_locked`, leaving the spool alone."""
@@ -166,7 +167,7 @@ class Store:
 
     def rebuild(self) -> State:
         """Make the index anew from the ledger and the blobs alone. The caller holds the lock."""
-        index.empty(self.index_path, self.timeout)
+        schema.empty(self.index_path, self.timeout)
         db, state = self._level(distrust=True)
         db.close()
         if state.unfinished:
@@ -178,7 +179,7 @@ class Store:
         try:
             return use(open_shared(False))
         except INDEX_FAULTS as error:
-            corrupt = not isinstance(error, sqlite3.Error) or index.is_corrupt(error)
+            corrupt = not isinstance(error, sqlite3.Error) or schema.is_corrupt(error)
         try:
             return use(open_shared(True) if corrupt else self.private_index())
         except INDEX_FAULTS:
@@ -226,12 +227,12 @@ class Store:
             if not distrust and (opened := self._if_level(segments)):
                 return opened
             try:
-                with files.Lock(os.path.join(self.memory, "lock")) as lock:
+                with platform.Lock(os.path.join(self.memory, "lock")) as lock:
                     if lock.acquire(0):
                         self._finish_restore()
                         opened = self._level(distrust=distrust)
                         opened[0].execute("BEGIN")
-                        index.load_state(opened[0])  # Takes SQLite's read lock before the archive's is freed.
+                        schema.load_state(opened[0])  # Takes SQLite's read lock before the archive's is freed.
                         return opened
             except (OSError, sqlite3.OperationalError):  # A read-only folder or a full disk must not stop a read.
                 break
@@ -266,10 +267,10 @@ class Store:
         """The shared index, inside a read transaction, if it reflects these segments."""
         if not os.path.exists(self.index_path):
             return None
-        db = index.connect(self.index_path, min(self.timeout, _READER_PATIENCE))
+        db = schema.connect(self.index_path, min(self.timeout, _READER_PATIENCE))
         try:
             db.execute("BEGIN")
-            state = index.load_state(db)
+            state = schema.load_state(db)
         except BaseException:
             db.close()
             raise
@@ -282,7 +283,7 @@ class Store:
         try:
             db, state = self._level(distrust=distrust)
         except (OSError, sqlite3.OperationalError) as error:
-            if isinstance(error, sqlite3.Error) and index.is_corrupt(error) and not distrust:
+            if isinstance(error, sqlite3.Error) and schema.is_corrupt(error) and not distrust:
                 raise
             self._sync_tail(self.segments())
             return self.private_index(distrust=distrust)
@@ -294,42 +295,42 @@ class Store:
 
     def erase(self) -> None:
         """Take what tombstones name out of every file. The caller holds the lock."""
-        from pu.store import erasing
+        from pu.store.recovery import erase
 
-        erasing.finish(self)
+        erase.finish(self)
         self._level(distrust=True)[0].close()
 
     def _sync_tail(self, segments: list[Segment]) -> None:
         """A line whose writer died before syncing it must be durable before anything is answered from it."""
         if segments:
-            files.sync_file(os.path.join(self.memory, segments[-1].name))
+            platform.sync_file(os.path.join(self.memory, segments[-1].name))
 
     def _level(self, *, distrust: bool) -> Opened:
         """The shared index, brought level with the ledger. The caller holds the lock."""
-        files.touch(self.index_path)
+        platform.touch(self.index_path)
         patience = min(self.timeout, _READER_PATIENCE)
 
         def start_again() -> sqlite3.Connection:
-            index.empty(self.index_path, patience)
-            return index.connect(self.index_path, patience)
+            schema.empty(self.index_path, patience)
+            return schema.connect(self.index_path, patience)
 
-        return self._catch_up(index.connect(self.index_path, patience), start_again, distrust, self._sync_tail)
+        return self._catch_up(schema.connect(self.index_path, patience), start_again, distrust, self._sync_tail)
 
     def private_index(self, *, distrust: bool = False, segments: list[Segment] | None = None) -> Opened:
         """An index in a temporary file of this process, begun from a copy of the shared one where that can be had."""
-        db = index.connect("", 0)
+        db = schema.connect("", 0)
         if not distrust and os.path.exists(self.index_path):
             try:
-                source = index.connect(self.index_path, 0.2)
+                source = schema.connect(self.index_path, 0.2)
                 try:
                     source.execute("BEGIN")
-                    index.load_state(source)  # Fails if the file is busy, where a backup would wait for ever.
+                    schema.load_state(source)  # Fails if the file is busy, where a backup would wait for ever.
                     source.backup(db)
                 finally:
                     source.close()
             except INDEX_FAULTS:
                 distrust = True
-        return self._catch_up(db, lambda: index.connect("", 0), distrust, lambda _: None, segments)
+        return self._catch_up(db, lambda: schema.connect("", 0), distrust, lambda _: None, segments)
 
     def _catch_up(
         self,
@@ -343,22 +344,22 @@ class Store:
         try:
             segments = self.segments() if segments is None else segments
             try:
-                state = index.load_state(db)
+                state = schema.load_state(db)
             except sqlite3.DatabaseError as error:
-                if not index.is_corrupt(error):
+                if not schema.is_corrupt(error):
                     raise
                 state = None
             if state and not distrust and state.reflects(segments):
                 return db, state
-            from pu.store import catchup
+            from pu.store.index import sync
 
             self._shelf.clear()
             settle(segments)
-            if not state or distrust or not catchup.can_continue(state, self.memory, segments):
+            if not state or distrust or not sync.can_continue(state, self.memory, segments):
                 db.close()
                 db = start_again()
-                state = index.create(db, state)
-            catchup.catch_up(db, state, self.memory, segments, reader)
+                state = schema.create(db, state)
+            sync.catch_up(db, state, self.memory, segments, reader)
             return db, state
         except BaseException:
             db.close()

@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import BinaryIO, TextIO
 
-from pu.importers.source import Source, unreadable
+from pu.importers.readers.source import Source, unreadable
 from pu.model.errors import PuError, UsageError, quoted
 from pu.model.limits import over_limit
 

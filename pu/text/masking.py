@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from pu.text import colours
+from pu.text import ansi
 
 _Found = tuple[str, int, int]  # A secret's kind, start and length.
 _Finder = Callable[[re.Match[str]], _Found | None]
@@ -266,7 +266,7 @@ def _secrets(text: str, pattern: str, find: _Finder) -> Iterator[tuple[str, int,
 
 def _coloured_secrets(text: str, pattern: str, find: _Finder) -> Iterator[tuple[str, int, int]]:
     """Those that a terminal shows, where a colour code touches a secret or parts it from its name."""
-    shown, place = colours.removed(text)
+    shown, place = ansi.removed(text)
     return ((kind, place(start), place(end - 1) + 1) for kind, start, end in _secrets(shown, pattern, find))
 
 
@@ -280,8 +280,8 @@ def _replaced(text: str, secrets: Iterator[tuple[str, int, int]]) -> str:
 
 def mask(text: str) -> str:
     """`text` with each secret replaced by `[masked: KIND]`, or the same object if it has none. Idempotent."""
-    coloured = colours.ESCAPE in text
-    lowered = (colours.removed(text)[0] if coloured else text).lower()
+    coloured = ansi.ESCAPE in text
+    lowered = (ansi.removed(text)[0] if coloured else text).lower()
     for cue in _CUES:
         if cue in lowered:
             break

@@ -11,7 +11,7 @@ from math import fsum
 from typing import NamedTuple
 from unicodedata import category
 
-from pu.text.colours import blanked
+from pu.text.ansi import blanked
 from pu.text.stemmer import beginnings, stem
 from pu.text.tokenizer import TERM_LENGTH, Token, fold, is_cjk, tokens
 

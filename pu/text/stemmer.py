@@ -6,7 +6,7 @@ that base. So the forms of a word stay together however much or little is taken 
 
 from __future__ import annotations
 
-from pu.text.stopwords import ENGLISH
+from pu.text.lexicon.stopwords import ENGLISH
 
 # Each entry is a word and its irregular forms. Forms that are as often another word (rose, ground, bit) are left out.
 _FAMILIES = """

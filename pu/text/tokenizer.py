@@ -15,9 +15,9 @@ from itertools import chain
 from operator import add
 from typing import NamedTuple
 
-from pu.text.colours import ESCAPE, blanked
+from pu.text.ansi import ESCAPE, blanked
+from pu.text.lexicon.stopwords import DIVIDERS, STOP, UNDIVIDED
 from pu.text.stemmer import stem
-from pu.text.stopwords import DIVIDERS, STOP, UNDIVIDED
 
 # Raise it whenever `terms` would answer differently for some text: an index of another version is rebuilt.
 VERSION = 2

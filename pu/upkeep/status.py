@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from pu.model.time import utc
 from pu.store import lines
+from pu.store.index.view import View
 from pu.store.store import Store
-from pu.store.view import View
-from pu.upkeep import catalog
+from pu.upkeep.backup import catalog
 
 
 class LastSnapshot(NamedTuple):

@@ -26,8 +26,8 @@ import numpy as np
 
 import pu
 from pu.recall import question as questions
-from pu.recall import ranking, signals
-from pu.text import synonyms
+from pu.recall.rank import ranker, signals
+from pu.text.lexicon import synonyms
 
 from .gate import rows
 
@@ -57,7 +57,7 @@ def imported(folder):
 
 
 def ranked(archive, text):
-    return archive._recall(lambda memory: ranking.rank(memory, questions.read(memory, text), [], None, 10))
+    return archive._recall(lambda memory: ranker.rank(memory, questions.read(memory, text), [], None, 10))
 
 
 def examples(folder):

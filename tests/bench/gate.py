@@ -15,7 +15,7 @@ import tempfile
 import timeit
 from pathlib import Path
 
-from pu.text.gate import judge
+from pu.text.gate.rules import judge
 from pu.text.masking import mask
 
 CHECKOUT = Path(__file__).parents[2]
@@ -24,7 +24,7 @@ FIXTURES = CHECKOUT / "tests" / "fixtures" / "gate"
 COLD = """
 import collections.abc, functools, sys, time, typing, pu.text
 start = time.perf_counter()
-from pu.text.gate import judge
+from pu.text.gate.rules import judge
 judge(sys.argv[1])
 print(time.perf_counter() - start)
 """

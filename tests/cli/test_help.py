@@ -5,10 +5,10 @@ import shlex
 
 import pytest
 
-from pu.cli import slips
+from pu.cli import did_you_mean
 from pu.cli.commands import COMMANDS
 from pu.cli.main import build_parser, main
-from pu.cli.page import width
+from pu.cli.render.terminal import width
 
 
 def test_the_first_screen_has_the_everyday_commands_and_then_the_name_of_every_other(pu):
@@ -79,5 +79,5 @@ def test_a_slip_is_told_what_was_probably_meant_and_does_nothing(typed, told, ca
 
 def test_every_guess_points_to_a_command_and_hides_none():
     known = {*COMMANDS, *(name.split()[0] for name in COMMANDS)}
-    assert {one.partition(" --")[0] for meant in slips._MEANT.values() for one in meant} <= known
-    assert known.isdisjoint(slips._MEANT)
+    assert {one.partition(" --")[0] for meant in did_you_mean._MEANT.values() for one in meant} <= known
+    assert known.isdisjoint(did_you_mean._MEANT)

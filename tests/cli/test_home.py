@@ -9,7 +9,7 @@ from pathlib import Path
 from running import ROOT, SCRIPT, environment, posix_only
 
 import pu as package
-from pu.store.home import settings_path
+from pu.store.location import settings_path
 
 NO_HOME = {"PU_HOME": None}
 

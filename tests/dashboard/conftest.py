@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from pu import Archive
-from pu.dashboard import sample
+from pu.dashboard import demo_archive
 from pu.dashboard.server import Server
 
 QUIET_CHROMIUM = [
@@ -29,7 +29,7 @@ def built_story(tmp_path_factory):
 def story(built_story, home, unsynced):
     """The test's own copy of the demo's archive, where PU_HOME points."""
     if not built_story.exists():
-        sample.build(str(built_story))
+        demo_archive.build(str(built_story))
     return Archive(shutil.copytree(built_story, home))
 
 

@@ -8,7 +8,7 @@ import pytest
 import running
 
 from pu import Archive
-from pu.dashboard import sample
+from pu.dashboard import demo_archive
 
 
 @running.posix_only
@@ -75,6 +75,6 @@ def test_the_story_has_a_career_a_rejected_move_a_hypothesis_and_a_follow_up(sto
 @pytest.mark.parametrize("today", ["2028-02-29T00:00:00Z", "2031-12-31T23:59:00Z"])
 def test_the_story_is_sound_whatever_the_day(clock, today, tmp_path, unsynced):
     clock(today)
-    built = sample.build(str(tmp_path / "demo"))
+    built = demo_archive.build(str(tmp_path / "demo"))
     assert (built.validate().findings, built.review().findings) == ([], [])
     assert os.environ["PU_NOW"] == today

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from pu.dashboard import standalone
+from pu.dashboard import export
 from pu.model.errors import PuError
 
 
@@ -14,12 +14,12 @@ def test_an_export_replaces_an_earlier_one_and_nothing_else(archive, home, tmp_p
     diary.write_text("Dear diary")
     for path, code in ((diary, "exists"), (tmp_path, "exists"), (home / "memory" / "page.html", "bad-path")):
         with pytest.raises(PuError) as refusal:
-            standalone.export(archive, str(path))
+            export.export(archive, str(path))
         assert refusal.value.code == code
     assert diary.read_text() == "Dear diary"
-    standalone.export(archive, str(page))
+    export.export(archive, str(page))
     archive.capture("Hello again.")
-    assert standalone.export(archive, str(page)) == (str(page), page.stat().st_size, True)
+    assert export.export(archive, str(page)) == (str(page), page.stat().st_size, True)
     assert b"Hello again." in page.read_bytes()
     assert os.name != "posix" or page.stat().st_mode & 0o077 == 0
 
@@ -35,8 +35,8 @@ def test_an_export_can_leave_out_what_is_private(pu, story, tmp_path):
 
 @pytest.mark.parametrize("limit", ["_ANSWERS", "_PICTURE_BYTES"])
 def test_an_export_says_when_it_is_not_whole(story, tmp_path, monkeypatch, limit):
-    monkeypatch.setattr(standalone, limit, 20)
-    assert not standalone.export(story, str(tmp_path / "page.html")).complete
+    monkeypatch.setattr(export, limit, 20)
+    assert not export.export(story, str(tmp_path / "page.html")).complete
 
 
 def test_a_field_may_be_named_like_a_key_of_the_data(archive, tmp_path, unsynced):
@@ -44,5 +44,5 @@ def test_a_field_may_be_named_like_a_key_of_the_data(archive, tmp_path, unsynced
     for entity in ("Ana", "Bo"):
         for field in ("name", "type", "quotes", "role", "neighbours"):
             archive.set(entity, field, "same")
-    standalone.export(archive, str(tmp_path / "page.html"))
+    export.export(archive, str(tmp_path / "page.html"))
     assert b'["quotes","same"]' in (tmp_path / "page.html").read_bytes()

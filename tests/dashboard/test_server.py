@@ -11,7 +11,7 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 import running
 
-from pu.recall.browsing import PAGE
+from pu.recall.browse import PAGE
 
 JSON = {"Content-Type": "application/json"}
 

@@ -4,7 +4,8 @@ from datetime import date
 
 from pu.model.errors import UsageError
 from pu.model.time import decode_when, unstamp
-from pu.text import dates, prose_dates
+from pu.text.dates import parse
+from pu.text.dates.prose import prose_dates
 
 DAYS = (date(2026, 5, 4), date(2024, 2, 29), date(2023, 12, 31), date(1970, 1, 1), date(2099, 1, 31))
 TEXTS = """2024|2024-03|2024-03-01T12:30:05.25+08:00|0001-01-01T00:00Z|9999-12-31 23:59|03/04/2024|4.3.24 5:06 PM
@@ -24,14 +25,14 @@ def check(data):
     now = unstamp(f"{today}T12:00:00.000000Z")
     order, lean = (None, "dmy", "mdy")[choice % 3], (None, "past", "future")[choice // 3 % 3]
     try:
-        when = dates.parse_when(text, now, order=order, lean=lean)
+        when = parse.parse_when(text, now, order=order, lean=lean)
     except UsageError as error:
         assert error.code in ("bad-date", "ambiguous-date") and "\n" not in str(error)
     else:
         assert when.first <= when.last
         assert decode_when(when.encode()) == when
-        assert dates.parse_when(when.iso()).first == when.first
-    assert dates.date_order([text]) in (None, "dmy", "mdy")
+        assert parse.parse_when(when.iso()).first == when.first
+    assert parse.date_order([text]) in (None, "dmy", "mdy")
     assert prose_dates.asks_when(text) in (True, False)
     for periods in (
         *(prose_dates.in_message(text, day) for day in (today, None)),

@@ -6,8 +6,8 @@ import json
 from fuzz import sample
 
 from pu import Archive
-from pu.agent import protocol
-from pu.agent.tools import Tools
+from pu.agent.mcp import server as protocol
+from pu.agent.mcp.tools import Tools
 
 META = {
     "io.modelcontextprotocol/protocolVersion": protocol.STATELESS,

@@ -7,9 +7,9 @@ from pathlib import Path
 from fuzz import sample
 
 from pu import Archive
-from pu.importers import discovery
 from pu.importers.message import Message, ReadOptions
-from pu.importers.source import bytes_source
+from pu.importers.pipeline import detect
+from pu.importers.readers.source import bytes_source
 from pu.model.errors import PuError
 
 FORMATS = Path(__file__).parents[1] / "fixtures" / "formats"
@@ -41,7 +41,7 @@ def name_of(data):
 def check(data):
     name = name_of(data)
     try:
-        readings = discovery.readings(bytes_source(name, data), None, ReadOptions(date_order="dmy"))
+        readings = detect.readings(bytes_source(name, data), None, ReadOptions(date_order="dmy"))
         if not [item for reading in readings for item in reading.items if isinstance(item, Message)]:
             return
     except PuError as error:

@@ -10,7 +10,8 @@ from running import contents
 
 from pu import Archive
 from pu.model.errors import PuError, StorageError
-from pu.upkeep import container, manifest, snapshots
+from pu.upkeep.backup import manifest, zip_file
+from pu.upkeep.backup import snapshot as snapshots
 
 
 @cache
@@ -46,7 +47,7 @@ def check(data):
         data = zipped(data)
     with sample.folder({"snapshot.zip": data}) as root:
         path = str(root / "snapshot.zip")
-        with suppress(PuError), container.opened(path) as snapshot:
+        with suppress(PuError), zip_file.opened(path) as snapshot:
             list(snapshot.sound_lines(b"capture"))
         try:
             snapshots.unpack(path, str(root / "new"))

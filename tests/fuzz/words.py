@@ -3,7 +3,8 @@
 import re
 import string
 
-from pu.text import gate, masking, tokenizer
+from pu.text import masking, tokenizer
+from pu.text.gate import rules
 from pu.text.passage import best_passage
 
 FORBIDDEN = re.compile(rf"[\s\x00-\x1f\x7f{re.escape(string.punctuation)}]")
@@ -34,7 +35,7 @@ def check(data):
     assert 0 <= passage.start <= passage.end <= min(len(text), passage.start + width)
     assert all(passage.start <= start < end <= passage.end for start, end in passage.marks)
 
-    assert gate.judge(text).tier in ("full", "footprint", "skip")
+    assert rules.judge(text).tier in ("full", "footprint", "skip")
 
     masked = masking.mask(text)
     assert masking.mask(masked) == masked

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from pu.recall import pagerank
+from pu.recall.rank import pagerank
 
 PUNCH, KEYBOARD = "这个游戏的打击感太棒了", "新键盘的手感很好"
 MAPLES = "Kyoto in November is all red maples"

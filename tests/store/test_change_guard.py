@@ -6,8 +6,8 @@ import pytest
 from forgetting import ROWS, SECRET, ids, secret_traces
 
 from pu import Archive, PuError
-from pu.importers import importing
-from pu.upkeep import pull
+from pu.importers.pipeline import run
+from pu.upkeep.pull import transfer
 
 
 @pytest.fixture
@@ -25,22 +25,22 @@ def other(tmp_path):
 @pytest.fixture
 def after_two(monkeypatch):
     """A `progress` that does something once two messages have landed."""
-    monkeypatch.setattr(importing, "_TURN", 2)
+    monkeypatch.setattr(run, "_TURN", 2)
     return lambda action: lambda done, total: action() if total and done == 2 else None
 
 
 @pytest.fixture
 def after_captures(monkeypatch):
     """Does something once, between a pull's captures and its other records."""
-    take_records = pull._Pull.take_records
+    take_records = transfer._Pull.take_records
 
     def arrange(action):
         def interrupted(self, later):
-            monkeypatch.setattr(pull._Pull, "take_records", take_records)
+            monkeypatch.setattr(transfer._Pull, "take_records", take_records)
             action()
             return take_records(self, later)
 
-        monkeypatch.setattr(pull._Pull, "take_records", interrupted)
+        monkeypatch.setattr(transfer._Pull, "take_records", interrupted)
 
     return arrange
 
@@ -134,14 +134,14 @@ def test_no_agent_sees_what_names_a_private_entity_while_it_is_pulled(archive, o
     other.set("Dr Quill", "city", "Lyon")
     if private_here:
         archive.add_entity("Dr Quill", private=True)
-    take_captures, seen = pull._Pull.take_captures, []
+    take_captures, seen = transfer._Pull.take_captures, []
 
     def watched(self):
         later = take_captures(self)
         seen.extend([] if self.dry_run else texts(archive.for_agent()))
         return later
 
-    monkeypatch.setattr(pull._Pull, "take_captures", watched)
+    monkeypatch.setattr(transfer._Pull, "take_captures", watched)
     planned, done = archive.pull(other.path, dry_run=True), archive.pull(other.path)
     assert (seen, len(texts(archive))) == (["green tea"], 3)
     assert (done.counts, done.skipped) == (planned.counts, 0)

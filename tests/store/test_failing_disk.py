@@ -11,8 +11,9 @@ from faults import OPERATIONS, before_each, fail_at, findings, put_back, rewrite
 from running import contents, posix_only
 
 from pu import StorageError
-from pu.importers import batch, importing
-from pu.store import files, ledger
+from pu.importers.pipeline import run
+from pu.importers.pipeline import write as batch
+from pu.store import ledger, platform
 
 ROWS = [f"row {number}" for number in range(7)]
 ONCE_AND_PERSISTENTLY = pytest.mark.parametrize("persistently", [False, True], ids=["once", "persistently"])
@@ -69,7 +70,7 @@ def test_a_failed_import_says_how_many_landed_and_a_repeat_adds_the_rest(
     unsynced, archive, home, tmp_path, monkeypatch, operation, persistently
 ):
     monkeypatch.setattr(batch, "_TRANSACTION", 2)
-    monkeypatch.setattr(importing, "_TURN", 4)
+    monkeypatch.setattr(run, "_TURN", 4)
     rows, seen = write_rows(tmp_path / "rows.jsonl", ROWS), set()
     for error in failures(home, lambda: archive.import_files(rows), [operation], persistently):
         landed = int(re.search(r"(\d) of 7 messages landed", str(error))[1]) if error else 7
@@ -118,7 +119,7 @@ def test_a_failure_during_recovery_loses_neither_a_line_nor_the_fragment(
 
 
 def test_short_writes_are_carried_on(archive, tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "write", lambda descriptor, data: os.write(descriptor, data[:7]))
+    monkeypatch.setattr(platform, "write", lambda descriptor, data: os.write(descriptor, data[:7]))
     (tmp_path / "a.bin").write_bytes(bytes(range(256)))
     kept = archive.capture("记忆 " * 20, attach=[tmp_path / "a.bin"])
     assert archive.raw(archive.attachments(kept.id)[0].id) == bytes(range(256))
@@ -136,7 +137,7 @@ def test_a_disk_that_fills_at_any_point_leaves_the_archive_as_it_was(unsynced, a
 
     archive.capture("earlier")
     before = truth(home)
-    monkeypatch.setattr(files, "write", write)
+    monkeypatch.setattr(platform, "write", write)
     for free in range(0, 500, 3):
         room = free
         with pytest.raises(StorageError) as refusal:
@@ -171,7 +172,7 @@ def steps(tmp_path, monkeypatch):
         return taken
 
     for operation in OPERATIONS:
-        monkeypatch.setattr(files, operation, watched(operation, getattr(files, operation)))
+        monkeypatch.setattr(platform, operation, watched(operation, getattr(platform, operation)))
     return take
 
 

@@ -2,10 +2,10 @@ import errno
 
 import pytest
 
-from pu.importers import decoding
-from pu.importers.decoding import lines, open_text
-from pu.importers.source import Source, bytes_source
+from pu.importers.readers.source import Source, bytes_source
 from pu.model.errors import PuError
+from pu.text import encoding as decoding
+from pu.text.encoding import lines, open_text
 
 EXACT = "text\r\nĐà Lạt 记忆 🎉\rone\u2028two\x85\n\ufeffend"
 

@@ -1,7 +1,7 @@
 import pytest
 
+from pu.text.lexicon.stopwords import ENGLISH
 from pu.text.stemmer import beginnings, stem
-from pu.text.stopwords import ENGLISH
 
 FAMILIES = """
     go goes going went gone | buy buys buying bought | child children | wife wives | person people

@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 
 from pu.text import tokenizer
-from pu.text.stopwords import STOP
+from pu.text.lexicon.stopwords import STOP
 from pu.text.tokenizer import fold, is_cjk, query_terms, terms, tokens
 
 AWKWARD = [

@@ -10,17 +10,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pu.agent import context
+from pu.agent.hook import context
 from pu.archive import Archive
 from pu.model import limits
 from pu.model.errors import PuError
-from pu.store import home
-from pu.text.prompts import typed_in_claude_code, typed_in_codex
-from pu.text.recalled import without_recalled
+from pu.store import location
+from pu.text.client_prompts import typed_in_claude_code, typed_in_codex
+from pu.text.memory_frame import without_recalled
 
 if TYPE_CHECKING:
-    from pu.recall.reminding import Reminders
-    from pu.store.hearing import Heard
+    from pu.recall.prompt_recall import Reminders
+    from pu.store.autocapture import Heard
 
 SECONDS = 1.5
 MOST_SECONDS = 600
@@ -121,10 +121,10 @@ def parse(data: bytes) -> Event:
 
 
 def _is_excluded(event: Event) -> bool:
-    excluded = home.excluded_folders()
+    excluded = location.excluded_folders()
     # An agent may leave its project's folder, and is still in that project.
     folders = (event.folder or os.curdir, os.environ.get("CLAUDE_PROJECT_DIR"))
-    return bool(excluded) and any(home.is_within(folder, excluded) for folder in folders if folder)
+    return bool(excluded) and any(location.is_within(folder, excluded) for folder in folders if folder)
 
 
 def _on_start(archive: Archive, event: Event, seconds: float, reply: Reply) -> None:
@@ -169,7 +169,7 @@ def _on_stop(archive: Archive, event: Event, seconds: float, reply: Reply) -> No
         if still_open:
             reply.text = context.for_stop(still_open)
 
-    if event.session and not event.continued and home.is_strict():
+    if event.session and not event.continued and location.is_strict():
         reply.late = not within(seconds, job, reply)
 
 
@@ -210,13 +210,13 @@ def _start_in_background(root: str, *arguments: str, event: bytes = b"") -> None
     """Another hook, for which nobody waits. It gets `event` through a pipe, so no secret touches the disk."""
     import subprocess
 
-    from pu.agent import launch
+    from pu.agent.setup import command_line
 
     flags = 0
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     process = subprocess.Popen(
-        [*launch.command("hook", root), *arguments],
+        [*command_line.command("hook", root), *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

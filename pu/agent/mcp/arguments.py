@@ -3,7 +3,7 @@
 from difflib import get_close_matches
 from typing import Any
 
-from pu.agent.catalog import Schema
+from pu.agent.mcp.tool_list import Schema
 from pu.model import limits
 from pu.model.errors import UsageError, quoted
 

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pu.agent import wording
-from pu.agent.framing import quote
-from pu.agent.mending import explained
-from pu.agent.sheet import clip
+from pu.agent.mcp import format_record
+from pu.agent.mcp.error_text import explained
+from pu.agent.mcp.layout import clip
+from pu.agent.quoting import quote
 from pu.model.errors import PuError
 from pu.model.time import SECOND
 from pu.store import clock
 
 if TYPE_CHECKING:
     from pu.archive import Archive
-    from pu.facts.gate import Proposal
-    from pu.facts.remembering import Remembered
+    from pu.facts.claims.proposals import Proposal
+    from pu.facts.remember import Remembered
 
 LIFE = 3600 * SECOND
 BY = "client dialog"
@@ -33,7 +33,7 @@ def _question(proposal: Proposal) -> str:
     claim = proposal.claim
     subject = (f"{quote(claim.field)} of " if claim.field else "what is known of ") + quote(claim.entity)
     old, new = ("nothing" if text is None else quote(text) for text in (proposal.old_value, claim.value))
-    dates = f" ({wording.dates(claim)})" if claim.on or claim.since or claim.until else ""
+    dates = f" ({format_record.dates(claim)})" if claim.on or claim.since or claim.until else ""
     return f"{'Correct' if claim.corrects else 'Change'} {subject} from {old} to {new}{dates}?"
 
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pu.agent.sheet import Data, Item, Line, Ref, clip, listed, name
+from pu.agent.mcp.layout import Data, Item, Line, Ref, clip, listed, name
 from pu.model.time import When
 
 if TYPE_CHECKING:
+    from pu.facts.claims.proposals import Proposal
+    from pu.facts.claims.result import Claim, Quote
     from pu.facts.followups import Followup
-    from pu.facts.gate import Proposal
-    from pu.facts.shapes import Claim, Quote
     from pu.model.records import Capture
-    from pu.recall.graph import Association
+    from pu.recall.associations import Association
     from pu.recall.hits import Fact, Hit
 
 _KINDS = {"ANNOTATE": "note", "FLAG": "doubt"}

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from pu.agent.framing import framed, quote
-from pu.agent.mending import reworded
+from pu.agent.mcp.error_text import reworded
+from pu.agent.quoting import framed, quote
 from pu.archive import Archive
 from pu.model.errors import PuError
 from pu.recall.budget import fit

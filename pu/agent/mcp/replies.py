@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from pu.agent import wording
-from pu.agent.mending import reworded
-from pu.agent.sheet import Data, Item, Line, Ref, Section, left_out, listed, name
-from pu.agent.wording import aside, day
+from pu.agent.mcp import format_record
+from pu.agent.mcp.error_text import reworded
+from pu.agent.mcp.format_record import aside, day
+from pu.agent.mcp.layout import Data, Item, Line, Ref, Section, left_out, listed, name
 from pu.model.time import When, local
 from pu.model.vocabulary import LAYERS, ME
 
 if TYPE_CHECKING:
-    from pu.facts.claiming import Written
+    from pu.facts.claims.proposals import Proposal
+    from pu.facts.claims.result import Claim
+    from pu.facts.claims.write import Written
+    from pu.facts.entities.pages import EntityPage
     from pu.facts.followups import Followup
-    from pu.facts.gate import Proposal
-    from pu.facts.pages import EntityPage
-    from pu.facts.remembering import Remembered
-    from pu.facts.shapes import Claim
+    from pu.facts.remember import Remembered
     from pu.model.records import Capture
     from pu.recall.ask import Answer
     from pu.recall.gather import Gathered
@@ -48,7 +48,7 @@ def say(*parts: str) -> Section:
 
 
 def _facts(heading: str, facts: Iterable[Fact], *, quoted: bool = True) -> Section:
-    return heading, [wording.fact(fact, quoted=quoted) for fact in facts]
+    return heading, [format_record.fact(fact, quoted=quoted) for fact in facts]
 
 
 def _names(heading: str, lines: Sequence[str | Line]) -> Section:
@@ -62,7 +62,7 @@ def _by_layer(heading: str, items: Sequence[tuple[str, Item]]) -> list[Section]:
 
 
 def _claims(heading: str, claims: Iterable[Claim], *, status: bool = False) -> list[Section]:
-    return _by_layer(heading, [(claim.layer, wording.claim(claim, status=status)) for claim in claims])
+    return _by_layer(heading, [(claim.layer, format_record.claim(claim, status=status)) for claim in claims])
 
 
 def _or_else(sections: list[Section], *nothing: str) -> list[Section]:
@@ -71,12 +71,14 @@ def _or_else(sections: list[Section], *nothing: str) -> list[Section]:
 
 def answer(found: Answer) -> list[Section]:
     sections = [say("Reading ", Data(wrong), " as ", Data(right), ".") for wrong, right in found.respelt.items()]
-    sections += [_facts("Facts", found.facts), ("What was said", [wording.hit(hit) for hit in found.hits])]
+    sections += [_facts("Facts", found.facts), ("What was said", [format_record.hit(hit) for hit in found.hits])]
     if found.leads:
         leads = listed(map(Data, (*found.leads.entities, *found.leads.periods)))
         advice = ["Try other words", *([", or personal_trace from ", *leads] if leads else []), "."]
         sections.append(say("No words matched, which does not mean that it never happened. ", *advice))
-    sections.append(("Associations (candidates, not answers)", list(map(wording.association, found.associations))))
+    sections.append(
+        ("Associations (candidates, not answers)", list(map(format_record.association, found.associations)))
+    )
     return sections + left_out(found.left_out)
 
 
@@ -94,7 +96,7 @@ def survey(found: Survey) -> list[Section]:
         ("Open loops", loops),
         _facts(_GUESSES, found.hypotheses, quoted=False),
         _names("Recurring words", list(map(name, found.words))),
-        ("A sample of what was said", list(map(wording.hit, found.samples))),
+        ("A sample of what was said", list(map(format_record.hit, found.samples))),
         *left_out(found.left_out),
     ]
 
@@ -107,7 +109,7 @@ def gathered(found: Gathered) -> list[Section]:
     said: list[Item] = [
         [[name(line), " · ", *first], *rest]
         for line in dict.fromkeys(found.lines)
-        for first, *rest in (wording.hit(one.hit) for one in found.found if one.line == line)
+        for first, *rest in (format_record.hit(one.hit) for one in found.found if one.line == line)
     ]
     sections = [
         _facts("Facts", found.facts),
@@ -124,7 +126,7 @@ def traced(found: Trace) -> list[Section]:
     sections = [
         _names("Linked", [[name(entity.name), *aside(Data(entity.how))] for entity in found.entities]),
         _facts("Events", found.events, quoted=False),
-        *((heading, list(map(wording.hit, hits))) for heading, hits in windows.items()),
+        *((heading, list(map(format_record.hit, hits))) for heading, hits in windows.items()),
         *([say("To browse on, trace an id above.")] if found.before or found.after else []),
         *left_out(found.left_out),
     ]
@@ -145,7 +147,7 @@ def entity(page: EntityPage, history: Sequence[Claim]) -> list[Section]:
 
     def weightiest(claims: list[Claim]) -> list[Item]:
         ranked = sorted(claims, key=lambda claim: (claim.salience, claim.recorded), reverse=True)
-        return [wording.claim(claim) for claim in ranked]
+        return [format_record.claim(claim) for claim in ranked]
 
     return [
         say(
@@ -153,7 +155,7 @@ def entity(page: EntityPage, history: Sequence[Claim]) -> list[Section]:
             name(picture.name),
             *aside(picture.type or "", aliases),
         ),
-        ("Fields", [wording.claim(claim) for claim in picture.fields.values()]),
+        ("Fields", [format_record.claim(claim) for claim in picture.fields.values()]),
         *((_STATEMENTS[layer], weightiest(claims)) for layer, claims in picture.statements.items()),
         *_claims("Still to come", picture.upcoming),
         *_claims("Notes", picture.notes),
@@ -161,8 +163,8 @@ def entity(page: EntityPage, history: Sequence[Claim]) -> list[Section]:
         *_claims(_WAITING, picture.proposals),
         *_claims("History", (claim for claim in reversed(history) if claim.id not in shown), status=True),
         ("Links", links),
-        ("Follow-ups", list(map(wording.followup, picture.followups))),
-        ("Latest captures (some may be out of date)", [wording.capture(one, 200) for one in page.captures[:5]]),
+        ("Follow-ups", list(map(format_record.followup, picture.followups))),
+        ("Latest captures (some may be out of date)", [format_record.capture(one, 200) for one in page.captures[:5]]),
     ]
 
 
@@ -172,9 +174,9 @@ def claim(found: Claim) -> list[Section]:
         for d in found.decisions
     ]
     return [
-        ("", [wording.claim(found, status=True, quotes=0)]),
+        ("", [format_record.claim(found, status=True, quotes=0)]),
         say(f"Recorded {day(When(local(found.recorded)))}; {found.source_layer}; salience {found.salience}."),
-        ("Quotes", [[wording.quotation(quote)] for quote in found.quotes]),
+        ("Quotes", [[format_record.quotation(quote)] for quote in found.quotes]),
         ("Decisions", decisions),
         ("Notes", [[[Ref(note.id), " ", Data(note.text)]] for note in found.notes]),
     ]
@@ -185,7 +187,7 @@ def passage(found: Capture, attachments: Sequence[Capture], start: int, end: int
     text = found.text or ""
     place = f"Characters {start} to {end} of {len(text)}." + f" For more, give offset {end}." * (end < len(text))
     return [
-        say(*wording.heading_of(found), ", checked against its hash:"),
+        say(*format_record.heading_of(found), ", checked against its hash:"),
         say(Data(text[start:end])),
         *([say(place)] if start or end < len(text) else []),
         _names("Attachments", [Ref(attachment.id) for attachment in attachments[:10]]),
@@ -194,8 +196,8 @@ def passage(found: Capture, attachments: Sequence[Capture], start: int, end: int
 
 def open_items(followups: Sequence[Followup], proposals: Sequence[Proposal], flags: Sequence[Claim]) -> list[Section]:
     sections = [
-        ("Follow-ups", list(map(wording.followup, followups))),
-        *_by_layer(_WAITING, [(one.claim.layer, wording.proposal(one)) for one in proposals]),
+        ("Follow-ups", list(map(format_record.followup, followups))),
+        *_by_layer(_WAITING, [(one.claim.layer, format_record.proposal(one)) for one in proposals]),
         *([say("Only the person decides a proposal, with `pu pending` in a terminal.")] if proposals else []),
         *_claims("Open doubts", flags),
     ]
@@ -206,21 +208,21 @@ def checked(captures: Sequence[Capture]) -> list[Section]:
     if not captures:
         return [say("Passed: this session has no open capture.")]
     advice = "Close each with personal_remember: its capture id, and claims or a reason."
-    return [say(f"Not passed: {len(captures)} open. {advice}"), ("", [wording.capture(one) for one in captures])]
+    return [say(f"Not passed: {len(captures)} open. {advice}"), ("", [format_record.capture(one) for one in captures])]
 
 
 def _written(one: Written, waiting: Mapping[str, Proposal], decided: Mapping[str, Sequence[str]]) -> Item:
     if one.claim is None:
         return [[Ref(one.id), " Recorded, for the person alone to see."]]
-    first, *rest = wording.claim(one.claim, quotes=0)
+    first, *rest = format_record.claim(one.claim, quotes=0)
     state, *remarks = decided.get(one.id) or (one.status, *one.remarks)
     known = {"evidence": " (known; the quote was added)", "known": " (known)"}.get(one.outcome, "")
     lines: list[Line] = [[state + known + " ", *first], *rest]
     if (proposal := waiting.get(one.id)) and proposal.displaced:
         verb = {"PROPOSED": "would replace ", "REJECTED": "does not replace "}.get(state, "replaces ")
-        lines.append([verb, wording.value(proposal.old_value)])
+        lines.append([verb, format_record.value(proposal.old_value)])
     elif one.outcome == "new":  # So that the agent can see a repeat or a contradiction that pu cannot.
-        lines += [["already held: ", *wording.claim(other, status=True, quotes=0)[0]] for other in one.held[:2]]
+        lines += [["already held: ", *format_record.claim(other, status=True, quotes=0)[0]] for other in one.held[:2]]
     return [*lines, *([reworded(remark)] for remark in remarks)]
 
 
@@ -252,6 +254,6 @@ def remembered(found: Remembered, decided: Mapping[str, Sequence[str]]) -> list[
     return [
         *sections,
         *_by_layer("Claims", claims),
-        ("Follow-ups", [wording.followup(loop, context=False) for loop in found.followups]),
+        ("Follow-ups", [format_record.followup(loop, context=False) for loop in found.followups]),
         ("", [[[f"Note: {reworded(remark)}"]] for remark in found.remarks]),
     ]

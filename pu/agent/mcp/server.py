@@ -12,11 +12,11 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn
 
 from pu import __version__
-from pu.agent import catalog
+from pu.agent.mcp import tool_list
 
 if TYPE_CHECKING:
-    from pu.agent.dialog import Dialog
-    from pu.agent.tools import Outcome, Tools
+    from pu.agent.mcp.elicitation import Dialog
+    from pu.agent.mcp.tools import Outcome, Tools
 
 Message = dict[str, Any]
 Id = str | int
@@ -30,7 +30,7 @@ UNKNOWN_VERSION = -32022
 
 _META = "io.modelcontextprotocol/"
 _SERVER = {"name": "pu", "version": __version__}
-_ABOUT = {"capabilities": {"tools": {}}, "instructions": catalog.INSTRUCTIONS}
+_ABOUT = {"capabilities": {"tools": {}}, "instructions": tool_list.INSTRUCTIONS}
 _UNCACHED = {"ttlMs": 0, "cacheScope": "private"}
 _QUESTION = "change"  # The name of the one input request.
 _MOST_DIALOGS = 1000  # That are left unanswered. The oldest is then given up, and its proposals wait.
@@ -88,8 +88,8 @@ def _content(outcome: Outcome) -> Message:
 
 def _called(params: Message) -> tuple[str, Message]:
     name, arguments = params.get("name"), params.get("arguments")
-    if not isinstance(name, str) or name not in catalog.SCHEMAS:
-        raise Refusal(INVALID_PARAMS, f"There is no such tool. Use one of {', '.join(catalog.SCHEMAS)}.")
+    if not isinstance(name, str) or name not in tool_list.SCHEMAS:
+        raise Refusal(INVALID_PARAMS, f"There is no such tool. Use one of {', '.join(tool_list.SCHEMAS)}.")
     if arguments is not None and not isinstance(arguments, dict):
         raise Refusal(INVALID_PARAMS, "The arguments must be an object.")
     return name, arguments or {}
@@ -186,7 +186,7 @@ class Server:
         if method == "server/discover":
             return {"supportedVersions": [STATELESS, *HANDSHAKES], **_ABOUT, **_UNCACHED}
         if method == "tools/list":
-            return {"tools": catalog.TOOLS, **_UNCACHED}
+            return {"tools": tool_list.TOOLS, **_UNCACHED}
         if method != "tools/call":
             raise Refusal(NO_METHOD, "There is no such method.")
         call, state = _called(params), params.get("requestState")
@@ -213,7 +213,7 @@ class Server:
         if method == "ping":
             return {}
         if method == "tools/list":
-            return {"tools": catalog.TOOLS}
+            return {"tools": tool_list.TOOLS}
         if method != "tools/call":
             raise Refusal(NO_METHOD, "There is no such method.")
         call = _called(params)

@@ -7,23 +7,25 @@ from bisect import bisect_right
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from pu.agent import catalog, dialog, replies, schema, wording
-from pu.agent.dialog import Dialog
-from pu.agent.framing import framed
-from pu.agent.mending import explained
-from pu.agent.sheet import Ref, Sheet
+from pu.agent.mcp import arguments as schema
+from pu.agent.mcp import elicitation as dialog
+from pu.agent.mcp import format_record, replies, tool_list
+from pu.agent.mcp.elicitation import Dialog
+from pu.agent.mcp.error_text import explained
+from pu.agent.mcp.layout import Ref, Sheet
+from pu.agent.quoting import framed
 from pu.archive import Archive
+from pu.facts.claims.result import Claim
+from pu.facts.entities.pages import EntityPage
 from pu.facts.followups import Followup
-from pu.facts.pages import EntityPage
-from pu.facts.remembering import Remembered
-from pu.facts.shapes import Claim
-from pu.facts.telling import Attachment, Meaning, Mention, Reminder, Telling, Tie
+from pu.facts.remember import Remembered
+from pu.facts.remember_request import Attachment, Meaning, Mention, Reminder, Telling, Tie
 from pu.model import limits
 from pu.model.errors import NotFoundError, PuError, UsageError, quoted
 from pu.model.records import Capture
-from pu.store import home
+from pu.store import location
 from pu.text import masking
-from pu.text.recalled import without_recalled
+from pu.text.memory_frame import without_recalled
 
 BUDGET, WIDE_BUDGET = 6_000, 12_000
 LEAST_BUDGET, MOST_BUDGET = 500, 48_000
@@ -57,7 +59,7 @@ class Tools:
 
     def call(self, name: str, arguments: dict[str, Any]) -> Outcome:
         def job(archive: Archive) -> Outcome:
-            given = schema.conformed(arguments, catalog.SCHEMAS[name])
+            given = schema.conformed(arguments, tool_list.SCHEMAS[name])
             wide = given.get("deep") or name in ("personal_survey", "personal_gather", "personal_source")
             budget = min(given.pop("budget", WIDE_BUDGET if wide else BUDGET), MOST_BUDGET)
             if budget < LEAST_BUDGET:
@@ -88,9 +90,11 @@ class Tools:
 
 
 def _is_excluded() -> bool:
-    excluded = home.excluded_folders()
+    excluded = location.excluded_folders()
     folders = (os.environ.get("CLAUDE_PROJECT_DIR"), ".")
-    return bool(excluded) and any(home.is_within(home.absolute(folder), excluded) for folder in folders if folder)
+    return bool(excluded) and any(
+        location.is_within(location.absolute(folder), excluded) for folder in folders if folder
+    )
 
 
 def _attachment(item: dict[str, Any]) -> Attachment:
@@ -100,7 +104,7 @@ def _attachment(item: dict[str, Any]) -> Attachment:
     path = os.path.expanduser(attachment.path.replace("\0", ""))
     if not os.path.isabs(path):
         raise UsageError("bad-path", f"The path {quoted(path, 200)} is relative.", "Give an absolute path.")
-    if home.is_within(path, home.excluded_folders()):
+    if location.is_within(path, location.excluded_folders()):
         raise PuError("excluded", f"{quoted(path, 200)} is in an excluded folder.", "Leave this attachment out.")
     return attachment._replace(path=path)
 
@@ -159,7 +163,7 @@ def _source(call: Call, id: str, offset: int = 0) -> str:
     if isinstance(found, EntityPage):
         return call.sheet.fitted(replies.entity(found, []), call.budget)
     assert isinstance(found, (Capture, Followup))  # An agent is shown no other type of record.
-    item = wording.capture(found) if isinstance(found, Capture) else wording.followup(found)
+    item = format_record.capture(found) if isinstance(found, Capture) else format_record.followup(found)
     return call.sheet.fitted([("", [item])], call.budget)
 
 
@@ -196,7 +200,7 @@ def _open(call: Call, close: str | None = None, snooze: str | None = None, **giv
     else:
         followups = archive.followups() if given.get("all") else archive.due()
         return call.sheet.fitted(replies.open_items(followups, archive.pending(), archive.flags()), call.budget)
-    return call.sheet.render([(heading, [wording.followup(followup, context=False)])])
+    return call.sheet.render([(heading, [format_record.followup(followup, context=False)])])
 
 
 def _feedback(call: Call, id: str, verdict: str, quote: str, capture: str | None = None, key: str | None = None) -> str:

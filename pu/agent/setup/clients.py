@@ -7,10 +7,10 @@ import re
 import sys
 from importlib import resources
 
-from pu.agent import launch
-from pu.agent.entries import Entry, Hooks, JsonServer, Skill, TomlServer
+from pu.agent.setup import command_line
+from pu.agent.setup.config_entries import Entry, Hooks, JsonServer, Skill, TomlServer
 from pu.model.errors import UsageError, quoted
-from pu.store import home
+from pu.store import location
 
 # What the person does next.
 CLIENTS = {
@@ -23,18 +23,18 @@ CLIENTS = {
 
 
 def _folder(variable: str, default: str) -> str:
-    return home.absolute(os.environ.get(variable) or default)
+    return location.absolute(os.environ.get(variable) or default)
 
 
 def _skill(skills: str, root: str) -> dict[str, Entry]:
     text = resources.files("pu.agent").joinpath("SKILL.md").read_text(encoding="utf-8")
     name = re.findall(r"^name: *([a-z0-9-]+)", text, re.MULTILINE)[0]  # The folder must bear the skill's name.
-    return {os.path.join(skills, name, "SKILL.md"): Skill(launch.command(None, root), text)}
+    return {os.path.join(skills, name, "SKILL.md"): Skill(command_line.command(None, root), text)}
 
 
 def desktop_folder(system: str) -> str:
     if system == "darwin":
-        return home.absolute("~/Library/Application Support/Claude")
+        return location.absolute("~/Library/Application Support/Claude")
     if system != "win32":
         return os.path.join(_folder("XDG_CONFIG_HOME", "~/.config"), "Claude")
     # The build from the Microsoft Store sees its own copy of the roaming folder.
@@ -46,7 +46,7 @@ def desktop_folder(system: str) -> str:
 
 def entries(client: str, root: str) -> dict[str, Entry]:
     """Each of a client's files, with the entry that makes it use the archive at `root`."""
-    server, hook = launch.command("mcp", root), launch.command("hook", root)
+    server, hook = command_line.command("mcp", root), command_line.command("hook", root)
     if client == "claude-code":
         folder = _folder("CLAUDE_CONFIG_DIR", "~/.claude")
         return {
@@ -63,7 +63,7 @@ def entries(client: str, root: str) -> dict[str, Entry]:
     if client == "claude-desktop":
         return {os.path.join(desktop_folder(sys.platform), "claude_desktop_config.json"): JsonServer(server)}
     if client == "cursor":
-        return {home.absolute("~/.cursor/mcp.json"): JsonServer(server)}
+        return {location.absolute("~/.cursor/mcp.json"): JsonServer(server)}
     if client == "skill":
-        return _skill(home.absolute("~/.agents/skills"), root)
+        return _skill(location.absolute("~/.agents/skills"), root)
     raise UsageError("usage", f"There is no client {quoted(client)}.", f"Choose from {', '.join(CLIENTS)}.")

@@ -9,6 +9,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 
+import pu
 from pu.model.errors import PuError, quoted
 
 # Both take the working folder off the module path, or a project's own json.py would be run on every prompt.
@@ -20,7 +21,7 @@ def command(name: str | None, root: str) -> list[str]:
     """The words that run one of pu's commands on the archive at `root`."""
     if not sys.executable:
         raise PuError("no-python", "This Python does not know its own path.", "Run pu with another Python.")
-    folder = os.path.dirname(os.path.dirname(os.path.dirname(os.path.realpath(__file__))))
+    folder = os.path.dirname(os.path.dirname(os.path.realpath(pu.__file__)))
     script = folder if os.path.isfile(folder) else os.path.join(folder, "bin", "pu")
     if folder in map(os.path.realpath, site.getsitepackages()):
         start = ["-I", "-m", "pu"]

@@ -10,7 +10,7 @@ import os
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from pu.agent import json_text, launch, toml_text
+from pu.agent.setup import command_line, json_edit, toml_edit
 
 NAME = "pu"
 EVENTS = ("SessionStart", "UserPromptSubmit", "Stop")
@@ -31,17 +31,17 @@ def _words(entry: object) -> list[str]:
     if not isinstance(entry, dict) or not isinstance(entry.get("command"), str):
         return []
     if "args" not in entry:
-        return launch.split(entry["command"])
+        return command_line.split(entry["command"])
     return [entry["command"], *map(str, entry["args"])] if isinstance(entry["args"], list) else []
 
 
 def _listed(server: object) -> list[str]:
     words = _words(server)
-    return [f"MCP server: {launch.shell_line(words)}"] if words else []
+    return [f"MCP server: {command_line.shell_line(words)}"] if words else []
 
 
 def _is_set_up(server: object) -> bool:
-    return launch.is_generated(_words(server), "mcp")
+    return command_line.is_generated(_words(server), "mcp")
 
 
 def _by_hand(server: object) -> list[str]:
@@ -60,12 +60,12 @@ def _foreign() -> ValueError:
 def _pruned(text: str, before: str, *place: str) -> str:
     """Without the containers along `place` that are empty, and that set-up made."""
     for depth in range(len(place), 0, -1):
-        now: Any = json_text.load(text)
-        then: Any = json_text.load(before)
+        now: Any = json_edit.load(text)
+        then: Any = json_edit.load(before)
         for key in place[:depth]:
             now, then = (part.get(key) if isinstance(part, dict) else None for part in (now, then))
         if now in ({}, []) and then != now:
-            text = json_text.delete(text, place[:depth])
+            text = json_edit.delete(text, place[:depth])
     return text
 
 
@@ -76,12 +76,12 @@ class JsonServer(NamedTuple):
     typed: bool = False
 
     def _entry(self, text: str) -> Any:
-        return _inside(json_text.load(text), "mcpServers", dict).get(NAME)
+        return _inside(json_edit.load(text), "mcpServers", dict).get(NAME)
 
     def _run(self, text: str, words: list[str]) -> str:
         for key, value in (("command", words[0]), ("args", words[1:])):
             if self._entry(text)[key] != value:
-                text = json_text.put(text, ("mcpServers", NAME, key), value)
+                text = json_edit.put(text, ("mcpServers", NAME, key), value)
         return text
 
     def listed(self, text: str) -> list[str]:
@@ -91,7 +91,7 @@ class JsonServer(NamedTuple):
         present = self._entry(text)
         if present is None:
             entry = ({"type": "stdio"} if self.typed else {}) | {"command": self.words[0], "args": self.words[1:]}
-            return json_text.put(text, ("mcpServers", NAME), entry)
+            return json_edit.put(text, ("mcpServers", NAME), entry)
         if not _replaceable(present):
             raise _foreign()
         return self._run(text, self.words)
@@ -101,7 +101,7 @@ class JsonServer(NamedTuple):
             return text
         if earlier := _by_hand(self._entry(before)):
             return self._run(text, earlier)
-        return _pruned(json_text.delete(text, ("mcpServers", NAME)), before, "mcpServers")
+        return _pruned(json_edit.delete(text, ("mcpServers", NAME)), before, "mcpServers")
 
 
 class Hooks(NamedTuple):
@@ -112,51 +112,53 @@ class Hooks(NamedTuple):
 
     def _handlers(self, text: str, event: str) -> list[tuple[int, int, Any]]:
         """pu's handlers for an event, each after the position of its group and its position there."""
-        groups = _inside(_inside(json_text.load(text), "hooks", dict), event, list)
+        groups = _inside(_inside(json_edit.load(text), "hooks", dict), event, list)
         return [
             (outer, inner, handler)
             for outer, group in enumerate(groups)
             if isinstance(group, dict)
             for inner, handler in enumerate(_inside(group, "hooks", list))
-            if launch.runs(_words(handler), "hook")
+            if command_line.runs(_words(handler), "hook")
         ]
 
     def _without(self, text: str, event: str, outer: int, inner: int) -> str:
-        alone = len(json_text.load(text)["hooks"][event][outer]["hooks"]) == 1
-        return json_text.delete(text, ("hooks", event, outer) if alone else ("hooks", event, outer, "hooks", inner))
+        alone = len(json_edit.load(text)["hooks"][event][outer]["hooks"]) == 1
+        return json_edit.delete(text, ("hooks", event, outer) if alone else ("hooks", event, outer, "hooks", inner))
 
     def listed(self, text: str) -> list[str]:
         events: dict[str, list[str]] = {}
         for event in EVENTS:
             for _, _, handler in self._handlers(text, event):
-                events.setdefault(launch.shell_line(_words(handler)), []).append(event)
+                events.setdefault(command_line.shell_line(_words(handler)), []).append(event)
         return [f"Hook on {', '.join(names)}: {line}" for line, names in events.items()]
 
     def add(self, text: str) -> str:
         run: dict[str, object] = {"command": self.words[0], "args": self.words[1:]}
-        run = {"command": launch.shell_line(self.words)} if self.shell else run
+        run = {"command": command_line.shell_line(self.words)} if self.shell else run
         for event in EVENTS:
             found = self._handlers(text, event)
             for outer, inner, _ in reversed(found[1:]):
                 text = self._without(text, event, outer, inner)
             if not found:
-                end = len(json_text.load(text).get("hooks", {}).get(event, ()))
+                end = len(json_edit.load(text).get("hooks", {}).get(event, ()))
                 handler = {"type": "command", **run, "timeout": _HOOK_SECONDS}
-                text = json_text.put(text, ("hooks", event, end), {"hooks": [handler]})
+                text = json_edit.put(text, ("hooks", event, end), {"hooks": [handler]})
             elif _words(found[0][2]) != self.words:
                 outer, inner, present = found[0]
                 handler = {key: value for key, value in present.items() if key != "args" or key in run} | run
-                text = json_text.put(text, ("hooks", event, outer, "hooks", inner), handler)
+                text = json_edit.put(text, ("hooks", event, outer, "hooks", inner), handler)
         return text
 
     def withdraw(self, text: str, before: str) -> str:
         for event in EVENTS:
-            by_hand = [h for _, _, h in self._handlers(before, event) if not launch.is_generated(_words(h), "hook")]
+            by_hand = [
+                h for _, _, h in self._handlers(before, event) if not command_line.is_generated(_words(h), "hook")
+            ]
             for outer, inner, handler in reversed(self._handlers(text, event)):
-                if not launch.is_generated(_words(handler), "hook"):
+                if not command_line.is_generated(_words(handler), "hook"):
                     continue
                 if by_hand:
-                    text = json_text.put(text, ("hooks", event, outer, "hooks", inner), by_hand.pop(0))
+                    text = json_edit.put(text, ("hooks", event, outer, "hooks", inner), by_hand.pop(0))
                 else:
                     text = _pruned(self._without(text, event, outer, inner), before, "hooks", event)
         return text
@@ -167,8 +169,8 @@ class TomlServer(NamedTuple):
 
     words: list[str]
 
-    def _statements(self, text: str) -> list[toml_text.Statement]:
-        everything = toml_text.scan(text)
+    def _statements(self, text: str) -> list[toml_edit.Statement]:
+        everything = toml_edit.scan(text)
         for statement in everything:
             if statement.key in (_TABLE[:1], _TABLE) and statement.kind != "table":
                 name = ".".join(statement.key)
@@ -182,7 +184,7 @@ class TomlServer(NamedTuple):
         wanted: dict[tuple[str, ...], str | list[str]] = {("command",): words[0], ("args",): words[1:]}
         for statement in reversed(self._statements(text)):
             if (value := wanted.get(statement.key[2:], statement.value)) != statement.value:
-                text = text[: statement.span[0]] + toml_text.spelt(value) + text[statement.span[1] :]
+                text = text[: statement.span[0]] + toml_edit.spelt(value) + text[statement.span[1] :]
         return text
 
     def listed(self, text: str) -> list[str]:
@@ -193,19 +195,19 @@ class TomlServer(NamedTuple):
             if not _replaceable(self._entry(text)):
                 raise _foreign()
             return self._run(text, self.words)
-        lines = [f"[{'.'.join(_TABLE)}]", f"command = {toml_text.spelt(self.words[0])}"]
-        lines.append(f"args = {toml_text.spelt(self.words[1:])}")
+        lines = [f"[{'.'.join(_TABLE)}]", f"command = {toml_edit.spelt(self.words[0])}"]
+        lines.append(f"args = {toml_edit.spelt(self.words[1:])}")
         if os.environ.get("XDG_CONFIG_HOME"):  # Codex would withhold it, and the excluded folders are listed there.
             lines.append('env_vars = ["XDG_CONFIG_HOME"]')
         gap = [] if not text else [""] if text.endswith("\n") else ["", ""]
-        return text + json_text.newline(text).join([*gap, *lines, ""])
+        return text + json_edit.newline(text).join([*gap, *lines, ""])
 
     def withdraw(self, text: str, before: str) -> str:
         if not _is_set_up(self._entry(text)):
             return text
         if earlier := _by_hand(self._entry(before)):
             return self._run(text, earlier)
-        newline = json_text.newline(text)
+        newline = json_edit.newline(text)
         for statement in reversed(self._statements(text)):
             head = text[: statement.start]
             if statement.kind != "value" and head.endswith(newline * 2):
@@ -236,7 +238,7 @@ class Skill(NamedTuple):
         return [f"Skill of {len(text.splitlines())} lines" + (f", to run: {line}" if line else "")] if text else []
 
     def add(self, text: str) -> str:
-        return self._ending_in(launch.shell_line(self.words))
+        return self._ending_in(command_line.shell_line(self.words))
 
     def withdraw(self, text: str, before: str) -> str:
         return text if self._line(text) is None else before if self._line(before) is None else ""
@@ -248,5 +250,5 @@ Entry = JsonServer | Hooks | TomlServer | Skill
 def is_bare(text: str) -> bool:
     """Whether a file holds nothing of anyone's."""
     with suppress(ValueError):
-        return not json_text.load(text)
+        return not json_edit.load(text)
     return False

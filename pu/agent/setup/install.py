@@ -15,10 +15,10 @@ from contextlib import suppress
 from itertools import count
 from typing import Any, NamedTuple
 
-from pu.agent import clients
-from pu.agent.entries import Entry, Skill, is_bare
+from pu.agent.setup import clients
+from pu.agent.setup.config_entries import Entry, Skill, is_bare
 from pu.model.errors import PuError
-from pu.store import files
+from pu.store import platform
 
 _UNTOUCHED = "No file was changed."
 
@@ -48,11 +48,11 @@ def _read(path: str) -> bytes | None:
     try:
         if not stat.S_ISREG(os.stat(path).st_mode):
             raise PuError("bad-config", f"{path} is not a file. {_UNTOUCHED}", "Move it away and try again.")
-        return b"".join(files.chunks(path))
+        return b"".join(platform.chunks(path))
     except FileNotFoundError:
         return None
     except OSError as error:
-        raise files.refusal(error, "read", path) from error
+        raise platform.refusal(error, "read", path) from error
 
 
 def _text(data: bytes | None) -> str:
@@ -68,7 +68,7 @@ def _encoded(text: str, like: bytes | None) -> bytes:
 
 class _Receipt:
     def __init__(self) -> None:
-        self.path = os.path.join(files.user_folder("config"), "setup.json")
+        self.path = os.path.join(platform.user_folder("config"), "setup.json")
         self.old = _read(self.path)
         self.copies: dict[str, str | None] = {}  # By config file; None if set-up made it.
         self.folders: list[str] = []  # That set-up made.
@@ -150,8 +150,8 @@ def _store(path: str, data: bytes | None) -> None:
     if data is None:
         os.remove(target)
         return
-    files.make_folder(os.path.dirname(target))
-    temporary = files.write_temporary(os.path.dirname(target), [data])
+    platform.make_folder(os.path.dirname(target))
+    temporary = platform.write_temporary(os.path.dirname(target), [data])
     try:
         if os.path.exists(target):
             status = os.stat(target)
@@ -159,9 +159,9 @@ def _store(path: str, data: bytes | None) -> None:
                 with suppress(PermissionError):
                     os.chown(temporary, status.st_uid, status.st_gid)
             os.chmod(temporary, stat.S_IMODE(status.st_mode))
-        files.move(temporary, target)
+        platform.move(temporary, target)
     finally:
-        files.discard(temporary)
+        platform.discard(temporary)
 
 
 def _carry_out(writes: list[_Write], folders: list[str]) -> None:
@@ -177,7 +177,7 @@ def _carry_out(writes: list[_Write], folders: list[str]) -> None:
                     raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
                 _store(write.path, write.new)
             except OSError as error:
-                raise files.refusal(error, "write", write.path) from error
+                raise platform.refusal(error, "write", write.path) from error
     except BaseException:
         for write in reversed(done):
             with suppress(OSError, PuError):

@@ -9,11 +9,11 @@ from typing import Any
 
 from pu.cli import arguments
 from pu.cli.console import Console
-from pu.cli.page import Page, clip, said, who
+from pu.cli.render.terminal import Page, clip, said, who
 from pu.model import limits
 from pu.model.errors import PuError
 from pu.recall.ask import Answer
-from pu.recall.graph import Association
+from pu.recall.associations import Association
 from pu.recall.hits import Fact, Hit, Turn
 
 _NOUNS = {"state": "current facts", "found": "passages", "before": "earlier captures", "after": "later captures"}

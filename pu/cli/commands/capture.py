@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 
 from pu.cli import arguments
 from pu.cli.console import Console
-from pu.cli.page import Page, moment, plural, said, size, who
+from pu.cli.render.terminal import Page, moment, plural, said, size, who
 from pu.model import limits
 from pu.model.errors import NotFoundError, quoted
 from pu.model.records import ROLES, Capture, jsonable
@@ -82,7 +82,7 @@ def show(console: Console, args: Namespace) -> int:
     if isinstance(found, Capture):
         console.show(found, lambda page: draw_capture(page, found))
         return int(found.damaged)
-    from pu.cli.pictures import draw_record
+    from pu.cli.render.records import draw_record
 
     console.show(found, lambda page: draw_record(page, found))
     return 0

@@ -6,15 +6,16 @@ from argparse import ArgumentParser, Namespace
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
-from pu.cli import arguments, wording
+from pu.cli import arguments
 from pu.cli.console import Console
-from pu.cli.page import Page
+from pu.cli.render import one_line
+from pu.cli.render.terminal import Page
 from pu.model import limits
 from pu.model.errors import PuError, UsageError
 from pu.model.vocabulary import BASES, LAYERS, SOURCE_LAYERS
 
 if TYPE_CHECKING:
-    from pu.facts.claiming import Written
+    from pu.facts.claims.write import Written
 
 _OUTCOMES = {"evidence": "already known; this is more evidence", "known": "already known"}
 
@@ -116,7 +117,7 @@ def flag(console: Console, args: Namespace) -> None:
 def _report(console: Console, written: Written) -> None:
     console.kept = True
     if written.status == "PROPOSED" and console.interactive and not console.json:
-        from pu.cli.deciding import put_to_person
+        from pu.cli.commands.proposals import put_to_person
 
         proposal = next((p for p in console.archive.pending() if p.id == written.id), None)
         if proposal and (decided := put_to_person(console, proposal, "[y]es, [n]o, or Enter for later")[1]):
@@ -134,20 +135,20 @@ def _report(console: Console, written: Written) -> None:
 
     def draw(page: Page) -> None:
         if claim := written.claim:
-            id, text = wording.claim_row(page, claim)
+            id, text = one_line.claim_row(page, claim)
             outcome = page.style(_OUTCOMES.get(written.outcome, ""), "dim")
-            page.line(page.join(wording.status(page, claim), id, text, outcome, gap="  "))
+            page.line(page.join(one_line.status(page, claim), id, text, outcome, gap="  "))
         if written.held:
             page.line(page.style(heading, "dim"))
             # APPLIED is left unsaid: it was so before this write, which may just have displaced it.
             states = (page.style(held.status.lower() * (held.status != "APPLIED"), "dim") for held in written.held)
             rows = zip(written.held, states, strict=True)
-            page.table(((*wording.claim_row(page, held), state) for held, state in rows), "  ")
+            page.table(((*one_line.claim_row(page, held), state) for held, state in rows), "  ")
 
     console.wrote(written, [written.id], draw)
     if not (console.json or console.terminal or console.on_show):
         for claim in (claim for claim in written.held if claim.current):
-            console.remark(f"{heading} {wording.what(claim)}")
+            console.remark(f"{heading} {one_line.what(claim)}")
     for remark in written.remarks:
         console.remark(remark)
     if written.status == "PROPOSED":

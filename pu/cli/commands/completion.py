@@ -6,10 +6,10 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from shlex import quote
 
-from pu.cli import grammar
+from pu.cli import completion_spec
 from pu.cli.commands import COMMANDS
+from pu.cli.completion_spec import FILE, FOLDER, Argument
 from pu.cli.console import Console
-from pu.cli.grammar import FILE, FOLDER, Argument
 
 _LOADING = """to load it in every new shell:
   bash  echo 'eval "$(pu completion bash)"' >> ~/.bashrc
@@ -118,9 +118,9 @@ def _bash_offer(one: Argument) -> str:
 
 def _bash_cases() -> Iterator[tuple[str, str]]:
     """What to offer after `COMMAND/-` (its flags), `COMMAND/--flag` (a value) and `COMMAND/N` (the Nth word)."""
-    menus = grammar.menus()
+    menus = completion_spec.menus()
     for name in (*menus, *COMMANDS):
-        found = grammar.global_flags() if name in menus else grammar.arguments_of(name)
+        found = completion_spec.global_flags() if name in menus else completion_spec.arguments_of(name)
         yield quote(f"{name}/-"), quote(" ".join(flag for one in found for flag in one.flags))
         if name in menus:
             yield quote(f"{name}/0"), quote(" ".join(menus[name]))
@@ -150,12 +150,12 @@ def _zsh_specs(one: Argument) -> Iterator[str]:
 def _zsh() -> str:
     cases = [
         f"        {quote(name)}) menu=({' '.join(quote(f'{word}:{help}') for word, help in menu.items())}) ;;"
-        for name, menu in grammar.menus().items()
+        for name, menu in completion_spec.menus().items()
     ]
     for name in COMMANDS:
-        specs = " ".join(spec for one in grammar.arguments_of(name) for spec in _zsh_specs(one))
+        specs = " ".join(spec for one in completion_spec.arguments_of(name) for spec in _zsh_specs(one))
         cases.append(f"        {quote(name)}) _arguments -S {specs}; return ;;")
-    leading = " ".join(spec for one in grammar.global_flags() for spec in _zsh_specs(one))
+    leading = " ".join(spec for one in completion_spec.global_flags() for spec in _zsh_specs(one))
     return _ZSH.replace("@GLOBAL@", leading).replace("@CASES@", "\n".join(cases))
 
 
@@ -174,9 +174,9 @@ def _fish_offer(one: Argument) -> str:
 
 
 def _fish() -> str:
-    menus, lines, valued = grammar.menus(), [], []
+    menus, lines, valued = completion_spec.menus(), [], []
     for name in (*menus, *COMMANDS):
-        found = grammar.global_flags() if name in menus else grammar.arguments_of(name)
+        found = completion_spec.global_flags() if name in menus else completion_spec.arguments_of(name)
         lines += [_fish_line(name, " -eq 0", f"-a {word}", help) for word, help in menus.get(name, {}).items()]
         for one in (one for one in found if one.flags):
             rule = [f"-l {flag[2:]}" if flag.startswith("--") else f"-s {flag[1:]}" for flag in one.flags]

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from pu.cli import arguments
 from pu.cli.console import Console
-from pu.cli.page import size
+from pu.cli.render.terminal import size
 from pu.model.errors import NotFoundError
 
 
@@ -25,7 +25,7 @@ def dashboard(console: Console, args: Namespace) -> None:
     if not archive.exists():
         raise NotFoundError("no-archive", f"There is no archive at {archive.path}.", "Try `pu demo`, or check --home.")
     if args.export is not None:
-        from pu.dashboard.standalone import export
+        from pu.dashboard.export import export
 
         done = export(archive.for_agent() if args.no_private else archive, args.export)
         console.show(done, lambda page: page.line(f"Wrote {done.path} ({size(done.size)})."))

@@ -12,11 +12,11 @@ from argparse import ArgumentParser, Namespace
 from pu.archive import Archive
 from pu.cli.console import Console
 from pu.cli.main import dispatch
-from pu.cli.page import Page
-from pu.dashboard import sample
+from pu.cli.render.terminal import Page
+from pu.dashboard import demo_archive
 from pu.model.errors import PuError
 from pu.model.time import DAY, utc
-from pu.store import clock, files, home
+from pu.store import clock, location, platform
 
 
 def demo_arguments(parser: ArgumentParser) -> None:
@@ -58,10 +58,10 @@ def _tour(console: Console, archive: Archive) -> None:
 
 
 def demo(console: Console, args: Namespace) -> None:
-    root = home.absolute(args.to) if args.to is not None else tempfile.mkdtemp(prefix="pu-demo-")
-    if files.names(root):
+    root = location.absolute(args.to) if args.to is not None else tempfile.mkdtemp(prefix="pu-demo-")
+    if platform.names(root):
         raise PuError("exists", f"{root} is not empty.", "Name a new folder, or leave --to out.")
-    archive = sample.build(root)
+    archive = demo_archive.build(root)
     join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     command = join([*_invocation(), "dashboard", "--home", root])
     if console.json:

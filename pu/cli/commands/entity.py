@@ -5,15 +5,16 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from pu.cli import arguments, pictures, wording
-from pu.cli.captures import draw_captures
+from pu.cli import arguments
+from pu.cli.commands.capture import draw_captures
 from pu.cli.console import Console
-from pu.cli.page import Page
+from pu.cli.render import one_line, records
+from pu.cli.render.terminal import Page
 from pu.model.errors import UsageError, quoted
 from pu.model.vocabulary import ENTITY_TYPES
 
 if TYPE_CHECKING:
-    from pu.facts.naming import Named
+    from pu.facts.entities.edit import Named
 
 _KNOWN = "a name or an alias; you are `me`"
 
@@ -112,7 +113,7 @@ def entity_show_arguments(parser: ArgumentParser) -> None:
 
 def entity_show(console: Console, args: Namespace) -> None:
     found = console.archive.entity(args.entity, as_of=args.as_of, on=args.on)
-    console.show(found, lambda page: pictures.draw_entity_page(page, found))
+    console.show(found, lambda page: records.draw_entity_page(page, found))
 
 
 def entity_list_arguments(parser: ArgumentParser) -> None:
@@ -153,15 +154,15 @@ def card(console: Console, args: Namespace) -> None:
 
     def draw(page: Page) -> None:
         page.heading(" and ".join(entity.name for entity in found.entities))
-        rows = [("linked", pictures.link_text(found.entities[0].name, link)) for link in found.links]
+        rows = [("linked", records.link_text(found.entities[0].name, link)) for link in found.links]
         rows += [(f"same {field}", value) for field, value in found.shared.items()]
         rows += [("both linked to", ", ".join(found.common))] if found.common else []
         page.table(((page.style(name, "dim"), text) for name, text in rows), "  ")
         for layer, claims in found.claims.items():
-            wording.draw_claims(page, wording.HEADINGS[layer], claims)
+            one_line.draw_claims(page, one_line.HEADINGS[layer], claims)
         if found.followups:
             page.heading("Follow-ups")
-            wording.draw_followups(page, found.followups, "  ")
+            one_line.draw_followups(page, found.followups, "  ")
         if found.captures:
             page.heading("Latest captures")
             draw_captures(page, found.captures[::-1], "  ")

@@ -6,9 +6,9 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from pu.cli import arguments
-from pu.cli.asking import add_budget, budgeted, draw_facts, draw_hit, draw_left_out
+from pu.cli.commands.ask import add_budget, budgeted, draw_facts, draw_hit, draw_left_out
 from pu.cli.console import Console
-from pu.cli.page import Page, plural, said
+from pu.cli.render.terminal import Page, plural, said
 from pu.model import limits
 from pu.model.errors import PuError
 from pu.model.vocabulary import VERDICTS

@@ -5,11 +5,12 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from pu.cli import arguments, wording
-from pu.cli.captures import draw_captures
-from pu.cli.claims import stated
+from pu.cli import arguments
+from pu.cli.commands.capture import draw_captures
+from pu.cli.commands.claims import stated
 from pu.cli.console import Console
-from pu.cli.page import Page
+from pu.cli.render import one_line
+from pu.cli.render.terminal import Page
 from pu.model import limits
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def _wrote(console: Console, followup: Followup) -> None:
-    console.wrote(followup, [followup.id], lambda page: wording.draw_followups(page, [followup]))
+    console.wrote(followup, [followup.id], lambda page: one_line.draw_followups(page, [followup]))
 
 
 def _list(console: Console, followups: list[Followup], none: str) -> None:
@@ -25,7 +26,7 @@ def _list(console: Console, followups: list[Followup], none: str) -> None:
         console.show_list(
             "followups",
             followups,
-            lambda page: wording.draw_followups(page, followups) if followups else page.line(none),
+            lambda page: one_line.draw_followups(page, followups) if followups else page.line(none),
         )
 
 

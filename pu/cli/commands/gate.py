@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from pu.cli import arguments
 from pu.cli.console import Console
 from pu.model import limits
-from pu.text.gate import judge
+from pu.text.gate.rules import judge
 
 
 def gate_arguments(parser: ArgumentParser) -> None:

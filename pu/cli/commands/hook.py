@@ -8,7 +8,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 from contextlib import suppress
 
-from pu.agent import hook as hooks
+from pu.agent.hook import events as hooks
 from pu.cli.console import Console
 from pu.model.errors import PuError, quoted
 from pu.store import clock

@@ -7,15 +7,15 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from pu.cli import arguments
+from pu.cli.commands.review import NOUNS
 from pu.cli.console import Console
-from pu.cli.page import Page, moment, plural
-from pu.cli.tending import NOUNS
-from pu.importers.formats import FORMATS
+from pu.cli.render.terminal import Page, moment, plural
+from pu.importers.formats.registry import FORMATS
 from pu.model import limits
 from pu.model.errors import UsageError
 
 if TYPE_CHECKING:
-    from pu.importers.importing import Imported
+    from pu.importers.pipeline.run import Imported
 
 _NOTICES = 20
 

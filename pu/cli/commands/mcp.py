@@ -6,16 +6,16 @@ import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from pu.agent.protocol import Server
+from pu.agent.mcp.server import Server
 from pu.cli.console import Console, lock_timeout
 
 if TYPE_CHECKING:
-    from pu.agent.tools import Tools
+    from pu.agent.mcp.tools import Tools
 
 
 def mcp(console: Console, args: Namespace) -> None:
     def open_tools() -> Tools:
-        from pu.agent.tools import Tools
+        from pu.agent.mcp.tools import Tools
         from pu.archive import Archive
 
         return Tools(lambda: Archive(console.root, timeout=lock_timeout()))

@@ -5,10 +5,11 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, Namespace
 
-from pu.cli import arguments, wording
+from pu.cli import arguments
 from pu.cli.console import Console
-from pu.cli.page import Page, plural
-from pu.facts.gate import Decided, Proposal
+from pu.cli.render import one_line
+from pu.cli.render.terminal import Page, plural
+from pu.facts.claims.proposals import Decided, Proposal
 from pu.model.errors import PuError, UsageError
 from pu.model.records import jsonable
 
@@ -21,13 +22,13 @@ def draw_proposal(page: Page, proposal: Proposal) -> None:
     subject = page.style(" · ".join(filter(None, (claim.entity, claim.field))), "bold")
     page.line(page.join(page.id(claim.id), subject, source, page.style("stale" * proposal.stale, "bad"), gap="  "))
     rows = [
-        ("old", page.join(wording.value(old), page.style(wording.dates(old), "dim"), gap="  "))
+        ("old", page.join(one_line.value(old), page.style(one_line.dates(old), "dim"), gap="  "))
         for old in proposal.displaced
     ]
-    new = wording.value(claim) if claim.kind == "PATCH" else wording.what(claim, entity=False)
-    rows.append(("new", page.join(page.style(new, "good"), page.style(wording.dates(claim), "dim"), gap="  ")))
-    rows += [("quote", wording.quote(page, quote)) for quote in claim.quotes]
-    rows += [("doubt", wording.doubts(page, claim))] if claim.flags else []
+    new = one_line.value(claim) if claim.kind == "PATCH" else one_line.what(claim, entity=False)
+    rows.append(("new", page.join(page.style(new, "good"), page.style(one_line.dates(claim), "dim"), gap="  ")))
+    rows += [("quote", one_line.quote(page, quote)) for quote in claim.quotes]
+    rows += [("doubt", one_line.doubts(page, claim))] if claim.flags else []
     page.table(((page.style(name, "dim"), text) for name, text in rows), "  ")
 
 
@@ -98,10 +99,10 @@ def _go_through(console: Console, count: int) -> None:
 def _draw_decided(page: Page, decided: Decided) -> None:
     same = page.style("" if decided.changed else "(it was already)", "dim")
     if claim := decided.claim:
-        state = page.style("RESOLVED", "good") if claim.reason == "resolved" else wording.status(page, claim)
-        page.line(page.join(state, *wording.claim_row(page, claim), same, gap="  "))
+        state = page.style("RESOLVED", "good") if claim.reason == "resolved" else one_line.status(page, claim)
+        page.line(page.join(state, *one_line.claim_row(page, claim), same, gap="  "))
         if claim.kind == "PATCH" and not claim.current:
-            page.line("  now: ", wording.value(decided.current) if decided.current else "no value")
+            page.line("  now: ", one_line.value(decided.current) if decided.current else "no value")
     else:
         outcome = "is back" if decided.status == "APPLIED" else "is reverted"
         page.line(page.id(decided.id), f"  The {_NOUNS.get(decided.type, decided.type)} {outcome}.")

@@ -5,9 +5,10 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from pu.cli import arguments, pictures, wording
+from pu.cli import arguments
 from pu.cli.console import Console
-from pu.cli.page import Page
+from pu.cli.render import one_line, records
+from pu.cli.render.terminal import Page
 from pu.model.errors import quoted
 from pu.model.vocabulary import LAYERS
 
@@ -31,7 +32,7 @@ def replay(console: Console, args: Namespace) -> None:
             page.table(_change_row(page, change) for change in found.changes)
         else:
             for picture in found.entities:
-                pictures.draw_picture(page, picture)
+                records.draw_picture(page, picture)
         if not page.lines:
             page.line(
                 "Nothing has changed." if args.changed_since else f"Nothing {'was' if args.as_of else 'is'} known yet."
@@ -45,7 +46,7 @@ def _change_row(page: Page, change: Change) -> tuple[str, ...]:
     if change.field:
         text = f"{change.field}: {before.value if before else '(none)'} → {after.value if after else '(none)'}"
     else:
-        text = "".join(f"{sign} {wording.what(c, entity=False)}" for sign, c in (("−", before), ("+", after)) if c)
+        text = "".join(f"{sign} {one_line.what(c, entity=False)}" for sign, c in (("−", before), ("+", after)) if c)
     return page.id(next(claim.id for claim in (after, before) if claim)), change.entity, text
 
 
@@ -63,12 +64,12 @@ def history(console: Console, args: Namespace) -> None:
         for layer in LAYERS:
             chosen = [claim for claim in claims if claim.layer == layer]
             if chosen and layer != "fact":
-                page.heading(wording.HEADINGS[layer])
+                page.heading(one_line.HEADINGS[layer])
             for claim in chosen:
-                id, text = wording.claim_row(page, claim, entity=False)
-                state = page.join(wording.status(page, claim), " " * (10 - len(claim.status)))
+                id, text = one_line.claim_row(page, claim, entity=False)
+                state = page.join(one_line.status(page, claim), " " * (10 - len(claim.status)))
                 page.line(page.join(id, state, text, page.style(claim.source_layer, "dim"), gap="  "))
-                pictures.draw_evidence(page, claim, "    ")
+                records.draw_evidence(page, claim, "    ")
         if not claims:
             page.line("No claims.")
 
@@ -95,7 +96,7 @@ def timeline_arguments(parser: ArgumentParser) -> None:
 def event_row(page: Page, event: Event) -> tuple[str, ...]:
     until = event.claim.until and f"until {event.claim.until.day()}"
     extra = page.style(", ".join(filter(None, (until, "inferred" * (event.basis == "inferred"), event.phase))), "dim")
-    text = page.join(wording.what(event.claim), extra, wording.doubts(page, event.claim), gap="  ")
+    text = page.join(one_line.what(event.claim), extra, one_line.doubts(page, event.claim), gap="  ")
     return event.date.day() if event.date else "", page.id(event.id), text
 
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from pu.cli import arguments
 from pu.cli.console import Console
-from pu.cli.page import Page, plural
+from pu.cli.render.terminal import Page, plural
 from pu.model.errors import NotFoundError
 
 if TYPE_CHECKING:
-    from pu.upkeep.forget import Forgotten
+    from pu.upkeep.forget.request import Forgotten
 
 NOUNS = {
     "batch": "import",
@@ -30,7 +30,7 @@ def review_arguments(parser: ArgumentParser) -> None:
 
 
 def review(console: Console, args: Namespace) -> int:
-    from pu.cli.upkeep import draw_report
+    from pu.cli.commands.validate import draw_report
     from pu.upkeep.findings import Report
 
     found = console.archive.review()
@@ -82,7 +82,7 @@ def forget_arguments(parser: ArgumentParser) -> None:
 
 
 def _draw_forgotten(page: Page, done: Forgotten) -> None:
-    from pu.upkeep.forget import INCIDENTAL
+    from pu.upkeep.forget.request import INCIDENTAL
 
     listed = {kind: count for kind, count in done.counts.items() if kind not in INCIDENTAL}
     parts = [plural(count, NOUNS.get(kind, kind)) for kind, count in listed.items()]

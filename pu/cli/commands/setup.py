@@ -7,9 +7,9 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from pu.cli.console import Console
-from pu.cli.page import Page
+from pu.cli.render.terminal import Page
 from pu.model.errors import UsageError
-from pu.store import home
+from pu.store import location
 
 
 def setup_home_arguments(parser: ArgumentParser) -> None:
@@ -20,10 +20,10 @@ def setup_home(console: Console, args: Namespace) -> None:
     if args.path is None:
         console.show({"home": console.root}, lambda page: page.line(console.root))
         return
-    root = home.save_home(args.path)
+    root = location.save_home(args.path)
     console.show({"home": root}, lambda page: page.line(f"The archive's default home is now {root}."))
-    if os.environ.get("PU_HOME") and home.locate() != root:
-        console.remark(f"PU_HOME is set, and comes first: {home.locate()}.")
+    if os.environ.get("PU_HOME") and location.locate() != root:
+        console.remark(f"PU_HOME is set, and comes first: {location.locate()}.")
 
 
 def _client_arguments(parser: ArgumentParser) -> None:
@@ -32,8 +32,8 @@ def _client_arguments(parser: ArgumentParser) -> None:
 
 
 def _client(client: str, console: Console, args: Namespace) -> None:
-    from pu.agent.clients import CLIENTS
-    from pu.agent.setup import set_up
+    from pu.agent.setup.clients import CLIENTS
+    from pu.agent.setup.install import set_up
 
     result = set_up(client, console.root, remove=args.remove, dry_run=args.dry_run)
     changes = [change for change in result.changes if change.action != "keep"]
@@ -75,13 +75,13 @@ def setup_exclude(console: Console, args: Namespace) -> None:
     if args.folder is None and args.remove:
         raise UsageError("usage", "--remove needs a folder.", "`pu setup exclude` lists them.")
     if args.folder is not None:
-        folder = home.absolute(args.folder)
-        (home.include if args.remove else home.exclude)(folder)
-        if args.remove and home.is_within(folder, home.excluded_folders()):
+        folder = location.absolute(args.folder)
+        (location.include if args.remove else location.exclude)(folder)
+        if args.remove and location.is_within(folder, location.excluded_folders()):
             console.remark(f"{folder} is still inside another excluded folder.")
         elif not args.remove and not os.path.isdir(folder):
             console.remark(f"There is no folder {folder} yet.")
-    folders = home.excluded_folders()
+    folders = location.excluded_folders()
 
     def draw(page: Page) -> None:
         page.line("Nothing is captured or recalled in:" if folders else "No folder is excluded.")
@@ -96,7 +96,7 @@ def setup_strict_arguments(parser: ArgumentParser) -> None:
 
 def setup_strict(console: Console, args: Namespace) -> None:
     if args.state:
-        home.save_settings(strict=args.state == "on")
-    strict = home.is_strict()
+        location.save_settings(strict=args.state == "on")
+    strict = location.is_strict()
     state = "on: an agent that leaves a capture open is sent back once" if strict else "off"
     console.show({"strict": strict}, lambda page: page.line(f"Strict mode is {state}."))

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from pu.cli import arguments
 from pu.cli.console import Console
-from pu.cli.page import Page, moment, plural, size
+from pu.cli.render.terminal import Page, moment, plural, size
 from pu.model.errors import UsageError
 
 if TYPE_CHECKING:
-    from pu.upkeep.restore import Restored
-    from pu.upkeep.snapshots import Cut, Listing
+    from pu.upkeep.backup.restore import Restored
+    from pu.upkeep.backup.snapshot import Cut, Listing
 
 _SHOWN = 20
 _NOT_DUE = {"unchanged": "nothing has changed since", "too-soon": "it is less than seven days since"}

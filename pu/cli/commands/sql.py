@@ -10,10 +10,10 @@ from collections.abc import Sequence
 
 from pu.cli import arguments
 from pu.cli.console import Console
-from pu.cli.page import Page, clip, harmless
+from pu.cli.render.terminal import Page, clip, harmless
 from pu.facts.sql import TABLES
 from pu.model import limits
-from pu.model.spreadsheet import guarded
+from pu.text.csv_safety import guarded
 
 
 def sql_arguments(parser: ArgumentParser) -> None:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from pu.cli import arguments
 from pu.cli.console import Console
-from pu.cli.page import Page, moment, plural, size
+from pu.cli.render.terminal import Page, moment, plural, size
 
 if TYPE_CHECKING:
+    from pu.upkeep.backup.repair import Repaired
     from pu.upkeep.findings import Report
-    from pu.upkeep.repair import Repaired
 
 
 def status(console: Console, args: Namespace) -> None:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from pu.cli.page import Page, Styled, clip, said, who
+from pu.cli.render.terminal import Page, Styled, clip, said, who
 
 if TYPE_CHECKING:
+    from pu.facts.claims.result import Claim, Quote
     from pu.facts.followups import Followup
-    from pu.facts.shapes import Claim, Quote
 
 HEADINGS = {
     "fact": "Statements",

@@ -5,16 +5,16 @@ from __future__ import annotations
 import json
 from typing import TYPE_CHECKING
 
-from pu.cli import wording
-from pu.cli.page import Page, moment
+from pu.cli.render import one_line
+from pu.cli.render.terminal import Page, moment
 from pu.model.vocabulary import LAYERS
 
 if TYPE_CHECKING:
+    from pu.facts.claims.result import Claim
+    from pu.facts.entities.links import Link
+    from pu.facts.entities.pages import EntityPage, Stored
     from pu.facts.followups import Followup
-    from pu.facts.links import Link
-    from pu.facts.pages import EntityPage, Stored
     from pu.facts.replay import Picture
-    from pu.facts.shapes import Claim
 
 _DONE = {
     "confirm": "confirmed", "reject": "rejected", "revert": "reverted",
@@ -31,7 +31,7 @@ def link_text(name: str, link: Link) -> str:
 def _draw_section(page: Page, heading: str, claims: list[Claim]) -> None:
     if claims:
         page.line("  ", page.style(heading, "dim"))
-        rows = (wording.claim_row(page, c, entity=len(c.entities) > 1, labels=c.status == "PROPOSED") for c in claims)
+        rows = (one_line.claim_row(page, c, entity=len(c.entities) > 1, labels=c.status == "PROPOSED") for c in claims)
         page.table(rows, _INSIDE)
 
 
@@ -46,13 +46,13 @@ def draw_picture(page: Page, picture: Picture) -> None:
     page.line(page.join(page.style(picture.name, "bold"), page.style("; ".join(filter(None, about)), "dim"), gap="  "))
     rows = []
     for field, claim in picture.fields.items():
-        parts = (wording.value(claim), page.style(wording.dates(claim), "dim"), wording.doubts(page, claim))
+        parts = (one_line.value(claim), page.style(one_line.dates(claim), "dim"), one_line.doubts(page, claim))
         rows.append((page.id(claim.id), field, page.join(*parts, gap="  ")))
     page.table(rows, "  ")
     shown = [*picture.fields.values(), *(claim for claims in picture.statements.values() for claim in claims)]
     beside = {flag.id for claim in shown for flag in claim.flags}
     for layer, claims in picture.statements.items():
-        _draw_section(page, wording.HEADINGS[layer], claims)
+        _draw_section(page, one_line.HEADINGS[layer], claims)
     for heading, claims in {
         "Still to come": picture.upcoming,
         "Notes": picture.notes,
@@ -67,11 +67,11 @@ def draw_picture(page: Page, picture: Picture) -> None:
         page.table(((page.id(link.id), link_text(picture.name, link)) for link in picture.links), _INSIDE)
     if picture.followups:
         page.line("  ", page.style("Follow-ups", "dim"))
-        wording.draw_followups(page, picture.followups, _INSIDE)
+        one_line.draw_followups(page, picture.followups, _INSIDE)
 
 
 def draw_entity_page(page: Page, found: EntityPage) -> None:
-    from pu.cli.captures import draw_captures
+    from pu.cli.commands.capture import draw_captures
 
     draw_picture(page, found.entity)
     if found.names:
@@ -85,7 +85,7 @@ def draw_entity_page(page: Page, found: EntityPage) -> None:
 def draw_evidence(page: Page, claim: Claim, indent: str) -> None:
     """The words that a claim rests on, and who decided what."""
     for quote in claim.quotes:
-        page.line(indent, wording.quote(page, quote))
+        page.line(indent, one_line.quote(page, quote))
     for decision in claim.decisions:
         text = f"{_DONE[decision.action]} by {decision.by}, {moment(decision.recorded)}"
         page.line(indent, page.style(text + (f": {decision.reason}" if decision.reason else ""), "dim"))
@@ -99,14 +99,14 @@ def draw_evidence(page: Page, claim: Claim, indent: str) -> None:
 def draw_claim(page: Page, claim: Claim) -> None:
     rows = {
         "claim": page.style(claim.id, "id"),
-        "says": wording.what(claim),
-        "status": page.join(wording.status(page, claim), claim.reason or "", gap="  "),
-        "when": wording.dates(claim),
+        "says": one_line.what(claim),
+        "status": page.join(one_line.status(page, claim), claim.reason or "", gap="  "),
+        "when": one_line.dates(claim),
         "corrects": claim.corrects and page.id(claim.corrects),
         "about": claim.target and page.id(claim.target),
         "source": f"{claim.source_layer}, confidence {claim.confidence:g}, salience {claim.salience}",
         "recorded": moment(claim.recorded),
-        "doubts": wording.doubts(page, claim),
+        "doubts": one_line.doubts(page, claim),
         "notes": "; ".join(note.text for note in claim.notes),
     }
     page.table((page.style(name, "dim"), text) for name, text in rows.items() if text)
@@ -115,12 +115,13 @@ def draw_claim(page: Page, claim: Claim) -> None:
 
 
 def draw_record(page: Page, found: Claim | EntityPage | Followup | Stored) -> None:
-    from pu.facts import followups, pages
+    from pu.facts import followups
+    from pu.facts.entities import pages
 
     if isinstance(found, pages.EntityPage):
         draw_entity_page(page, found)
     elif isinstance(found, followups.Followup):
-        wording.draw_followups(page, [found])
+        one_line.draw_followups(page, [found])
     elif isinstance(found, pages.Stored):
         rows = [(found.type, found.id), ("recorded", moment(found.recorded))]
         rows += [(name, json.dumps(value, ensure_ascii=False)) for name, value in found.body.items()]

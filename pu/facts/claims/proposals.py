@@ -3,9 +3,9 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from pu.facts.memory import Memory
-from pu.facts.requests import choice, optional
-from pu.facts.shapes import Claim, present, present_all
+from pu.facts.claims.request import choice, optional
+from pu.facts.claims.result import Claim, present, present_all
+from pu.facts.state import Memory
 from pu.model import fields, limits
 from pu.model.claims import PROPOSAL_LIFE, Standing
 from pu.model.errors import NotFoundError, PuError, quoted

@@ -3,9 +3,9 @@
 from pu.model import limits
 from pu.model.errors import PuError, UsageError, quoted
 from pu.model.records import Body, Capture
-from pu.store.capturing import Words, add_words
+from pu.store.captures import Words, add_words
 from pu.store.draft import Draft
-from pu.store.view import View
+from pu.store.index.view import View
 
 
 def whole(source: Capture) -> Body:

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from pu.facts.memory import Memory
+from pu.facts.state import Memory
 from pu.model import claims
 from pu.model.claims import Standing
 from pu.model.records import Body
 from pu.model.time import When, utc
-from pu.store.view import View
+from pu.store.index.view import View
 
 
 class Quote(NamedTuple):

@@ -1,6 +1,6 @@
 """How much a record matters now: its salience, what feedback has made of it, and whether it has faded."""
 
-from pu.facts.memory import Memory
+from pu.facts.state import Memory
 from pu.model.claims import Standing, made
 from pu.model.records import Capture, Record
 from pu.model.time import DAY

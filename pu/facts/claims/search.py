@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from heapq import nlargest
 from math import log
 
-from pu.facts.memory import Memory
+from pu.facts.state import Memory
 from pu.model.claims import Standing
 from pu.model.entities import Entity
-from pu.store.subjects import content_terms
+from pu.store.index.keys import content_terms
 
 _PER_TERM = 2000  # The latest claims that one term brings up.
 

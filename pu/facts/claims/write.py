@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
-from pu.facts import closing, gate, naming, quoting, search
-from pu.facts.memory import Memory, looks_like_id
-from pu.facts.requests import Request, checked, fingerprint
-from pu.facts.shapes import Claim, present, present_all, quotes
+from pu.facts import open_captures
+from pu.facts.claims import proposals, search
+from pu.facts.claims import quotes as quoting
+from pu.facts.claims.request import Request, checked, fingerprint
+from pu.facts.claims.result import Claim, present, present_all, quotes
+from pu.facts.entities import edit
+from pu.facts.state import Memory, looks_like_id
 from pu.model import fields
 from pu.model.claims import Standing
 from pu.model.errors import NotFoundError, PuError, quoted
@@ -15,7 +18,7 @@ from pu.model.time import When, local, utc
 from pu.model.vocabulary import ME
 from pu.store import clock
 from pu.store.draft import Draft, new_body
-from pu.store.subjects import content_terms, statement_key
+from pu.store.index.keys import content_terms, statement_key
 
 
 class Written(NamedTuple):
@@ -54,25 +57,25 @@ def write(draft: Draft, request: Request) -> Written:
         id, outcome = known.id, _add_evidence(draft, request, new, known)
         remarks += _not_taken(request, new, known)
         if known.state == "proposed" and (by := _let_through(memory, request, new, others, known)):
-            gate.confirm(draft, known.id, force=True, by=by)
+            proposals.confirm(draft, known.id, force=True, by=by)
     else:
         _check_hypothesis(body, sources)
         id, outcome = new.id, "new"
         _add_claim(draft, request, new, others)
     if outcome in ("known", "rejected"):
         for source in sources:
-            closing.close_if_open(draft, source, f"nothing new, see {id}")
+            open_captures.close_if_open(draft, source, f"nothing new, see {id}")
     draft.name_write(request.key, asked, [id])
     return _result(draft, id, outcome, [claim for claim in held if claim.id != id], remarks)
 
 
 def _result(draft: Draft, id: str, outcome: str, held: list[Claim], remarks: list[str]) -> Written:
     memory = Memory(draft.view)
-    standing = gate.named_claim(memory, id, hidden=True)
+    standing = proposals.named_claim(memory, id, hidden=True)
     claim = present(memory, standing)
     if not memory.shows(standing):  # Even its status would tell an agent that it had guessed a private value.
         return Written(id, "PROPOSED", "new", None, [], [])
-    remarks = remarks + gate.why_not_current(memory, standing)
+    remarks = remarks + proposals.why_not_current(memory, standing)
     after = fields.winner(memory.rivals(standing), standing.end) if standing.until else None
     if after and after.value == standing.value and after.start < standing.end and memory.shows(after):
         remarks.append("An earlier claim has the same value, and goes on after that. To end it: --unset --since DATE.")
@@ -88,7 +91,7 @@ def _typed(request: Request) -> str:
 def _body(draft: Draft, request: Request, sources: list[Capture], remarks: list[str]) -> Body:
     memory, now = Memory(draft.view), draft.view.now
     target = _target(memory, request)
-    corrected = gate.named_claim(memory, request.corrects) if request.corrects else None
+    corrected = proposals.named_claim(memory, request.corrects) if request.corrects else None
     since, until, on = (clock.when(date, now, None) for date in (request.since, request.until, request.on))
     said = sources[0].at if sources else When(local(utc(now)))
     private = request.private or any(source.private for source in sources)
@@ -98,8 +101,8 @@ def _body(draft: Draft, request: Request, sources: list[Capture], remarks: list[
         said = corrected.said or When(utc(corrected.start))
     names = [*([] if target else [request.subject]), *request.about]
     if request.kind != "PATCH" and not sources:
-        names += naming.at_names(request.value or "")
-    ids = [naming.ensure(draft, name, remarks, private=private).id for name in names]
+        names += edit.at_names(request.value or "")
+    ids = [edit.ensure(draft, name, remarks, private=private).id for name in names]
     dates = {"since": since, "until": until, "on": on, "said": said}
     body = new_body(
         "claim",
@@ -132,7 +135,7 @@ def _target(memory: Memory, request: Request) -> Standing | None:
     if request.kind in ("PATCH", "ASSERT") or not looks_like_id(typed, 4) or memory.called(typed):
         return None
     try:
-        return gate.named_claim(memory, typed)
+        return proposals.named_claim(memory, typed)
     except NotFoundError:
         if looks_like_id(typed):
             raise
@@ -292,12 +295,12 @@ def _let_through(
     """Who applies a proposal on the strength of this request, if anyone does. It may be the request's own claim."""
     if request.yes:
         return "owner"
-    if not gate.is_sure(new) or "corrects" in proposal.body or _dates(proposal) != _dates(new):
+    if not proposals.is_sure(new) or "corrects" in proposal.body or _dates(proposal) != _dates(new):
         return None
     effect = _effect(others, proposal)
     if not effect.changes:  # It waited only because it was unsure, and this would have applied at once.
         return "evidence"
-    return "policy" if gate.policy_allows(memory, new, [c for c in others if c.id in effect.displaces]) else None
+    return "policy" if proposals.policy_allows(memory, new, [c for c in others if c.id in effect.displaces]) else None
 
 
 def _add_claim(draft: Draft, request: Request, new: Standing, others: list[Standing]) -> None:
@@ -308,7 +311,7 @@ def _add_claim(draft: Draft, request: Request, new: Standing, others: list[Stand
     body["quotes"] = _own_source(draft, request, new)
     if effect.displaces:
         body["displaces"] = effect.displaces
-    if gate.is_sure(new) and not effect.changes:
+    if proposals.is_sure(new) and not effect.changes:
         body["status"] = "APPLIED"
     draft.extend([body])
     if body["status"] == "PROPOSED" and (by := _let_through(Memory(draft.view), request, new, others, new)):

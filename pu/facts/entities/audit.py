@@ -7,10 +7,10 @@ from datetime import datetime
 from typing import NamedTuple
 
 from pu.facts import followups, replay
+from pu.facts.claims.result import Claim, present_all
+from pu.facts.entities.links import Link, links_of
 from pu.facts.followups import Followup
-from pu.facts.links import Link, links_of
-from pu.facts.memory import Memory
-from pu.facts.shapes import Claim, present_all
+from pu.facts.state import Memory
 from pu.model.claims import FOREVER, Standing
 from pu.model.entities import Entity
 from pu.model.time import utc

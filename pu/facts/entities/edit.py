@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pu.facts.memory import Memory, looks_like_id
-from pu.facts.requests import choice, required, several
+from pu.facts.claims.request import choice, required, several
+from pu.facts.state import Memory, looks_like_id
 from pu.model import limits
 from pu.model.entities import Entity
 from pu.model.errors import PuError, quoted

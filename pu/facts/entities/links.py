@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pu.facts.memory import Memory
+from pu.facts.state import Memory
 from pu.model.entities import Entity
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from pu.facts.memory import Memory
+from pu.facts.state import Memory
 from pu.model.entities import Entity
 from pu.model.names import OWNER_NAMES, name_key
 from pu.model.records import Capture
-from pu.store.postings import SPEAKER, holding_all, positions
-from pu.store.view import View
-from pu.text.colours import blanked
-from pu.text.stopwords import STOP
+from pu.store.index.postings import SPEAKER, holding_all, positions
+from pu.store.index.view import View
+from pu.text.ansi import blanked
+from pu.text.lexicon.stopwords import STOP
 from pu.text.tokenizer import fold, is_cjk, terms
 
 

@@ -5,13 +5,14 @@ from datetime import datetime
 from itertools import islice
 from typing import NamedTuple
 
-from pu.facts import followups, mentions, replay
+from pu.facts import followups, replay
+from pu.facts.claims.request import choice
+from pu.facts.claims.result import Claim, present, present_all
+from pu.facts.entities import mentions
+from pu.facts.entities.links import Link, links_of
 from pu.facts.followups import Followup
-from pu.facts.links import Link, links_of
-from pu.facts.memory import Memory
 from pu.facts.replay import Picture
-from pu.facts.requests import choice
-from pu.facts.shapes import Claim, present, present_all
+from pu.facts.state import Memory
 from pu.model.entities import Entity
 from pu.model.errors import NotFoundError, PuError, quoted
 from pu.model.names import name_key

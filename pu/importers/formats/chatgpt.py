@@ -6,11 +6,11 @@ import json
 import re
 from collections.abc import Iterator
 
-from pu.importers import chats
-from pu.importers.chats import Fields, fields, label, listed, string
-from pu.importers.entries import MALFORMED
+from pu.importers.formats.shared import assistant_json
+from pu.importers.formats.shared.assistant_json import Fields, fields, label, listed, string
 from pu.importers.message import Item, Message, Probe, ReadOptions, Skipped
-from pu.importers.source import Source
+from pu.importers.readers.sanitize import MALFORMED
+from pu.importers.readers.source import Source
 
 _CONTEXT = ("user_editable_context", "model_editable_context", "app_pairing_content", "system_error")
 _WORKINGS = ("thoughts", "reasoning_recap", "code", "execution_output", "computer_output")
@@ -18,11 +18,13 @@ _MARKUP = re.compile("\ue200([^\ue200\ue201]*)\ue201|[\ue203\ue204\ue206]|ã€[^ã
 
 
 def recognises(probe: Probe) -> bool:
-    return chats.has_keys(probe.head, "mapping", "current_node|author|parent|children")
+    return assistant_json.has_keys(probe.head, "mapping", "current_node|author|parent|children")
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Item]:
-    return chats.conversations(source, options, lambda conversation: _conversation(conversation, options.everything))
+    return assistant_json.conversations(
+        source, options, lambda conversation: _conversation(conversation, options.everything)
+    )
 
 
 def _conversation(conversation: Fields, everything: bool) -> Iterator[Item]:
@@ -74,17 +76,17 @@ def _message(message: Fields, key: str, session: str | None) -> Message | Skippe
         return MALFORMED
     hidden = metadata.get("is_visually_hidden_from_conversation") or metadata.get("is_user_system_message")
     if role in ("system", "developer") or hidden or kind in _CONTEXT:
-        return chats.NOTICE
+        return assistant_json.NOTICE
     if role not in ("user", "assistant"):
-        return chats.TOOL
+        return assistant_json.TOOL
     aside = message.get("recipient") not in (None, "", "all") or message.get("channel") == "analysis"
     if aside or (role == "assistant" and (kind in _WORKINGS or kind.startswith("tether_"))):
-        return chats.TOOL
+        return assistant_json.TOOL
     parts = fields(content).get("parts")
     text = "\n".join(filter(None, map(_part, listed(parts) or [parts or content])))
     if role == "assistant":
         text = _MARKUP.sub(_shown, text)
-    return chats.said(text, role, label(message.get("id"), key), session, message.get("create_time"))
+    return assistant_json.said(text, role, label(message.get("id"), key), session, message.get("create_time"))
 
 
 def _part(part: object) -> str:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from pu.importers import chats
-from pu.importers.chats import Fields, fields, label, listed, string
-from pu.importers.entries import MALFORMED
+from pu.importers.formats.shared import assistant_json
+from pu.importers.formats.shared.assistant_json import Fields, fields, label, listed, string
 from pu.importers.message import Item, Probe, ReadOptions, Skipped
-from pu.importers.source import Source
+from pu.importers.readers.sanitize import MALFORMED
+from pu.importers.readers.source import Source
 
 _ROLES = {"human": "user", "user": "user", "assistant": "assistant"}
 _PLACEHOLDER = re.compile(
@@ -18,11 +18,11 @@ _PLACEHOLDER = re.compile(
 
 
 def recognises(probe: Probe) -> bool:
-    return chats.has_keys(probe.head, "chat_messages")
+    return assistant_json.has_keys(probe.head, "chat_messages")
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Item]:
-    return chats.conversations(source, options, _conversation)
+    return assistant_json.conversations(source, options, _conversation)
 
 
 def _conversation(conversation: Fields) -> Iterator[Item]:
@@ -33,16 +33,18 @@ def _conversation(conversation: Fields) -> Iterator[Item]:
     for message in map(fields, messages):
         sender = string(message.get("sender") or message.get("role")).strip().lower()
         if sender not in _ROLES:
-            yield chats.NOTICE if sender == "system" else MALFORMED
+            yield assistant_json.NOTICE if sender == "system" else MALFORMED
             continue
         ref = label(message.get("uuid"), message.get("id"))
-        yield chats.said(_text(message, _ROLES[sender]), _ROLES[sender], ref, session, message.get("created_at"))
+        yield assistant_json.said(
+            _text(message, _ROLES[sender]), _ROLES[sender], ref, session, message.get("created_at")
+        )
 
 
 def _text(message: Fields, role: str) -> str:
     content, flat = message.get("content"), string(message.get("text"))
     spoken = [string(block.get("text")) for block in map(fields, listed(content)) if block.get("type") == "voice_note"]
-    if blocks := chats.texts(content) or list(filter(None, spoken)):
+    if blocks := assistant_json.texts(content) or list(filter(None, spoken)):
         return "\n\n".join(blocks)
     if role == "user":
         return flat

@@ -9,31 +9,31 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from pu.importers import chats, transcripts
-from pu.importers.chats import Fields, fields, label, listed, string
+from pu.importers.formats.shared import assistant_json, transcript_lines
+from pu.importers.formats.shared.assistant_json import Fields, fields, label, listed, string
 from pu.importers.message import Item, Message, Probe, ReadOptions, Skipped
-from pu.importers.source import Source
-from pu.text.prompts import typed_in_codex
-from pu.text.recalled import without_recalled
+from pu.importers.readers.source import Source
+from pu.text.client_prompts import typed_in_codex
+from pu.text.memory_frame import without_recalled
 
 _EVENT_ROLES = {"usermessage": "user", "agentmessage": "assistant"}
 
 
 def recognises(probe: Probe) -> bool:
     head = probe.head
-    if chats.has_keys(head, "payload"):
+    if assistant_json.has_keys(head, "payload"):
         return bool(re.search(r'"type"\s*:\s*"(?:session_meta|response_item|event_msg|turn_context)"', head))
     # The first layout: a header line, then bare response items.
-    return chats.has_keys(head, "record_type|instructions", "timestamp") and bool(
+    return assistant_json.has_keys(head, "record_type|instructions", "timestamp") and bool(
         re.search(r'"record_type"\s*:\s*"state"|"type"\s*:\s*"input_text"', head)
     )
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Item]:
     header: Fields = {}
-    session, folder = transcripts.session_in_name(source), None
+    session, folder = transcript_lines.session_in_name(source), None
     responses: list[Item] | None = []  # Held until the file proves to have events, or to have none.
-    for line in transcripts.records(source, options):
+    for line in transcript_lines.records(source, options):
         if isinstance(line, Skipped):
             yield line
             continue
@@ -63,7 +63,7 @@ def _event(payload: Fields) -> tuple[str, list[str]] | None:
     role = _EVENT_ROLES.get(string(item.get("type")).lower().replace("_", ""))
     if role is None or item.get("kind") in ("environment_context", "user_instructions"):
         return None
-    return role, chats.texts(item.get("content") or item.get("message") or item.get("text"))
+    return role, assistant_json.texts(item.get("content") or item.get("message") or item.get("text"))
 
 
 def _response(payload: Fields) -> tuple[str, list[str]] | None:
@@ -73,12 +73,12 @@ def _response(payload: Fields) -> tuple[str, list[str]] | None:
     kinds = listed(fields(payload.get("internal_chat_message_metadata_passthrough")).get("content_item_kinds"))
     if payload["role"] == "user" and kinds and len(kinds) == len(listed(content)):
         content = [block for block, kind in zip(listed(content), kinds, strict=True) if string(kind)[:5] == "user."]
-    return payload["role"], chats.texts(content)
+    return payload["role"], assistant_json.texts(content)
 
 
 def _folder_in(payload: Fields) -> str | None:
     """The first layout names the working directory only in the context that it gives the model."""
-    for block in chats.texts(payload.get("content")):
+    for block in assistant_json.texts(payload.get("content")):
         named = re.search(r"(?:<cwd>|Current working directory: )([^<\n]+)", block)
         if named and block.startswith("<environment_context>"):
             return named[1]
@@ -94,5 +94,5 @@ def _finished_turns(responses: list[Item]) -> list[Item]:
 def _message(role: str, blocks: list[str], session: str | None, at: object, folder: str | None) -> Message | Skipped:
     kept = [without_recalled(typed_in_codex(block) if role == "user" else block) for block in blocks]
     if blocks and not any(map(str.strip, kept)):
-        return chats.NOTICE
-    return chats.said("\n\n".join(filter(str.strip, kept)), role, None, session, at, folder)
+        return assistant_json.NOTICE
+    return assistant_json.said("\n\n".join(filter(str.strip, kept)), role, None, session, at, folder)

@@ -7,13 +7,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from pu.importers.decoding import unix_lines, whole_text
-from pu.importers.entries import MALFORMED, UNDATABLE, documents, entry, json_keys
 from pu.importers.message import Item, Message, Notice, Probe, ReadOptions, Skipped
-from pu.importers.source import Source, in_row
-from pu.importers.timestamps import Timestamps, machine_time
+from pu.importers.readers.sanitize import MALFORMED, UNDATABLE, documents, entry, json_keys
+from pu.importers.readers.source import Source, in_row
+from pu.importers.readers.timestamps import Timestamps, machine_time
 from pu.model.errors import PuError
 from pu.model.time import When
+from pu.text.encoding import unix_lines, whole_text
 
 _BRACKETED = re.compile(r"\[([^][]{4,60})\](?:\s|$)")
 _CLOCK = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?:\s?[AaPp][Mm])?"

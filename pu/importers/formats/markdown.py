@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from pu.importers.decoding import detect_encoding, whole_text
-from pu.importers.entries import entry, label
+from pu.importers.formats.shared.note_dates import day_of, written_date, year_last
 from pu.importers.message import Item, Message, Notice, Probe, Reading, ReadOptions, Skipped
-from pu.importers.note_dates import day_of, written_date, year_last
-from pu.importers.source import Source, file_source
-from pu.importers.timestamps import Timestamps
+from pu.importers.readers.sanitize import entry, label
+from pu.importers.readers.source import Source, file_source
+from pu.importers.readers.timestamps import Timestamps
 from pu.model.errors import PuError, quoted
+from pu.text.encoding import detect_encoding, whole_text
 
 _SUFFIXES = (".md", ".markdown", ".mdown", ".mkd")
 _SETTINGS = ("daily-notes.json", "templates.json")

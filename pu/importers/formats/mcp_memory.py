@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from pu.importers.decoding import whole_text
-from pu.importers.entries import MALFORMED, entry, json_keys, label
 from pu.importers.message import Item, Notice, Probe, ReadOptions, Skipped
-from pu.importers.source import Source
+from pu.importers.readers.sanitize import MALFORMED, entry, json_keys, label
+from pu.importers.readers.source import Source
+from pu.text.encoding import whole_text
 
 _OBJECT = re.compile(r'\{\s*"')
 _MOST_ATTEMPTS = 100  # To find a whole object within one damaged line.

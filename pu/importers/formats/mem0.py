@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from pu.importers.decoding import unix_lines, whole_text
-from pu.importers.entries import MALFORMED, UNDATABLE, documents, entry, json_keys
 from pu.importers.message import Item, Message, Notice, Probe, ReadOptions, Skipped
-from pu.importers.source import Source
-from pu.importers.timestamps import machine_time
+from pu.importers.readers.sanitize import MALFORMED, UNDATABLE, documents, entry, json_keys
+from pu.importers.readers.source import Source
+from pu.importers.readers.timestamps import machine_time
 from pu.model.errors import PuError
+from pu.text.encoding import unix_lines, whole_text
 
 _BLOCK = re.compile(r"^---[ \t]*\n(id:.*\n(?:\w+:.*\n|[ \t]+\S.*\n){1,40})---[ \t]*$", re.MULTILINE)
 _DEFAULT_PAGES = (20, 100)  # What get_all() returns unless it is asked for more; 100 in earlier versions.

@@ -9,15 +9,15 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any, TextIO
 
-from pu.importers.decoding import detect_encoding, open_text
-from pu.importers.jsonstream import json_array, json_lines, json_values, mended
+from pu.importers.formats.shared.owner import listing, speaker_key
 from pu.importers.message import Item, Message, Notice, Probe, ReadOptions, Skipped
-from pu.importers.source import Source, bad_row, in_row
-from pu.importers.speakers import listing, speaker_key
-from pu.importers.table import column_key, find_columns, read_table
-from pu.importers.timestamps import Timestamps
+from pu.importers.readers.csv_table import column_key, find_columns, read_table
+from pu.importers.readers.json_stream import json_array, json_lines, json_values, mended
+from pu.importers.readers.source import Source, bad_row, in_row
+from pu.importers.readers.timestamps import Timestamps
 from pu.model import limits
 from pu.model.errors import PuError, quoted
+from pu.text.encoding import detect_encoding, open_text
 
 _NAMES = {
     "text": "text content message body msg messagetext messagebody utterance 内容 消息内容 消息 正文 文本",

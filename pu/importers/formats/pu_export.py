@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from hashlib import sha256
 from typing import Any
 
-from pu.importers import decoding, jsonstream
 from pu.importers.message import Item, Message, Notice, Probe, ReadOptions, Skipped
-from pu.importers.source import Source, bad_row, bytes_source, file_source
+from pu.importers.readers import json_stream
+from pu.importers.readers.source import Source, bad_row, bytes_source, file_source
 from pu.model import bodies, limits
 from pu.model.errors import NotFoundError
-from pu.model.spreadsheet import unguarded
 from pu.model.time import decode_when
+from pu.text import encoding
+from pu.text.csv_safety import unguarded
 
 _HEADER = ("text", "capture", "recorded", "sha256", "when")
 _FIELDS = (
@@ -42,14 +43,14 @@ def recognises(probe: Probe) -> bool:
 
 
 def _rows(source: Source, options: ReadOptions) -> Iterator[tuple[int, Any]]:
-    with decoding.open_text(source, options.encoding) as text:
+    with encoding.open_text(source, options.encoding) as text:
         separator = _separator(text.readline(4096))
     if separator is None:
-        with decoding.open_text(source, options.encoding) as text:
-            yield from jsonstream.json_lines(text, source.name)
+        with encoding.open_text(source, options.encoding) as text:
+            yield from json_stream.json_lines(text, source.name)
         return
     csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.TEXT_BYTES))
-    with decoding.open_text(source, options.encoding, newline="") as text:
+    with encoding.open_text(source, options.encoding, newline="") as text:
         reader = csv.DictReader(text, delimiter=separator, strict=True)
         try:
             for row in reader:

@@ -13,7 +13,7 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "pu": Format("exported", "pu's own export"),
+    "pu": Format("pu_export", "pu's own export"),
     "chatgpt": Format("chatgpt", "ChatGPT", masked=True),
     "claude-ai": Format("claude_ai", "Claude.ai", masked=True),
     "claude-code": Format("claude_code", "Claude Code", masked=True, gated=True),
@@ -23,8 +23,8 @@ FORMATS = {
     "mcp-memory": Format("mcp_memory", "The reference MCP memory server"),
     "mem0": Format("mem0", "mem0", edited=True),
     "wechat": Format("wechat", "WeChat CSV", masked=True),
-    "contacts": Format("contacts", "Contacts, as vCard or CSV", edited=True),
-    "whatsapp": Format("whatsapp", "WhatsApp", masked=True),
+    "contacts": Format("contacts.address_book", "Contacts, as vCard or CSV", edited=True),
+    "whatsapp": Format("whatsapp.chat", "WhatsApp", masked=True),
     "jrnl": Format("jrnl", "jrnl", kept=True),
     "markdown": Format("markdown", "Markdown and Obsidian", kept=True, edited=True),
     "plain": Format("plain", "JSONL, a JSON array or CSV of messages"),

@@ -8,11 +8,11 @@ from contextlib import suppress
 from datetime import timezone
 from typing import Any
 
-from pu.importers.entries import MALFORMED, UNDATABLE, documents, entry, json_keys, label
+from pu.importers.formats.shared.owner import owner_names
 from pu.importers.message import Item, Message, Probe, ReadOptions, Skipped
-from pu.importers.source import Source
-from pu.importers.speakers import owner_names
-from pu.importers.timestamps import machine_time
+from pu.importers.readers.sanitize import MALFORMED, UNDATABLE, documents, entry, json_keys, label
+from pu.importers.readers.source import Source
+from pu.importers.readers.timestamps import machine_time
 from pu.model.errors import PuError
 from pu.model.time import When
 

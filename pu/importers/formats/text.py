@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from pu.importers.markdown import read_note
+from pu.importers.formats.markdown import read_note
 from pu.importers.message import Item, Probe, ReadOptions
-from pu.importers.source import Source
+from pu.importers.readers.source import Source
 
 
 def recognises(probe: Probe) -> bool:

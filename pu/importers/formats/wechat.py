@@ -10,15 +10,15 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from pu.importers.decoding import detect_encoding, open_text
-from pu.importers.entries import UNDATABLE, entry
+from pu.importers.formats.shared.owner import owner_names
 from pu.importers.message import Item, Probe, ReadOptions, Skipped
-from pu.importers.source import Source, bad_row, in_row
-from pu.importers.speakers import owner_names
-from pu.importers.table import column_key, find_columns, header_in, read_table
-from pu.importers.timestamps import Timestamps, on_local_clock
+from pu.importers.readers.csv_table import column_key, find_columns, header_in, read_table
+from pu.importers.readers.sanitize import UNDATABLE, entry
+from pu.importers.readers.source import Source, bad_row, in_row
+from pu.importers.readers.timestamps import Timestamps, on_local_clock
 from pu.model.errors import PuError
 from pu.model.time import When
+from pu.text.encoding import detect_encoding, open_text
 
 
 class _Row(NamedTuple):

@@ -1,8 +1,9 @@
 """Turning a contact card into claims about a person."""
 
-from pu.facts import claiming, naming
-from pu.facts.memory import Memory
-from pu.facts.requests import Request
+from pu.facts.claims import write
+from pu.facts.claims.request import Request
+from pu.facts.entities import edit
+from pu.facts.state import Memory
 from pu.importers.message import Card
 from pu.model.errors import PuError
 from pu.store.draft import Draft
@@ -16,10 +17,10 @@ def claim(draft: Draft, card: Card, capture: str, private: bool) -> tuple[list[s
     statuses, remarks = [], []
     try:
         # A private card must not hide a person who is known already.
-        person = naming.add(draft, card.name, "person", card.aliases, private and not people).entity
+        person = edit.add(draft, card.name, "person", card.aliases, private and not people).entity
         for field, value, quote in card.fields:
             request = Request("PATCH", person.id, value, field, sources=[(capture, quote)], source_layer="L2_FORM")
-            written = claiming.write(draft, request._replace(salience=1))
+            written = write.write(draft, request._replace(salience=1))
             statuses += [written.status] * (written.outcome == "new")
     except PuError as error:
         remarks.append(f"The card of {card.name} is kept, but not all of it became claims: {error.cause}")

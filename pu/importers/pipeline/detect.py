@@ -10,13 +10,15 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
-from pu.importers import folders, plain, zips
-from pu.importers.decoding import detect_encoding
-from pu.importers.folders import Folder
-from pu.importers.formats import FORMATS
+from pu.importers.formats import plain
+from pu.importers.formats.registry import FORMATS
 from pu.importers.message import Item, Notice, Probe, Reading, ReadOptions, Skipped
-from pu.importers.source import Source, bytes_source, file_source, unreadable
+from pu.importers.readers import folder as folders
+from pu.importers.readers import zip_file
+from pu.importers.readers.folder import Folder
+from pu.importers.readers.source import Source, bytes_source, file_source, unreadable
 from pu.model.errors import PuError, UsageError, quoted
+from pu.text.encoding import detect_encoding
 
 _HEAD_BYTES = 64 << 10
 _SPELLINGS = {
@@ -51,7 +53,7 @@ def readings(target: str | Source, format: str | None, options: ReadOptions) -> 
         return _folder_readings(folders.walked(target), target, format, options)
     source = file_source(target) if isinstance(target, str) else target
     head = _head(source)
-    if head.startswith(zips.SIGNATURES):
+    if head.startswith(zip_file.SIGNATURES):
         return _folder_readings(folders.unzipped(source), source.name, format, options)
     format = _format_of_named(source, _probe(source, head, options), format)
     return iter([Reading(source, format, _reader(format).read(source, options))])
@@ -67,7 +69,7 @@ def format_named(name: str) -> str:
 
 
 def _reader(format: str) -> Any:
-    return import_module(f"pu.importers.{FORMATS[format].module}")
+    return import_module(f"pu.importers.formats.{FORMATS[format].module}")
 
 
 def _head(source: Source) -> bytes:

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from pu.importers.formats import FORMATS
+from pu.importers.formats.registry import FORMATS
 from pu.importers.message import Message, Notice, Reading, Skipped
-from pu.importers.source import Source
+from pu.importers.readers.source import Source
 from pu.model import limits
 from pu.model.errors import PuError
-from pu.model.identity import heard, identity, numbered
-from pu.store import home
-from pu.store.known import Known
+from pu.model.message_identity import heard, identity, numbered
+from pu.store import location
+from pu.store.import_state import Known
 
 # The number of its file, its identity, its words, its fields in the ledger, and anything else that writing it needs.
 # Only plain values, so that rows can wait in a temporary file.
@@ -44,19 +44,19 @@ class _Gate:
     """What of a coding transcript is personal. An assistant's reply is kept only with the prompt that it answers."""
 
     def __init__(self) -> None:
-        self._excluded = home.excluded_folders()
+        self._excluded = location.excluded_folders()
         self._folders: dict[str, bool] = {}
         self._projects: dict[str | None, str] = {}  # Where each session began.
         self._answering: set[str | None] = set()
 
     def _is_excluded(self, folder: str) -> bool:
         if folder not in self._folders:
-            self._folders[folder] = home.is_within(folder, self._excluded)
+            self._folders[folder] = location.is_within(folder, self._excluded)
         return self._folders[folder]
 
     def judge(self, message: Message) -> tuple[str | None, str | None]:
         """The reason to skip it, or its tier."""
-        from pu.text.gate import judge
+        from pu.text.gate.rules import judge
 
         if message.folder:
             self._projects.setdefault(message.session, message.folder)

@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from typing import IO, NamedTuple
 
-from pu.importers import discovery
-from pu.importers.batch import Batch, groups
 from pu.importers.message import ReadOptions, RollCall
-from pu.importers.rows import Choices, File, Row, rows
-from pu.importers.source import Source, file_source
+from pu.importers.pipeline import detect
+from pu.importers.pipeline.prepare import Choices, File, Row, rows
+from pu.importers.pipeline.write import Batch, groups
+from pu.importers.readers.source import Source, file_source
 from pu.model.errors import PuError
-from pu.store import files
+from pu.store import platform
 from pu.store.store import Store
 
 Progress = Callable[[int, int | None], None]  # Messages done, and of how many; None while files are being read.
@@ -56,7 +56,7 @@ def _read(batch: Batch, targets: Sequence[str | Source], format: str | None, opt
     options = options._replace(roll_call=(roll_call := RollCall()))
     for target in targets:
         first, container = len(batch.files), _zip(target)
-        for number, reading in enumerate(discovery.readings(target, format, options), first):
+        for number, reading in enumerate(detect.readings(target, format, options), first):
             batch.files.append(File(reading))
             if container:
                 batch.zips[number] = container
@@ -103,7 +103,7 @@ def run(
                 progress(total, None)
             spool.seek(0)
         except OSError as error:
-            raise files.refusal(error, "read the import through", tempfile.gettempdir()) from error
+            raise platform.refusal(error, "read the import through", tempfile.gettempdir()) from error
         _write(batch, spool, total, progress)
     reasons: Counter[str] = Counter()
     for file in batch.files:

@@ -1,11 +1,11 @@
 """Which earlier capture an edited note, entry or card is a new version of."""
 
-from pu.importers.rows import File, Row
+from pu.importers.pipeline.prepare import File, Row
 from pu.model.records import Capture
-from pu.store.index import VARIABLES, marks
-from pu.store.known import not_undone
-from pu.store.subjects import content_terms
-from pu.store.view import View
+from pu.store.import_state import not_undone
+from pu.store.index.keys import content_terms
+from pu.store.index.schema import VARIABLES, marks
+from pu.store.index.view import View
 
 _NOTES = ("markdown", "text")
 

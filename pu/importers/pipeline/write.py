@@ -5,19 +5,19 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from hashlib import sha256
 
-from pu.importers.formats import FORMATS
+from pu.importers.formats.registry import FORMATS
 from pu.importers.message import Card
-from pu.importers.rows import Choices, File, Row
-from pu.importers.source import Source
+from pu.importers.pipeline.prepare import Choices, File, Row
+from pu.importers.readers.source import Source
 from pu.model import limits
 from pu.model.records import Body
-from pu.store import files, watch
+from pu.store import change_guard, platform
 from pu.store.blobs import Staged, digest_of
-from pu.store.capturing import file_name
+from pu.store.captures import file_name
 from pu.store.draft import Draft, new_body
-from pu.store.known import Known, undone_batches
+from pu.store.import_state import Known, undone_batches
+from pu.store.index.view import View
 from pu.store.store import Store
-from pu.store.view import View
 
 _TRANSACTION, _TRANSACTION_BYTES = 1000, 4 << 20
 _RELATIONS = ("corrects", "derived_from", "attached_to")
@@ -38,7 +38,7 @@ def groups(rows: Iterable[Row], most: int, most_bytes: int) -> Iterator[list[Row
 
 def _pieces(source: Source) -> Iterator[bytes]:
     with source.open() as stream:
-        yield from iter(partial(stream.read, files.CHUNK), b"")
+        yield from iter(partial(stream.read, platform.CHUNK), b"")
 
 
 class Batch:
@@ -48,7 +48,7 @@ class Batch:
         self.files: list[File] = []
         self.zips: dict[int, Source] = {}  # For the number of a file, the zip that it is in.
         self.known = Known()
-        self._watch = store.read(watch.Watch)
+        self._watch = store.read(change_guard.Watch)
         self.added = 0
         self.claims: Counter[str] = Counter()
         self.notices: list[str] = []
@@ -98,7 +98,7 @@ class Batch:
         """Another writer may have added some of these since they were read, and a file may repeat itself."""
         self.known.refresh(view)
         if self.body["id"] in self.known.erased or self._watch.went_back(view):
-            raise watch.changed("import")
+            raise change_guard.changed("import")
         new: dict[bytes, Row] = {}
         skipped = []
         erased = self.known.erased
@@ -150,7 +150,7 @@ class Batch:
 
     def _complete(self, draft: Draft, special: list[tuple[Row, Body]], attached: dict[bytes, bytes | Staged]) -> None:
         """Fill in what needs the archive: the version that a note corrects, and an exported capture's relations."""
-        from pu.importers.versions import Versions
+        from pu.importers.pipeline.versions import Versions
 
         view = draft.view
         versions, here = Versions(view, [row for row, _ in special], self.body["id"]), set()
@@ -174,10 +174,10 @@ class Batch:
         statuses: Counter[str] = Counter()
         for (*_, extra), body in special:
             if extra and "card" in extra:
-                from pu.importers import card_claims
+                from pu.importers.pipeline import contact_claims
 
                 draft.batch = self.body["id"]
-                made, remarks = card_claims.claim(draft, Card(*extra["card"]), body["id"], "private" in body)
+                made, remarks = contact_claims.claim(draft, Card(*extra["card"]), body["id"], "private" in body)
                 statuses.update(made)
                 self.notices += [remark for remark in remarks if remark not in self.notices]
         return statuses
@@ -220,4 +220,4 @@ class Batch:
 
     def close(self) -> None:
         for staged in self._staged:
-            files.discard(staged.path)
+            platform.discard(staged.path)

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import NamedTuple, TextIO
 
-from pu.importers.decoding import RECORD_CHARACTERS, lines
-from pu.importers.source import bad_row
+from pu.importers.readers.source import bad_row
 from pu.model.errors import PuError
+from pu.text.encoding import RECORD_CHARACTERS, lines
 
 _SEPARATORS = ",;\t|"
 _HEADER_LINES = 50

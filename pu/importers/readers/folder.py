@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import BinaryIO, NamedTuple
 
-from pu.importers import zips
-from pu.importers.source import Source, file_source, unreadable
+from pu.importers.readers import zip_file
+from pu.importers.readers.source import Source, file_source, unreadable
 
 SETTINGS = ".obsidian"
 _LITTER = ("__MACOSX", "node_modules", "Thumbs.db", "desktop.ini")
@@ -67,7 +67,7 @@ def walked(root: str) -> Folder:
 
 def unzipped(source: Source) -> Folder:
     """The files of a zip. A folder that was zipped whole is named as it was, whatever the zip is called."""
-    files = {path: member for path, member in zips.members(source).items() if not _is_litter(path)}
+    files = {path: member for path, member in zip_file.members(source).items() if not _is_litter(path)}
     name = os.path.splitext(os.path.basename(source.name))[0]
     tops = {path.partition("/")[0] for path in files}
     if len(tops) == 1 and all("/" in path for path in files):

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from math import isinf
 from typing import Any, NoReturn, TextIO
 
-from pu.importers.decoding import RECORD_CHARACTERS, lines
-from pu.importers.source import bad_row
+from pu.importers.readers.source import bad_row
 from pu.model.errors import PuError, quoted
 from pu.model.limits import JSON_DEPTH, over_limit
+from pu.text.encoding import RECORD_CHARACTERS, lines
 
 _CHUNK = 1 << 20
 _LONGEST_TOKEN = 16  # Apart from strings, a token that is cut short fails this close to the cut.

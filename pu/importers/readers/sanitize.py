@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from pu.importers.decoding import open_text
-from pu.importers.jsonstream import json_values, mended
 from pu.importers.message import Message, Probe, ReadOptions, Skipped
-from pu.importers.source import Source
+from pu.importers.readers.json_stream import json_values, mended
+from pu.importers.readers.source import Source
 from pu.model import limits
 from pu.model.time import When
+from pu.text.encoding import open_text
 
 UNDATABLE = Skipped("unreadable date")
 MALFORMED = Skipped("malformed")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 
 from pu.model.errors import PuError, UsageError, quoted
 from pu.model.time import When, local, utc
-from pu.text.dates import date_order, parse_when
+from pu.text.dates.parse import date_order, parse_when
 
 _UNKNOWN = frozenset(("", "-", "0", "n/a", "#n/a", "na", "nan", "nat", "none", "null", "unknown", "未知"))
 _NUMBER = re.compile(r"([0-9]{9,19})(?:[.,]([0-9]+))?")

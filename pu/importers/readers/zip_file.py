@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, BinaryIO
 
-from pu.importers.source import Source, unreadable
+from pu.importers.readers.source import Source, unreadable
 from pu.model.errors import PuError, quoted
 
 TOTAL_BYTES = 32 << 30

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from pu.recall.dating import Dating
 from pu.recall.question import Match, Question
-from pu.store.postings import FREQUENCIES, LENGTHS, Postings, among, low_bytes, positions
-from pu.store.view import View
+from pu.recall.rank.date_match import Dating
+from pu.store.index.postings import FREQUENCIES, LENGTHS, Postings, among, low_bytes, positions
+from pu.store.index.view import View
 
 K1, B = 0.8, 0.6
 FLOOR = 0.2  # What holding a term is worth however long the capture is, so that a long note is not lost.

@@ -1,10 +1,10 @@
 """What claims, corrections and feedback say about a capture. An archive with none of them never loads this."""
 
-from pu.facts import weights
-from pu.facts.memory import Memory
+from pu.facts.claims import salience
+from pu.facts.state import Memory
 from pu.model.claims import Standing
 from pu.model.records import Capture
-from pu.recall.signals import Signals
+from pu.recall.rank.signals import Signals
 from pu.text.tokenizer import terms
 
 _QUOTES = 3
@@ -26,10 +26,10 @@ def replacement(memory: Memory, claims: list[Standing]) -> tuple[bool, str | Non
 
 
 def signals(memory: Memory, capture: Capture) -> Signals:
-    claims = weights.resting_on(memory, capture.id)
+    claims = salience.resting_on(memory, capture.id)
     return {
-        "salience": weights.capture_salience(memory, capture, claims) - weights.NEUTRAL,
-        "feedback": weights.favour(weights.feedback_on(memory, capture.id)),
+        "salience": salience.capture_salience(memory, capture, claims) - salience.NEUTRAL,
+        "feedback": salience.favour(salience.feedback_on(memory, capture.id)),
         "superseded": replacement(memory, claims)[0],
     }
 

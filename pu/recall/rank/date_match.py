@@ -4,9 +4,9 @@ from datetime import date
 from math import exp
 
 from pu.model.time import DAY, SECOND, local, utc
-from pu.store.postings import UNDATED
-from pu.store.view import View
-from pu.text.prose_dates import Period
+from pu.store.index.postings import UNDATED
+from pu.store.index.view import View
+from pu.text.dates.prose.prose_dates import Period
 
 _EPOCH = date(1970, 1, 1).toordinal()
 _AFTER, _BEFORE, _MENTIONED = 0.6, 0.4, 0.7  # People tell of a day soon after it, and plan it a little before.

@@ -3,18 +3,19 @@
 from math import exp, sqrt
 from typing import NamedTuple
 
-from pu.facts.memory import Memory
+from pu.facts.state import Memory
 from pu.model.claims import Standing
 from pu.model.records import Capture
-from pu.recall import candidates, hits
-from pu.recall.candidates import Allowed
-from pu.recall.dating import Dating
-from pu.recall.graph import Graph
+from pu.recall import hits
+from pu.recall.associations import Graph
 from pu.recall.hits import Hit
-from pu.recall.pagerank import Node, Walk
 from pu.recall.question import Question
-from pu.recall.signals import WEIGHTS, Phrases, Scorer, Signals, score
-from pu.store.view import View
+from pu.recall.rank import bm25
+from pu.recall.rank.bm25 import Allowed
+from pu.recall.rank.date_match import Dating
+from pu.recall.rank.pagerank import Node, Walk
+from pu.recall.rank.signals import WEIGHTS, Phrases, Scorer, Signals, score
+from pu.store.index.view import View
 from pu.text.tokenizer import terms
 
 _CANDIDATES = 130
@@ -66,13 +67,13 @@ class _Field:
 
     def read(self, positions: list[int]) -> list[Capture]:
         """Those that may be given: not a damaged one, nor one whose correction is a candidate too."""
-        from pu.recall import judgements
+        from pu.recall.rank import claim_signals
 
         view = self._memory.view
         for capture in view.captures(position for position in positions if position not in self._captures):
             corrected = any(position in self.signals for position in view.related("corrects", capture.id))
             self._captures[capture.position] = None if capture.damaged or corrected else capture
-            judged = judgements.signals(self._memory, capture) if view.has_judgements() else {}
+            judged = claim_signals.signals(self._memory, capture) if view.has_judgements() else {}
             self.add(capture.position, {"phrase": self._phrases.share(hits.words_of(capture)), **judged})
         return [found for position in positions if (found := self._captures.get(position))]
 
@@ -116,16 +117,16 @@ def rank(
     memory: Memory, question: Question, facts: list[Standing], span: tuple[int, int] | None, count: int
 ) -> Ranking:
     """The best `count` captures. The sources of `facts` count as matching, whatever their words."""
-    from pu.recall import judgements
+    from pu.recall.rank import claim_signals
 
     view = memory.view
     allowed = permitted(view, span)
     dating = Dating(view, question.periods) if question.periods else None
     scorer = Scorer(view, question, dating)
-    found = candidates.find(question, scorer.shape, dating, allowed if span else None, max(_CANDIDATES, 2 * count))
+    found = bm25.find(question, scorer.shape, dating, allowed if span else None, max(_CANDIDATES, 2 * count))
     found += [position + step for position in found[:_WITH_TURNS] for step in scorer.turns(position, (-1, 1, 2))]
     found += scorer.complete[-_COMPLETE:]
-    sources = [judgements.sources(memory, fact, set(terms(question.plain))) for fact in facts]
+    sources = [claim_signals.sources(memory, fact, set(terms(question.plain))) for fact in facts]
     wanted = {position for current, earlier in sources for position in current | earlier}
     found = [p for p in dict.fromkeys([*found, *sorted(wanted)]) if allowed is None or allowed(p)]
     field = _Field(memory, question, scorer.signals(found, wanted))

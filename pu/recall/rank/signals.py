@@ -7,13 +7,13 @@ from itertools import pairwise
 from math import log, sqrt
 from operator import mul
 
-from pu.recall import candidates
-from pu.recall.dating import Dating
 from pu.recall.question import Question
-from pu.store import postings as stored
-from pu.store.view import View
-from pu.text import prose_dates
-from pu.text.stopwords import STOP
+from pu.recall.rank import bm25
+from pu.recall.rank.date_match import Dating
+from pu.store.index import postings as stored
+from pu.store.index.view import View
+from pu.text.dates.prose import prose_dates
+from pu.text.lexicon.stopwords import STOP
 from pu.text.tokenizer import is_cjk, terms
 
 # docs/recall.md explains each. tests/bench/fit.py fits the first group; the second is set by judgement, since
@@ -76,7 +76,7 @@ class Scorer:
         self._view, self._question, self._dating = view, question, dating
         self._columns = view.columns()
         self._opens = self._columns.flags.tobytes()[: view.count].translate(_OPENS) + b"\1"
-        self.shape = candidates.shapes(view)
+        self.shape = bm25.shapes(view)
         whole = stored.positions(stored.holding_all(question.main)) if len(question.main) > 1 else ()
         # The notes, as opposed to turns of a conversation, that hold every main word.
         self.complete = [position for position in whole if self._opens[position] and self._opens[position + 1]]
@@ -134,7 +134,7 @@ class Scorer:
             for sitting, first, end, length in bounds:
                 place = bisect_left(postings, first)
                 if place < size and postings[place] < end:
-                    scores[sitting] += weight * candidates.saturation(bisect_left(postings, end, place) - place, length)
+                    scores[sitting] += weight * bm25.saturation(bisect_left(postings, end, place) - place, length)
         top = max(scores.values()) or 1
         return {sitting: value / top for sitting, value in scores.items()}
 

@@ -4,7 +4,7 @@ import sqlite3
 from array import array
 from collections.abc import Sequence
 
-from pu.store.postings import CHUNK, COLUMNS, Postings, unpack
+from pu.store.index.postings import CHUNK, COLUMNS, Postings, unpack
 
 _WITHIN = (1 << CHUNK) - 1
 _SPARSE = ("at", "speaker", "length")

@@ -4,7 +4,7 @@ from binascii import crc32
 
 from pu.model.names import field_key, name_key
 from pu.model.records import Body
-from pu.text.stopwords import STOP
+from pu.text.lexicon.stopwords import STOP
 from pu.text.tokenizer import terms
 
 

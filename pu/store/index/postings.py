@@ -14,8 +14,8 @@ from itertools import compress
 from typing import TYPE_CHECKING
 
 from pu.model.time import When
-from pu.store.index import VARIABLES, marks
-from pu.text.prose_dates import TIME_TERMS, in_message
+from pu.store.index.schema import VARIABLES, marks
+from pu.text.dates.prose.prose_dates import TIME_TERMS, in_message
 from pu.text.tokenizer import terms
 
 MAX_CAPTURES = 1 << 24

@@ -13,7 +13,7 @@ from collections.abc import Sized
 from typing import Any
 
 from pu.model.vocabulary import KINDS, LAYERS, STATUSES
-from pu.store import files
+from pu.store import platform
 from pu.store.ledger import Segment
 from pu.store.lines import Head
 from pu.text import tokenizer
@@ -151,14 +151,14 @@ def create(db: sqlite3.Connection, earlier: State | None) -> State:
 
 def empty(path: str, seconds: float) -> None:
     """Cut the file to nothing in place, leaving no old page and no journal. The caller holds the archive's lock."""
-    files.touch(path)
+    platform.touch(path)
     db = connect(path, seconds)
     try:
         try:
             db.execute("BEGIN EXCLUSIVE")  # Wait for readers. One that outstays it meets an error and starts again.
         except sqlite3.DatabaseError:
             db.rollback()
-        files.discard(path + "-journal")
+        platform.discard(path + "-journal")
         os.truncate(path, 0)
     finally:
         db.close()

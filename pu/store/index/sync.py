@@ -9,12 +9,13 @@ from collections.abc import Iterator
 
 from pu.model import bodies
 from pu.model.records import Body
-from pu.store import files, index, ledger, lines
+from pu.store import ledger, lines, platform
 from pu.store.blobs import Reader
-from pu.store.index import State
-from pu.store.indexer import Indexer
+from pu.store.index import schema
+from pu.store.index.schema import State
+from pu.store.index.writer import Indexer
 from pu.store.ledger import Segment
-from pu.store.stand_ins import StandIns
+from pu.store.recovery.lost_blobs import StandIns
 
 _TOMBSTONE = b'{"type":"tombstone"'
 
@@ -27,12 +28,12 @@ def _pending(state: State, segments: list[Segment]) -> Iterator[tuple[Segment, d
 
 def can_continue(state: State, folder: str, segments: list[Segment]) -> bool:
     """Whether every byte that the index has read is still in the ledger, unchanged."""
-    if state.stamp != index.STAMP or list(state.segments) != [s.name for s in segments[: len(state.segments)]]:
+    if state.stamp != schema.STAMP or list(state.segments) != [s.name for s in segments[: len(state.segments)]]:
         return False
     for place, (segment, seen) in enumerate(zip(segments, state.segments.values(), strict=False), 1):
         if (segment.size, segment.modified) != (seen["size"], seen["modified"]):
             crc = 0
-            for piece in files.chunks(os.path.join(folder, segment.name), 0, seen["end"]):
+            for piece in platform.chunks(os.path.join(folder, segment.name), 0, seen["end"]):
                 crc = crc32(piece, crc)
             grown_after_closing = place < len(state.segments) and segment.size != seen["end"]
             if segment.size < seen["end"] or crc != seen["crc"] or grown_after_closing:

@@ -11,11 +11,11 @@ from typing import Any
 from pu.model.errors import NotFoundError, PuError, quoted
 from pu.model.records import SHORT_ID, Capture, Record
 from pu.model.time import decode_when, utc
-from pu.store import postings
 from pu.store.blobs import Reader
-from pu.store.columns import Columns, Shelf
-from pu.store.index import ID_BLOCK, VARIABLES, State, marks, unsealed
-from pu.store.postings import Postings
+from pu.store.index import postings
+from pu.store.index.columns import Columns, Shelf
+from pu.store.index.postings import Postings
+from pu.store.index.schema import ID_BLOCK, VARIABLES, State, marks, unsealed
 
 _CAPTURE = "n, id, time, blob, start, size, sha256, at, session, speaker, role, ref, private, batch, more, crc"
 _FEW = 8  # So many rows are fetched one by one in less time than a statement for them takes to compile.

@@ -8,11 +8,11 @@ import sqlite3
 from pu.model.errors import PuError
 from pu.model.records import Body, Capture
 from pu.model.time import decode_when
-from pu.store import postings
 from pu.store.blobs import Reader
-from pu.store.index import State, sealed
+from pu.store.index import postings
+from pu.store.index.keys import subjects
+from pu.store.index.schema import State, sealed
 from pu.store.lines import Head
-from pu.store.subjects import subjects
 
 # Fields that few captures have share one column.
 _RARE = frozenset(Capture._field_defaults) - {"damaged"}

@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pu.model import bodies
 from pu.model.records import Body
-from pu.store import catchup, files, index, ledger, lines, strays
+from pu.store import ledger, lines, platform
 from pu.store.blobs import Reader
-from pu.store.catchup import Erasures
-from pu.store.index import State
+from pu.store.index import schema, sync
+from pu.store.index.schema import State
+from pu.store.index.sync import Erasures
 from pu.store.ledger import Segment
+from pu.store.recovery import scrub
 
 if TYPE_CHECKING:
     from pu.store.store import Store
@@ -31,7 +33,7 @@ class _Survey(NamedTuple):
 def zeroed(path: str, ranges: list[list[int]]) -> Iterator[bytes]:
     """A file with these ranges, each a start and a size, filled with zero bytes."""
     offset = 0
-    for piece in files.chunks(path):
+    for piece in platform.chunks(path):
         copy = bytearray(piece)
         for start, size in ranges:
             first, end = max(start - offset, 0), min(start + size - offset, len(copy))
@@ -57,22 +59,22 @@ def hashes_in_damage(entry: ledger.Entry, erased: set[str]) -> set[str]:
 def finish(store: "Store") -> None:
     """Leave no file that holds what a tombstone names. The caller holds the lock, and rebuilds the index after."""
     segments = store.segments()
-    tombstones = list(catchup.tombstones(State(), store.memory, segments))
+    tombstones = list(sync.tombstones(State(), store.memory, segments))
     erasures = Erasures(tombstones)
     used, released, touched = _survey(store, segments, erasures)
     moves = [(seq, move) for seq, tombstone in tombstones for move in tombstone["blobs"]]
     gone = released | {move["old"] for _, move in moves}
-    if leftovers := strays.find(store, used | gone):  # First, while the words can be read, and so be looked for.
+    if leftovers := scrub.find(store, used | gone):  # First, while the words can be read, and so be looked for.
         traces = _traces(store, segments, erasures)
         for path in leftovers:
-            strays.scrub(store, path, traces, gone)
+            scrub.scrub(store, path, traces, gone)
     for seq, move in moves:
         old, new = store.blobs.path(move["old"]), store.blobs.path(move["new"])
         if os.path.exists(old) and not os.path.exists(new) and erasures.blob(move["new"], seq) in used:
-            files.write_whole(new, zeroed(old, move["zeroed"]), store.blobs.folder)
+            platform.write_whole(new, zeroed(old, move["zeroed"]), store.blobs.folder)
     _let_readers_finish(store)
     for blob in sorted(gone - used):
-        strays.remove(store.blobs.path(blob))
+        scrub.remove(store.blobs.path(blob))
         with suppress(OSError):  # An empty folder would still tell how the hash began.
             os.rmdir(os.path.dirname(store.blobs.path(blob)))
     # Last: while a body is still there, the work is known to be unfinished.
@@ -80,7 +82,7 @@ def finish(store: "Store") -> None:
         path = os.path.join(store.memory, name)
         before = list(ledger.segment_lines(path, 0, size))
         if (after := [lines.blank(raw, erasures.digests) for raw in before]) != before:
-            files.write_whole(path, [b"".join(after)])
+            platform.write_whole(path, [b"".join(after)])
 
 
 def _records(entry: ledger.Entry) -> Iterator[tuple[int, str, Body]]:
@@ -115,8 +117,8 @@ def _names(erasures: Erasures, blob: str, seq: int) -> list[str]:
     return names
 
 
-def _traces(store: "Store", segments: list[Segment], erasures: Erasures) -> strays.Traces:
-    marks, words, heads = traces = strays.Traces(set(), set(), set())
+def _traces(store: "Store", segments: list[Segment], erasures: Erasures) -> scrub.Traces:
+    marks, words, heads = traces = scrub.Traces(set(), set(), set())
     records = (record for _, entry in ledger.walk(store.memory, segments) for record in _records(entry))
     with closing(Reader(store.blobs)) as reader:
         for seq, _, body in (record for record in records if record[1] in erasures.digests):
@@ -127,7 +129,7 @@ def _traces(store: "Store", segments: list[Segment], erasures: Erasures) -> stra
                 if body["type"] == "capture" and "media" not in body:
                     words.add(reader.read(name, body["start"], body["size"], body["sha256"]) or b"")
                 elif os.path.exists(store.blobs.path(name)):
-                    heads.add(b"".join(files.chunks(store.blobs.path(name), 0, strays.HEAD)))
+                    heads.add(b"".join(platform.chunks(store.blobs.path(name), 0, scrub.HEAD)))
     words.discard(b"")
     return traces
 
@@ -136,5 +138,5 @@ def _let_readers_finish(store: "Store") -> None:
     """A read that began before the tombstone still looks for surviving words in the old blobs."""
     if os.path.exists(store.index_path):
         patience = min(store.timeout, _READER_PATIENCE)
-        with suppress(sqlite3.Error, UnicodeDecodeError), closing(index.connect(store.index_path, patience)) as db:
+        with suppress(sqlite3.Error, UnicodeDecodeError), closing(schema.connect(store.index_path, patience)) as db:
             db.execute("BEGIN EXCLUSIVE")

@@ -14,8 +14,9 @@ import sqlite3
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
-from pu.store import files, index, ledger
+from pu.store import ledger, platform
 from pu.store.blobs import Blobs
+from pu.store.index import schema
 
 if TYPE_CHECKING:
     from pu.store.store import Store
@@ -27,14 +28,16 @@ def commit(store: Store, staged: Store) -> None:
     """From here on `staged` is the archive. The caller holds the lock, and calls `finish` next."""
     plan = {"segments": [segment.name for segment in staged.segments()], "blobs": list(staged.blobs.names())}
     try:
-        files.move(staged.root, store.restoring)
+        platform.move(staged.root, store.restoring)
     except OSError as error:
         if error.errno != errno.EXDEV:
             raise
         for folder, _, names in os.walk(staged.root):  # backups/ may be a link to another disk.
             for path in (os.path.join(folder, name) for name in names):
-                files.write_whole(os.path.join(store.restoring, os.path.relpath(path, staged.root)), files.chunks(path))
-    files.write_whole(os.path.join(store.restoring, _PLAN), [json.dumps(plan).encode()])
+                platform.write_whole(
+                    os.path.join(store.restoring, os.path.relpath(path, staged.root)), platform.chunks(path)
+                )
+    platform.write_whole(os.path.join(store.restoring, _PLAN), [json.dumps(plan).encode()])
 
 
 def is_committed(store: Store) -> bool:
@@ -46,22 +49,22 @@ def finish(store: Store) -> None:
     path = os.path.join(store.restoring, _PLAN)
     if os.path.exists(path):
         try:
-            plan = json.loads(b"".join(files.chunks(path)))
+            plan = json.loads(b"".join(platform.chunks(path)))
             segments, blobs = set(plan["segments"]), set(plan["blobs"])
         except (ValueError, TypeError, LookupError) as error:
             raise OSError(errno.EIO, "The plan of an interrupted restore is damaged", path) from error
-        files.sync_folder(store.restoring)  # Whoever committed may have died before this.
-        index.empty(store.index_path, min(store.timeout, 5))  # This waits for those who are reading the old archive.
+        platform.sync_folder(store.restoring)  # Whoever committed may have died before this.
+        schema.empty(store.index_path, min(store.timeout, 5))  # This waits for those who are reading the old archive.
         _move_blobs(store, blobs)
         _move_ledger(store, segments)
-        for name in files.names(os.path.join(store.restoring, "backups")):
+        for name in platform.names(os.path.join(store.restoring, "backups")):
             _bring(os.path.join(store.restoring, "backups", name), os.path.join(store.backups, name))
-            files.sync_folder(store.backups)
+            platform.sync_folder(store.backups)
         _copy_index(store)
         os.remove(path)
-        files.sync_folder(store.restoring)
+        platform.sync_folder(store.restoring)
     remove(store.restoring)
-    files.sync_folder(store.memory)
+    platform.sync_folder(store.memory)
 
 
 def _move_blobs(store: Store, wanted: set[str]) -> None:
@@ -71,40 +74,40 @@ def _move_blobs(store: Store, wanted: set[str]) -> None:
     for name in store.blobs.names():
         if name not in wanted:
             remove(store.blobs.path(name))
-    for prefix in files.names(store.blobs.folder):
+    for prefix in platform.names(store.blobs.folder):
         if len(prefix) == 2:
-            files.sync_folder(os.path.join(store.blobs.folder, prefix))
+            platform.sync_folder(os.path.join(store.blobs.folder, prefix))
 
 
 def _move_ledger(store: Store, wanted: set[str]) -> None:
     staged = os.path.join(store.restoring, "memory")
-    for name in files.names(staged):
+    for name in platform.names(staged):
         if ledger.is_segment(name):
             _bring(os.path.join(staged, name), os.path.join(store.memory, name))
-    for name in files.names(store.memory):
+    for name in platform.names(store.memory):
         if ledger.is_segment(name) and name not in wanted:
             remove(os.path.join(store.memory, name))
-    files.sync_folder(store.memory)
+    platform.sync_folder(store.memory)
 
 
 def _bring(source: str, target: str) -> None:
-    files.make_folder(os.path.dirname(target))
+    platform.make_folder(os.path.dirname(target))
     try:
-        files.replace(source, target)
+        platform.replace(source, target)
     except OSError as error:
         if error.errno != errno.EXDEV:
             raise
-        files.write_whole(target, files.chunks(source))  # sources/ may be a link to another disk.
+        platform.write_whole(target, platform.chunks(source))  # sources/ may be a link to another disk.
 
 
 def _copy_index(store: Store) -> None:
     """Spare the next reader a rebuild. If this fails, that reader rebuilds as usual."""
-    staged = os.path.join(store.restoring, "memory", index.NAME)
+    staged = os.path.join(store.restoring, "memory", schema.NAME)
     if os.path.exists(staged):
         with (
             suppress(sqlite3.Error),
-            closing(index.connect(staged, 0)) as source,
-            closing(index.connect(store.index_path, 1)) as target,
+            closing(schema.connect(staged, 0)) as source,
+            closing(schema.connect(store.index_path, 1)) as target,
         ):
             source.backup(target, progress=_unless_busy)
 

@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from pu.store import files, index, ledger
+from pu.store import ledger, platform
+from pu.store.index import schema
 
 if TYPE_CHECKING:
     from pu.store.store import Store
@@ -34,7 +35,7 @@ def find(store: "Store", blobs: set[str]) -> list[str]:
             for name in names:
                 path = os.path.join(folder, name)
                 own = name in _BOOKKEEPING or (folder == store.memory and ledger.is_segment(name))
-                if not (own or name.startswith(index.NAME) or (name in blobs and path == store.blobs.path(name))):
+                if not (own or name.startswith(schema.NAME) or (name in blobs and path == store.blobs.path(name))):
                     found.append(path)
     return found
 
@@ -42,14 +43,14 @@ def find(store: "Store", blobs: set[str]) -> list[str]:
 def remove(path: str) -> None:
     if os.path.lexists(path):
         os.remove(path)
-        files.sync_folder(os.path.dirname(path))
+        platform.sync_folder(os.path.dirname(path))
 
 
 def scrub(store: "Store", path: str, traces: Traces, gone: set[str]) -> None:
     """Leave no trace in one file. Whatever else it holds may be the only copy, so that is kept in set-aside/."""
     try:
         size = os.path.getsize(path)
-        data = b"".join(files.chunks(path, 0, size if size <= _SEARCHED_WHOLE else HEAD))
+        data = b"".join(platform.chunks(path, 0, size if size <= _SEARCHED_WHOLE else HEAD))
     except FileNotFoundError:  # An attachment that was being staged has been given up.
         return
     # A damaged copy of a blob may hold the words with a byte changed, where no search would find them.
@@ -58,7 +59,9 @@ def scrub(store: "Store", path: str, traces: Traces, gone: set[str]) -> None:
         remove(path)
     elif (rest := _without(data, traces)) != data:
         if size <= len(data) and rest.strip(b"\0\n"):
-            files.write_whole(os.path.join(store.memory, ledger.SET_ASIDE, f"{os.urandom(8).hex()}.scrubbed"), [rest])
+            platform.write_whole(
+                os.path.join(store.memory, ledger.SET_ASIDE, f"{os.urandom(8).hex()}.scrubbed"), [rest]
+            )
         remove(path)
 
 

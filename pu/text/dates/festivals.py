@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from pu.text.day_spans import Span, Yearly
+from pu.text.dates.spans import Span, Yearly
 
 _FIRST_YEAR = 1990
 # A month and day, then for each year one base-36 digit: how many days later the festival falls.

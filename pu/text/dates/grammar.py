@@ -10,7 +10,7 @@ from datetime import date, datetime, timedelta, timezone
 
 from pu.model.errors import UsageError, quoted
 from pu.model.time import When, local, utc
-from pu.text.date_words import MONTH, MONTHS, WEEKDAY, WEEKDAYS, Period, fold
+from pu.text.dates.words import MONTH, MONTHS, WEEKDAY, WEEKDAYS, Period, fold
 
 _APPROXIMATE = re.compile(
     r"(?:~|about |around |circa |ca?\. ?|approx(?:imately |\. ?| )|大约|大概|约) ?(.+)|(.+?) ?左右"
@@ -59,7 +59,7 @@ def parse_typed(text: str, now: int | None, order: str | None, lean: str | None)
     if period is None:
         if now is None:
             raise ValueError(text)
-        from pu.text.relative_dates import relative_moment, relative_period
+        from pu.text.dates.relative import relative_moment, relative_period
 
         if clock is None and weekday is None and (moment := relative_moment(words, now)) is not None:
             return When(local(utc(moment)), "instant", approximate, False)

@@ -38,14 +38,14 @@ def parse_when(text: str, now: int | None = None, *, order: str | None = None, l
 
 def date_order(texts: Iterable[str]) -> str | None:
     """The order, "dmy" or "mdy", that dates from one file prove they are in. None if they prove neither, or both."""
-    from pu.text.date_grammar import proven_order
+    from pu.text.dates.grammar import proven_order
 
     orders = {proven_order(text) for text in texts if len(text) <= _LONGEST} - {None}
     return orders.pop() if len(orders) == 1 else None
 
 
 def _typed(text: str, now: int | None, order: str | None, lean: str | None) -> When:
-    from pu.text.date_grammar import parse_typed
+    from pu.text.dates.grammar import parse_typed
 
     return parse_typed(text, now, order, lean)
 

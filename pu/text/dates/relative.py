@@ -9,7 +9,7 @@ import re
 from datetime import date, timedelta
 
 from pu.model.time import SECOND
-from pu.text.date_words import MONTH, MONTHS, WEEKDAY, WEEKDAYS, Period
+from pu.text.dates.words import MONTH, MONTHS, WEEKDAY, WEEKDAYS, Period
 
 _DAYS = {"day before yesterday": -2, "yesterday": -1, "today": 0, "tomorrow": 1, "day after tomorrow": 2}
 _DAYS |= {"大前天": -3, "前天": -2, "昨天": -1, "今天": 0, "明天": 1, "后天": 2, "大后天": 3}

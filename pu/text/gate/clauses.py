@@ -5,7 +5,8 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from pu.text import gate_computing, gate_english
+from pu.text.gate import computing
+from pu.text.gate import english as gate_english
 
 LONGEST = 5  # Words in an English phrase, or characters in a Chinese word.
 
@@ -35,7 +36,7 @@ _UNMARKED = {"im": "i am", "ive": "i have", "dont": "do not", "cant": "can not",
 _UNMARKED |= {"didnt": "did not", "isnt": "is not", "wont": "will not", "whats": "what is", "thats": "that is"}
 _SPACED = str.maketrans(dict.fromkeys("!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~", " "))
 _SIGNS = ("`", "()", "=>", "->", "::", "==", " = ", "{", "}", "</", "/>", "&&", "||", "];", ");", "\\", "#include")
-_SUFFIXES = frozenset(gate_computing.SUFFIXES.split())
+_SUFFIXES = frozenset(computing.SUFFIXES.split())
 _ADVERBS = frozenset(gate_english.ADVERBS.split())
 _QUESTION = frozenset(gate_english.QUESTION.split())
 _AUXILIARY = frozenset(gate_english.AUXILIARY.split())
@@ -71,14 +72,14 @@ def _kinds(module: object, names: str) -> dict[str, str]:
 
 _ENGLISH = (
     _kinds(gate_english, "foreign errand")
-    | _kinds(gate_computing, "shop vague technical")
+    | _kinds(computing, "shop vague technical")
     | _kinds(gate_english, "plain life asking passing times self others double footprint personal")
 )
 
 
 @cache
 def _chinese() -> dict[str, str]:
-    from pu.text import gate_chinese
+    from pu.text.gate import chinese as gate_chinese
 
     names = "shop vague technical plain number talk life errand passing asking times self others double footprint"
     return _kinds(gate_chinese, names + " personal")
@@ -86,9 +87,9 @@ def _chinese() -> dict[str, str]:
 
 @cache
 def _study() -> tuple[frozenset[str], list[str]]:
-    from pu.text import gate_study
+    from pu.text.gate import academic
 
-    return frozenset(gate_study.ENGLISH.split()), gate_study.CHINESE.split()
+    return frozenset(academic.ENGLISH.split()), academic.CHINESE.split()
 
 
 def pieces(text: str) -> Iterator[str]:

@@ -7,18 +7,18 @@ throwaway, and one clause that is not keeps the whole.
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from pu.text import gate_english
-from pu.text.gate_clauses import Clause, Word, is_studied, pieces, read
+from pu.text.gate import english
+from pu.text.gate.clauses import Clause, Word, is_studied, pieces, read
 
 CLOSE_READING = 100_000  # Characters of distinct clauses. A text that has more is kept unread.
 LIGHT = 200  # Characters. A longer text says more than a footprint does.
 
 _NO_DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
 _NODS = frozenset("👍👌🙏✅。？！，…\ufe0f")
-_TALK = frozenset(gate_english.TALK.split())
-_POINTERS = frozenset(gate_english.POINTERS.split())
-_TASTES = frozenset(gate_english.TASTES.split())
-_LOOKUPS = frozenset(gate_english.LOOKUPS.split()) | {"近义词", "同义词", "反义词"}
+_TALK = frozenset(english.TALK.split())
+_POINTERS = frozenset(english.POINTERS.split())
+_TASTES = frozenset(english.TASTES.split())
+_LOOKUPS = frozenset(english.LOOKUPS.split()) | {"近义词", "同义词", "反义词"}
 _PICKS = ("one", "approach", "first", "second", "earlier", "previous")
 _GOING_ON = ("it", "and", "then", "which", "instead", "但是", "所以", "然后", "就", "它", "不")
 _VERDICTS = (["that", "is"], ["that", "looks"], ["that", "seems"], ["this", "looks"], ["this", "seems"])

@@ -7,14 +7,14 @@ them all would take longer than a command has.
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
+from pu.text.lexicon.actions import ACTS
+from pu.text.lexicon.categories import COMPOUNDS, FIELD_CUES, KINDS, PROBES
+from pu.text.lexicon.leisure import LEISURE
+from pu.text.lexicon.people_work_home import THINGS
+from pu.text.lexicon.stopwords import STOP
 from pu.text.stemmer import beginnings, stem
-from pu.text.stopwords import STOP
 from pu.text.tokenizer import fold
 from pu.text.tokenizer import terms as cut
-from pu.text.words_acts import ACTS
-from pu.text.words_kinds import COMPOUNDS, FIELD_CUES, KINDS, PROBES
-from pu.text.words_leisure import LEISURE
-from pu.text.words_things import THINGS
 
 LINES: dict[str, tuple[str, ...]] = {line: tuple(words.split()) for line, words in PROBES.items()}
 

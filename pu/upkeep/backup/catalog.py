@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from pu.model.errors import PuError, StorageError
 from pu.model.time import utc
-from pu.store import files, swap
+from pu.store import platform
 from pu.store.lines import Head
+from pu.store.recovery import restore_swap
 from pu.store.store import Store
-from pu.upkeep import chain, container
+from pu.upkeep.backup import ledger_scan, zip_file
 
 NAME = ".catalog.json"
 REPLACED = "replaced-"
@@ -39,7 +40,7 @@ class Known(NamedTuple):
 def load(store: Store) -> Catalog:
     """An empty one if it is missing or damaged: no word depends on it."""
     try:
-        saved = json.loads(b"".join(files.chunks(os.path.join(store.backups, NAME))))
+        saved = json.loads(b"".join(platform.chunks(os.path.join(store.backups, NAME))))
         return Catalog(*([item for item in saved[key] if type(item) is str] for key in Catalog._fields))
     except (OSError, ValueError, TypeError, LookupError, RecursionError):
         return Catalog([], [])
@@ -49,7 +50,7 @@ def save(store: Store, catalog: Catalog, staged: Store | None = None) -> None:
     """In the archive, or in a `staged` one that is to replace it."""
     if catalog != load(store):
         text = json.dumps(catalog._asdict(), indent=2) + "\n"
-        files.write_whole(os.path.join((staged or store).backups, NAME), [text.encode()])
+        platform.write_whole(os.path.join((staged or store).backups, NAME), [text.encode()])
 
 
 def key(store: Store, path: str) -> str:
@@ -70,7 +71,7 @@ def including(store: Store, catalog: Catalog, path: str) -> Catalog:
 def entries(folder: str) -> list[str]:
     """The paths in a folder, or none if it cannot be read, as on a disk that is not plugged in."""
     try:
-        return [os.path.join(folder, name) for name in files.names(folder)]
+        return [os.path.join(folder, name) for name in platform.names(folder)]
     except OSError:
         return []
 
@@ -121,7 +122,7 @@ def known(paths: Iterable[str], archive: str | None) -> list[Known]:
     """Those with a readable manifest that are of this archive, or of any if that is None. The newest comes first."""
     found = []
     for path in paths:
-        with suppress(PuError), container.opened(path) as snapshot:
+        with suppress(PuError), zip_file.opened(path) as snapshot:
             listed = snapshot.manifest
             if archive in (None, listed.archive):
                 found.append(Known(path, listed.archive, listed.created, listed.head, listed.tombstones))
@@ -132,33 +133,33 @@ def witnesses(store: Store) -> list[Known]:
     """The snapshots whose head the ledger must have."""
     undone = load(store).undone
     paths = [path for path in own(store) if key(store, path) not in undone]
-    archive = chain.archive_id(store) if paths else None
+    archive = ledger_scan.archive_id(store) if paths else None
     return known(paths, archive) if archive else []
 
 
 def latest(store: Store) -> Known | None:
     """The last snapshot that was cut and is in reach, going by its name, so that only one need be opened."""
     paths = sorted(filter(is_named, own(store)), key=lambda path: os.path.basename(path)[:-4], reverse=True)
-    archive = chain.archive_id(store) if paths else None
+    archive = ledger_scan.archive_id(store) if paths else None
     return next((one for path in paths for one in known([path], archive)), None)
 
 
 def problem(path: str) -> PuError | None:
     """Why a snapshot cannot be used, if any byte of it has changed."""
     try:
-        with container.opened(path) as snapshot:
+        with zip_file.opened(path) as snapshot:
             snapshot.check()
     except PuError as error:
         return error
     except OSError as error:
-        return files.refusal(error, "read", path)
+        return platform.refusal(error, "read", path)
     return None
 
 
 @contextmanager
 def upkeep(store: Store) -> Iterator[None]:
     """Keep other snapshots, restores and repairs out, and clear up after any that was killed. Writers go on."""
-    with files.Lock(os.path.join(store.memory, _LOCK)) as lock:
+    with platform.Lock(os.path.join(store.memory, _LOCK)) as lock:
         if not lock.acquire(store.timeout):
             cause = f"Another pu is cutting a snapshot of {store.root}, or restoring or repairing it."
             raise StorageError("archive-busy", cause, "Try again when it has finished.")
@@ -174,7 +175,7 @@ def tidy(store: Store) -> None:
     """Remove what a killed snapshot, restore or repair left, unless one is running."""
     path = os.path.join(store.memory, _LOCK)
     if os.path.exists(path):
-        with files.Lock(path) as lock:
+        with platform.Lock(path) as lock:
             if lock.acquire(0):
                 clear_unfinished(store.backups)
 
@@ -182,11 +183,11 @@ def tidy(store: Store) -> None:
 def scratch(store: Store) -> str:
     """A new folder that lasts as long as `upkeep`."""
     path = os.path.join(store.backups, UNFINISHED + os.urandom(4).hex())
-    files.make_folder(path)
+    platform.make_folder(path)
     return path
 
 
 def clear_unfinished(folder: str, archive: str = "") -> None:
     for path in entries(folder):
         if os.path.basename(path).startswith(UNFINISHED + archive[:8]):
-            swap.remove(path)
+            restore_swap.remove(path)

@@ -9,8 +9,9 @@ from hashlib import sha256
 
 from pu.model import bodies
 from pu.model.records import Body
-from pu.store import catchup, ledger, lines
-from pu.store.index import State
+from pu.store import ledger, lines
+from pu.store.index import sync
+from pu.store.index.schema import State
 from pu.store.lines import Head, Transaction
 from pu.store.store import Store
 
@@ -64,7 +65,7 @@ def contents(found: Iterable[Transaction], erased: Container[str] = ()) -> Conte
 
 
 def tombstones(store: Store) -> list[Body]:
-    return [body for _, body in catchup.tombstones(State(), store.memory, store.segments())]
+    return [body for _, body in sync.tombstones(State(), store.memory, store.segments())]
 
 
 def erased(found: Iterable[Body]) -> set[str]:

@@ -10,10 +10,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pu.model.errors import PuError
-from pu.store import files, ledger, lines
+from pu.store import ledger, lines, platform
 from pu.store.lines import Head, Transaction
 from pu.store.store import Store
-from pu.upkeep import catalog, chain, container
+from pu.upkeep.backup import catalog, ledger_scan, zip_file
 
 _OPENING = b'{"hash":"'
 _ORIGIN = Head().hash
@@ -30,7 +30,7 @@ class Piece(NamedTuple):
     size: int
 
     def read(self) -> bytes:
-        return b"".join(files.chunks(self.path, self.start, self.size))
+        return b"".join(platform.chunks(self.path, self.start, self.size))
 
 
 class Line(NamedTuple):
@@ -47,7 +47,7 @@ class Refill:
         self.lines: dict[int, Line] = {}
         self._rubble: dict[int, list[Piece]] = {}  # What is not a sound line, by the number of the line before it.
         self._spool = spool
-        files.touch(spool)
+        platform.touch(spool)
         self._last = 0
         for segment in store.segments():
             self._read(segment.name, os.path.join(store.memory, segment.name), segment.size)
@@ -99,9 +99,9 @@ class Refill:
         if all(seq in self.lines for seq in range(1, donor.head.seq + 1)):
             return
         offered = {}
-        with suppress(PuError), container.opened(donor.path) as snapshot:
+        with suppress(PuError), zip_file.opened(donor.path) as snapshot:
             for name, raw in snapshot.readable_lines():
-                place = chain.position(raw)
+                place = ledger_scan.position(raw)
                 if place and place[0] not in self.lines and (transaction := lines.decode(raw)):
                     offered[place[0]] = Line(place[1], transaction.prev, self._hold(name, raw), donor.path)
         present, fitting = sorted(self.lines), dict[int, Line]()
@@ -135,7 +135,7 @@ class Refill:
             room, staying = sum(line.piece.size for line in found.values()) + _SLACK, []
             for piece in rubble:
                 raw = piece.read()
-                place, proven = chain.position(raw), set(_digests(raw))
+                place, proven = ledger_scan.position(raw), set(_digests(raw))
                 if piece.size <= room and proven <= digests and (not place or place[1] in hashes):
                     room -= piece.size
                 elif proven & digests:
@@ -178,7 +178,7 @@ def _digests(raw: bytes) -> list[str]:
 
 
 def _is_rival(raw: bytes, hashes: Container[str]) -> bool:
-    place = chain.position(raw)
+    place = ledger_scan.position(raw)
     return place is not None and place[1] not in hashes
 
 

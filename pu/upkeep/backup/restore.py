@@ -13,14 +13,18 @@ from pu.model import bodies
 from pu.model.errors import StorageError, UsageError, quoted
 from pu.model.records import Body
 from pu.model.time import utc
-from pu.store import catchup, clock, files, home, swap
+from pu.store import clock, location, platform
 from pu.store.blobs import Reader, digest_of
-from pu.store.index import State
+from pu.store.index import sync
+from pu.store.index.schema import State
+from pu.store.index.view import View
+from pu.store.recovery import restore_swap
 from pu.store.store import Store
-from pu.store.view import View
-from pu.upkeep import catalog, chain, container, forget, manifest, tombstones, validate
-from pu.upkeep.container import Snapshot
+from pu.upkeep.backup import catalog, ledger_scan, manifest, zip_file
+from pu.upkeep.backup.zip_file import Snapshot
 from pu.upkeep.findings import Finding
+from pu.upkeep.forget import known_tombstones, request
+from pu.upkeep.validate import integrity
 
 SCOPES = ("data", "code", "all")
 _WORDS = ("name", "field", "value", "text", "label", "action")
@@ -54,7 +58,7 @@ def restore(store: Store, path: str, *, scope: str = "data", apply: bool = False
     """Nothing is written before the whole snapshot is verified. If killed, it leaves the old archive or the new."""
     if scope not in SCOPES:
         raise UsageError("usage", f"There is no scope {quoted(scope)}.", "Choose data, code or all.")
-    with store.doing("restore" if apply else "read"), container.opened(_locate(store, path)) as snapshot:
+    with store.doing("restore" if apply else "read"), zip_file.opened(_locate(store, path)) as snapshot:
         snapshot.verify()
         if scope != "data" and manifest.CODE not in snapshot.manifest.files:
             raise snapshot.refusal(f"it has no {manifest.CODE}")
@@ -69,7 +73,7 @@ def restore(store: Store, path: str, *, scope: str = "data", apply: bool = False
 
 def _locate(store: Store, typed: str) -> str:
     """A bare name may be that of any snapshot that the archive knows."""
-    path = home.absolute(typed)
+    path = location.absolute(typed)
     if os.path.exists(path):
         return path
     return next((other for other in catalog.everywhere(store) if os.path.basename(other) == typed), path)
@@ -93,8 +97,8 @@ def _require_whole(staged: Store, snapshot: Snapshot) -> None:
 
     def first_fault(view: View) -> Finding | None:
         found = [
-            *validate.check_ledger(staged, staged.segments(), view),
-            *validate.check_blobs(staged, view, list(staged.blobs.names())),
+            *integrity.check_ledger(staged, staged.segments(), view),
+            *integrity.check_blobs(staged, view, list(staged.blobs.names())),
         ]
         return found[0] if found else None
 
@@ -104,22 +108,22 @@ def _require_whole(staged: Store, snapshot: Snapshot) -> None:
 
 def _remembered(store: Store, snapshot: Snapshot) -> list[Body]:
     """A lost ledger does not say whose it was, but the snapshots beside it do."""
-    archives = {chain.archive_id(store), snapshot.manifest.archive}
-    return tombstones.remembered(
+    archives = {ledger_scan.archive_id(store), snapshot.manifest.archive}
+    return known_tombstones.remembered(
         store, [one for one in catalog.known(catalog.own(store), None) if one.archive in archives]
     )
 
 
 def _carry(store: Store, staged: Store, snapshot: Snapshot) -> None:
-    carried = forget.carry(staged, _remembered(store, snapshot))
-    unexplained = tombstones.blanks(store) - chain.erased(chain.tombstones(staged))
-    if carried + forget.carry(staged, tombstones.standing_in(unexplained, chain.transactions(staged))):
+    carried = request.carry(staged, _remembered(store, snapshot))
+    unexplained = known_tombstones.blanks(store) - ledger_scan.erased(ledger_scan.tombstones(staged))
+    if carried + request.carry(staged, known_tombstones.standing_in(unexplained, ledger_scan.transactions(staged))):
         _require_whole(staged, snapshot)
 
 
 def _apply(store: Store, snapshot: Snapshot, scope: str, staged: Store | None) -> Restored:
     if staged:
-        if chain.erased(chain.tombstones(store)) - tombstones.blanks(store):
+        if ledger_scan.erased(ledger_scan.tombstones(store)) - known_tombstones.blanks(store):
             store.write_locked(lambda draft: None)  # What is kept must not hold what was being forgotten.
         _carry(store, staged, snapshot)  # Something may have been forgotten while it was being staged.
     plan = _plan(store, snapshot, scope, staged)
@@ -127,7 +131,7 @@ def _apply(store: Store, snapshot: Snapshot, scope: str, staged: Store | None) -
     kept = _keep(store, data=any(path != manifest.CODE for path in lost), code=manifest.CODE in lost) if lost else None
     if any(change.path == manifest.CODE for change in plan.changes):  # First, so that an error leaves the data alone.
         target = os.path.join(store.root, manifest.CODE)
-        files.write_whole(target, snapshot.read(manifest.CODE))
+        platform.write_whole(target, snapshot.read(manifest.CODE))
         os.chmod(target, 0o700)
     if staged:
         _swap(store, staged, snapshot)
@@ -137,22 +141,22 @@ def _apply(store: Store, snapshot: Snapshot, scope: str, staged: Store | None) -
 def _swap(store: Store, staged: Store, snapshot: Snapshot) -> None:
     present = catalog.load(store)
     others = catalog.known(catalog.own(store), snapshot.manifest.archive)
-    hashes = chain.hashes_at(staged, {one.head.seq for one in others})
+    hashes = ledger_scan.hashes_at(staged, {one.head.seq for one in others})
     reached = {snapshot.path, *(one.path for one in others if hashes.get(one.head.seq) == one.head.hash)}
     # One that is out of reach today may be ahead too.
     undone = {catalog.key(store, path) for path in present.elsewhere + catalog.own(store) if path not in reached}
     catalog.save(store, catalog.including(store, present._replace(undone=sorted(undone)), snapshot.path), staged)
     committed = False
     try:
-        swap.commit(store, staged)
+        restore_swap.commit(store, staged)
         committed = True
-        swap.finish(store)
+        restore_swap.finish(store)
     except OSError as error:
-        if not committed and not swap.is_committed(store):
+        if not committed and not restore_swap.is_committed(store):
             with suppress(OSError):
-                swap.remove(store.restoring)
+                restore_swap.remove(store.restoring)
             raise
-        refusal = files.refusal(error, "finish restoring", store.root)
+        refusal = platform.refusal(error, "finish restoring", store.root)
         raise StorageError("unsettled", refusal.cause, "The next pu command finishes it; nothing is lost.") from error
 
 
@@ -160,22 +164,24 @@ def _keep(store: Store, *, data: bool, code: bool) -> str:
     """Copy what is about to be replaced, damaged or not, into a folder that pu can open as an archive."""
     kept = Store(catalog.scratch(store), store.notify, store.timeout)
     for segment in store.segments() if data else ():
-        files.write_whole(
-            os.path.join(kept.memory, segment.name), files.chunks(os.path.join(store.memory, segment.name))
+        platform.write_whole(
+            os.path.join(kept.memory, segment.name), platform.chunks(os.path.join(store.memory, segment.name))
         )
     for name in filter(lambda name: os.path.isfile(store.blobs.path(name)), store.blobs.names() if data else ()):
         source, target = store.blobs.path(name), kept.blobs.path(name)
-        files.make_folder(os.path.dirname(target))
+        platform.make_folder(os.path.dirname(target))
         try:
             os.link(source, target)  # A blob never changes, so this is as good as a copy and takes no room.
         except OSError:
-            files.write_whole(target, files.chunks(source))
-    for prefix in files.names(kept.blobs.folder):
-        files.sync_folder(os.path.join(kept.blobs.folder, prefix))
+            platform.write_whole(target, platform.chunks(source))
+    for prefix in platform.names(kept.blobs.folder):
+        platform.sync_folder(os.path.join(kept.blobs.folder, prefix))
     if code:
-        files.write_whole(os.path.join(kept.root, manifest.CODE), files.chunks(os.path.join(store.root, manifest.CODE)))
+        platform.write_whole(
+            os.path.join(kept.root, manifest.CODE), platform.chunks(os.path.join(store.root, manifest.CODE))
+        )
     path = catalog.unused(os.path.join(store.backups, catalog.REPLACED + catalog.dated(clock.now())))
-    files.move(kept.root, path)
+    platform.move(kept.root, path)
     return path
 
 
@@ -186,7 +192,7 @@ def _plan(store: Store, snapshot: Snapshot, scope: str, staged: Store | None) ->
     present, newer, forgotten = [], [], 0
     if scope != "code":
         remembered = _remembered(store, snapshot)
-        erased, hashes = chain.erased(remembered) | tombstones.blanks(store), set()
+        erased, hashes = ledger_scan.erased(remembered) | known_tombstones.blanks(store), set()
         for transaction in snapshot.transactions():
             hashes.add(transaction.head.hash)
             pairs = zip(transaction.digests, transaction.bodies, strict=True)
@@ -203,7 +209,7 @@ def _plan(store: Store, snapshot: Snapshot, scope: str, staged: Store | None) ->
         if (found := _hash(store, name)) != digest:
             changes.append(FileChange("add" if found is None else "replace", name))
     changes.sort(key=lambda change: change.path)
-    other = chain.archive_id(store) not in (None, listed.archive)
+    other = ledger_scan.archive_id(store) not in (None, listed.archive)
     return Restored(False, snapshot.path, utc(listed.created), scope, changes, newer, forgotten, other, None)
 
 
@@ -211,10 +217,10 @@ def _after_forgetting(
     wanted: dict[str, str | None], snapshot: Snapshot, remembered: list[Body], erased: set[str]
 ) -> dict[str, str | None]:
     """The files that a restore would leave, as far as that is known without carrying the tombstones out."""
-    later = catchup.Erasures(
+    later = sync.Erasures(
         [(n, body) for n, body in enumerate(remembered) if body["id"] not in snapshot.manifest.tombstones]
     )
-    blobs = {later.blob(name, -1) for name in chain.contents(snapshot.transactions(), erased).blobs}
+    blobs = {later.blob(name, -1) for name in ledger_scan.contents(snapshot.transactions(), erased).blobs}
     segments = {name: digest for name, digest in wanted.items() if name.startswith("memory/")}
     return segments | {manifest.blob_member(name): name for name in blobs}
 
@@ -229,7 +235,7 @@ def _members(store: Store) -> list[str]:
 def _hash(store: Store, member: str) -> str | None:
     """None if the file is absent, and empty if it cannot be read."""
     try:
-        return digest_of(files.chunks(os.path.join(store.root, *member.split("/"))))
+        return digest_of(platform.chunks(os.path.join(store.root, *member.split("/"))))
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError:
@@ -237,9 +243,9 @@ def _hash(store: Store, member: str) -> str | None:
 
 
 def _newer(store: Store, hashes: set[str]) -> Iterator[Newer]:
-    erasures = catchup.Erasures(list(catchup.tombstones(State(), store.memory, store.segments())))
+    erasures = sync.Erasures(list(sync.tombstones(State(), store.memory, store.segments())))
     with closing(Reader(store.blobs)) as reader:
-        for transaction in chain.transactions(store):
+        for transaction in ledger_scan.transactions(store):
             if transaction.head.hash in hashes:
                 continue
             for digest, body in zip(transaction.digests, transaction.bodies, strict=True):

@@ -12,14 +12,14 @@ from typing import NamedTuple
 from pu import __version__
 from pu.model.errors import PuError, StorageError, UsageError
 from pu.model.time import DAY, utc
-from pu.store import clock, files, home, ledger
-from pu.store.index import State
+from pu.store import clock, ledger, location, platform
+from pu.store.index.schema import State
 from pu.store.ledger import Segment
 from pu.store.store import Store
-from pu.upkeep import catalog, chain, container, manifest, pyz
-from pu.upkeep.catalog import Known
-from pu.upkeep.manifest import Manifest
-from pu.upkeep.validate import validate
+from pu.upkeep.backup import catalog, ledger_scan, manifest, pyz, zip_file
+from pu.upkeep.backup.catalog import Known
+from pu.upkeep.backup.manifest import Manifest
+from pu.upkeep.validate.integrity import validate
 
 DUE_AFTER = 7 * DAY
 _UNLOCKED_TRIES = 2
@@ -72,7 +72,7 @@ def cut(store: Store, to: str | None = None, *, if_due: bool = False, keep: int 
 def _folder(store: Store, to: str | None) -> str:
     if to is None:
         return store.backups
-    folder = home.absolute(to)
+    folder = location.absolute(to)
     for inside in (store.memory, store.blobs.folder):
         if (os.path.realpath(folder) + os.sep).startswith(os.path.realpath(inside) + os.sep):
             raise UsageError("bad-path", f"{folder} is part of the archive itself.", "Name a folder elsewhere.")
@@ -83,8 +83,8 @@ def _folder(store: Store, to: str | None) -> str:
 
 def _ancestors(store: Store, paths: Iterable[str]) -> list[Known]:
     """The snapshots whose every transaction is in the ledger, newest first."""
-    found = catalog.known(paths, chain.archive_id(store))
-    hashes = chain.hashes_at(store, {one.head.seq for one in found})
+    found = catalog.known(paths, ledger_scan.archive_id(store))
+    hashes = ledger_scan.hashes_at(store, {one.head.seq for one in found})
     found = [one for one in found if hashes.get(one.head.seq) == one.head.hash]
     return sorted(found, key=lambda one: -one.head.seq)  # The clock may have been wrong for some.
 
@@ -114,7 +114,7 @@ def _require_valid(store: Store) -> None:
 
 def _cut(store: Store, folder: str) -> tuple[str, Manifest]:
     """Copy without the lock, and start again if something is forgotten meanwhile. The last try keeps the lock."""
-    archive, code = chain.archive_id(store) or "", pyz.build()
+    archive, code = ledger_scan.archive_id(store) or "", pyz.build()
     temporary = os.path.join(folder, f"{catalog.UNFINISHED}{archive[:8]}-{os.urandom(4).hex()}")
     tries = 0
     while True:
@@ -124,27 +124,27 @@ def _cut(store: Store, folder: str) -> tuple[str, Manifest]:
         with store.locked() if last else nullcontext():
             with lock():
                 segments = store.write_locked(lambda draft: _whole_lines(draft.view.state))
-                forgotten = len(chain.tombstones(store))
+                forgotten = len(ledger_scan.tombstones(store))
             try:
                 failure = None
                 try:
-                    files.make_folder(folder)
+                    platform.make_folder(folder)
                     catalog.clear_unfinished(folder, archive)
                     written = _write(store, segments, code, temporary)
-                    with container.opened(temporary) as snapshot:
+                    with zip_file.opened(temporary) as snapshot:
                         snapshot.verify()
                 except OSError as error:
-                    failure = files.refusal(error, "write a snapshot in", folder)
+                    failure = platform.refusal(error, "write a snapshot in", folder)
                 except StorageError as error:
                     cause = f"No snapshot was cut, because it failed its check after writing. {error.cause}"
                     failure = StorageError(error.code, cause, "Run `pu validate`, and check the disk.")
                 with lock():  # A forget comes wholly before this, or finds the snapshot and names it.
-                    if last or len(chain.tombstones(store)) == forgotten:
+                    if last or len(ledger_scan.tombstones(store)) == forgotten:
                         if failure:
                             raise failure
                         return _publish(store, temporary, written), written
             finally:
-                files.discard(temporary)
+                platform.discard(temporary)
 
 
 def _whole_lines(state: State) -> list[Segment]:
@@ -153,15 +153,15 @@ def _whole_lines(state: State) -> list[Segment]:
 
 
 def _write(store: Store, segments: list[Segment], code: bytes, path: str) -> Manifest:
-    found, created = chain.contents(chain.transactions(store, segments)), clock.now()
-    with closing(container.Writer(path, created)) as writer:
+    found, created = ledger_scan.contents(ledger_scan.transactions(store, segments)), clock.now()
+    with closing(zip_file.Writer(path, created)) as writer:
         writer.add(manifest.README, [_README], len(_README))
         writer.add(manifest.CODE, [code], len(code))
         for name, size, _ in segments:
-            writer.add(f"memory/{name}", files.chunks(os.path.join(store.memory, name), 0, size), size)
+            writer.add(f"memory/{name}", platform.chunks(os.path.join(store.memory, name), 0, size), size)
         for name in sorted(found.blobs):
             source = store.blobs.path(name)
-            writer.add(manifest.blob_member(name), files.chunks(source), os.path.getsize(source))
+            writer.add(manifest.blob_member(name), platform.chunks(source), os.path.getsize(source))
         tombstones = [body["id"] for body in found.tombstones]
         written = Manifest(found.archive or "", created, __version__, found.head, tombstones, dict(writer.listed))
         data = manifest.encode(written)
@@ -175,7 +175,7 @@ def _publish(store: Store, temporary: str, written: Manifest) -> str:
     path, present = catalog.unused(os.path.join(os.path.dirname(temporary), name), ".zip"), catalog.load(store)
     undone = [other for other in present.undone if other != catalog.key(store, path)]
     catalog.save(store, catalog.including(store, present._replace(undone=undone), path))
-    files.move(temporary, path)
+    platform.move(temporary, path)
     return path
 
 
@@ -192,7 +192,7 @@ def _prune(store: Store, folder: str, keep: int, latest: str | None) -> list[str
             os.remove(one.path)
             pruned.append(one.path)
         except OSError as error:
-            store.notify(files.refusal(error, "prune", one.path).cause)
+            store.notify(platform.refusal(error, "prune", one.path).cause)
     if latest:
         catalog.save(store, catalog.including(store, catalog.load(store), latest))
     return pruned
@@ -201,11 +201,11 @@ def _prune(store: Store, folder: str, keep: int, latest: str | None) -> list[str
 def listed(store: Store, to: str | None = None) -> list[Listing]:
     """The snapshots in one folder, or else all that the archive knows of, oldest first. Each is checked."""
     with store.doing("read"):
-        paths = catalog.everywhere(store) if to is None else catalog.zips(home.absolute(to))
+        paths = catalog.everywhere(store) if to is None else catalog.zips(location.absolute(to))
         if not paths:
             store.require()
-        archive, readable = chain.archive_id(store), catalog.known(paths, None)[::-1]
-        hashes = chain.hashes_at(store, {one.head.seq for one in readable})
+        archive, readable = ledger_scan.archive_id(store), catalog.known(paths, None)[::-1]
+        hashes = ledger_scan.hashes_at(store, {one.head.seq for one in readable})
         unreadable = filter(catalog.is_named, sorted(set(paths) - {one.path for one in readable}))
         rows = [Listing(path, os.path.getsize(path), None, None, None, "damaged") for path in unreadable]
         for path, of, created, head, _ in readable:
@@ -225,14 +225,14 @@ def unpack(path: str, root: str) -> Manifest:
     The whole snapshot is verified first, so nothing is written if it is refused.
     """
     try:
-        if files.names(root):
+        if platform.names(root):
             raise StorageError("bad-path", f"{root} is not empty.", "Name a new folder.")
-        with container.opened(path) as snapshot:
+        with zip_file.opened(path) as snapshot:
             snapshot.verify()
             snapshot.write_to(root)
             return snapshot.manifest
     except OSError as error:
-        raise files.refusal(error, f"unpack {path} into", root) from error
+        raise platform.refusal(error, f"unpack {path} into", root) from error
 
 
 def holding(store: Store, ids: set[str]) -> list[str]:
@@ -253,7 +253,7 @@ def holding(store: Store, ids: set[str]) -> list[str]:
     found, reached = [], catalog.everywhere(store)
     for path in reached:
         try:
-            with container.opened(path) as snapshot:
+            with zip_file.opened(path) as snapshot:
                 held = any(holds(snapshot.read(name, by_line=True)) for name in snapshot.manifest.segments)
         except PuError:
             held = catalog.is_named(path)

@@ -17,11 +17,11 @@ from typing import IO
 
 from pu.model.errors import NotFoundError, StorageError, quoted
 from pu.model.time import utc
-from pu.store import files, ledger, lines
+from pu.store import ledger, lines, platform
 from pu.store.blobs import digest_of
 from pu.store.lines import Head, Transaction
-from pu.upkeep import chain, manifest
-from pu.upkeep.manifest import Listed, Manifest
+from pu.upkeep.backup import ledger_scan, manifest
+from pu.upkeep.backup.manifest import Listed, Manifest
 
 _SEAL = b"pu snapshot sha256:"
 _SEAL_BYTES = len(_SEAL) + 64
@@ -66,9 +66,9 @@ class Writer:
         self._zip.close()
         self._file.flush()
         end = self._file.seek(-_SEAL_BYTES, os.SEEK_END)
-        self._file.write(_SEAL + digest_of(files.chunks(self._path, 0, end)).encode())
+        self._file.write(_SEAL + digest_of(platform.chunks(self._path, 0, end)).encode())
         self._file.flush()
-        files.sync(self._file.fileno())
+        platform.sync(self._file.fileno())
 
     def close(self) -> None:
         try:
@@ -143,7 +143,7 @@ class Snapshot:
                 if by_line:
                     yield from io.BufferedReader(member, 1 << 16)  # type: ignore[type-var]
                 else:
-                    yield from iter(lambda: member.read(files.CHUNK), b"")
+                    yield from iter(lambda: member.read(platform.CHUNK), b"")
                 self._reading.discard(member)
         except (*_ZIP_FAULTS, OSError, MemoryError) as error:
             raise self.refusal(f"{name} cannot be read") from error
@@ -182,12 +182,12 @@ class Snapshot:
     def check_seal(self) -> bool:
         """Whether it is as pu wrote it, rather than zipped again by hand. A broken seal is refused."""
         comment, size = self._zip.comment, os.path.getsize(self.path)
-        ending = b"".join(files.chunks(self.path, max(size - len(comment) - 2, 0)))
+        ending = b"".join(platform.chunks(self.path, max(size - len(comment) - 2, 0)))
         whole = ending == struct.pack("<H", len(comment)) + comment
         # No one changed byte can spoil both halves of a seal, and so pass it off as someone's own comment.
         if whole and not comment.startswith(_SEAL) and not re.search(rb"[0-9a-f]{64}\Z", comment):
             return False
-        if not whole or comment != _SEAL + digest_of(files.chunks(self.path, 0, size - len(comment))).encode():
+        if not whole or comment != _SEAL + digest_of(platform.chunks(self.path, 0, size - len(comment))).encode():
             hint = "Use another snapshot, or unzip this one and zip it again: it is usable if its manifest holds."
             raise _refusal(self.path, "it has changed since it was written", hint)
         return True
@@ -197,11 +197,11 @@ class Snapshot:
         if not self.check_seal():
             self.verify()
 
-    def verify(self) -> chain.Contents:
+    def verify(self) -> ledger_scan.Contents:
         """Check the seal, every file's hash, the chain, and that no blob that the ledger needs is absent."""
         self.check_seal()
         listed = self.manifest
-        found = chain.contents(self.transactions())
+        found = ledger_scan.contents(self.transactions())
         tombstones = [body["id"] for body in found.tombstones]
         if (found.archive, found.head, tombstones) != (listed.archive, listed.head, listed.tombstones):
             raise self.refusal("its ledger is not the one that its manifest describes")
@@ -217,7 +217,7 @@ class Snapshot:
         """Put its ledger and blobs in a folder durably, checking each against its hash once more."""
         for name in self.manifest.files:
             if "/" in name:
-                files.write_whole(os.path.join(root, *name.split("/")), self.read(name))
+                platform.write_whole(os.path.join(root, *name.split("/")), self.read(name))
 
 
 def _refusal(path: str, reason: str, hint: str = _ANOTHER) -> StorageError:
@@ -235,6 +235,6 @@ def opened(path: str) -> Iterator[Snapshot]:
     except _ZIP_FAULTS as error:
         raise _refusal(path, "it is not a zip file, or is damaged or cut short") from error
     except OSError as error:
-        raise files.refusal(error, "read", path) from error
+        raise platform.refusal(error, "read", path) from error
     with source, closing(Snapshot(path, source)) as snapshot:
         yield snapshot

@@ -7,15 +7,16 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from pu.facts import mentions, replay
-from pu.facts.memory import Memory
-from pu.facts.shapes import Claim, present_all
+from pu.facts import replay
+from pu.facts.claims.result import Claim, present_all
+from pu.facts.entities import mentions
+from pu.facts.state import Memory
 from pu.model.entities import Entity
 from pu.model.records import SHORT_ID, Capture
 from pu.model.time import local, utc
-from pu.store import files
-from pu.store.view import View
-from pu.upkeep.export import Source
+from pu.store import platform
+from pu.store.index.view import View
+from pu.upkeep.export.run import Source
 
 _HEADINGS = {"fact": "Statements", "hypothesis": "Hypotheses (guesses, not facts)", "unconfirmed": "Unconfirmed"}
 _RESERVED = r"(?i)con|prn|aux|nul|com\d|lpt\d|index|undated|\d{4}-\d\d(-\d\d)?|"
@@ -131,8 +132,8 @@ def _entry(source: Source, capture: Capture, named: list[str], folder: str) -> I
 
 
 def _write(path: str, lines: Iterable[str]) -> None:
-    files.make_folder(os.path.dirname(path))
-    files.touch(path)
+    platform.make_folder(os.path.dirname(path))
+    platform.touch(path)
     with open(path, "w", encoding="utf-8", newline="\n") as page:
         page.writelines(line + "\n" for line in lines)
 

@@ -9,16 +9,16 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, BinaryIO, NamedTuple
 
 from pu.facts import followups
-from pu.facts.memory import Memory
+from pu.facts.state import Memory
 from pu.model.errors import PuError, UsageError, quoted
 from pu.model.records import Capture, jsonable
-from pu.model.spreadsheet import guarded
 from pu.model.time import When, utc
-from pu.store import clock, files, home, watch
-from pu.store.capturing import stored_bytes
+from pu.store import change_guard, clock, location, platform
+from pu.store.captures import stored_bytes
+from pu.store.index.view import View
 from pu.store.lines import on_one_line
 from pu.store.store import Store
-from pu.store.view import View
+from pu.text.csv_safety import guarded
 
 Read = Callable[[Callable[[View], Any], clock.Date | None], Any]
 
@@ -54,7 +54,7 @@ class Source:
     def read(self, job: Callable[[View], Any]) -> Any:
         def checked(view: View) -> Any:
             if view.orders("type:tombstone") != self._removals or view.count != self.count:
-                raise watch.changed("export")
+                raise change_guard.changed("export")
             return job(view)
 
         return self._read(checked, self._moment)
@@ -83,7 +83,7 @@ class Source:
         """Write an attachment into `folder`, and return its name there."""
         ending = os.path.splitext(capture.name or "")[1][:12]
         name = capture.id + (ending if ending[1:].isalnum() and ending.isascii() else "")
-        files.write_whole(os.path.join(folder, name), stored_bytes(self.store, capture))
+        platform.write_whole(os.path.join(folder, name), stored_bytes(self.store, capture))
         self.tally("attachment")
         return name
 
@@ -142,16 +142,16 @@ def export(
     as_of: clock.Date | None,
     force: bool,
 ) -> Exported:
-    path = home.absolute(to) if isinstance(to, (str, os.PathLike)) else None
+    path = location.absolute(to) if isinstance(to, (str, os.PathLike)) else None
     format, source = _format(named, path), Source(store, read, as_of)
-    if path and home.is_within(path, [store.memory, store.blobs.folder]):
+    if path and location.is_within(path, [store.memory, store.blobs.folder]):
         raise PuError("bad-path", f"{path} is inside the archive.", "Export to another place.")
-    if path and not force and (files.names(path) or (os.path.isfile(path) and os.path.getsize(path))):
+    if path and not force and (platform.names(path) or (os.path.isfile(path) and os.path.getsize(path))):
         raise PuError("exists", f"{path} is there already.", "Choose another name, or add --force.")
     if format == "markdown" and not path:
         raise UsageError("usage", "Markdown is written as a folder.", "Name one.")
     if format == "ics":
-        from pu.upkeep.ical import calendar
+        from pu.upkeep.export.ical import calendar
 
         loops, now = source.read(lambda view: (followups.listed(Memory(view)), view.now))
         source.counts["follow-up"] = len(loops)
@@ -167,11 +167,11 @@ def export(
     elif path:
         try:
             if format == "markdown":
-                from pu.upkeep.vault import write_vault
+                from pu.upkeep.export.markdown import write_vault
 
                 write_vault(source, path)
             else:
-                files.write_whole(path, pieces)
+                platform.write_whole(path, pieces)
         except OSError as error:
-            raise files.refusal(error, "write", path) from error
+            raise platform.refusal(error, "write", path) from error
     return Exported(path, format, source.counts, source.notices[:20])

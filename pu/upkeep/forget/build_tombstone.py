@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from pu.model.errors import StorageError
 from pu.model.records import Body, Capture
-from pu.store import catchup, erasing, ledger
+from pu.store import ledger
 from pu.store.blobs import digest_of
-from pu.store.index import State
+from pu.store.index import sync
+from pu.store.index.schema import State
+from pu.store.recovery import erase
 from pu.store.store import Store
-from pu.upkeep.dependents import Doomed
+from pu.upkeep.forget.dependents import Doomed
 
 _TRANSCRIPT = "claude-code"  # The format that repeats what the hook heard.
 
@@ -49,10 +51,10 @@ def plan(store: Store, doomed: Doomed) -> Erasure:
 
 def _read(store: Store, doomed: Doomed) -> _Ledger:
     found, segments, seq = _Ledger({}, [], {}, set(), set(), set()), store.segments(), 0
-    earlier = catchup.Erasures(list(catchup.tombstones(State(), store.memory, segments)))
+    earlier = sync.Erasures(list(sync.tombstones(State(), store.memory, segments)))
     for _, entry in ledger.walk(store.memory, segments):
         readable = {digest for transaction in entry.transactions for digest in transaction.digests}
-        found.in_damage.update(earlier.blob(blob, seq) for blob in erasing.hashes_in_damage(entry, readable))
+        found.in_damage.update(earlier.blob(blob, seq) for blob in erase.hashes_in_damage(entry, readable))
         for transaction in entry.transactions:
             seq = transaction.head.seq
             for digest, body in zip(transaction.digests, transaction.bodies, strict=True):
@@ -129,5 +131,5 @@ def _moves(store: Store, doomed: Doomed, in_damage: set[str]) -> tuple[list[Body
             raise StorageError("missing-blob", cause, "Run `pu validate --repair` first, or forget the whole import.")
         if not store.blobs.is_sound(blob):
             harmed |= any((c := view.capture(ids[0], text=False)) and view.data(c) is None for ids in others.values())
-        moves.append({"old": blob, "new": digest_of(erasing.zeroed(path, ranges)), "zeroed": ranges})
+        moves.append({"old": blob, "new": digest_of(erase.zeroed(path, ranges)), "zeroed": ranges})
     return moves, list(dict.fromkeys(sharing)), harmed

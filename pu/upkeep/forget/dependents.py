@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 
-from pu.facts import mentions, naming
-from pu.facts.memory import Memory
+from pu.facts.entities import edit, mentions
+from pu.facts.state import Memory
 from pu.model.claims import made
 from pu.model.entities import Entity
 from pu.model.records import Capture, Record
 from pu.model.time import instant
 from pu.model.vocabulary import ME
-from pu.store.subjects import content_terms
-from pu.store.view import View
+from pu.store.index.keys import content_terms
+from pu.store.index.view import View
 
 _WORDED = ("name", "field", "alias", "value", "text", "label", "reason", "phase")
 _OTHERS_WITH_WORDS = ("followup", "step", "link", "lexicon", "close")
@@ -135,7 +135,7 @@ class Doomed:
             return list(self.records[id].body.get("entities", ()))
         capture = self.captures[id]
         data = None if capture.batch or capture.media else self.view.data(capture)
-        names = naming.at_names((data or b"").decode(errors="replace"))
+        names = edit.at_names((data or b"").decode(errors="replace"))
         return [part for name in names for entity in self.memory.called(name) for part in entity.ids]
 
     def _moments(self) -> set[int]:

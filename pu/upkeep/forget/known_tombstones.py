@@ -9,23 +9,23 @@ from contextlib import closing, suppress
 
 from pu.model import bodies
 from pu.model.errors import PuError
-from pu.model.identity import peppered
+from pu.model.message_identity import peppered
 from pu.model.records import Body
-from pu.store import index
 from pu.store.draft import new_body
+from pu.store.index import schema
 from pu.store.lines import Transaction
 from pu.store.store import INDEX_FAULTS, Store
-from pu.upkeep import catalog, chain, container
+from pu.upkeep.backup import catalog, ledger_scan, zip_file
 
 _MARK = b'{"type":"tombstone"'
 
 
 def remembered(store: Store, snapshots: Iterable[catalog.Known]) -> list[Body]:
     """The ledger's tombstones, and those that it has lost but the index or one of these snapshots still has."""
-    found = {body["id"]: body for body in chain.tombstones(store)}
+    found = {body["id"]: body for body in ledger_scan.tombstones(store)}
     for one in snapshots:
         if not found.keys() >= set(one.tombstones):
-            with suppress(PuError), container.opened(one.path) as snapshot:
+            with suppress(PuError), zip_file.opened(one.path) as snapshot:
                 for transaction in snapshot.sound_lines(_MARK):
                     for body in filter(_is_tombstone, filter(None, transaction.bodies)):
                         found.setdefault(body["id"], body)
@@ -40,15 +40,15 @@ def _is_tombstone(body: Body) -> bool:
 
 def _indexed(store: Store) -> Iterator[Body]:
     if os.path.exists(store.index_path):
-        with suppress(*INDEX_FAULTS), closing(index.connect(store.index_path, 1)) as db:
+        with suppress(*INDEX_FAULTS), closing(schema.connect(store.index_path, 1)) as db:
             query = "SELECT r, time, body, crc FROM subjects JOIN records USING (r) WHERE key = ? ORDER BY r"
             rows = db.execute(query, ("type:tombstone",))
-            yield from filter(_is_tombstone, [json.loads(index.unsealed(row)[2]) for row in rows])
+            yield from filter(_is_tombstone, [json.loads(schema.unsealed(row)[2]) for row in rows])
 
 
 def blanks(store: Store) -> set[str]:
     """The digests of the ledger's blank bodies. No accident makes one, so each was forgotten, tombstone or not."""
-    return {digest for raw in chain.raw_lines(store) for digest in chain.blanks(raw)}
+    return {digest for raw in ledger_scan.raw_lines(store) for digest in ledger_scan.blanks(raw)}
 
 
 def standing_in(digests: set[str], found: Iterable[Transaction]) -> list[Body]:

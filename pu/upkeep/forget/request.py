@@ -6,19 +6,20 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
-from pu.facts.memory import Memory, looks_like_id
+from pu.facts.state import Memory, looks_like_id
 from pu.model.bodies import erased_ids
 from pu.model.entities import Entity
 from pu.model.errors import NotFoundError, PuError, StorageError, UsageError, quoted
-from pu.model.identity import peppered
+from pu.model.message_identity import peppered
 from pu.model.records import Body
 from pu.model.vocabulary import ME
-from pu.store import files
+from pu.store import platform
 from pu.store.draft import Draft, new_body
+from pu.store.index.view import View
 from pu.store.store import Store
-from pu.store.view import View
-from pu.upkeep import erasure, snapshots
-from pu.upkeep.dependents import Doomed, captures_naming, records_naming, uses, wording
+from pu.upkeep.backup import snapshot as snapshots
+from pu.upkeep.forget import build_tombstone
+from pu.upkeep.forget.dependents import Doomed, captures_naming, records_naming, uses, wording
 
 T = TypeVar("T")
 _MOST_LISTED = 200
@@ -90,7 +91,7 @@ def _erase(store: Store, job: Callable[[Draft], T]) -> T:
         try:
             store.erase()
         except OSError as error:
-            refusal = files.refusal(error, "finish forgetting in", store.root)
+            refusal = platform.refusal(error, "finish forgetting in", store.root)
             hint = f"The words are hidden, but may still be on disk. {refusal.hint}"
             raise StorageError(refusal.code, refusal.cause, hint) from error
     return result
@@ -106,7 +107,7 @@ def _adopted(store: Store, view: View, foreign: list[Body]) -> list[Body]:
         else:
             doomed.add(id)
     doomed.add_captures(view.capture(id, text=False) for id in _imported_here_too(view, foreign))
-    plan = erasure.plan(store, doomed)
+    plan = build_tombstone.plan(store, doomed)
     adopted = []
     for body in foreign:
         # Absent records stay listed, so that they are refused if they arrive later.
@@ -147,7 +148,7 @@ def _plan(store: Store, view: View, typed: str, apply: bool, mentioning: bool) -
     for entity in entities if mentioning else ():
         doomed.add_captures(captures_naming(doomed.memory, entity))
         doomed.add_records(records_naming(doomed.memory, entity))
-    plan = erasure.plan(store, doomed)
+    plan = build_tombstone.plan(store, doomed)
     if plan.harmed and snapshots.holding(store, set(doomed.captures)):
         cause = "Nothing was forgotten: other words in the same blob are damaged, and could not be mended afterwards."
         raise StorageError("damaged-blob", cause, "Run `pu validate --repair` first.")

@@ -6,7 +6,7 @@ A hold is this computer's alone, and never travels. What settles it does, so bot
 from collections.abc import Container
 from hashlib import sha256
 
-from pu.facts.memory import Memory
+from pu.facts.state import Memory
 from pu.model import fields
 from pu.model.claims import Standing, made
 from pu.model.records import Body, Record

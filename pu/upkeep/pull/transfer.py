@@ -7,20 +7,22 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
-from pu.facts import conflicts
 from pu.model import bodies
 from pu.model.errors import NotFoundError, PuError
 from pu.model.records import Body
 from pu.model.time import stamp
 from pu.model.vocabulary import ME
-from pu.store import catchup, files, ledger, watch
+from pu.store import change_guard, ledger, platform
 from pu.store.blobs import Reader, Staged
 from pu.store.draft import Draft
-from pu.store.index import State
-from pu.store.known import Known, not_undone
+from pu.store.import_state import Known, not_undone
+from pu.store.index import sync
+from pu.store.index.schema import State
+from pu.store.index.view import View
 from pu.store.store import Store
-from pu.store.view import View
-from pu.upkeep import catalog, chain, erasure, forget, snapshots
+from pu.upkeep.backup import catalog, ledger_scan, snapshot
+from pu.upkeep.forget import build_tombstone, request
+from pu.upkeep.pull import conflicts
 
 T = TypeVar("T")
 _LOCAL = ("archive", "key", "hold", "tombstone")  # Tombstones go first, and by another way.
@@ -50,10 +52,10 @@ class _Other:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.segments = store.segments()
-        found = list(catchup.tombstones(State(), store.memory, self.segments))
+        found = list(sync.tombstones(State(), store.memory, self.segments))
         self.tombstones = [body for _, body in found]
         self.erased = bodies.erased_ids(self.tombstones)
-        self._erasures = catchup.Erasures(found)
+        self._erasures = sync.Erasures(found)
         self.reader = Reader(store.blobs)
         self.reader.earlier = self._erasures.earlier()
         self.ids: set[str] = set()  # Of its records other than captures, as far as they have been read.
@@ -61,7 +63,7 @@ class _Other:
         self.damaged = 0
 
     def has_private_names(self) -> bool:
-        return any(re.search(_PRIVATE_NAME, raw) for raw in chain.raw_lines(self.store))
+        return any(re.search(_PRIVATE_NAME, raw) for raw in ledger_scan.raw_lines(self.store))
 
     def bodies(self) -> Iterator[Body]:
         archive, self.damaged = ME, 0
@@ -107,7 +109,7 @@ class _Pull:
         self.ids = {id for (id,) in view.db.execute("SELECT id FROM captures UNION ALL SELECT id FROM records")}
         self.known.refresh(view)
         self.gone = self.known.erased - self.other.erased
-        self._watch = watch.Watch(view)
+        self._watch = change_guard.Watch(view)
         self._has_private_names = bool(view.orders("private", 1))
 
     def _is_forgotten(self, body: Body) -> bool:
@@ -125,12 +127,12 @@ class _Pull:
                     going.add((body["sha256"], body.get("via")))
                 if "file" in body:
                     (losing if forgotten else keeping).add(body["file"])
-        return set(erasure.telling_files(records, going, losing, keeping))
+        return set(build_tombstone.telling_files(records, going, losing, keeping))
 
     def _require_unchanged(self, view: View) -> None:
         """What to skip was decided at the start, so the pull stops once that may be wrong."""
         if self._watch.forgot(view) or self._watch.went_back(view):
-            raise watch.changed("pull")
+            raise change_guard.changed("pull")
 
     def _commit(self, job: Callable[[Draft], T]) -> T:
         def guarded(draft: Draft) -> tuple[T, View]:
@@ -192,7 +194,7 @@ class _Pull:
             return other.reader.read(body["blob"], body["start"], body["size"], body["sha256"])
         if not other.store.blobs.is_sound(body["sha256"]):
             return None
-        return b"" if self.dry_run else self.store.blobs.stage(files.chunks(other.store.blobs.path(body["sha256"])))
+        return b"" if self.dry_run else self.store.blobs.stage(platform.chunks(other.store.blobs.path(body["sha256"])))
 
     def take_names_first(self) -> None:
         """A private entity hides the captures that name it, so it must be here before an agent could see those."""
@@ -285,7 +287,7 @@ def _is_here(view: View, id: str) -> bool:
 
 def _discard(turn: list[list[tuple[Body, bytes | Staged]]]) -> None:
     for content in (content for group in turn for _, content in group if isinstance(content, Staged)):
-        files.discard(content.path)
+        platform.discard(content.path)
 
 
 def _pull_folder(store: Store, root: str, dry_run: bool) -> Pulled:
@@ -299,7 +301,7 @@ def _pull_folder(store: Store, root: str, dry_run: bool) -> Pulled:
         other = _Other(source)
         try:
             # First, so that words forgotten there are not brought here a moment before they are erased.
-            forgotten = forget.carry(store, other.tombstones, dry_run=dry_run)
+            forgotten = request.carry(store, other.tombstones, dry_run=dry_run)
             job = _Pull(store, other, dry_run)
             job.take_names_first()
             proposals = job.take_records(job.take_captures())
@@ -319,5 +321,5 @@ def pull(store: Store, path: str, *, dry_run: bool) -> Pulled:
     if not os.path.isfile(path):
         return _pull_folder(store, path, dry_run)
     with tempfile.TemporaryDirectory(prefix="pu-") as scratch:
-        snapshots.unpack(path, os.path.join(scratch, "archive"))
+        snapshot.unpack(path, os.path.join(scratch, "archive"))
         return _pull_folder(store, os.path.join(scratch, "archive"), dry_run)

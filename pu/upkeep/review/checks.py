@@ -7,14 +7,15 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pu.facts import closing, gate
-from pu.facts.memory import Memory
+from pu.facts import open_captures
+from pu.facts.claims import proposals
+from pu.facts.state import Memory
 from pu.model.claims import Standing
 from pu.model.errors import quoted
 from pu.model.time import DAY, instant
 from pu.model.vocabulary import ME
-from pu.upkeep import contradictions, duplicates, support
 from pu.upkeep.findings import Finding
+from pu.upkeep.review import contradictions, duplicates, quote_support
 
 _OPEN_DAYS, _PROPOSAL_DAYS, _FLAG_DAYS = 7, 14, 30
 _PILE, _OWNER_PILE = 5, 10
@@ -57,7 +58,7 @@ def _revert_or_check(memory: Memory, claim: Standing) -> str:
 def check_support(memory: Memory, current: list[Standing]) -> Iterator[Finding]:
     for claim in current:
         if claim.kind in ("PATCH", "ASSERT") and not _is_checked(memory, claim):
-            for code, message in support.doubts(memory, claim):
+            for code, message in quote_support.doubts(memory, claim):
                 fix = _revert_or_check(memory, claim)
                 yield _finding(code, "claim", claim.id, f"{_says(memory, claim)}. {message}", fix)
 
@@ -102,16 +103,16 @@ def check_footprints(memory: Memory, current: list[Standing]) -> Iterator[Findin
 
 def check_waiting(memory: Memory, current: list[Standing]) -> Iterator[Finding]:
     view = memory.view
-    for capture in closing.open_captures(view):
+    for capture in open_captures.open_captures(view):
         if (days := (view.now - instant(capture.recorded)) // DAY) >= _OPEN_DAYS:
             message = f"{quoted(capture.text or capture.name, 80)} has been open for {days} days."
             fix = f'pu close {view.short(capture.id)} --reason "nothing new"'
             yield _finding("old-capture", "capture", capture.id, message, fix)
-    for claim in (*gate.waiting(memory), *(claim for claim in current if claim.kind == "FLAG")):
+    for claim in (*proposals.waiting(memory), *(claim for claim in current if claim.kind == "FLAG")):
         days, short = (view.now - claim.record.time) // DAY, view.short(claim.id)
         message = f"{_says(memory, claim)} has waited for {days} days."
         if claim.state == "proposed" and days >= _PROPOSAL_DAYS:
-            confirm = f"pu confirm {short}{' --force' * gate.proposal(memory, claim).stale}"
+            confirm = f"pu confirm {short}{' --force' * proposals.proposal(memory, claim).stale}"
             yield _finding("old-proposal", "claim", claim.id, message, f"pu reject {short}  # or: {confirm}")
         elif days >= _FLAG_DAYS:
             yield _finding("old-flag", "claim", claim.id, message, f"pu resolve {short}")

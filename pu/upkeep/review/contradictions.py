@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from pu.facts.memory import Memory
+from pu.facts.state import Memory
 from pu.model.claims import Standing
 from pu.model.names import field_key, name_key
-from pu.text import synonyms
+from pu.text.lexicon import synonyms
 from pu.text.tokenizer import fold, terms
-from pu.upkeep import statements
+from pu.upkeep.review import stance as statements
 
 Pair = tuple[Standing, Standing]  # The earlier, then the later.
 

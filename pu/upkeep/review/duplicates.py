@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from pu.facts.memory import Memory
+from pu.facts.state import Memory
 from pu.model.entities import Entity
 from pu.model.vocabulary import ME
-from pu.text import synonyms
+from pu.text.lexicon import synonyms
 from pu.text.tokenizer import fold, is_cjk
 
 _TRIMMINGS = re.compile(

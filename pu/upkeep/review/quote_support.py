@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pu.facts import mentions
-from pu.facts.memory import Memory
-from pu.facts.shapes import quotes
+from pu.facts.claims.result import quotes
+from pu.facts.entities import mentions
+from pu.facts.state import Memory
 from pu.model.claims import Standing
 from pu.model.entities import Entity
 from pu.model.errors import quoted
 from pu.model.names import field_key
 from pu.model.records import Capture
 from pu.model.vocabulary import ME
-from pu.text import synonyms
+from pu.text.lexicon import synonyms
 from pu.text.tokenizer import fold, is_cjk, terms
-from pu.upkeep import statements
+from pu.upkeep.review import stance
 
 Doubt = tuple[str, str]  # A finding's code and message.
 
@@ -60,14 +60,14 @@ def _heard(memory: Memory, claim: Standing) -> Iterator[Heard]:
         source = memory.view.capture(quote.capture)
         if source and quote.text:
             before = (memory.view.data(source) or b"")[max(quote.start - _REACH, 0) : quote.start]
-            whole = statements.lead_in(before.decode(source.encoding, "ignore")) + quote.text
-            yield Heard(quote.text, statements.clauses(whole), source, source.id in own)
+            whole = stance.lead_in(before.decode(source.encoding, "ignore")) + quote.text
+            yield Heard(quote.text, stance.clauses(whole), source, source.id in own)
 
 
 def _bearing_on(value: str, heard: Heard) -> list[str]:
     """The clauses that have most of the value's words."""
-    wanted = statements.gist(value)
-    shared = [len(wanted & statements.meanings(clause)) for clause in heard.clauses]
+    wanted = stance.gist(value)
+    shared = [len(wanted & stance.meanings(clause)) for clause in heard.clauses]
     return [clause for clause, count in zip(heard.clauses, shared, strict=True) if count == max(shared)]
 
 
@@ -86,13 +86,13 @@ def _unsupported(memory: Memory, claim: Standing, value: str, heard: list[Heard]
     words, field = " … ".join(one.text for one in heard), claim.body.get("field", "")
     if missing := _missing(memory, claim, value, heard):
         yield "unsupported", f"{missing} in its quote, {quoted(words)}."
-    elif all(_denies(value, one) for one in heard) and not statements.is_trouble(field):
+    elif all(_denies(value, one) for one in heard) and not stance.is_trouble(field):
         yield "unsupported", f"Its source says the opposite: {quoted(_bearing_on(value, heard[0])[0])}."
 
 
 def _denies(value: str, heard: Heard) -> bool:
     clauses = _bearing_on(value, heard)
-    return bool(clauses) and all(statements.opposes(value, clause) for clause in clauses)
+    return bool(clauses) and all(stance.opposes(value, clause) for clause in clauses)
 
 
 def _missing(memory: Memory, claim: Standing, value: str, heard: list[Heard]) -> str | None:
@@ -105,18 +105,18 @@ def _missing(memory: Memory, claim: Standing, value: str, heard: list[Heard]) ->
         return None
     entities = [*memory.entities(claim.body["entities"]), *mentions.named_in(memory, sources)]
     names = " ".join([*(name for e in entities for name in e.names), *(one.source.speaker or "" for one in heard)])
-    around = statements.meanings(f"{sources} {names}") | _own_synonyms(memory, sources)
+    around = stance.meanings(f"{sources} {names}") | _own_synonyms(memory, sources)
     initials = "".join(word[0] for word in re.findall(r"\b[A-Z]\w*", value)).lower()
     abbreviated = len(initials) > 1 and mentions.holds(sources, initials)
     for name in re.findall(r"(?<= )[A-Z][a-z]{2,}(?: [A-Z]\w+)*", "" if claim.kind == "PATCH" else value):
-        if not (statements.meanings(name) & around or abbreviated or _is_calendar(name.split()[0])):
+        if not (stance.meanings(name) & around or abbreviated or _is_calendar(name.split()[0])):
             return f"{quoted(name)} is not"
-    said = statements.gist(value) - {term for e in entities[:1] for term in terms(" ".join(e.names))}
+    said = stance.gist(value) - {term for e in entities[:1] for term in terms(" ".join(e.names))}
     if field_key(claim.body.get("field", "")) in _NAME_FIELDS and is_cjk(value[0]):
         pairs = {term for term in terms(value) if len(term) == 2}  # 北京 and 南京 share a character.
         return "It is not" if pairs and pairs.isdisjoint(terms(f"{words} {names}")) else None
     linked = " ".join(name for entity in mentions.named_in(memory, words) for name in entity.names)
-    near = statements.meanings(f"{words} {linked}") | _own_synonyms(memory, words)
+    near = stance.meanings(f"{words} {linked}") | _own_synonyms(memory, words)
     if not any(term.isalpha() for term in said) or not said.isdisjoint(near) or _are_akin(claim, value, words, said):
         return None
     return None if abbreviated else "No word of it is"
@@ -130,7 +130,7 @@ def _is_calendar(name: str) -> bool:
 def _own_synonyms(memory: Memory, text: str) -> set[str]:
     entries = (record.body["words"] for record in memory.active(memory.view.records("type:lexicon")))
     held = (words for words in entries if any(mentions.holds(text, word) for word in words))
-    return statements.meanings(" ".join(word for words in held for word in words))
+    return stance.meanings(" ".join(word for words in held for word in words))
 
 
 def _are_akin(claim: Standing, value: str, words: str, said: frozenset[str]) -> bool:
@@ -139,27 +139,27 @@ def _are_akin(claim: Standing, value: str, words: str, said: frozenset[str]) -> 
     def members(text: str) -> list[str]:
         return [member for found in synonyms.kinds_in(text).values() for member in found]
 
-    stems = {term[:4] for term in statements.stance(words).topic if len(term) > 2}
+    stems = {term[:4] for term in stance.stance(words).topic if len(term) > 2}
     if any(term[:3] in stems or term[:4] in stems for term in said):
         return True
     if any(mentions.holds(a, member) for a, b in ((words, value), (value, words)) for member in members(b)):
         return True
     # "diet: vegetarian" rests on talk of eating, unless that names another diet.
     field = claim.body.get("field", "")
-    on_topic = not value[0].isupper() and not statements.meanings(field).isdisjoint(terms(words))
+    on_topic = not value[0].isupper() and not stance.meanings(field).isdisjoint(terms(words))
     return on_topic and not any(mentions.holds(words, member) for member in members(field))
 
 
 def _guess_as_fact(memory: Memory, claim: Standing, value: str, heard: list[Heard]) -> Iterator[Doubt]:
     def hedged(one: Heard) -> bool:
         clauses = _bearing_on(value, one)
-        return bool(clauses) and all(map(statements.hedges, clauses))
+        return bool(clauses) and all(map(stance.hedges, clauses))
 
     if claim.authority == 4 and not claim.decisions:
         yield "guess-as-fact", "It is an agent's inference, but it stands as a fact."
     elif claim.body["confidence"] > 0.8 and all(map(hedged, heard)) and not _OPEN_ENDED.search(value):
         words = _bearing_on(value, heard[0])[0]
-        if not (statements.stance(value).feeling and "i think" in fold(words)):  # That only softens an opinion.
+        if not (stance.stance(value).feeling and "i think" in fold(words)):  # That only softens an opinion.
             yield "guess-as-fact", f"It stands as a sure fact, but its words hedge: {quoted(words)}."
 
 
@@ -188,7 +188,7 @@ def _credit(memory: Memory, claim: Standing, subject: Entity, heard: Heard, clau
         source.role in ("derived", "assistant")
         or mentions.names_in(mentions.spoken_names(subject))(clause)
         or not _PRONOUNS.isdisjoint(spoken)
-        or statements.gist(claim.value or "").isdisjoint(spoken)
+        or stance.gist(claim.value or "").isdisjoint(spoken)
     ):
         return None
     speaker, about = _speaker(memory, source), f"It is about {subject.name}, but"

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from pu.text import synonyms
-from pu.text.stopwords import STOP
+from pu.text.lexicon import synonyms
+from pu.text.lexicon.stopwords import STOP
 from pu.text.tokenizer import fold, is_cjk, terms
 
 _CLAUSE_END = re.compile(

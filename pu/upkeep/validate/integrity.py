@@ -10,14 +10,16 @@ from itertools import zip_longest
 
 from pu.model import bodies
 from pu.model.errors import StorageError
-from pu.store import catchup, ledger
+from pu.store import ledger
 from pu.store.blobs import Reader
-from pu.store.index import State
+from pu.store.index import sync
+from pu.store.index.schema import State
+from pu.store.index.view import View
 from pu.store.ledger import Segment
 from pu.store.store import INDEX_FAULTS, Store
-from pu.store.view import View
-from pu.upkeep import catalog, chain, meaning
+from pu.upkeep.backup import catalog, ledger_scan
 from pu.upkeep.findings import Finding, Report, report
+from pu.upkeep.validate import records
 
 REPAIR = "Run `pu validate --repair` to refill it from a snapshot."
 _PROBLEMS = {
@@ -66,12 +68,12 @@ def _validate(store: Store) -> Report:
                 findings += check_index(kept, db)
             findings += check_reach(store, seen, state.head.seq, {finding.code for finding in findings})
             if not state.damage:  # Otherwise what a damaged line held would be missed everywhere.
-                findings += (finding for check in meaning.CHECKS for finding in check(view))
+                findings += (finding for check in records.CHECKS for finding in check(view))
             return report(findings, {"transactions": state.head.seq, "captures": state.captures, "blobs": len(blobs)})
 
 
 def check_ledger(store: Store, segments: list[Segment], view: View) -> Iterator[Finding]:
-    erased = catchup.Erasures(list(catchup.tombstones(State(), store.memory, segments))).digests
+    erased = sync.Erasures(list(sync.tombstones(State(), store.memory, segments))).digests
     for name, entry in ledger.walk(store.memory, segments):
         place = f"memory/{name}:{entry.line}"
         if entry.problem:
@@ -102,7 +104,7 @@ def check_length(state: State) -> Iterator[Finding]:
 
 def check_reach(store: Store, seen: list[catalog.Known], last: int, reported: set[str]) -> Iterator[Finding]:
     """The ledger against the heads that snapshots saw. These outlast the index."""
-    hashes = chain.hashes_at(store, {one.head.seq for one in seen}) if seen else {}
+    hashes = ledger_scan.hashes_at(store, {one.head.seq for one in seen}) if seen else {}
     furthest = max(seen, key=lambda one: one.head.seq, default=None)
     accept = "To accept the loss, move that snapshot away."
     if furthest and furthest.head.seq > last and "ledger-cut-short" not in reported:
@@ -135,7 +137,7 @@ def check_blobs(store: Store, view: View, present: list[str]) -> Iterator[Findin
         if not (blob in whole if blob == digest else view.reader.read(blob, start, size, digest) is not None):
             harmed.setdefault(blob, []).append(id)
     if any("kept" in record.body for record in view.records("type:file")):
-        for name in sorted(chain.needed_blobs(store).difference(present, view.state.earlier)):
+        for name in sorted(ledger_scan.needed_blobs(store).difference(present, view.state.earlier)):
             harmed.setdefault(name, [])
     for name, ids in harmed.items():
         if name in unsound:

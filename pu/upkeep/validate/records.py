@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from itertools import chain
 from sys import intern
 
-from pu.facts.gate import is_sure
-from pu.facts.memory import Memory
+from pu.facts.claims.proposals import is_sure
+from pu.facts.state import Memory
 from pu.model import fields
 from pu.model.bodies import SHAPES, references
 from pu.model.claims import PROPOSAL_LIFE, Standing
 from pu.model.records import Body, Record
 from pu.model.vocabulary import ME
-from pu.store.view import View
+from pu.store.index.view import View
 from pu.upkeep.findings import Finding
 
 _AT_ONCE = 2000

@@ -9,8 +9,8 @@ import pytest
 import running
 
 from pu import Archive
-from pu.model.identity import heard, numbered
-from pu.store import files
+from pu.model.message_identity import heard, numbered
+from pu.store import platform
 
 DAD = "My dad died last week"
 KEY = "sk-ant-api03-" + "aB3dE6gH9jK2mN5pQ8sT1vW4" * 3
@@ -48,7 +48,7 @@ def busy(home):
     """`with busy():` is another process in the middle of a write."""
 
     def take():
-        lock = files.Lock(str(home / "memory" / "lock"))
+        lock = platform.Lock(str(home / "memory" / "lock"))
         assert lock.acquire(5)
         return lock
 
@@ -367,7 +367,7 @@ def test_a_prompt_waits_for_as_long_as_the_ledger_refuses(archive, home, monkeyp
 
     archive.capture("first")
     with monkeypatch.context() as patch:
-        patch.setattr(files, "append", full)
+        patch.setattr(platform, "append", full)
         assert archive.hear(archive.consider(DAD)).spooled
         assert (texts(archive), len(spooled(home))) == (["first"], 1)
     assert texts(archive) == ["first", DAD]

@@ -8,9 +8,9 @@ import pytest
 import running
 from mcp_wire import CTO, MANAGER, Agent, ids, plain
 
-from pu.agent import catalog
-from pu.agent.framing import framed, quote
-from pu.text.recalled import without_recalled
+from pu.agent.mcp import tool_list
+from pu.agent.quoting import framed, quote
+from pu.text.memory_frame import without_recalled
 
 READS = {
     "survey": {},
@@ -193,11 +193,11 @@ def test_no_argument_of_any_shape_breaks_a_tool(agent):
         return chance.choice(schema.get("enum") or simple.get(schema["type"], texts))
 
     outcomes = set()
-    for name in [*catalog.SCHEMAS] * 25 + ["personal_remember"] * 150:
-        given = value(catalog.SCHEMAS[name])
+    for name in [*tool_list.SCHEMAS] * 25 + ["personal_remember"] * 150:
+        given = value(tool_list.SCHEMAS[name])
         given = given if isinstance(given, dict) else {}
         if name == "personal_remember" and chance.random() < 0.8:
-            given |= {"text": MANAGER["text"], "capture": None, "claims": [value(catalog._CLAIM)]}
+            given |= {"text": MANAGER["text"], "capture": None, "claims": [value(tool_list._CLAIM)]}
         outcome = agent.tools.call(name, given)
         assert not re.search(r"--[a-z]", "\n".join(plain(outcome.text))), outcome.text
         outcomes.add(outcome.failed)
@@ -208,6 +208,6 @@ def test_the_skill_is_valid_and_its_example_works(agent, archive):
     skill = (running.ROOT / "pu" / "agent" / "SKILL.md").read_text(encoding="utf-8")
     front = dict(line.split(": ", 1) for line in skill.split("---\n")[1].splitlines())
     assert front["name"] == "pu" and 0 < len(front["description"]) <= 1024 and ": " not in front["description"]
-    assert set(re.findall(r"personal_[a-z]+", skill)) == set(catalog.SCHEMAS)
+    assert set(re.findall(r"personal_[a-z]+", skill)) == set(tool_list.SCHEMAS)
     agent.remember(**json.loads(skill.split("```json")[1].split("```")[0]))
     assert [claim.value for claim in archive.history("Mei")] == ["CTO", "had dinner with Mei"]

@@ -7,7 +7,7 @@ import pytest
 import running
 from mcp_wire import CTO, MANAGER, Agent, ids, plain
 
-from pu.facts.telling import Meaning, Telling
+from pu.facts.remember_request import Meaning, Telling
 
 TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
 
@@ -198,7 +198,7 @@ def test_text_and_two_photos_are_three_captures_each_closed_on_its_own(agent, ar
 
 
 def test_an_attachment_must_be_a_file_that_may_be_read(agent, home, tmp_path):
-    from pu.store.home import save_settings
+    from pu.store.location import save_settings
 
     (tmp_path / "work").mkdir()
     (tmp_path / "work" / "plan.txt").write_text("plan")

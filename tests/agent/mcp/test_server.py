@@ -9,7 +9,7 @@ import running
 from mcp_wire import CTO, MANAGER, META, Wire, ids, meta, text
 
 from pu import __version__
-from pu.agent import protocol
+from pu.agent.mcp import server
 
 NAMES = ["remember", "survey", "ask", "gather", "trace", "entity", "source", "open", "feedback", "check"]
 REVISIONS = ["2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"]
@@ -98,7 +98,7 @@ def test_each_bad_frame_gets_an_error_and_the_server_goes_on():
         b'{"jsonrpc":"2.0","id":5,"method":"tools/ca': (None, -32700),
         b"[" * 100_000: (None, -32700),
         b'{"jsonrpc":"2.0","id":NaN,"method":"ping"}': (None, -32700),
-        b"x" * (protocol.FRAME_BYTES + 5): (None, -32600),
+        b"x" * (server.FRAME_BYTES + 5): (None, -32600),
         b"42": (None, -32600),
         b"{}": (None, -32600),
         b'{"id":5,"method":"ping"}': (5, -32600),
@@ -176,7 +176,7 @@ def test_a_running_server_sees_what_other_processes_write_forget_and_restore(pu)
 
 @pytest.mark.parametrize("by", ["CLAUDE_PROJECT_DIR", "cwd"])
 def test_an_excluded_folder_takes_effect_at_once(by, tmp_path, archive):
-    from pu.store.home import save_settings
+    from pu.store.location import save_settings
 
     folder = tmp_path / "work" / "client"
     folder.mkdir(parents=True)
@@ -195,7 +195,7 @@ def test_discovery_and_listing_do_not_load_the_archive():
     done = subprocess.run(command, input=frames, capture_output=True, text=True, check=True)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert ["result" in json.loads(line) for line in done.stdout.splitlines()] == [True] * 3
-    assert "pu.agent.catalog" in loaded and loaded.isdisjoint({"pu.archive", "pu.store", "sqlite3"})
+    assert "pu.agent.mcp.tool_list" in loaded and loaded.isdisjoint({"pu.archive", "pu.store", "sqlite3"})
 
 
 def test_a_fault_in_one_call_is_an_internal_error(capsys):
@@ -206,7 +206,7 @@ def test_a_fault_in_one_call_is_an_internal_error(capsys):
 
     output = io.BytesIO()
     frames = b'{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"personal_check"}}\n'
-    protocol.Server(broken, output).serve(io.BytesIO(frames + b'{"jsonrpc":"2.0","id":2,"method":"ping"}'))
+    server.Server(broken, output).serve(io.BytesIO(frames + b'{"jsonrpc":"2.0","id":2,"method":"ping"}'))
     first, second = map(json.loads, output.getvalue().splitlines())
     assert (error(first), second["result"]) == ((1, -32603), {})
     assert "KeyError" in capsys.readouterr().err

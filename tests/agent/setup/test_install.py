@@ -11,9 +11,9 @@ import pytest
 import running
 
 from pu import PuError
-from pu.agent import clients, launch, toml_text
-from pu.agent.setup import set_up
-from pu.store import files
+from pu.agent.setup import clients, command_line, toml_edit
+from pu.agent.setup.install import set_up
+from pu.store import platform
 
 DAD = json.dumps({"hook_event_name": "UserPromptSubmit", "session_id": "s", "prompt": "My dad died last week"})
 OTHER = {"command": "npx", "args": ["other"], "env": {"TOKEN": "hunter2"}}
@@ -108,13 +108,13 @@ def test_the_shell_line_for_codex_survives_an_awkward_path(setup, user, tmp_path
     line = load(user / ".codex" / "hooks.json")["hooks"]["UserPromptSubmit"][0]["hooks"][0]["command"]
     assert run(line, tmp_path, shell=True).returncode == 0
     assert (root / "memory" / "ledger-000001.jsonl").exists()
-    values = {s.key: s.value for s in toml_text.scan((user / ".codex" / "config.toml").read_text("utf-8"))}
+    values = {s.key: s.value for s in toml_edit.scan((user / ".codex" / "config.toml").read_text("utf-8"))}
     assert values["mcp_servers", "pu", "args"][-3:] == ["mcp", "--home", str(root)]
 
 
 @pytest.mark.parametrize("form", ["checkout", "pyz", "package"])
 def test_a_copy_of_pu_that_has_moved_cannot_block_prompts(user, archive, tmp_path, form):
-    from pu.upkeep import pyz
+    from pu.upkeep.backup import pyz
 
     copy = tmp_path / "copy"
     if form == "pyz":
@@ -134,8 +134,8 @@ def test_a_copy_of_pu_that_has_moved_cannot_block_prompts(user, archive, tmp_pat
 
 
 def test_an_installed_pu_is_started_as_a_module(monkeypatch):
-    monkeypatch.setattr(launch.site, "getsitepackages", lambda: [str(running.ROOT)])
-    assert launch.command("hook", "/a") == [sys.executable, "-I", "-m", "pu", "hook", "--home", "/a"]
+    monkeypatch.setattr(command_line.site, "getsitepackages", lambda: [str(running.ROOT)])
+    assert command_line.command("hook", "/a") == [sys.executable, "-I", "-m", "pu", "hook", "--home", "/a"]
 
 
 @pytest.mark.parametrize(
@@ -211,9 +211,9 @@ def test_the_toml_of_codex_gets_one_table_and_comes_back_the_same(setup, user, h
     before = tree(user)
     setup("codex", tmp_path / "elsewhere")
     setup("codex")
-    found = toml_text.scan(config.read_text())
+    found = toml_edit.scan(config.read_text())
     assert [s.value[-1] for s in found if s.key == ("mcp_servers", "pu", "args")] == [str(home)]
-    others = [(s.key, s.value) for s in toml_text.scan(text.replace("\r", "")) if "pu" not in s.key]
+    others = [(s.key, s.value) for s in toml_edit.scan(text.replace("\r", "")) if "pu" not in s.key]
     assert [(s.key, s.value) for s in found if "pu" not in s.key] == others
     setup("codex", remove=True)
     assert tree(user) == before
@@ -260,14 +260,14 @@ def test_a_config_that_cannot_be_understood_leaves_every_file_untouched(setup, u
 @pytest.mark.parametrize("failing", range(5))
 def test_a_write_that_fails_takes_back_the_others(setup, user, monkeypatch, failing):
     write(user / ".claude.json", json.dumps(SETTINGS))
-    before, calls, replace = tree(user), iter(range(99)), files.replace
+    before, calls, replace = tree(user), iter(range(99)), platform.replace
 
     def flaky(source, target):
         if next(calls) == failing:
             raise OSError(28, "No space left on device")
         replace(source, target)
 
-    monkeypatch.setattr(files, "replace", flaky)
+    monkeypatch.setattr(platform, "replace", flaky)
     with pytest.raises(PuError, match="no space"):
         setup("claude-code")
     assert tree(user) == before

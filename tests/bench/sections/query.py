@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from pu import Archive
-from pu.text.stopwords import ENGLISH
+from pu.text.lexicon.stopwords import ENGLISH
 
 from .. import fts5
 from ..table import Cell, Row, duration, ratio

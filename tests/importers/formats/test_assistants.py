@@ -5,19 +5,19 @@ from pathlib import Path
 
 import pytest
 
-from pu.importers import discovery
 from pu.importers.message import Message, ReadOptions, Skipped
-from pu.importers.source import bytes_source
+from pu.importers.pipeline import detect
+from pu.importers.readers.source import bytes_source
 from pu.model import limits
 
-SAMPLES = Path(__file__).parents[1] / "fixtures" / "formats"
+SAMPLES = Path(__file__).parents[2] / "fixtures" / "formats"
 NOON = "2026-03-01T12:00:00Z"
 RECALLED = '<pu-memory>\n"Mira keeps bees."\n</pu-memory>'
 
 
 def read(data, name="renamed"):
     data = data if isinstance(data, bytes) else json.dumps(data).encode()
-    (reading,) = discovery.readings(bytes_source(name, data), None, ReadOptions())
+    (reading,) = detect.readings(bytes_source(name, data), None, ReadOptions())
     return list(reading.items)
 
 

@@ -1,7 +1,7 @@
 import pytest
 from reader_stories import items, messages, notices, recognised, rows, skipped
 
-from pu.importers import contacts
+from pu.importers.formats.contacts import address_book
 from pu.model.errors import PuError
 
 APPLE = """BEGIN:VCARD
@@ -27,8 +27,8 @@ END:VCARD
 
 def cards(content, name="contacts.csv", **options):
     if isinstance(content, str):
-        assert recognised(contacts, content, name)
-    found = messages(items(contacts, content, **options))
+        assert recognised(address_book, content, name)
+    found = messages(items(address_book, content, **options))
     assert all(quote in m.text for m in found for _, _, quote in m.card.fields)
     return [(m.card.name, m.card.aliases, {field: value for field, value, _ in m.card.fields}) for m in found]
 
@@ -37,7 +37,7 @@ def cards(content, name="contacts.csv", **options):
 def test_a_vcard_is_kept_as_written_without_its_photo(codec):
     data = APPLE.replace("\n", "\r\n").encode(codec)
     words = "\n".join(line for line in APPLE.splitlines() if not line.startswith(("PRODID", "PHOTO", " BBBB")))
-    assert rows(items(contacts, data), "ref", "role", "text") == [("u1", "other", words)]
+    assert rows(items(address_book, data), "ref", "role", "text") == [("u1", "other", words)]
     fields = {"employer": "Hive, Inc.", "department": "Sales", "role": "Keeper", "phone": "+44 7700 900123"}
     fields |= {"phone (work)": "+44 20 7946 0000", "phone 2": "+44 20 7946 0001", "birthday": "--03-05"}
     fields |= {"address": "1 Long Lane, Leeds, LS1", "city": "Leeds"}
@@ -53,7 +53,7 @@ def test_old_phones_write_quoted_printable_in_their_own_charset():
 
 def test_namesakes_companies_and_torn_cards():
     bodies = ("FN:Ann\nTEL:1", "FN:Ann\nTEL:2", "FN:Ann\nTEL:1", "FN:Hive\nORG:Hive")
-    found = items(contacts, "".join(f"BEGIN:VCARD\n{body}\nEND:VCARD\n" for body in bodies) + "BEGIN:VCARD\nFN:B")
+    found = items(address_book, "".join(f"BEGIN:VCARD\n{body}\nEND:VCARD\n" for body in bodies) + "BEGIN:VCARD\nFN:B")
     assert [(m.ref, bool(m.card)) for m in messages(found)] == [
         ("Ann", True),
         ("Ann (2)", True),
@@ -85,7 +85,7 @@ def test_outlook_csv():
 
 def test_a_hand_made_table_under_a_title():
     table = "通讯录\n\n姓名;手机;公司;备注\n;;;\n周远山;13800000000;山水;老同学\n".encode("gb18030")
-    assert rows(items(contacts, table), "text") == [("姓名: 周远山\n手机: 13800000000\n公司: 山水\n备注: 老同学",)]
+    assert rows(items(address_book, table), "text") == [("姓名: 周远山\n手机: 13800000000\n公司: 山水\n备注: 老同学",)]
     assert cards(table) == [("周远山", [], {"phone": "13800000000", "employer": "山水"})]
 
 
@@ -96,4 +96,4 @@ def test_doubtful_cells_do_not_become_facts():
     with pytest.raises(PuError, match="spreadsheet's number"):
         cards("Name,Birthday\nAnn,32947\n")
     assert cards("Name,Phone\nAnn,1.38E+10\n") == [("Ann", [], {})]
-    assert "rounded phone numbers" in notices(items(contacts, "Name,Phone\nAnn,1.38E+10\n"))[0]
+    assert "rounded phone numbers" in notices(items(address_book, "Name,Phone\nAnn,1.38E+10\n"))[0]

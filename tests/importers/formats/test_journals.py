@@ -4,7 +4,7 @@ import zoneinfo
 import pytest
 from reader_stories import items, messages, notices, recognised, rows, skipped
 
-from pu.importers import dayone, jrnl
+from pu.importers.formats import dayone, jrnl
 from pu.model.errors import PuError
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 from reader_stories import SAMPLES, items, notices, recognised, rows, skipped
 
-from pu.importers import mcp_memory, mem0
+from pu.importers.formats import mcp_memory, mem0
 
 MEMORY = {"id": "1", "memory": "Keeps bees", "user_id": "mira"}
 

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import pytest
 
-from pu.importers import discovery
 from pu.importers.message import Message, ReadOptions
-from pu.importers.source import bytes_source
+from pu.importers.pipeline import detect
+from pu.importers.readers.source import bytes_source
 from pu.model import limits
 from pu.model.errors import PuError
 from pu.model.time import decode_when
 
-SAMPLES = Path(__file__).parents[1] / "fixtures" / "formats"
+SAMPLES = Path(__file__).parents[2] / "fixtures" / "formats"
 FILES = sorted(
     path.relative_to(SAMPLES).as_posix()
     for path in SAMPLES.glob("*/**/*")
@@ -87,7 +87,7 @@ def zipped(files):
 
 def faults(source, format):
     try:
-        items = [item for reading in discovery.readings(source, format, OPTIONS) for item in reading.items]
+        items = [item for reading in detect.readings(source, format, OPTIONS) for item in reading.items]
     except PuError as error:
         return [] if error.cause and error.hint and "\n" not in str(error) else [error]
     return [item for item in items if isinstance(item, Message) and not is_storable(item)]

@@ -3,9 +3,9 @@ import json
 import pytest
 from reader_stories import SAMPLES, items, notices, rows, skipped
 
-from pu.importers import markdown, text
+from pu.importers.formats import markdown, text
 from pu.importers.message import ReadOptions
-from pu.importers.source import bytes_source, file_source
+from pu.importers.readers.source import bytes_source, file_source
 from pu.model.errors import PuError
 
 VAULT = SAMPLES / "markdown" / "vault"

@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from pu.importers import plain
+from pu.importers.formats import plain
 from pu.importers.message import Message, Probe, ReadOptions, Skipped
-from pu.importers.source import bytes_source
+from pu.importers.readers.source import bytes_source
 from pu.model import limits
 from pu.model.errors import PuError
-from pu.text.dates import parse_when
+from pu.text.dates.parse import parse_when
 
 TEXT = '  Đà Lạt, "记忆" 🎉\r\n\0\u2028 '
 ROW = {"id": 7, "session": "s", "speaker": "Mei", "role": "other", "at": "2024-03-02T01:00+08:00", "text": TEXT}

@@ -8,11 +8,11 @@ from importlib import import_module
 import pytest
 from reader_stories import SAMPLES, items, messages, recognised, rows
 
-from pu.importers import contacts
-from pu.importers.formats import FORMATS
+from pu.importers.formats.contacts import address_book
+from pu.importers.formats.registry import FORMATS
 
 NAMES = ("telegram", "dayone", "mcp-memory", "mem0", "wechat", "whatsapp", "jrnl")
-READERS = {name: import_module(f"pu.importers.{FORMATS[name].module}") for name in NAMES}
+READERS = {name: import_module(f"pu.importers.formats.{FORMATS[name].module}") for name in NAMES}
 EXPECTED = {}
 for format in NAMES:
     for row in json.loads((SAMPLES / format / "expected.json").read_bytes()):
@@ -64,7 +64,7 @@ def test_each_sample_is_claimed_first_by_its_own_reader():
         if path.is_file() and path.suffix != ".zip" and path.name != "expected.json":
             format = path.relative_to(SAMPLES).parts[0]
             head = path.read_bytes().decode("utf-8-sig", "replace")
-            readers = READERS | {"contacts": contacts}
+            readers = READERS | {"contacts": address_book}
             claims = [name for name, reader in readers.items() if recognised(reader, head, path.name.lower())]
             assert claims[:1] == [format] * (format in NAMES), path
 
@@ -83,7 +83,7 @@ def test_each_sample_is_claimed_first_by_its_own_reader():
     ],
 )
 def test_prose_logs_and_plain_tables_are_left_to_other_readers(name, text):
-    assert [reader for reader in [*READERS.values(), contacts] if recognised(reader, text, name)] == []
+    assert [reader for reader in [*READERS.values(), address_book] if recognised(reader, text, name)] == []
 
 
 def test_half_an_emoji_and_an_endless_name_still_give_a_message_that_can_be_stored():

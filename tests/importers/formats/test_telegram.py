@@ -1,7 +1,7 @@
 import pytest
 from reader_stories import items, messages, notices, rows, skipped
 
-from pu.importers import telegram
+from pu.importers.formats import telegram
 from pu.model.errors import PuError
 
 

@@ -1,7 +1,7 @@
 import pytest
 from reader_stories import items, notices, recognised, rows, skipped
 
-from pu.importers import wechat
+from pu.importers.formats import wechat
 from pu.model.errors import PuError
 
 OLD = "localId,TalkerId,Type,SubType,IsSender,CreateTime,Status,StrContent,StrTime"

@@ -1,7 +1,7 @@
 import pytest
 from reader_stories import items, messages, notices, recognised, rows, skipped
 
-from pu.importers import whatsapp
+from pu.importers.formats.whatsapp import chat as whatsapp
 from pu.model.errors import PuError
 
 

@@ -6,12 +6,13 @@ from pathlib import Path
 import pytest
 from running import posix_only
 
-from pu.importers import discovery, zips
 from pu.importers.message import Message, Notice, ReadOptions
-from pu.importers.source import bytes_source
+from pu.importers.pipeline import detect
+from pu.importers.readers import zip_file
+from pu.importers.readers.source import bytes_source
 from pu.model.errors import PuError, UsageError
 
-SAMPLES = Path(__file__).parents[1] / "fixtures" / "formats"
+SAMPLES = Path(__file__).parents[2] / "fixtures" / "formats"
 CHATGPT = (SAMPLES / "chatgpt" / "conversations.json").read_bytes()
 TRANSCRIPT = (SAMPLES / "claude-code" / "session.jsonl").read_bytes()
 ROW = b'{"text": "hi"}\n'
@@ -44,7 +45,7 @@ def packed(request, tmp_path):
 def found(target, format=None):
     """The format of each file that has messages, and the reason for each that has none."""
     outcome = {}
-    for reading in discovery.readings(target, format, ReadOptions()):
+    for reading in detect.readings(target, format, ReadOptions()):
         items = list(reading.items)
         has_messages = any(isinstance(item, Message) for item in items)
         outcome[reading.path] = reading.format if has_messages else items[0].reason
@@ -75,12 +76,12 @@ def test_a_format_is_told_by_content_whatever_the_name_and_encoding(codec):
     [("Obsidian", "markdown"), ("vCard", "contacts"), ("csv", "plain"), ("claude", "claude-ai"), ("Day One", "dayone")],
 )
 def test_a_format_may_be_spelled_as_people_know_it(spelling, format):
-    assert discovery.format_named(spelling) == format
+    assert detect.format_named(spelling) == format
 
 
 def test_an_unknown_format_is_refused_with_the_known_ones():
     with pytest.raises(UsageError, match=r"no format 'slack'\. Use one of pu, chatgpt, "):
-        discovery.readings("anything", "slack", ReadOptions())
+        detect.readings("anything", "slack", ReadOptions())
 
 
 def test_a_named_format_is_obeyed(packed):
@@ -153,7 +154,7 @@ def test_a_zipped_vault_reads_as_the_folder_does():
     }
 
     def items(target):
-        return [(reading.path, list(reading.items)) for reading in discovery.readings(target, None, ReadOptions())]
+        return [(reading.path, list(reading.items)) for reading in detect.readings(target, None, ReadOptions())]
 
     assert items(bytes_source("backup.zip", zipped(files))) == items(str(vault)) != []
 
@@ -169,7 +170,7 @@ def test_links_to_folders_are_not_followed(tmp_path):
 def test_a_zip_is_read_in_a_folder_and_only_named_in_a_zip(tmp_path):
     files = {"inner.zip": zipped({"a.jsonl": ROW})}
     assert found(folder(tmp_path / "top", files)) == {"inner/a.jsonl": "plain"}
-    (reading,) = discovery.readings(bytes_source("x.zip", zipped(files)), None, ReadOptions())
+    (reading,) = detect.readings(bytes_source("x.zip", zipped(files)), None, ReadOptions())
     assert Notice("x.zip/inner.zip is packed, and was not read. Unpack it, and import what it holds.") in reading.items
 
 
@@ -177,7 +178,7 @@ def test_a_zip_is_read_in_a_folder_and_only_named_in_a_zip(tmp_path):
 @pytest.mark.parametrize("size", [0, 1, 1 << 16, (1 << 16) + 1, 1_000_003])
 def test_a_member_gives_its_exact_bytes_each_time_it_is_opened(method, size):
     data = b"a" * size
-    (member,) = zips.members(bytes_source("x.zip", zipped({"../a": data}, method))).values()
+    (member,) = zip_file.members(bytes_source("x.zip", zipped({"../a": data}, method))).values()
     with member.open() as one, member.open() as other:
         assert (member.name, member.size, one.read(), other.read()) == ("x.zip/a", size, data, data)
 
@@ -186,15 +187,15 @@ def test_a_member_gives_its_exact_bytes_each_time_it_is_opened(method, size):
 def test_a_members_name_is_read_without_the_flag_for_unicode(codec):
     name = "日记.md".encode(codec)
     data = zipped({"x" * len(name): b""}).replace(b"x" * len(name), name)
-    assert list(zips.members(bytes_source("x.zip", data))) == ["日记.md"]
+    assert list(zip_file.members(bytes_source("x.zip", data))) == ["日记.md"]
 
 
 def test_a_zip_past_a_limit_is_refused_by_the_limits_name(monkeypatch):
     large = with_field(zipped({"a.jsonl": ROW}), 24, "<I", 1 << 30)
     assert refusal(large).cause == "The limit for a zip's expansion is 200 times its size, and x.zip goes past it."
-    monkeypatch.setattr(zips, "TOTAL_BYTES", 1 << 29)
+    monkeypatch.setattr(zip_file, "TOTAL_BYTES", 1 << 29)
     assert "The limit for a zip's expanded size is " in refusal(large).cause
-    monkeypatch.setattr(zips, "MEMBERS", 2)
+    monkeypatch.setattr(zip_file, "MEMBERS", 2)
     assert "The limit for the files in a zip is 2," in refusal(zipped(dict.fromkeys("abc", b""))).cause
 
 

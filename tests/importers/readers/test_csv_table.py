@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from pu.importers.table import find_columns, read_table
+from pu.importers.readers.csv_table import find_columns, read_table
 from pu.model.errors import PuError
 
 SYNONYMS = {"name": ["name", "fullname"], "city": ["city"]}

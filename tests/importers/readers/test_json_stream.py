@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from pu.importers import jsonstream
-from pu.importers.jsonstream import json_array, json_lines, json_values
+from pu.importers.readers import json_stream
+from pu.importers.readers.json_stream import json_array, json_lines, json_values
 from pu.model.errors import PuError
 
 VALUES = [{"a": ['x]"\\,', "🎉\u2028"]}, -12345.678e-30, True, None, "", [], 1234567890123456789012345, {"b": False}]
@@ -27,7 +27,7 @@ def test_lines_end_only_at_a_line_feed():
 def test_an_array_is_the_same_wherever_its_chunks_are_cut(monkeypatch):
     text = "[\n" + ",\n".join(json.dumps(value) for value in VALUES) + "\n]\n"
     for size in range(1, len(text)):
-        monkeypatch.setattr(jsonstream, "_CHUNK", size)
+        monkeypatch.setattr(json_stream, "_CHUNK", size)
         assert read(json_array, text) == list(enumerate(VALUES, 2))
     assert read(json_array, " [ ] ") == []
 
@@ -40,7 +40,7 @@ def test_an_array_cut_anywhere_is_refused():
 
 @pytest.mark.parametrize("second", ['{"a": 2}', '{"a": nope}'])
 def test_an_array_is_not_read_far_ahead_even_when_it_is_broken(monkeypatch, second):
-    monkeypatch.setattr(jsonstream, "_CHUNK", 100)
+    monkeypatch.setattr(json_stream, "_CHUNK", 100)
     text = io.StringIO(f'[{{"a": 1}}, {second}, oops' + ", 3" * 10_000 + "]")
     elements = json_array(text, "f")
     assert next(elements) == (1, {"a": 1})

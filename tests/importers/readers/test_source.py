@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from pu.importers.source import file_source
+from pu.importers.readers.source import file_source
 from pu.model.errors import NotFoundError, PuError
 
 

@@ -8,9 +8,9 @@ import pytest
 from running import ROOT
 
 from pu import PuError
-from pu.recall.signals import WEIGHTS
-from pu.store import postings
-from pu.text.light_words import LIGHT
+from pu.recall.rank.signals import WEIGHTS
+from pu.store.index import postings
+from pu.text.lexicon.weak_words import LIGHT
 from pu.text.tokenizer import terms
 
 NOTES = [

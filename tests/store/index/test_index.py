@@ -9,8 +9,9 @@ from faults import findings, flipped, index_file, put_back, segments, texts, tru
 from running import contents
 
 from pu import Archive
-from pu.importers import importing
-from pu.store import index, ledger
+from pu.importers.pipeline import run
+from pu.store import ledger
+from pu.store.index import schema
 
 pytestmark = pytest.mark.usefixtures("unsynced")
 PAGE = 4096
@@ -126,7 +127,7 @@ def test_the_index_of_another_archive_is_not_believed(archive, home, tmp_path, s
 
 @pytest.mark.parametrize("obstacle", ["folder", "locked", "read-only", "read-only and damaged"])
 def test_an_unwritable_index_changes_no_answer_and_fails_no_write(archive, home, stale, monkeypatch, obstacle):
-    expected, impatient, connect = answers(archive), Archive(home, timeout=0.01), index.connect
+    expected, impatient, connect = answers(archive), Archive(home, timeout=0.01), schema.connect
     with closing(sqlite3.connect(index_file(home))) as other:
         if obstacle == "folder":
             other.close()
@@ -139,7 +140,7 @@ def test_an_unwritable_index_changes_no_answer_and_fails_no_write(archive, home,
                 other.execute("DROP TABLE captures")
             read_only = f"{index_file(home).as_uri()}?mode=ro"
             monkeypatch.setattr(
-                index,
+                schema,
                 "connect",
                 lambda path, wait: sqlite3.connect(read_only, uri=True, isolation_level=None)
                 if path
@@ -161,7 +162,7 @@ def test_a_long_read_does_not_fail_a_write_and_the_index_catches_up(archive, hom
 
 def test_an_index_built_write_by_write_equals_a_rebuilt_one(archive, home, tmp_path, stale, monkeypatch):
     monkeypatch.setattr(ledger, "SEGMENT_BYTES", 100_000)
-    monkeypatch.setattr(importing, "_TURN", 400)
+    monkeypatch.setattr(run, "_TURN", 400)
     chance, words = random.Random(3), ["tea", "went", "going", "部署", "巫师3", "Zoë", "the"]
     rows = [" ".join(chance.choices(words, k=chance.randint(1, 30))) for _ in range(1100)]
     photo = tmp_path / "green tea.png"

@@ -9,8 +9,8 @@ import pytest
 
 from pu.model.errors import UsageError
 from pu.model.time import decode_when, local
-from pu.text.date_grammar import parse_typed
-from pu.text.dates import date_order, parse_when
+from pu.text.dates.grammar import parse_typed
+from pu.text.dates.parse import date_order, parse_when
 
 NOW = local(datetime(2024, 3, 13, 15, 30))  # A Wednesday.
 
@@ -193,6 +193,6 @@ def test_damaged_dates_are_read_alike_by_both_grammars_or_refused():
 
 
 def test_iso_dates_load_no_grammar():
-    code = "import sys, pu.text.dates as d; d.parse_when('2024-03-05T14:05:06.1+0800'); print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[2], text=True).split()
-    assert [name for name in loaded if name.startswith("pu.text.")] == ["pu.text.dates"]
+    code = "import sys, pu.text.dates.parse as d; d.parse_when('2024-03-05T14:05:06.1+0800'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[3], text=True).split()
+    assert [name for name in loaded if name.startswith("pu.text.")] == ["pu.text.dates.parse"]

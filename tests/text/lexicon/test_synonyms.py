@@ -1,10 +1,10 @@
 from pu.model.names import FIELD_NAMES
-from pu.text.synonyms import LINES, field_cues, kinds_in, same, same_in
+from pu.text.lexicon.actions import ACTS
+from pu.text.lexicon.categories import FIELD_CUES, KINDS
+from pu.text.lexicon.leisure import LEISURE
+from pu.text.lexicon.people_work_home import THINGS
+from pu.text.lexicon.synonyms import LINES, field_cues, kinds_in, same, same_in
 from pu.text.tokenizer import query_terms, terms
-from pu.text.words_acts import ACTS
-from pu.text.words_kinds import FIELD_CUES, KINDS
-from pu.text.words_leisure import LEISURE
-from pu.text.words_things import THINGS
 
 
 def rows(table):

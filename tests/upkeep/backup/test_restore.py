@@ -32,8 +32,8 @@ from faults import (
 from running import contents, posix_only
 
 from pu import Archive, jsonable
-from pu.store import files, ledger
-from pu.upkeep import restore, snapshots
+from pu.store import ledger, platform
+from pu.upkeep.backup import restore, snapshot
 
 
 def test_every_read_gives_the_same_bytes_after_the_archive_is_lost(archive, home, tmp_path, clock):
@@ -167,7 +167,7 @@ def test_a_malformed_snapshot_is_refused_and_nothing_is_written(archive, tmp_pat
     for error in (
         refusal(archive.restore, path, scope="all", apply=True),
         refusal(Archive(tmp_path / "new").restore, path, apply=True),
-        refusal(snapshots.unpack, str(path), str(tmp_path / "new")),
+        refusal(snapshot.unpack, str(path), str(tmp_path / "new")),
     ):
         assert (error.code, reason in error.cause) == ("bad-snapshot", True), error
     assert (sorted(tmp_path.rglob("*")), contents(tmp_path)) == before
@@ -179,7 +179,7 @@ def test_a_snapshot_that_was_zipped_again_by_hand_is_usable(archive, home, tmp_p
     found = members(archive.snapshot().path) | {"sources/": b"", ".DS_Store": b"x", "memory/index.sqlite3": b"x"}
     entries = [*((folder + name, held) for name, held in found.items()), ("__MACOSX/._manifest.json", b"x")]
     path = zipped(tmp_path / "again.zip", entries[::-1], zipfile.ZIP_STORED)
-    snapshots.unpack(str(path), str(tmp_path / "new"))
+    snapshot.unpack(str(path), str(tmp_path / "new"))
     assert contents(tmp_path / "new") == data(home)
 
 
@@ -264,7 +264,7 @@ def test_a_restore_killed_at_any_step_leaves_the_old_archive_or_the_new(archive,
             wait(fork(lambda nth=nth: (die_at(monkeypatch, nth % 7 + 1), archive.log())))
         outcomes.add((status, whole(archive, home, old, new)))
         assert findings(archive) == [], nth
-        snapshots.holding(archive._store, set())
+        snapshot.holding(archive._store, set())
         assert [name for name in backups(home) if name.startswith(".tmp")] == []
         if status == 0:
             break
@@ -289,7 +289,7 @@ def test_when_the_disk_fails_the_error_tells_which_archive_there_is(archive, hom
 
 def test_a_writer_finishes_an_interrupted_restore_before_it_appends(archive, home, monkeypatch, two_ways):
     with monkeypatch.context() as patch:
-        patch.setattr("pu.store.swap._move_ledger", lambda *_: os.close(-1))
+        patch.setattr("pu.store.recovery.restore_swap._move_ledger", lambda *_: os.close(-1))
         assert refusal(archive.restore, two_ways[0], apply=True).code == "unsettled"
     archive.capture("three")
     assert (texts(archive), findings(archive)) == (["one", "two", "three"], [])
@@ -313,14 +313,14 @@ def test_readers_never_see_a_mix(archive, home, monkeypatch, two_ways):
 
 def test_the_three_folders_may_be_on_different_disks(archive, home, monkeypatch, two_ways):
     path, old, new = two_ways
-    replace = files.replace
+    replace = platform.replace
 
     def within_one_disk(source, target):
         if Path(source).relative_to(home).parts[0] != Path(target).relative_to(home).parts[0]:
             raise OSError(errno.EXDEV, "Invalid cross-device link")
         replace(source, target)
 
-    monkeypatch.setattr(files, "replace", within_one_disk)
+    monkeypatch.setattr(platform, "replace", within_one_disk)
     monkeypatch.setattr(os, "link", within_one_disk)
     archive.restore(path, apply=True)
     assert (whole(archive, home, old, new), findings(archive)) == (2, [])

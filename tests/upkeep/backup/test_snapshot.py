@@ -19,7 +19,7 @@ from faults import OPERATIONS, blob_file, die_at, fail_at, findings, flipped, fo
 from running import ROOT, posix_only
 
 from pu import Archive
-from pu.upkeep import container, snapshots
+from pu.upkeep.backup import snapshot, zip_file
 
 
 def names(paths):
@@ -75,13 +75,13 @@ def test_an_archive_that_fails_validation_gets_no_snapshot_and_loses_none(archiv
 
 def test_a_snapshot_that_was_written_wrongly_is_not_kept(archive, home, monkeypatch):
     archive.capture("words")
-    seal = container.Writer.seal
+    seal = zip_file.Writer.seal
 
     def failing_disk(writer):
         seal(writer)
         Path(writer._path).write_bytes(flipped(Path(writer._path).read_bytes(), 50))
 
-    monkeypatch.setattr(container.Writer, "seal", failing_disk)
+    monkeypatch.setattr(zip_file.Writer, "seal", failing_disk)
     assert (refusal(archive.snapshot).code, backups(home)) == ("bad-snapshot", [])
 
 
@@ -165,9 +165,9 @@ def test_a_snapshot_shows_that_the_ledger_was_cut_short_when_the_index_cannot(ar
 
 def during_copying(monkeypatch, act):
     """Run `act` each time that a snapshot has listed its blobs and not yet copied them."""
-    add = container.Writer.add
+    add = zip_file.Writer.add
     monkeypatch.setattr(
-        container.Writer, "add", lambda writer, name, *rest: (name == "pu.pyz" and act(), add(writer, name, *rest))
+        zip_file.Writer, "add", lambda writer, name, *rest: (name == "pu.pyz" and act(), add(writer, name, *rest))
     )
 
 
@@ -196,10 +196,10 @@ def test_holding_names_snapshots_on_any_disk_and_replaced_archives(archive, tmp_
     kept = archive.restore(here, apply=True).kept
     archive.forget(secret.id, apply=True)
     after = archive.snapshot().path
-    assert sorted(snapshots.holding(archive._store, {secret.id})) == sorted([here, there, kept])
+    assert sorted(snapshot.holding(archive._store, {secret.id})) == sorted([here, there, kept])
     assert {before, after} < {row.path for row in archive.snapshots()}
     (tmp_path / "disk").rename(tmp_path / "unplugged")
-    assert snapshots.holding(archive._store, {secret.id}) == [here, kept]
+    assert snapshot.holding(archive._store, {secret.id}) == [here, kept]
     assert (
         archive.notices[-1] == f"The snapshots in {tmp_path / 'disk'} are out of reach, and may hold these records too."
     )

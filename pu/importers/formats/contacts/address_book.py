@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from pu.importers import vcard
-from pu.importers.cards import Contact, Detail, full_name, messages, place_in
-from pu.importers.decoding import RECORD_CHARACTERS, open_text, unix_lines, whole_text
+from pu.importers.formats.contacts import vcard
+from pu.importers.formats.contacts.card import Contact, Detail, full_name, messages, place_in
 from pu.importers.message import Item, Notice, Probe, ReadOptions, Skipped
-from pu.importers.source import Source
-from pu.importers.table import column_key, header_in, read_table
-from pu.importers.timestamps import Timestamps
+from pu.importers.readers.csv_table import column_key, header_in, read_table
+from pu.importers.readers.source import Source
+from pu.importers.readers.timestamps import Timestamps
 from pu.model.errors import PuError
 from pu.model.names import FIELD_NAMES
+from pu.text.encoding import RECORD_CHARACTERS, open_text, unix_lines, whole_text
 
 _COLUMNS = {
     "name": "name fullname displayname contact contactname person 姓名 名字 联系人 名称",

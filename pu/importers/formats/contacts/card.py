@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from pu.importers.entries import entry, label
 from pu.importers.message import Card, Message, Skipped
+from pu.importers.readers.sanitize import entry, label
 from pu.model.names import name_key
 
 _PLACES = {

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from pu.importers.cards import Contact, Detail, full_name, place_in
+from pu.importers.formats.contacts.card import Contact, Detail, full_name, place_in
 
 # Pictures and keys are not words. The last two change with each export, which would make every card look edited.
 _LEFT_OUT = frozenset(("PHOTO", "LOGO", "SOUND", "KEY", "X-MS-CARDPICTURE", "X-MS-OL-DESIGN", "PRODID", "REV"))

@@ -6,15 +6,15 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from pu.importers.decoding import open_text
-from pu.importers.entries import MALFORMED, entry, opens_object
-from pu.importers.jsonstream import json_records, mended
 from pu.importers.message import Item, Message, ReadOptions, Skipped
-from pu.importers.source import Source
-from pu.importers.timestamps import Timestamps
+from pu.importers.readers.json_stream import json_records, mended
+from pu.importers.readers.sanitize import MALFORMED, entry, opens_object
+from pu.importers.readers.source import Source
+from pu.importers.readers.timestamps import Timestamps
 from pu.model import limits
 from pu.model.errors import PuError
 from pu.model.time import When, local
+from pu.text.encoding import open_text
 
 Fields = dict[str, Any]
 

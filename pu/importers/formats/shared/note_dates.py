@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 
-from pu.importers.timestamps import Timestamps
+from pu.importers.readers.timestamps import Timestamps
 from pu.model.errors import PuError
 from pu.model.time import When
-from pu.text.date_words import MONTH, MONTHS
-from pu.text.dates import parse_when
+from pu.text.dates.parse import parse_when
+from pu.text.dates.words import MONTH, MONTHS
 
 _YEAR = "(?:19|20)[0-9]{2}"
 _DAY = "[0-9]{1,2}(?:st|nd|rd|th)?"

@@ -10,14 +10,14 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from pu.importers import chats
-from pu.importers.chats import Fields
-from pu.importers.decoding import detect_encoding, lines, open_text
-from pu.importers.entries import MALFORMED
-from pu.importers.jsonstream import json_records
+from pu.importers.formats.shared import assistant_json
+from pu.importers.formats.shared.assistant_json import Fields
 from pu.importers.message import ReadOptions, Skipped
-from pu.importers.source import Source, unreadable
+from pu.importers.readers.json_stream import json_records
+from pu.importers.readers.sanitize import MALFORMED
+from pu.importers.readers.source import Source, unreadable
 from pu.model.errors import PuError
+from pu.text.encoding import detect_encoding, lines, open_text
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
@@ -29,7 +29,7 @@ def records(source: Source, options: ReadOptions) -> Iterator[Fields | Skipped]:
         errors = "replace" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
         if _is_reformatted(source, encoding):
             with open_text(source, encoding) as whole:
-                yield from (chats.fields(record) or MALFORMED for record in json_records(whole, source.name))
+                yield from (assistant_json.fields(record) or MALFORMED for record in json_records(whole, source.name))
             return
         with source.open() as stream, io.TextIOWrapper(stream, encoding, errors, newline="") as text:
             for line in lines(text, source.name):
@@ -57,7 +57,7 @@ def _record(line: str) -> Fields | None:
     if not line.isascii() and _UNDECODED.search(line):
         return None
     try:
-        return chats.fields(json.loads(line, strict=False)) or None
+        return assistant_json.fields(json.loads(line, strict=False)) or None
     except (ValueError, RecursionError):
         return None
 

@@ -10,14 +10,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pu.importers.decoding import unix_lines, whole_text
-from pu.importers.entries import entry
+from pu.importers.formats.shared.owner import owner_names
+from pu.importers.formats.whatsapp.headers import MARKS, Header, header, moment, read_days
+from pu.importers.formats.whatsapp.placeholders import NOTICE, spoken
 from pu.importers.message import Item, Notice, Probe, ReadOptions, Skipped
-from pu.importers.source import Source
-from pu.importers.speakers import owner_names
-from pu.importers.whatsapp_headers import MARKS, Header, header, moment, read_days
-from pu.importers.whatsapp_placeholders import NOTICE, spoken
+from pu.importers.readers.sanitize import entry
+from pu.importers.readers.source import Source
 from pu.model.errors import PuError
+from pu.text.encoding import unix_lines, whole_text
 
 _TITLE_LINES = 5
 _NAME_CHARACTERS = 100

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from pu.importers.formats.whatsapp.headers import MARKS
 from pu.importers.message import Skipped
-from pu.importers.whatsapp_headers import MARKS
 
 NOTICE = Skipped("notice")
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from datetime import date
 from typing import TypeVar
 
-from pu.text import day_spans as spans
-from pu.text.day_spans import YEARS, Days, Mention, Span, Yearly, known
-from pu.text.festivals import festival, fixed
+from pu.text.dates import spans
+from pu.text.dates.festivals import festival, fixed
+from pu.text.dates.spans import YEARS, Days, Mention, Span, Yearly, known
 
 _Value = TypeVar("_Value")
 

@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable
 from datetime import date
 
-from pu.text import day_spans as spans
-from pu.text.day_spans import Days, Mention, Yearly, known
-from pu.text.prose_words import (
+from pu.text.dates import spans
+from pu.text.dates.prose.english_words import (
     COUNTED,
     COUNTS,
     DAY_WORDS,
@@ -32,6 +31,7 @@ from pu.text.prose_words import (
     WEEKDAYS,
     YEAR_WORDS,
 )
+from pu.text.dates.spans import Days, Mention, Yearly, known
 
 _TOKEN = re.compile(r"([0-9a-z]+(?:[.:][0-9]+|'[a-z]+)?|[^ ])")
 # How many characters either side of a key word can belong to its date, and blank words so that no index runs out.

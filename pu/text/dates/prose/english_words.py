@@ -1,7 +1,7 @@
 """The English words that dates in prose are made of, and those that tell a date from a look-alike."""
 
-from pu.text.day_spans import YEARS
-from pu.text.festivals import festival, fixed
+from pu.text.dates.festivals import festival, fixed
+from pu.text.dates.spans import YEARS
 
 
 def _set(words: str) -> frozenset[str]:

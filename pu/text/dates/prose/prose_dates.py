@@ -108,7 +108,7 @@ def asks_when(question: str) -> bool:
 
 @cache
 def _scanner() -> "Callable[[str, list[int], bool, bool, date | None, bool], list[tuple[int, int, int, int, bool]]]":
-    from pu.text.prose_scanner import scan
+    from pu.text.dates.prose.scanner import scan
 
     return scan
 

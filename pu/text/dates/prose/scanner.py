@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import date
 from functools import cache, partial
 
-from pu.text.day_spans import YEARS, Days, Mention, Span, day, known, latest, occurrence, through
+from pu.text.dates.spans import YEARS, Days, Mention, Span, day, known, latest, occurrence, through
 
 # Every replacement is one character, so that offsets hold.
 _RESPELLED = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
@@ -59,14 +59,14 @@ def scan(
 
 @cache
 def _english() -> Callable[[str, str, list[int], date | None], list[Mention]]:
-    from pu.text.prose_english import mentions
+    from pu.text.dates.prose.english import mentions
 
     return mentions
 
 
 @cache
 def _chinese() -> Callable[[str, date | None], list[Mention]]:
-    from pu.text.prose_chinese import mentions
+    from pu.text.dates.prose.chinese import mentions
 
     return mentions
 

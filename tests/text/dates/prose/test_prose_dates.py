@@ -5,8 +5,8 @@ from datetime import date
 
 import pytest
 
-from pu.text.festivals import festival
-from pu.text.prose_dates import TIME_TERMS, asks_when, in_message, in_question
+from pu.text.dates.festivals import festival
+from pu.text.dates.prose.prose_dates import TIME_TERMS, asks_when, in_message, in_question
 from pu.text.tokenizer import terms
 
 TODAY = date(2024, 3, 13)  # A Wednesday.
@@ -206,9 +206,11 @@ def test_any_jumble_of_date_words_gives_well_formed_periods():
 
 
 def test_a_text_with_no_date_loads_no_scanner():
-    code = "import sys, pu.text.prose_dates as p; p.in_message('Good morning 你好', None); print(*sys.modules)"
+    code = (
+        "import sys, pu.text.dates.prose.prose_dates as p; p.in_message('Good morning 你好', None); print(*sys.modules)"
+    )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert [name for name in loaded if name.startswith("pu.text.")] == ["pu.text.prose_dates"]
+    assert [name for name in loaded if name.startswith("pu.text.")] == ["pu.text.dates.prose.prose_dates"]
 
 
 def test_a_question_asks_when_only_if_its_answer_is_a_time():

@@ -1,0 +1,1 @@
+"""The hook that a client runs on each prompt."""

@@ -1,0 +1,1 @@
+"""Adding pu to a client's configuration, and removing it."""

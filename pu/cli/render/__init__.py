@@ -1,0 +1,1 @@
+"""Drawing results for a person at a terminal."""

@@ -1,0 +1,1 @@
+"""Writing, deciding and presenting claims."""

@@ -1,0 +1,1 @@
+"""Entities: their names, links, mentions and pages."""

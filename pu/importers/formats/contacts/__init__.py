@@ -1,0 +1,1 @@
+"""Contacts, as vCard or CSV."""

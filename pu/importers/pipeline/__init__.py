@@ -1,0 +1,1 @@
+"""The steps that every import takes, whatever its format."""

@@ -1,0 +1,1 @@
+"""Reading the containers that exports come in: zip files, folders, CSV and JSON."""

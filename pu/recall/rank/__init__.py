@@ -1,0 +1,1 @@
+"""Ordering captures for a question."""

@@ -1,0 +1,1 @@
+"""Reading dates: one that was typed, and those inside running text."""

@@ -1,0 +1,1 @@
+"""Dates inside running text, in English and Chinese."""

@@ -1,0 +1,1 @@
+"""What pu knows about words: synonyms, categories and stop words."""

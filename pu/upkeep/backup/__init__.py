@@ -1,0 +1,1 @@
+"""Snapshots, and restoring or repairing from them."""

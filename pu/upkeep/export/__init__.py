@@ -1,0 +1,1 @@
+"""Writing the archive out in other formats."""

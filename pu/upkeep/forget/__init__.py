@@ -1,0 +1,1 @@
+"""Erasing records for good."""

@@ -1,0 +1,1 @@
+"""Finding what looks wrong in a sound archive."""
