@@ -8,7 +8,7 @@ from pu.archive.base import Base
 
 if TYPE_CHECKING:
     from pu.facts.remember import Remembered
-    from pu.facts.remember_request import Telling
+    from pu.facts.remember_request import RememberRequest
     from pu.recall.prompt_recall import Reminders
     from pu.recall.session_brief import Brief
     from pu.store.autocapture import Heard
@@ -47,7 +47,7 @@ class Agents(Base):
         """The few facts and captures that bear strongly on a prompt; usually none. Those of `session` are left out."""
         from pu.recall.prompt_recall import remind
 
-        return self._recall(lambda memory: remind(memory, prompt, session))
+        return self._recall(lambda state: remind(state, prompt, session))
 
     def brief(self) -> Brief:
         """Who the owner is, what is due and what waits for them."""
@@ -55,7 +55,7 @@ class Agents(Base):
 
         return self._recall(brief)
 
-    def remember(self, telling: Telling) -> Remembered:
+    def remember(self, telling: RememberRequest) -> Remembered:
         """Keep a message that an agent relays, with all that follows from it, and close it; all or nothing.
 
         Secrets are masked, and text that the capture gate skips is not kept. No claim has more authority than

@@ -11,7 +11,7 @@ from pu.store.clock import Date
 from pu.store.store import Store
 
 if TYPE_CHECKING:
-    from pu.facts.state import Memory
+    from pu.facts.state import FactState
     from pu.store.draft import Draft
     from pu.store.index.view import View
 
@@ -40,10 +40,10 @@ class Base:
 
         return self._store.read(lambda view: job(privacy.restrict(view, public=self._public)), as_of)
 
-    def _recall(self, job: Callable[[Memory], T], as_of: Date | None = None, on: Date | None = None) -> T:
-        from pu.facts.state import Memory
+    def _recall(self, job: Callable[[FactState], T], as_of: Date | None = None, on: Date | None = None) -> T:
+        from pu.facts.state import FactState
 
-        return self._read(lambda view: job(Memory(view, clock.end_of(on, view.now))), as_of)
+        return self._read(lambda view: job(FactState(view, clock.end_of(on, view.now))), as_of)
 
     def _write(self, job: Callable[[Draft], T], *, dry_run: bool = False) -> T:
         from pu.facts import privacy

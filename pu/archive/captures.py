@@ -51,7 +51,7 @@ class Captures(Base):
             text, name = captures.read_file(os.fspath(file)), captures.file_name(os.fspath(file))
         data = limits.encodable(text, "text") if isinstance(text, str) else text
         about = (session, speaker, role, private, corrects, derived_from)
-        words = captures.Words(data, clock.when(at, clock.now()), *about, _encoding(data), name)
+        words = captures.CaptureRequest(data, clock.when(at, clock.now()), *about, _encoding(data), name)
 
         def name_entities(draft: Draft) -> None:
             if data and b"@" in data and file is None and speaker is None and role in (None, "user"):
@@ -69,7 +69,7 @@ class Captures(Base):
         """The record whose id begins with `id`."""
         from pu.facts.entities import pages
 
-        return self._recall(lambda memory: pages.show(memory, id), as_of)
+        return self._recall(lambda state: pages.show(state, id), as_of)
 
     def raw(self, id: str) -> bytes:
         """A capture's exact bytes, checked against its hash."""

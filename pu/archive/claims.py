@@ -121,7 +121,7 @@ class Claims(Base):
         from pu.facts.claims import result
         from pu.recall import survey
 
-        return self._recall(lambda memory: result.present_all(memory, survey.of_kind(memory, "kind = 'FLAG'", n)))
+        return self._recall(lambda state: result.present_all(state, survey.of_kind(state, "kind = 'FLAG'", n)))
 
     def pending(self, *, as_of: Date | None = None) -> list[Proposal]:
         """The proposals that wait for the person, with rivals together and by authority."""

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from pu.facts.open_captures import Closed
     from pu.facts.replay import Replay
     from pu.facts.sql import Rows
-    from pu.facts.state import Memory
+    from pu.facts.state import FactState
     from pu.facts.timeline import Timeline
     from pu.model.entities import Entity
 
@@ -37,7 +37,7 @@ class Entities(Base):
         from pu.facts import replay
 
         return self._recall(
-            lambda memory: replay.replay(memory, entity, clock.end_of(changed_since, memory.view.now)), as_of, on
+            lambda state: replay.replay(state, entity, clock.end_of(changed_since, state.view.now)), as_of, on
         )
 
     def history(
@@ -46,7 +46,7 @@ class Entities(Base):
         """Every claim ever made about an entity or one of its fields, whatever became of it."""
         from pu.facts import replay
 
-        return self._recall(lambda memory: replay.history(memory, entity, field), as_of, on)
+        return self._recall(lambda state: replay.history(state, entity, field), as_of, on)
 
     def timeline(
         self,
@@ -64,9 +64,9 @@ class Entities(Base):
 
         limits.not_negative(n)
 
-        def job(memory: Memory) -> Timeline:
-            span = clock.span(since, until, memory.view.now)
-            return timeline.timeline(memory, entity, span, phase, layer, slice(-n, None))
+        def job(state: FactState) -> Timeline:
+            span = clock.span(since, until, state.view.now)
+            return timeline.timeline(state, entity, span, phase, layer, slice(-n, None))
 
         return self._recall(job, as_of)
 
@@ -119,19 +119,19 @@ class Entities(Base):
     ) -> list[Entity]:
         from pu.facts.entities import pages
 
-        return self._recall(lambda memory: pages.listed(memory, type, where or {}), as_of, on)
+        return self._recall(lambda state: pages.listed(state, type, where or {}), as_of, on)
 
     def entity(self, name: str, *, as_of: Date | None = None, on: Date | None = None) -> EntityPage:
         """An entity's whole picture, with the latest captures that are linked to it."""
         from pu.facts.entities import pages
 
-        return self._recall(lambda memory: pages.page(memory, memory.named(name)), as_of, on)
+        return self._recall(lambda state: pages.page(state, state.require_entity(name)), as_of, on)
 
     def card(self, first: str, second: str, *, as_of: Date | None = None, on: Date | None = None) -> Card:
         """What two entities share."""
         from pu.facts.entities import pages
 
-        return self._recall(lambda memory: pages.card(memory, first, second), as_of, on)
+        return self._recall(lambda state: pages.card(state, first, second), as_of, on)
 
     def add_followup(
         self,
@@ -154,7 +154,7 @@ class Entities(Base):
     def followups(self, *, closed: bool = False, as_of: Date | None = None) -> list[Followup]:
         from pu.facts import followups
 
-        return self._recall(lambda memory: followups.listed(memory, closed=closed), as_of)
+        return self._recall(lambda state: followups.listed(state, closed=closed), as_of)
 
     def due(self) -> list[Followup]:
         """The follow-ups that are overdue or fall due within three days."""
@@ -191,4 +191,4 @@ class Entities(Base):
         """Run one SELECT over the tables that docs/sql.md describes."""
         from pu.facts import sql
 
-        return self._recall(lambda memory: sql.run(memory, query), as_of, on)
+        return self._recall(lambda state: sql.run(state, query), as_of, on)

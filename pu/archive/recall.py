@@ -11,12 +11,12 @@ from pu.store import clock
 from pu.store.clock import Date
 
 if TYPE_CHECKING:
-    from pu.facts.entities.audit import Dossier, Stops
+    from pu.facts.entities.audit import ChangePoints, Dossier
     from pu.facts.feedback import Noted
-    from pu.facts.state import Memory
+    from pu.facts.state import FactState
     from pu.facts.timeline import Event
     from pu.recall.ask import Answer
-    from pu.recall.browse import Activity, Agenda, Backlog, Paged, Setting
+    from pu.recall.browse import Activity, Agenda, Backlog, Paged, SourceContext
     from pu.recall.budget import Measure
     from pu.recall.gather import Gathered
     from pu.recall.hits import Hit
@@ -50,9 +50,9 @@ class Reads(Base):
 
         limits.not_negative(n)
 
-        def job(memory: Memory) -> Answer:
-            span = clock.span(since, until, memory.view.now)
-            return ask.ask(memory, question, n, span, deep=deep, explain=explain, budget=budget)
+        def job(state: FactState) -> Answer:
+            span = clock.span(since, until, state.view.now)
+            return ask.ask(state, question, n, span, deep=deep, explain=explain, budget=budget)
 
         budget = ask.default_budget(n, deep, explain) if budget is None else budget
         return fit(self._recall(job, as_of), budget, measure)
@@ -80,7 +80,7 @@ class Reads(Base):
         from pu.recall.budget import fit
         from pu.recall.gather import BUDGET
 
-        found = self._recall(lambda memory: gather.gather(memory, question, lines), as_of)
+        found = self._recall(lambda state: gather.gather(state, question, lines), as_of)
         return fit(found, BUDGET if budget is None else budget, measure)
 
     def trace(
@@ -97,7 +97,7 @@ class Reads(Base):
         from pu.recall.budget import fit
 
         limits.not_negative(n)
-        found = self._recall(lambda memory: trace.trace(memory, clue, n or memory.view.count), as_of)
+        found = self._recall(lambda state: trace.trace(state, clue, n or state.view.count), as_of)
         return fit(found, ask.default_budget(n, False, False) if budget is None else budget, measure)
 
     def lexicon(self) -> list[Entry]:
@@ -138,19 +138,19 @@ class Reads(Base):
         """An entity with each field's chain and what was turned down; None if it was not known at `as_of`."""
         from pu.facts.entities import audit
 
-        return self._recall(lambda memory: audit.dossier(memory, entity, page), as_of, on)
+        return self._recall(lambda state: audit.dossier(state, entity, page), as_of, on)
 
-    def stops(self, entity: str) -> Stops:
+    def stops(self, entity: str) -> ChangePoints:
         """The moments at which an entity's picture changes, on each clock."""
         from pu.facts.entities import audit
 
-        return self._recall(lambda memory: audit.stops(memory, memory.named(entity)))
+        return self._recall(lambda state: audit.stops(state, state.require_entity(entity)))
 
     def agenda(self, page: int = 0) -> Agenda:
         """A page of each thing that waits for the person."""
         from pu.recall import browse
 
-        return self._recall(lambda memory: browse.agenda(memory, page))
+        return self._recall(lambda state: browse.agenda(state, page))
 
     def backlog(self) -> Backlog:
         """How much waits for the person."""
@@ -172,22 +172,22 @@ class Reads(Base):
         """A page of entities, those with most claims first; or of those whose name holds `search`."""
         from pu.recall import browse
 
-        return self._recall(lambda memory: browse.directory(memory, search, page))
+        return self._recall(lambda state: browse.directory(state, search, page))
 
     def events(self, *, layer: str = "fact", dated: bool = True, page: int = 0) -> Paged[Event]:
         """A page of the timeline, latest first."""
         from pu.recall import browse
 
-        return self._recall(lambda memory: browse.events(memory, layer, dated, page))
+        return self._recall(lambda state: browse.events(state, layer, dated, page))
 
     def latest(self, page: int = 0) -> Paged[Hit]:
         """A page of captures' openings, latest first."""
         from pu.recall import browse
 
-        return self._recall(lambda memory: browse.latest(memory, page))
+        return self._recall(lambda state: browse.latest(state, page))
 
-    def setting(self, capture: str, *, claim: str | None = None) -> Setting:
+    def setting(self, capture: str, *, claim: str | None = None) -> SourceContext:
         """A capture with a claim's quotes marked in it, and all that rests on it or surrounds it."""
         from pu.recall import browse
 
-        return self._recall(lambda memory: browse.setting(memory, capture, claim))
+        return self._recall(lambda state: browse.setting(state, capture, claim))

@@ -3,7 +3,7 @@
 from pu.facts.claims.proposals import Decided, Proposal
 from pu.facts.claims.result import Claim, Decision, Quote, Remark
 from pu.facts.claims.write import Written
-from pu.facts.entities.audit import Dossier, Field, Neighbour, Stops
+from pu.facts.entities.audit import ChangePoints, Dossier, Field, Neighbour
 from pu.facts.entities.edit import Named
 from pu.facts.entities.links import Link
 from pu.facts.entities.pages import Card, EntityPage, Name, Stored
@@ -11,8 +11,8 @@ from pu.facts.feedback import Noted
 from pu.facts.followups import Followup
 from pu.facts.open_captures import Closed
 from pu.facts.remember import Remembered
-from pu.facts.remember_request import Attachment, Meaning, Mention, Reminder, Telling, Tie
-from pu.facts.replay import Change, Picture, Replay
+from pu.facts.remember_request import Attachment, ClaimInput, FollowupInput, LinkInput, Mention, RememberRequest
+from pu.facts.replay import Change, EntityState, Replay
 from pu.facts.sql import Rows
 from pu.facts.timeline import Event, Timeline
 from pu.importers.pipeline.run import Imported
@@ -22,7 +22,7 @@ from pu.model.records import Capture
 from pu.model.time import When
 from pu.recall.ask import Answer, Leads
 from pu.recall.associations import Association
-from pu.recall.browse import Activity, Paged, Part, Period, Setting
+from pu.recall.browse import Activity, Paged, Part, Period, SourceContext
 from pu.recall.gather import Found, Gathered, Pattern
 from pu.recall.hits import Fact, Hit, Turn
 from pu.recall.learned_words import Word
@@ -36,7 +36,7 @@ from pu.store.spool import Prompt
 from pu.text.gate.rules import Verdict
 from pu.upkeep.backup.repair import Mended, Repaired
 from pu.upkeep.backup.restore import FileChange, Newer, Restored
-from pu.upkeep.backup.snapshot import Cut, Listing
+from pu.upkeep.backup.snapshot import Listing, SnapshotResult
 from pu.upkeep.export.run import Exported
 from pu.upkeep.findings import Finding, Report
 from pu.upkeep.forget.request import Forgotten, Item
@@ -45,13 +45,108 @@ from pu.upkeep.review.checks import Corrected, Review
 from pu.upkeep.reweight import Fading, Reweighted
 from pu.upkeep.status import LastSnapshot, Status
 
+# Earlier names of the same types.
+Telling = RememberRequest
+Meaning = ClaimInput
+Tie = LinkInput
+Reminder = FollowupInput
+Picture = EntityState
+Cut = SnapshotResult
+Setting = SourceContext
+Stops = ChangePoints
+
 __all__ = [
-    "Activity", "Answer", "Association", "Attachment", "Brief", "Capture", "Card", "Change", "Claim", "Closed",
-    "Corrected", "Cut", "Decided", "Decision", "Dossier", "Entity", "EntityPage", "Entry", "Event", "Exported",
-    "Fact", "Fading", "Field", "FileChange", "Finding", "Followup", "Forgotten", "Found", "Gathered", "Heard", "Hit",
-    "Import", "Imported", "Item", "LastSnapshot", "Leads", "Link", "Linked", "Listing", "Loop", "Meaning", "Mended",
-    "Mention", "Name", "Named", "Neighbour", "Newer", "Noted", "Original", "Paged", "Part", "Pattern", "Period",
-    "Picture", "Prompt", "Proposal", "Pulled", "Quote", "Remark", "Remembered", "Reminder", "Reminders", "Repaired",
-    "Replay", "Report", "Restored", "Review", "Reweighted", "Rows", "Setting", "Status", "Stops", "Stored", "Subject",
-    "Survey", "Telling", "Tie", "Timeline", "Trace", "Turn", "Undone", "Verdict", "When", "Word", "Written",
+    "Activity",
+    "Answer",
+    "Association",
+    "Attachment",
+    "Brief",
+    "Capture",
+    "Card",
+    "Change",
+    "ChangePoints",
+    "Claim",
+    "ClaimInput",
+    "Closed",
+    "Corrected",
+    "Cut",
+    "Decided",
+    "Decision",
+    "Dossier",
+    "Entity",
+    "EntityPage",
+    "EntityState",
+    "Entry",
+    "Event",
+    "Exported",
+    "Fact",
+    "Fading",
+    "Field",
+    "FileChange",
+    "Finding",
+    "Followup",
+    "FollowupInput",
+    "Forgotten",
+    "Found",
+    "Gathered",
+    "Heard",
+    "Hit",
+    "Import",
+    "Imported",
+    "Item",
+    "LastSnapshot",
+    "Leads",
+    "Link",
+    "LinkInput",
+    "Linked",
+    "Listing",
+    "Loop",
+    "Meaning",
+    "Mended",
+    "Mention",
+    "Name",
+    "Named",
+    "Neighbour",
+    "Newer",
+    "Noted",
+    "Original",
+    "Paged",
+    "Part",
+    "Pattern",
+    "Period",
+    "Picture",
+    "Prompt",
+    "Proposal",
+    "Pulled",
+    "Quote",
+    "Remark",
+    "RememberRequest",
+    "Remembered",
+    "Reminder",
+    "Reminders",
+    "Repaired",
+    "Replay",
+    "Report",
+    "Restored",
+    "Review",
+    "Reweighted",
+    "Rows",
+    "Setting",
+    "SnapshotResult",
+    "SourceContext",
+    "Status",
+    "Stops",
+    "Stored",
+    "Subject",
+    "Survey",
+    "Telling",
+    "Tie",
+    "Timeline",
+    "Trace",
+    "Turn",
+    "Undone",
+    "Verdict",
+    "When",
+    "Word",
+    "Written",
 ]  # fmt: skip

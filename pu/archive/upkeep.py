@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from pu.importers.pipeline.undo import Import, Undone
     from pu.upkeep.backup.repair import Repaired
     from pu.upkeep.backup.restore import Restored
-    from pu.upkeep.backup.snapshot import Cut, Listing
+    from pu.upkeep.backup.snapshot import Listing, SnapshotResult
     from pu.upkeep.export.run import Exported
     from pu.upkeep.findings import Report
     from pu.upkeep.forget.request import Forgotten
@@ -100,7 +100,7 @@ class Care(Base):
     def reindex(self) -> int:
         """Build the index anew from the ledger and the blobs, and return the number of captures in it."""
         self._store.require()
-        with self._store.doing("write to"), self._store.locked():
+        with self._store.storage_errors("write to"), self._store.locked():
             return self._store.rebuild().captures
 
     def review(self) -> Review:
@@ -140,7 +140,7 @@ class Care(Base):
 
         return repair(self._store)
 
-    def snapshot(self, to: Path | None = None, *, if_due: bool = False, keep: int | None = None) -> Cut:
+    def snapshot(self, to: Path | None = None, *, if_due: bool = False, keep: int | None = None) -> SnapshotResult:
         """Write a verified zip of the archive and of pu itself into the folder `to`, or else into backups/.
 
         With `if_due`, only if the last one there is seven days old and something has changed.

@@ -7,7 +7,7 @@ from pu.facts.claims import quotes as quoting
 from pu.facts.claims.request import fingerprint, optional, required, several
 from pu.facts.claims.result import Quote, quotes
 from pu.facts.entities import edit
-from pu.facts.state import Memory
+from pu.facts.state import FactState
 from pu.model import limits, recurrence
 from pu.model.errors import NotFoundError, PuError, UsageError, quoted
 from pu.model.records import Record
@@ -52,8 +52,8 @@ def _first_due(record: Record) -> When:
     return due
 
 
-def _present(memory: Memory, record: Record, steps: list[Record]) -> Followup:
-    body, now = record.body, memory.view.now
+def _present(state: FactState, record: Record, steps: list[Record]) -> Followup:
+    body, now = record.body, state.view.now
     due, snoozed, status, reason = _first_due(record), None, "open", None
     for step in steps:
         date = decode_when(step.body.get("due"))
@@ -62,10 +62,10 @@ def _present(memory: Memory, record: Record, steps: list[Record]) -> Followup:
         elif step.body["action"] == "done":
             due, snoozed = date or due, None
         else:
-            status, reason = "closed", memory.sayable(step.body.get("reason"))
-    source = next(iter(quotes(memory.view, body["quotes"])), None)
+            status, reason = "closed", state.redact(step.body.get("reason"))
+    source = next(iter(quotes(state.view, body["quotes"])), None)
     context = source.text[:_CONTEXT] if source and source.text else None
-    about = [entity.name for entity in memory.shown(memory.entities(body["entities"]))]
+    about = [entity.name for entity in state.visible_entities(state.entities(body["entities"]))]
     overdue = status == "open" and due.last < now
     snoozed = snoozed if snoozed and snoozed.first > now else None
     return Followup(
@@ -73,31 +73,33 @@ def _present(memory: Memory, record: Record, steps: list[Record]) -> Followup:
     )
 
 
-def among(memory: Memory, records: list[Record], *, closed: bool = False) -> list[Followup]:
+def among(state: FactState, records: list[Record], *, closed: bool = False) -> list[Followup]:
     """These follow-ups by due date; the closed ones too if asked."""
     steps: dict[str, list[Record]] = {}
-    later = memory.view.records(*(f"of:{record.body['id']}" for record in records))
-    for step in memory.active(record for record in later if record.body["type"] == "step"):
+    later = state.view.records(*(f"of:{record.body['id']}" for record in records))
+    for step in state.active(record for record in later if record.body["type"] == "step"):
         steps.setdefault(step.body["target"], []).append(step)
     ended = {id for id, taken in steps.items() if any(step.body["action"] == "close" for step in taken)}
-    wanted = (record for record in records if (closed or record.body["id"] not in ended) and memory.may_show(record))
-    return sorted((_present(memory, r, steps.get(r.body["id"], [])) for r in wanted), key=lambda f: f.due.first)
+    wanted = (
+        record for record in records if (closed or record.body["id"] not in ended) and state.record_visible(record)
+    )
+    return sorted((_present(state, r, steps.get(r.body["id"], [])) for r in wanted), key=lambda f: f.due.first)
 
 
-def listed(memory: Memory, *, closed: bool = False) -> list[Followup]:
-    return among(memory, memory.view.records("type:followup"), closed=closed)
+def listed(state: FactState, *, closed: bool = False) -> list[Followup]:
+    return among(state, state.view.records("type:followup"), closed=closed)
 
 
-def due(memory: Memory) -> list[Followup]:
+def due(state: FactState) -> list[Followup]:
     """The open ones that are overdue or fall due within three days, unless they are snoozed."""
-    return [f for f in listed(memory) if f.due.first <= memory.view.now + LOOK_AHEAD and not f.snoozed_until]
+    return [f for f in listed(state) if f.due.first <= state.view.now + LOOK_AHEAD and not f.snoozed_until]
 
 
-def _named(memory: Memory, typed: str) -> tuple[Record, Followup]:
-    record = memory.view.record(memory.view.resolve(typed))
-    if record is None or record.body["type"] != "followup" or not memory.may_show(record):
+def _named(state: FactState, typed: str) -> tuple[Record, Followup]:
+    record = state.view.record(state.view.resolve(typed))
+    if record is None or record.body["type"] != "followup" or not state.record_visible(record):
         raise NotFoundError("not-found", f"{quoted(typed)} is not a follow-up.", "`pu followup list` shows their ids.")
-    return record, among(memory, [record], closed=True)[0]
+    return record, among(state, [record], closed=True)[0]
 
 
 def add(draft: Draft, loop: Loop) -> Followup:
@@ -110,7 +112,7 @@ def add(draft: Draft, loop: Loop) -> Followup:
     every = None if loop.every is None else recurrence.interval(loop.every)
     asked = fingerprint(loop._asdict())
     if earlier := draft.earlier_result(key, asked):
-        return _named(Memory(view), earlier[0])[1]
+        return _named(FactState(view), earlier[0])[1]
     source = None if loop.source is None else view.named_capture(loop.source)
     private = bool(loop.private or (source and source.private))
     if source is None:
@@ -126,23 +128,23 @@ def add(draft: Draft, loop: Loop) -> Followup:
     draft.name_write(key, asked, [body["id"]])
     for remark in remarks:
         view.notify(remark)
-    return _present(Memory(view), Record(view.last_record, view.now, body), [])
+    return _present(FactState(view), Record(view.last_record, view.now, body), [])
 
 
 def snooze(draft: Draft, typed: str, until: clock.Date) -> Followup:
-    _, followup = _named(Memory(draft.view), typed)
+    _, followup = _named(FactState(draft.view), typed)
     date = clock.when(until, draft.view.now, "future")
     if followup.status == "closed":
         raise PuError("closed", f"The follow-up {quoted(typed)} is closed.", "Add a new one.")
     if date is None or date.first <= draft.view.now:
         raise PuError("bad-date", f"{quoted(until)} is not in the future.", 'Try "tomorrow" or "in 3 days".')
     draft.add("step", target=followup.id, action="snooze", due=date.encode())
-    return _named(Memory(draft.view), followup.id)[1]
+    return _named(FactState(draft.view), followup.id)[1]
 
 
 def close(draft: Draft, typed: str, reason: str | None, stop: bool, key: str | None = None) -> Followup:
     """A repeating one moves on to its next date, unless it is to `stop`."""
-    record, followup = _named(Memory(draft.view), typed)
+    record, followup = _named(FactState(draft.view), typed)
     key, asked = optional(key, "key"), fingerprint({"close": followup.id, "reason": reason, "stop": stop})
     if not draft.earlier_result(key, asked) and followup.status == "open":
         after = max(followup.due.first, draft.view.now)
@@ -150,4 +152,4 @@ def close(draft: Draft, typed: str, reason: str | None, stop: bool, key: str | N
         step = {"action": "done", "due": again.encode()} if again else {"action": "close"}
         draft.add("step", target=followup.id, reason=limits.label(reason, "reason"), **step)
         draft.name_write(key, asked, [followup.id])
-    return _named(Memory(draft.view), followup.id)[1]
+    return _named(FactState(draft.view), followup.id)[1]

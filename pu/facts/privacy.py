@@ -24,19 +24,17 @@ def restrict(view: View, *, public: bool) -> View:
 def _about_private_entities(view: View) -> set[int]:
     """What is private now is hidden at every `as_of`. Holding a name's words is enough: in doubt, it stays hidden."""
     present = View(view.db, view.state, view.reader, view.now, view.notify)
-    if not present.orders("private", 1) and not present.orders("private-claim", 1):
+    if not present.record_numbers("private", 1) and not present.record_numbers("private-claim", 1):
         return set()
     from pu.facts.entities import mentions
-    from pu.facts.state import Memory
+    from pu.facts.state import FactState
 
-    memory = Memory(present)
+    state = FactState(present)
     found: set[int] = set()
-    view.private_entities = {id for entity in memory.filed_under("private") if entity.private for id in entity.ids}
-    for entity in memory.entities(view.private_entities):
-        found.update(
-            *mentions.candidates(memory, entity), *(mentions.spoken_by(present, name) for name in entity.names)
-        )
-    for claim in memory.claims("private-claim"):
+    view.private_entities = {id for entity in state.filed_under("private") if entity.private for id in entity.ids}
+    for entity in state.entities(view.private_entities):
+        found.update(*mentions.candidates(state, entity), *(mentions.spoken_by(present, name) for name in entity.names))
+    for claim in state.claims("private-claim"):
         found.update(position for quote in claim.quotes if (position := present.position(quote["capture"])) is not None)
     resting = found
     while resting:  # A paraphrase, a correction or an attachment is as private as the capture that it belongs to.

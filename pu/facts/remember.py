@@ -13,8 +13,8 @@ from pu.facts.claims.result import present
 from pu.facts.claims.write import Written
 from pu.facts.entities import edit
 from pu.facts.followups import Followup
-from pu.facts.remember_request import Attachment, Meaning, Mention, Reminder, Telling
-from pu.facts.state import Memory
+from pu.facts.remember_request import Attachment, ClaimInput, FollowupInput, Mention, RememberRequest
+from pu.facts.state import FactState
 from pu.model.errors import NotFoundError, PuError, UsageError, quoted
 from pu.model.names import OWNER_NAMES, name_key
 from pu.model.records import Capture
@@ -22,7 +22,7 @@ from pu.model.time import SECOND
 from pu.store import captures as capturing
 from pu.store import clock, platform
 from pu.store.blobs import Staged
-from pu.store.captures import Words
+from pu.store.captures import CaptureRequest
 from pu.store.draft import Draft
 from pu.store.index.view import View
 from pu.store.store import Store
@@ -47,14 +47,16 @@ class Remembered(NamedTuple):
     remarks: list[str]
 
 
-def remember(store: Store, write: Callable[[Callable[[Draft], Remembered]], Remembered], given: Telling) -> Remembered:
+def remember(
+    store: Store, write: Callable[[Callable[[Draft], Remembered]], Remembered], given: RememberRequest
+) -> Remembered:
     """On return all of it is on disk. After an error, or a skip by the capture gate, none of it is."""
     told = remember_request.checked(given)
     staged: dict[int, Staged] = {}
     try:
         for place, attachment in enumerate(told.attachments):
             if attachment.path is not None:
-                with remember_request.part("attachments", place), store.doing("write to"):
+                with remember_request.part("attachments", place), store.storage_errors("write to"):
                     staged[place] = stage_attachment(store, attachment.path)
         return write(lambda draft: _remember(draft, told, given, staged))
     finally:
@@ -69,7 +71,7 @@ def stage_attachment(store: Store, path: str) -> Staged:
     return capturing.stage_attachment(store, path)
 
 
-def _asked(told: Telling, staged: dict[int, Staged]) -> str:
+def _asked(told: RememberRequest, staged: dict[int, Staged]) -> str:
     """What a key compares. A retry may come from another process, whose session has another name."""
     asked = told._replace(session=None)._asdict()
     for name in ("claims", "entities", "links", "followups", "attachments"):
@@ -77,7 +79,7 @@ def _asked(told: Telling, staged: dict[int, Staged]) -> str:
     return fingerprint(asked | {"files": [copy.sha256 for copy in staged.values()]})
 
 
-def _remember(draft: Draft, told: Telling, given: Telling, staged: dict[int, Staged]) -> Remembered:
+def _remember(draft: Draft, told: RememberRequest, given: RememberRequest, staged: dict[int, Staged]) -> Remembered:
     asked = told.key and _asked(told, staged)
     if earlier := draft.earlier_result(told.key, asked):
         return _repeat(draft.view, told, earlier)
@@ -112,23 +114,23 @@ def _remember(draft: Draft, told: Telling, given: Telling, staged: dict[int, Sta
     return Remembered(outcome, *about, [capture.id for capture in attached], written, loops, *rest)
 
 
-def _repeat(view: View, told: Telling, ids: list[str]) -> Remembered:
-    memory, has_message = Memory(view), told.text is not None or told.capture is not None
+def _repeat(view: View, told: RememberRequest, ids: list[str]) -> Remembered:
+    state, has_message = FactState(view), told.text is not None or told.capture is not None
     first = has_message + len(told.attachments)
     written = []
     for id in ids[first : first + len(told.claims)]:
-        standing = memory.claim(id)
-        claim = present(memory, standing) if standing and memory.shows(standing) else None
+        standing = state.claim(id)
+        claim = present(state, standing) if standing and state.claim_visible(standing) else None
         written.append(Written(id, claim.status if claim else "PROPOSED", "known" if claim else "new", claim, [], []))
-    loops = followups.among(memory, list(filter(None, map(view.record, ids[first + len(written) :]))), closed=True)
+    loops = followups.among(state, list(filter(None, map(view.record, ids[first + len(written) :]))), closed=True)
     rest = (ids[has_message:first], written, loops, _waiting(view, written), _still_open(view, ids[:first]))
     return Remembered("repeat", ids[0] if has_message else None, None, False, *rest, [])
 
 
 def _waiting(view: View, written: list[Written]) -> list[Proposal]:
-    memory = Memory(view)
-    claims = filter(None, map(memory.claim, dict.fromkeys(one.id for one in written if one.claim)))
-    return [gate.proposal(memory, claim) for claim in claims if claim.state == "proposed"]
+    state = FactState(view)
+    claims = filter(None, map(state.claim, dict.fromkeys(one.id for one in written if one.claim)))
+    return [gate.proposal(state, claim) for claim in claims if claim.state == "proposed"]
 
 
 def _is_open(view: View, id: str) -> bool:
@@ -141,13 +143,15 @@ def _still_open(view: View, ids: list[str]) -> list[str]:
     return [id for id in ids if _is_open(view, id)]
 
 
-def _message(draft: Draft, told: Telling, *, masked: bool) -> tuple[str, Capture | None]:
+def _message(draft: Draft, told: RememberRequest, *, masked: bool) -> tuple[str, Capture | None]:
     view = draft.view
     if told.text is None:
         return ("given", view.named_capture(told.capture)) if told.capture else ("new", None)
     speaker = None if name_key(told.speaker or "user") in ("user", *OWNER_NAMES) else told.speaker
     role = "user" if speaker is None else "assistant" if speaker.lower() == "assistant" else "other"
-    words = capturing.checked(Words(told.text.encode(), clock.when(told.at, view.now), told.session, speaker, role))
+    words = capturing.checked(
+        CaptureRequest(told.text.encode(), clock.when(told.at, view.now), told.session, speaker, role)
+    )
     if earlier := _just_captured(view, told, role):
         return "reused", earlier
     tier = judge(told.text).tier
@@ -161,7 +165,7 @@ def _plain(text: str | None) -> str:
     return (text or "").replace("\r\n", "\n").strip()
 
 
-def _just_captured(view: View, told: Telling, role: str) -> Capture | None:
+def _just_captured(view: View, told: RememberRequest, role: str) -> Capture | None:
     """The hook's capture of these words, or the agent's own if it was left open and this call is to close it."""
     # Words that name a private entity are hidden, but not from whoever has just supplied them.
     whole, wanted = View(view.db, view.state, view.reader, view.now, view.notify), _plain(told.text)
@@ -185,14 +189,16 @@ def _just_captured(view: View, told: Telling, role: str) -> Capture | None:
     return view.named_capture(chosen.id)
 
 
-def _attach(draft: Draft, told: Telling, item: Attachment, copy: Staged | None, message: Capture | None) -> Capture:
+def _attach(
+    draft: Draft, told: RememberRequest, item: Attachment, copy: Staged | None, message: Capture | None
+) -> Capture:
     if copy is None or item.path is None:
         capture = draft.view.named_capture(item.capture or "")
         if not capture.media:
             raise UsageError("usage", f"{quoted(item.capture)} is not an attachment.", "Give it as the capture.")
         return capture
     at, session = (message.at, message.session) if message else (clock.when(told.at, draft.view.now), None)
-    words = Words(None, at, session or told.session, name=capturing.file_name(item.path), via="agent")
+    words = CaptureRequest(None, at, session or told.session, name=capturing.file_name(item.path), via="agent")
     if message:
         words = words._replace(speaker=message.speaker, role=message.role, private=message.private)
     more = {"media": capturing.media_type(item.path), "attached_to": message and message.id}
@@ -202,7 +208,9 @@ def _attach(draft: Draft, told: Telling, item: Attachment, copy: Staged | None, 
 def _describe(draft: Draft, capture: Capture, item: Attachment, masked: bool) -> list[Capture]:
     """Close an attachment if there is anything to close it with. Returns the capture of its description, if any."""
     if item.description is not None:
-        words = Words(item.description.encode(), capture.at, derived_from=capture.id, masked=masked, via="agent")
+        words = CaptureRequest(
+            item.description.encode(), capture.at, derived_from=capture.id, masked=masked, via="agent"
+        )
         return [draft.view.named_capture(capturing.add_words(draft, capturing.checked(words))["id"])]
     if item.reason is not None:
         open_captures.close(draft, capture.id, item.reason)
@@ -212,18 +220,20 @@ def _describe(draft: Draft, capture: Capture, item: Attachment, masked: bool) ->
 def _introduce(draft: Draft, mention: Mention) -> list[str]:
     """An agent fills in what is missing. It neither retypes an entity nor makes one name fit two."""
     remarks: list[str] = []
-    entity, memory = edit.ensure(draft, required(mention.name, "name"), remarks), Memory(draft.view)
-    if not memory.shown([entity]):
+    entity, state = edit.ensure(draft, required(mention.name, "name"), remarks), FactState(draft.view)
+    if not state.visible_entities([entity]):
         return remarks
     if mention.type and not entity.type:
         edit.retype(draft, entity.id, mention.type)
     elif mention.type and mention.type.lower() != entity.type:
         remarks.append(f"{quoted(entity.name)} keeps its type, {entity.type}.")
     for alias in several(mention.aliases):
-        others = [other for other in Memory(draft.view).called(required(alias, "alias")) if other.id != entity.id]
+        others = [
+            other for other in FactState(draft.view).find_entities(required(alias, "alias")) if other.id != entity.id
+        ]
         if not others:
             edit.alias(draft, entity.id, [alias])
-        elif memory.shown(others):
+        elif state.visible_entities(others):
             remarks.append(f"{quoted(alias)} names another entity, so it was not added. Only the person merges two.")
     return remarks
 
@@ -237,7 +247,7 @@ def _place(quote: str, sources: list[Capture]) -> tuple[Capture, str]:
     return next(found, (sources[0], forms[1]))
 
 
-def _claim(draft: Draft, meaning: Meaning, sources: list[Capture]) -> Written:
+def _claim(draft: Draft, meaning: ClaimInput, sources: list[Capture]) -> Written:
     request = remember_request.as_request(meaning)
     quoted_from = [_place(meaning.quote, sources)]
     quoted_from += [_place(quote, [draft.view.named_capture(id)]) for id, quote in meaning.evidence]
@@ -247,12 +257,12 @@ def _claim(draft: Draft, meaning: Meaning, sources: list[Capture]) -> Written:
     return claiming.write(draft, request._replace(sources=[(source.id, quote) for source, quote in quoted_from]))
 
 
-def _follow_up(draft: Draft, reminder: Reminder, sources: list[Capture]) -> Followup:
+def _follow_up(draft: Draft, reminder: FollowupInput, sources: list[Capture]) -> Followup:
     source, quote = (sources[0], None) if reminder.quote is None else _place(reminder.quote, sources)
     loop = followups.Loop(reminder.text, reminder.due, reminder.about, source.id, quote, reminder.every)
-    memory, due = Memory(draft.view), clock.when(reminder.due, draft.view.now, "future")
+    state, due = FactState(draft.view), clock.when(reminder.due, draft.view.now, "future")
     made = [record for record in draft.view.records(f"source:{source.id}") if record.body["type"] == "followup"]
-    for earlier in followups.among(memory, made):  # A capture may be gone through twice.
+    for earlier in followups.among(state, made):  # A capture may be gone through twice.
         if name_key(earlier.text) == name_key(reminder.text) and str(earlier.due) == str(due):
             return earlier
     return followups.add(draft, loop)

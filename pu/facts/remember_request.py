@@ -22,7 +22,7 @@ KINDS = {
 AGENT_LAYERS = SOURCE_LAYERS[SOURCE_LAYERS.index("L2_CHAT") :]
 
 
-class Meaning(NamedTuple):
+class ClaimInput(NamedTuple):
     """One claim that a message supports."""
 
     entity: str  # For a note or a flag, an entity or a claim's id.
@@ -53,7 +53,7 @@ class Mention(NamedTuple):
     aliases: Sequence[str] = ()
 
 
-class Tie(NamedTuple):
+class LinkInput(NamedTuple):
     """A link, read as "first label second"."""
 
     first: str
@@ -61,7 +61,7 @@ class Tie(NamedTuple):
     label: str | None = None
 
 
-class Reminder(NamedTuple):
+class FollowupInput(NamedTuple):
     text: str
     due: Date
     quote: str | None = None  # Its context; by default the whole message.
@@ -78,13 +78,13 @@ class Attachment(NamedTuple):
     reason: str | None = None
 
 
-class Telling(NamedTuple):
+class RememberRequest(NamedTuple):
     text: str | None = None
     capture: str | None = None
-    claims: Sequence[Meaning] = ()
+    claims: Sequence[ClaimInput] = ()
     entities: Sequence[Mention] = ()
-    links: Sequence[Tie] = ()
-    followups: Sequence[Reminder] = ()
+    links: Sequence[LinkInput] = ()
+    followups: Sequence[FollowupInput] = ()
     attachments: Sequence[Attachment] = ()
     reason: str | None = None
     keep: bool = False
@@ -107,13 +107,13 @@ def part(name: str, place: int) -> Iterator[None]:
         raise type(error)(error.code, f"{name}[{place}]: {error.cause}", error.hint) from None
 
 
-def as_request(meaning: Meaning) -> Request:
+def as_request(meaning: ClaimInput) -> Request:
     """A request with an agent's authority at most. It still lacks its sources."""
     name = choice(meaning.kind or ("statement" if meaning.field is None else "field"), list(KINDS), "kind")
     kind, takes = KINDS[name]
     for option in dict.fromkeys(option for _, options in KINDS.values() for option in options):
         given = getattr(meaning, option)
-        if option not in takes and given and given != Meaning._field_defaults[option]:
+        if option not in takes and given and given != ClaimInput._field_defaults[option]:
             fitting = " or a ".join(other for other, (_, options) in KINDS.items() if option in options)
             hint = f"Only a {fitting} does; a {name} takes {', '.join(takes)}."
             raise UsageError("usage", f"A {name} takes no {option}.", hint)
@@ -129,7 +129,7 @@ def as_request(meaning: Meaning) -> Request:
     return Request(kind, meaning.entity, meaning.value, **options)
 
 
-def checked(telling: Telling) -> Telling:
+def checked(telling: RememberRequest) -> RememberRequest:
     """The same with its text and descriptions masked, or the reason why it cannot be taken."""
     limits.only_one(text=telling.text, capture=telling.capture)
     if telling.text is None and telling.capture is None and not telling.attachments:
@@ -162,7 +162,7 @@ def _masked(text: str | None) -> str | None:
     return text and masking.mask(text)
 
 
-def _own_wording(telling: Telling) -> Iterator[tuple[str, list[str | None]]]:
+def _own_wording(telling: RememberRequest) -> Iterator[tuple[str, list[str | None]]]:
     """The agent's own words that would reach the ledger, by the argument that holds them."""
     yield "reason", [telling.reason, telling.speaker]
     for place, claim in enumerate(telling.claims):
@@ -178,7 +178,7 @@ def _own_wording(telling: Telling) -> Iterator[tuple[str, list[str | None]]]:
         yield f"attachments[{place}]", [attachment.reason]
 
 
-def _refuse_secrets(given: Telling, masked: Telling) -> None:
+def _refuse_secrets(given: RememberRequest, masked: RememberRequest) -> None:
     """A password is known by the words around it, so one that was masked there may not come back bare in a claim."""
     heard = [(given.text, masked.text)]
     heard += [(a.description, b.description) for a, b in zip(given.attachments, masked.attachments, strict=True)]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pu.facts import followups, replay
 from pu.facts.claims.result import Claim, present_all
 from pu.facts.entities.links import links_of
-from pu.facts.state import Memory
+from pu.facts.state import FactState
 from pu.model import limits
 from pu.model.errors import PuError, UsageError
 from pu.model.records import jsonable
@@ -25,8 +25,8 @@ class Rows(NamedTuple):
     rows: list[dict[str, Value]]
 
 
-def _claims(memory: Memory) -> list[Claim]:
-    return present_all(memory, memory.claims("type:claim"))
+def _claims(state: FactState) -> list[Claim]:
+    return present_all(state, state.claims("type:claim"))
 
 
 def _claim_row(claim: Claim) -> dict[str, object]:
@@ -37,14 +37,14 @@ def _claim_row(claim: Claim) -> dict[str, object]:
     return claim._asdict() | first | {"claim": claim.id, "happened": claim.on}
 
 
-def _fields(memory: Memory) -> Iterator[dict[str, object]]:
-    patches = (claim for claim in memory.claims("type:claim") if claim.kind == "PATCH" and claim.value is not None)
-    return map(_claim_row, present_all(memory, filter(memory.is_current, patches)))
+def _fields(state: FactState) -> Iterator[dict[str, object]]:
+    patches = (claim for claim in state.claims("type:claim") if claim.kind == "PATCH" and claim.value is not None)
+    return map(_claim_row, present_all(state, filter(state.is_current, patches)))
 
 
-def _links(memory: Memory) -> Iterator[dict[str, object]]:
-    for entity in memory.everyone():
-        for link in links_of(memory, entity):
+def _links(state: FactState) -> Iterator[dict[str, object]]:
+    for entity in state.everyone():
+        for link in links_of(state, entity):
             if link.outward:
                 yield link._asdict() | {
                     "entity": entity.name,
@@ -55,32 +55,30 @@ def _links(memory: Memory) -> Iterator[dict[str, object]]:
 
 
 # For each table, its columns and where its rows come from.
-TABLES: dict[str, tuple[str, Callable[[Memory], Iterable[dict[str, object]]]]] = {
+TABLES: dict[str, tuple[str, Callable[[FactState], Iterable[dict[str, object]]]]] = {
     "captures": (
         "id text speaker role at recorded session ref sha256 size name media private batch corrects derived_from",
-        lambda memory: (capture._asdict() for capture in memory.view.select()),
+        lambda state: (capture._asdict() for capture in state.view.select()),
     ),
     "claims": (
         "id kind status current entity entity_id field value quote source layer source_layer confidence salience"
         " since until happened precision basis phase recorded target corrects superseded_by reason private",
-        lambda memory: map(_claim_row, _claims(memory)),
+        lambda state: map(_claim_row, _claims(state)),
     ),
-    "entities": ("id name type private", lambda memory: (e._asdict() for e in replay.chosen(memory, None))),
+    "entities": ("id name type private", lambda state: (e._asdict() for e in replay.chosen(state, None))),
     "fields": ("entity entity_id field value since until said quote source source_layer confidence claim", _fields),
     "aliases": (
         "entity entity_id alias",
-        lambda memory: (
-            {"entity": e.name, "entity_id": e.id, "alias": a} for e in memory.everyone() for a in e.aliases
-        ),
+        lambda state: ({"entity": e.name, "entity_id": e.id, "alias": a} for e in state.everyone() for a in e.aliases),
     ),
     "quotes": (
         "claim capture text speaker role at",
-        lambda memory: (q._asdict() | {"claim": claim.id} for claim in _claims(memory) for q in claim.quotes),
+        lambda state: (q._asdict() | {"claim": claim.id} for claim in _claims(state) for q in claim.quotes),
     ),
     "links": ("id entity entity_id label other other_id", _links),
     "followups": (
         "id text status due every context",
-        lambda memory: (followup._asdict() for followup in followups.listed(memory, closed=True)),
+        lambda state: (followup._asdict() for followup in followups.listed(state, closed=True)),
     ),
 }
 
@@ -101,7 +99,7 @@ def _refusal(error: Exception) -> BaseException:
     return PuError("bad-sql", f"The query failed: {reason}.", hint)
 
 
-def run(memory: Memory, query: str) -> Rows:
+def run(state: FactState, query: str) -> Rows:
     if len(limits.encodable(query, "query")) > limits.QUESTION_BYTES:
         raise limits.over_limit("a query", limits.QUESTION_BYTES, "Shorten it.")
     if not query.strip():
@@ -133,7 +131,7 @@ def run(memory: Memory, query: str) -> Rows:
             guarded = False
             for table in (table for table in TABLES if table in read and not filled):
                 names = TABLES[table][0].split()
-                values = ([jsonable(row[name]) for name in names] for row in TABLES[table][1](memory))
+                values = ([jsonable(row[name]) for name in names] for row in TABLES[table][1](state))
                 db.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * len(names))})", values)
     if cursor.description is None:
         raise _only_reads()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from pu.model import claims, entities, fields
-from pu.model.claims import FOREVER, Standing, made, reverted
+from pu.model.claims import FOREVER, ClaimState, made, reverted
 from pu.model.entities import Entity
 from pu.model.errors import NotFoundError, PuError, quoted
 from pu.model.names import OWNER_NAMES, edit_distance, field_key, name_key
@@ -17,18 +17,18 @@ def looks_like_id(typed: str, length: int = SHORT_ID) -> bool:
     return length <= len(typed) <= 20 and not typed.lower().strip("0123456789abcdef")
 
 
-class Memory:
+class FactState:
     """It remembers what it has folded, so make a new one after adding to a draft."""
 
     def __init__(self, view: View, on: int | None = None) -> None:
         self.view = view
         self.on = view.now if on is None else on
         self._entities: dict[str, Entity] = {}
-        self._claims: dict[str, Standing] = {}
-        self._remarks: dict[str, list[Standing]] = {}
-        self._fields: dict[tuple[str, str], list[Standing]] = {}
-        self._winners: dict[str, Standing | None] = {}
-        self._successors: dict[str, Standing] = {}
+        self._claims: dict[str, ClaimState] = {}
+        self._remarks: dict[str, list[ClaimState]] = {}
+        self._fields: dict[tuple[str, str], list[ClaimState]] = {}
+        self._winners: dict[str, ClaimState | None] = {}
+        self._successors: dict[str, ClaimState] = {}
         self._names_private: Callable[[str], bool] | None = None
         self._groups: dict[str, list[str]] | None = None
 
@@ -58,17 +58,19 @@ class Memory:
     def entity(self, id: str) -> Entity | None:
         return self._entities.get(id) or next(iter(self.entities([id])), None)
 
-    def shown(self, found: Iterable[Entity]) -> list[Entity]:
+    def visible_entities(self, found: Iterable[Entity]) -> list[Entity]:
         return [entity for entity in found if self.view.private_entities.isdisjoint(entity.ids)]
 
     def everyone(self) -> list[Entity]:
         """The owner, then every entity in the order that it was made."""
-        return self.shown(self.entities([ME, *(record.body["id"] for record in self.view.records("type:entity"))]))
+        return self.visible_entities(
+            self.entities([ME, *(record.body["id"] for record in self.view.records("type:entity"))])
+        )
 
     def filed_under(self, *keys: str) -> list[Entity]:
         return self.entities(str(record.body.get("entity", record.body["id"])) for record in self.view.records(*keys))
 
-    def called(self, typed: str) -> list[Entity]:
+    def find_entities(self, typed: str) -> list[Entity]:
         """The entities with this name, or else the one with this id. Private ones are included."""
         key = name_key(typed)
         if key in OWNER_NAMES:
@@ -78,18 +80,18 @@ class Memory:
             return self.entities([ME] if ME.startswith(key) else self.view.ids(key))
         return found
 
-    def one_called(self, typed: str, *, hidden: bool = False) -> Entity | None:
+    def find_entity(self, typed: str, *, hidden: bool = False) -> Entity | None:
         """With `hidden`, a private entity is found even by a view that may not show it."""
-        everyone = self.called(typed)
-        found = self.shown(everyone) or (everyone[:1] if hidden else [])
+        everyone = self.find_entities(typed)
+        found = self.visible_entities(everyone) or (everyone[:1] if hidden else [])
         if len(found) > 1:
             listed = "; ".join(f"{e.name} ({e.type or 'untyped'}, {self.view.short(e.id)})" for e in found)
             hint = "Name one by its id, or join them with `pu entity merge`."
             raise PuError("ambiguous-entity", f"{quoted(typed)} fits more than one entity: {listed}.", hint)
         return found[0] if found else None
 
-    def named(self, typed: str) -> Entity:
-        entity = self.one_called(typed)
+    def require_entity(self, typed: str) -> Entity:
+        entity = self.find_entity(typed)
         if entity is None:
             close = " or ".join(entity.name for entity in self.close_to(typed))
             hint = f"Did you mean {close}?" if close else "`pu entity list` shows the known ones."
@@ -103,12 +105,12 @@ class Memory:
         alike = [k for k in self.view.keys(f"name:{key[:1]}") if edit_distance(k[5:], key, most) <= most]
         found = self.filed_under(*alike[:20])
         for entity in self.filed_under(
-            *(f"name-term:{w}" for w in words if len(self.view.orders(f"name-term:{w}")) < 20)
+            *(f"name-term:{w}" for w in words if len(self.view.record_numbers(f"name-term:{w}")) < 20)
         ):
             others = (set(content_terms(other)) for other in entity.names)
             if entity not in found and any(other and (other <= words or words <= other) for other in others):
                 found.append(entity)
-        return self.shown(found)[:3]
+        return self.visible_entities(found)[:3]
 
     def field_group(self, field: str) -> list[str]:
         """The keys of all the names of a field. The first stands for the group."""
@@ -120,7 +122,7 @@ class Memory:
                 self._groups.update(dict.fromkeys(group, group))
         return self._groups.get(field_key(field)) or [field_key(field)]
 
-    def standings(self, records: Iterable[Record]) -> list[Standing]:
+    def claim_states(self, records: Iterable[Record]) -> list[ClaimState]:
         """The claims among `records`, each with all that has happened to it."""
         wanted = [record for record in records if record.body["type"] == "claim"]
         fresh = [record for record in wanted if record.body["id"] not in self._claims]
@@ -134,38 +136,38 @@ class Memory:
                 self._remarks.setdefault(claim.body["target"], []).append(claim)
         return [self._claims[record.body["id"]] for record in wanted]
 
-    def claims(self, *keys: str) -> list[Standing]:
-        return self.standings(self.view.records(*keys))
+    def claims(self, *keys: str) -> list[ClaimState]:
+        return self.claim_states(self.view.records(*keys))
 
-    def claim(self, id: str) -> Standing | None:
+    def claim(self, id: str) -> ClaimState | None:
         record = None if id in self._claims else self.view.record(id)
-        return self._claims.get(id) or next(iter(self.standings([record] if record else [])), None)
+        return self._claims.get(id) or next(iter(self.claim_states([record] if record else [])), None)
 
-    def about(self, entity: Entity) -> list[Standing]:
+    def about(self, entity: Entity) -> list[ClaimState]:
         found = self.claims(*(f"claim:{id}" for id in entity.ids))
-        grouped: dict[tuple[str, str], list[Standing]] = {}
+        grouped: dict[tuple[str, str], list[ClaimState]] = {}
         for claim in found:
             if "field" in claim.body and claim.body["entities"][0] in entity.ids:
                 grouped.setdefault((entity.id, self.field_group(claim.body["field"])[0]), []).append(claim)
         self._fields.update(grouped)
         return found
 
-    def _filed_with(self, entity_id: str, field: str) -> list[Standing]:
+    def _filed_with(self, entity_id: str, field: str) -> list[ClaimState]:
         entity, group = self.entity(entity_id), self.field_group(field)
         ids = entity.ids if entity else [entity_id]
         if (ids[0], group[0]) not in self._fields:
             self._fields[ids[0], group[0]] = self.claims(*(f"field:{id}:{key}" for id in ids for key in group))
         return self._fields[ids[0], group[0]]
 
-    def field(self, entity_id: str, field: str) -> list[Standing]:
+    def field(self, entity_id: str, field: str) -> list[ClaimState]:
         """Every PATCH of one field, under any of its names, in the order that they were first made."""
         return sorted((c for c in self._filed_with(entity_id, field) if c.kind == "PATCH"), key=lambda c: c.made)
 
-    def rivals(self, claim: Standing) -> list[Standing]:
+    def rivals(self, claim: ClaimState) -> list[ClaimState]:
         """The PATCHes of the field that a claim sets, itself included; none for another kind."""
         return self.field(claim.body["entities"][0], claim.body["field"]) if claim.kind == "PATCH" else []
 
-    def winner(self, claim: Standing) -> Standing | None:
+    def winner(self, claim: ClaimState) -> ClaimState | None:
         rivals = self.rivals(claim)
         if rivals and rivals[0].id not in self._winners:
             ranked = fields.contenders(rivals, self.on)
@@ -173,28 +175,32 @@ class Memory:
             self._successors.update(fields.successors(ranked))
         return self._winners[rivals[0].id] if rivals else None
 
-    def successor(self, claim: Standing) -> Standing | None:
+    def successor(self, claim: ClaimState) -> ClaimState | None:
         """For a superseded value, the next link in the chain that leads to the one that holds."""
         self.winner(claim)
         return self._successors.get(claim.id)
 
-    def is_current(self, claim: Standing) -> bool:
+    def is_current(self, claim: ClaimState) -> bool:
         if claim.kind == "PATCH":
             return self.winner(claim) is claim
         # A remark or a doubt is about the record, not about the world, so valid time does not hide it.
         return claim.in_force and not claim.resolved and (claim.kind != "ASSERT" or claim.covers(self.on))
 
-    def remarks_on(self, claim: Standing) -> list[Standing]:
+    def remarks_on(self, claim: ClaimState) -> list[ClaimState]:
         """The notes and open doubts on a claim, and on the field that it holds."""
         found = self._remarks.get(claim.id, [])
         if claim.kind == "PATCH" and self.winner(claim) is claim:
             found = found + self._filed_with(claim.body["entities"][0], claim.body["field"])
-        return [remark for remark in found if remark.kind != "PATCH" and self.is_current(remark) and self.shows(remark)]
+        return [
+            remark
+            for remark in found
+            if remark.kind != "PATCH" and self.is_current(remark) and self.claim_visible(remark)
+        ]
 
-    def shows(self, claim: Standing) -> bool:
-        return self.may_show(claim.record)
+    def claim_visible(self, claim: ClaimState) -> bool:
+        return self.record_visible(claim.record)
 
-    def may_show(self, record: Record) -> bool:
+    def record_visible(self, record: Record) -> bool:
         """Whether a claim, link or follow-up may leave this view."""
         if not self.view.public:
             return True
@@ -204,7 +210,7 @@ class Memory:
         if any(self.is_secret(body.get(name)) for name in ("value", "field", "text", "label", "phase")):
             return False
         resting_on = (self.view.record(body[name]) for name in ("target", "corrects") if name in body)
-        if not all(self.may_show(other) for other in resting_on if other and other.order < record.order):
+        if not all(self.record_visible(other) for other in resting_on if other and other.order < record.order):
             return False
         sources = (self.view.position(quote["capture"]) for quote in body.get("quotes", ()))
         return not any(position is not None and self.view.is_hidden(position) for position in sources)
@@ -216,9 +222,9 @@ class Memory:
         if self._names_private is None:
             from pu.facts.entities.mentions import names_in, spoken_names
 
-            hidden = Memory(self.view.at(FOREVER)).entities(self.view.private_entities)
+            hidden = FactState(self.view.at(FOREVER)).entities(self.view.private_entities)
             self._names_private = names_in([name for entity in hidden for name in spoken_names(entity)])
         return self._names_private(text)
 
-    def sayable(self, text: str | None) -> str | None:
+    def redact(self, text: str | None) -> str | None:
         return None if self.is_secret(text) else text

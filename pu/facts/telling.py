@@ -1,5 +1,10 @@
-"""An earlier name of `pu.facts.remember_request`, kept for the programs that import it."""
+"""Earlier names of the types in `pu.facts.remember_request`, kept for the programs that import them."""
 
-from pu.facts.remember_request import Attachment, Meaning, Mention, Reminder, Telling, Tie
+from pu.facts.remember_request import Attachment, ClaimInput, FollowupInput, LinkInput, Mention, RememberRequest
+
+Telling = RememberRequest
+Meaning = ClaimInput
+Tie = LinkInput
+Reminder = FollowupInput
 
 __all__ = ["Attachment", "Meaning", "Mention", "Reminder", "Telling", "Tie"]

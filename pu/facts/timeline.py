@@ -5,8 +5,8 @@ from typing import NamedTuple
 from pu.facts import replay
 from pu.facts.claims.request import choice
 from pu.facts.claims.result import Claim, present
-from pu.facts.state import Memory
-from pu.model.claims import Standing
+from pu.facts.state import FactState
+from pu.model.claims import ClaimState
 from pu.model.names import name_key
 from pu.model.time import When
 from pu.model.vocabulary import LAYERS
@@ -30,23 +30,27 @@ class Timeline(NamedTuple):
     undated: list[Event]
 
 
-def date_of(claim: Standing) -> When | None:
+def date_of(claim: ClaimState) -> When | None:
     return claim.on or claim.since
 
 
-def happenings(memory: Memory, claims: list[Standing], layer: str = "fact") -> tuple[list[Standing], list[Standing]]:
+def happenings(
+    state: FactState, claims: list[ClaimState], layer: str = "fact"
+) -> tuple[list[ClaimState], list[ClaimState]]:
     """The dated events and changes among `claims` in time order, and the statements with no date."""
     kept = [
         c
         for c in claims
-        if c.in_force and c.kind in ("ASSERT", "PATCH") and c.body["layer"] == layer and memory.shows(c)
+        if c.in_force and c.kind in ("ASSERT", "PATCH") and c.body["layer"] == layer and state.claim_visible(c)
     ]
     dated = sorted((date.first, claim.record.order, claim) for claim in kept if (date := date_of(claim)))
     return [claim for _, _, claim in dated], [c for c in kept if c.kind == "ASSERT" and not date_of(c)]
 
 
-def event(memory: Memory, standing: Standing, before: Standing | None = None, after: Standing | None = None) -> Event:
-    claim = present(memory, standing)
+def event(
+    state: FactState, standing: ClaimState, before: ClaimState | None = None, after: ClaimState | None = None
+) -> Event:
+    claim = present(state, standing)
     text = claim.value or "" if claim.kind != "PATCH" else f"{claim.field}: {claim.value or '(unset)'}"
     when = (date_of(standing), claim.precision, claim.basis, claim.phase)
     return Event(
@@ -55,21 +59,21 @@ def event(memory: Memory, standing: Standing, before: Standing | None = None, af
 
 
 def timeline(
-    memory: Memory, name: str | None, span: tuple[int, int] | None, phase: str | None, layer: str, page: slice
+    state: FactState, name: str | None, span: tuple[int, int] | None, phase: str | None, layer: str, page: slice
 ) -> Timeline:
     if name is None:
-        claims = memory.claims("type:claim")
+        claims = state.claims("type:claim")
     else:
-        claims = [claim for entity in replay.chosen(memory, name) for claim in memory.about(entity)]
-    dated, undated = happenings(memory, claims, choice(layer, LAYERS, "layer"))
+        claims = [claim for entity in replay.chosen(state, name) for claim in state.about(entity)]
+    dated, undated = happenings(state, claims, choice(layer, LAYERS, "layer"))
 
-    def wanted(claim: Standing) -> bool:
+    def wanted(claim: ClaimState) -> bool:
         date = date_of(claim)
         in_span = span is None or (date is not None and date.last >= span[0] and date.first < span[1])
         return in_span and (phase is None or name_key(claim.body.get("phase", "")) == name_key(phase))
 
     placed = zip(dated, [None, *dated], [*dated[1:], None], strict=False)
     return Timeline(
-        [event(memory, *three) for three in [three for three in placed if wanted(three[0])][page]],
-        [event(memory, claim) for claim in list(filter(wanted, undated))[page]],
+        [event(state, *three) for three in [three for three in placed if wanted(three[0])][page]],
+        [event(state, claim) for claim in list(filter(wanted, undated))[page]],
     )

@@ -25,7 +25,7 @@ def made(record: Record) -> tuple[int, int]:
     return unstamp(origin["time"]) if origin else record.time, record.order
 
 
-class Standing:
+class ClaimState:
     """A claim, and where it stands apart from valid time."""
 
     def __init__(self, record: Record) -> None:
@@ -89,10 +89,10 @@ class Standing:
         return True
 
 
-def fold(records: Iterable[Record], now: int) -> dict[str, Standing]:
+def fold(records: Iterable[Record], now: int) -> dict[str, ClaimState]:
     """The claims among `records`, in ledger order, as they stand at recorded time `now`."""
     ordered = sorted(records, key=lambda record: record.order)
-    claims = {record.body["id"]: Standing(record) for record in ordered if record.body["type"] == "claim"}
+    claims = {record.body["id"]: ClaimState(record) for record in ordered if record.body["type"] == "claim"}
     for record in sorted((r for r in ordered if r.body["type"] in ("decision", "evidence")), key=made):
         if claim := claims.get(record.body["target"]):
             if record.body["type"] == "decision":
@@ -113,7 +113,7 @@ def fold(records: Iterable[Record], now: int) -> dict[str, Standing]:
     return claims
 
 
-def status(claim: Standing, on: int, winner: Standing | None) -> str:
+def status(claim: ClaimState, on: int, winner: ClaimState | None) -> str:
     """`winner` is the claim that holds the same field at valid time `on`."""
     if claim.state in ("proposed", "expired"):
         return claim.state.upper()

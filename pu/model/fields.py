@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from pu.model.claims import FOREVER, Standing
+from pu.model.claims import FOREVER, ClaimState
 
 
 class Effect(NamedTuple):
@@ -12,7 +12,7 @@ class Effect(NamedTuple):
     changes: bool  # Whether a value that is set, or unset on purpose, would become another.
 
 
-def _line(claim: Standing, by_id: dict[str, Standing]) -> list[Standing]:
+def _line(claim: ClaimState, by_id: dict[str, ClaimState]) -> list[ClaimState]:
     """A claim, then those whose place it has: a correction that keeps the old claim's start keeps its rank too."""
     line = [claim]
     while (old := by_id.get(line[-1].body.get("corrects", ""))) and old.start == claim.start and old not in line:
@@ -20,7 +20,7 @@ def _line(claim: Standing, by_id: dict[str, Standing]) -> list[Standing]:
     return line
 
 
-def contenders(claims: Sequence[Standing], on: int) -> list[Standing]:
+def contenders(claims: Sequence[ClaimState], on: int) -> list[ClaimState]:
     """Of one field's claims, those that cover `on`, weakest first: by start, then by when they were applied.
 
     One with no date of its own yields to a change that was applied against it, even if that starts earlier.
@@ -35,12 +35,12 @@ def contenders(claims: Sequence[Standing], on: int) -> list[Standing]:
     return [line[0] for line in lines]
 
 
-def winner(claims: Sequence[Standing], on: int) -> Standing | None:
+def winner(claims: Sequence[ClaimState], on: int) -> ClaimState | None:
     """The claim that holds the field at `on`."""
     return next(reversed(contenders(claims, on)), None)
 
 
-def successors(ranked: Sequence[Standing]) -> dict[str, Standing]:
+def successors(ranked: Sequence[ClaimState]) -> dict[str, ClaimState]:
     """For each of the `contenders` but the last, the one that took over from it."""
     early = {id: claim for claim in reversed(ranked) for id in claim.displaces}
     return {
@@ -49,7 +49,7 @@ def successors(ranked: Sequence[Standing]) -> dict[str, Standing]:
     }
 
 
-def _trial(claims: Sequence[Standing], new: Standing) -> list[Standing]:
+def _trial(claims: Sequence[ClaimState], new: ClaimState) -> list[ClaimState]:
     """A field's claims as they would be if `new` were applied now. It comes last."""
     from copy import copy  # Only a write needs it.
 
@@ -70,12 +70,12 @@ def _trial(claims: Sequence[Standing], new: Standing) -> list[Standing]:
     return [*rest, trial]
 
 
-def would_hold(claims: Sequence[Standing], new: Standing, on: int) -> bool:
+def would_hold(claims: Sequence[ClaimState], new: ClaimState, on: int) -> bool:
     after = _trial(claims, new)
     return winner(after, on) is after[-1]
 
 
-def effect(claims: Sequence[Standing], new: Standing) -> Effect:
+def effect(claims: Sequence[ClaimState], new: ClaimState) -> Effect:
     """What applying `new` now would do to a field with these claims."""
     others = [claim for claim in claims if claim.in_force and claim.id != new.id]
     trial = _trial(claims, new)
@@ -90,7 +90,7 @@ def effect(claims: Sequence[Standing], new: Standing) -> Effect:
     return Effect([claim.id for claim in others if claim.id in displaced], changes)
 
 
-def _overtaken(claims: Sequence[Standing], new: Standing) -> list[Standing]:
+def _overtaken(claims: Sequence[ClaimState], new: ClaimState) -> list[ClaimState]:
     """The undated claims heard after `new` starts, unless a dated one in between shows that `new` is older history."""
     later = [claim for claim in claims if claim.start > new.start]
     dated = [claim for claim in later if claim.since]
@@ -101,7 +101,7 @@ def _overtaken(claims: Sequence[Standing], new: Standing) -> list[Standing]:
     ]
 
 
-def is_stale(claims: Sequence[Standing], proposal: Standing) -> bool:
+def is_stale(claims: Sequence[ClaimState], proposal: ClaimState) -> bool:
     """Whether the claims that a proposal named are no longer the ones that it would displace, as they were."""
     named = set(proposal.displaces)
     if set(effect(claims, proposal).displaces) != named:

@@ -18,16 +18,16 @@ def identity(
     return sha256("".join([f"{len(part)}:{part}," for part in parts]).encode() + b";" + data).digest()[:16]
 
 
-def numbered(found: bytes, occurrence: int) -> bytes:
+def with_occurrence(found: bytes, occurrence: int) -> bytes:
     """For messages with no ref: the identity of the first, second or later one that is the same in all else."""
     return sha256(b"%s%d" % (found, occurrence)).digest()[:16]
 
 
-def heard(session: str | None, text: str) -> bytes:
+def hook_identity(session: str | None, text: str) -> bytes:
     """What the hook and a later import of the transcript both know of a prompt. Each `numbered`s it in its session."""
     return identity("hook", session, None, None, None, text.replace("\r\n", "\n").strip().encode())
 
 
-def peppered(pepper: str, found: str) -> str:
+def tombstone_digest(pepper: str, found: str) -> str:
     """An identity as a tombstone keeps it: enough to stop a re-import, and no use for looking the words up."""
     return sha256((pepper + found).encode()).hexdigest()[:32]

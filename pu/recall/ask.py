@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pu.facts.state import Memory
+from pu.facts.state import FactState
 from pu.model import limits
 from pu.recall import hits
 from pu.recall import question as questions
@@ -45,7 +45,7 @@ def default_budget(count: int, deep: bool, explain: bool) -> int | None:
 
 
 def ask(
-    memory: Memory,
+    state: FactState,
     text: str,
     count: int,
     span: tuple[int, int] | None,
@@ -57,13 +57,13 @@ def ask(
     """`budget` is not met here. It only spares a deep read the work of marking more than could be shown."""
     from pu.recall import fact_search, trace
 
-    view, question = memory.view, questions.read(memory, questions.checked(text))
+    view, question = state.view, questions.read(state, questions.checked(text))
     # Facts say what holds now, which is not what a read of one period asks.
     has_facts = not span and view.has("claim")
-    facts, answered = fact_search.facts(memory, question, ("fact",), _FACTS) if has_facts else ([], False)
-    ranked = ranker.rank(memory, question, facts[:_QUOTED] * answered, span, count or view.count)
+    facts, answered = fact_search.facts(state, question, ("fact",), _FACTS) if has_facts else ([], False)
+    ranked = ranker.rank(state, question, facts[:_QUOTED] * answered, span, count or view.count)
     width = max(budget or limits.TEXT_BYTES, hits.WIDTH) if deep else hits.WIDTH
-    found = [_hit(memory, one, question, width, deep, explain) for one in ranked.best]
+    found = [_hit(state, one, question, width, deep, explain) for one in ranked.best]
     passed = {("capture", str(one.capture.position)) for one in ranked.best} | {("claim", fact.id) for fact in facts}
     allowed = ranker.permitted(view, span)
 
@@ -71,17 +71,17 @@ def ask(
         return (allowed is None or allowed(position)) and not any(among(held, [position]) for held in question.main)
 
     associations = ranked.graph.associations(ranked.walk, passed, is_new, _ASSOCIATIONS)
-    leads = None if found or facts else Leads(*trace.leads_for(memory, question))
-    return Answer(text, [hits.fact(memory, fact) for fact in facts], found, associations, question.respelt, leads, {})
+    leads = None if found or facts else Leads(*trace.leads_for(state, question))
+    return Answer(text, [hits.fact(state, fact) for fact in facts], found, associations, question.respelt, leads, {})
 
 
-def _hit(memory: Memory, one: Ranked, question: questions.Question, width: int, deep: bool, explain: bool) -> Hit:
-    found = ranker.as_hit(memory, one, question, width)
+def _hit(state: FactState, one: Ranked, question: questions.Question, width: int, deep: bool, explain: bool) -> Hit:
+    found = ranker.as_hit(state, one, question, width)
     if explain:
         parts = {name: round(WEIGHTS[name] * value, 3) for name, value in one.signals.items()}
         found = found._replace(signals={name: part for name, part in parts.items() if part})
     if deep:
-        view, position = memory.view, one.capture.position
+        view, position = state.view, one.capture.position
         session = (one.capture.session, position)
         before = list(view.select("session = ? AND n < ?", session, "n DESC LIMIT 2"))[::-1]
         beside = (c for c in (*before, *view.select("session = ? AND n > ?", session, "n LIMIT 2")) if not c.damaged)

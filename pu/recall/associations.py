@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from pu.facts.entities import mentions
 from pu.facts.entities.links import links_of
-from pu.facts.state import Memory
+from pu.facts.state import FactState
 from pu.model.records import SHORT_ID, Capture
 from pu.model.time import When
 from pu.model.vocabulary import ME
@@ -69,9 +69,9 @@ def _repeats(first: str, second: str) -> bool:
 
 
 class Graph:
-    def __init__(self, memory: Memory, passages: dict[int, tuple[Capture, str]], asked: set[str]) -> None:
+    def __init__(self, state: FactState, passages: dict[int, tuple[Capture, str]], asked: set[str]) -> None:
         """`passages` are those of the best hits; `asked` are the question's terms, which lead nowhere new."""
-        self._memory, self._view = memory, memory.view
+        self._state, self._view = state, state.view
         self._passages, self._asked = passages, asked
         self._has_entities = self._view.has("entity")
         self._labels: dict[Node, str] = {}
@@ -97,10 +97,10 @@ class Graph:
         if position not in self._passages:
             return []  # What was reached is shown, but does not lead further afield.
         capture, passage = self._passages[position]
-        entities = mentions.named_in(self._memory, passage) if self._has_entities else []
-        claims = salience.resting_on(self._memory, capture.id) if self._view.has_judgements() else []
+        entities = mentions.named_in(self._state, passage) if self._has_entities else []
+        claims = salience.resting_on(self._state, capture.id) if self._view.has_judgements() else []
         steps = _shared([("entity", entity.id) for entity in entities if entity.id != ME][:_WORDS], 0.3)
-        steps += _shared([("claim", claim.id) for claim in claims if self._memory.is_current(claim)][:_FAN], 0.15)
+        steps += _shared([("claim", claim.id) for claim in claims if self._state.is_current(claim)][:_FAN], 0.15)
         columns = self._view.columns()
         beside = [
             other
@@ -136,8 +136,8 @@ class Graph:
         return _shared(captures, _damping(len(postings), self._view.size()[0]))
 
     def _entity(self, id: str) -> Steps:
-        memory, node = self._memory, ("entity", id)
-        entity = memory.entity(id)
+        state, node = self._state, ("entity", id)
+        entity = state.entity(id)
         if entity is None or (id == ME and node not in self._seeds):  # Everything is about the owner.
             return []
         # The captures that name a question's own entity are its hits already.
@@ -147,11 +147,11 @@ class Graph:
         damping, is_named = _damping(len(holding), self._view.size()[0]), mentions.names_in(names)
         latest = self._view.captures(holding[-_FAN:]) if damping >= 0.02 else []
         captures = [capture.position for capture in latest if is_named(hits.words_of(capture))]
-        orders = sorted(order for one in entity.ids for order in self._view.orders(f"claim:{one}", 2 * _FAN))
+        orders = sorted(order for one in entity.ids for order in self._view.record_numbers(f"claim:{one}", 2 * _FAN))
         # Whether a value is current takes its field's whole history to tell, so no more are tried than are needed.
-        latest_first = reversed(memory.standings(self._view.records_at(orders)))
-        claims = list(islice((c for c in latest_first if memory.is_current(c) and memory.shows(c)), _FAN))[::-1]
-        links = links_of(memory, entity)[-50:] if self._view.has("link") else []
+        latest_first = reversed(state.claim_states(self._view.records_at(orders)))
+        claims = list(islice((c for c in latest_first if state.is_current(c) and state.claim_visible(c)), _FAN))[::-1]
+        links = links_of(state, entity)[-50:] if self._view.has("link") else []
         self._links.update(((node, ("entity", link.entity_id)), link.label or "") for link in links)
         groups: list[tuple[list[Node], float, float]] = [
             ([("entity", link.entity_id) for link in links], 2, 1),
@@ -168,11 +168,11 @@ class Graph:
         ]
 
     def _claim(self, id: str) -> Steps:
-        claim = self._memory.claim(id)
+        claim = self._state.claim(id)
         if claim is None:
             return []
-        named = mentions.named_in(self._memory, claim.value or "")
-        entities = self._memory.entities([*claim.body["entities"], *(entity.id for entity in named)])
+        named = mentions.named_in(self._state, claim.value or "")
+        entities = self._state.entities([*claim.body["entities"], *(entity.id for entity in named)])
         return _shared([("entity", entity.id) for entity in entities if entity.id != ME], 0.9)
 
     def associations(
@@ -213,22 +213,22 @@ class Graph:
         return found._replace(path=path, activation=round(walk.rank[node], 5))
 
     def _of_claim(self, id: str, before: Node, passed: set[Node]) -> Association | None:
-        memory, claim = self._memory, self._memory.claim(id)
+        state, claim = self._state, self._state.claim(id)
         if claim is None or claim.value is None or claim.body["layer"] != "fact" or claim.kind == "FLAG":
             return None
         sources = {("capture", str(self._view.position(quote["capture"]))) for quote in claim.quotes[:_FAN]}
         if sources & passed or (before in self._seeds and len(claim.body["entities"]) == 1):
             return None  # It repeats a hit, or is one more fact about the question's own subject.
-        text = hits.clipped(hits.fact(memory, claim).worded(), hits.WIDTH)
+        text = hits.clipped(hits.fact(state, claim).worded(), hits.WIDTH)
         return Association(claim.id, text, [], "claim", "candidate", 0)
 
     def _of_capture(self, position: int, before: Node) -> Association | None:
         from pu.facts.claims import salience
 
-        memory, capture = self._memory, self._view.captures([position])[0]
-        if capture.damaged or hits.superseded(memory, capture)[0]:
+        state, capture = self._state, self._view.captures([position])[0]
+        if capture.damaged or hits.superseded(state, capture)[0]:
             return None
-        claims = salience.resting_on(memory, capture.id) if self._view.has_judgements() else []
+        claims = salience.resting_on(state, capture.id) if self._view.has_judgements() else []
         if any(not c.in_force and c.quotes[0]["size"] == capture.size for c in claims):
             return None  # These are the words of a claim that does not hold.
         cues = terms(self._label(before)) if before[0] != "capture" else []
@@ -241,7 +241,7 @@ class Graph:
         if kind == "word":
             return self._labels[node]
         if kind == "entity":
-            return "".join(entity.name for entity in self._memory.entities([key]))
+            return "".join(entity.name for entity in self._state.entities([key]))
         if kind == "claim":
             return f"claim {key[:SHORT_ID]}"
         return f"capture {next(self._view.select('n = ?', (int(key),), text=False)).id[:SHORT_ID]}"

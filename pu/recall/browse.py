@@ -11,9 +11,9 @@ from pu.facts.claims.proposals import Proposal
 from pu.facts.claims.request import choice
 from pu.facts.claims.result import Claim, present_all
 from pu.facts.followups import Followup
-from pu.facts.state import Memory
+from pu.facts.state import FactState
 from pu.facts.timeline import Event
-from pu.model.claims import Standing
+from pu.model.claims import ClaimState
 from pu.model.names import name_key
 from pu.model.records import Capture
 from pu.model.time import DAY, When, local, utc
@@ -74,7 +74,7 @@ class Part(NamedTuple):
     marked: bool
 
 
-class Setting(NamedTuple):
+class SourceContext(NamedTuple):
     """A capture with what surrounds it."""
 
     capture: Capture  # Without its text, which is in `parts`.
@@ -110,35 +110,37 @@ def activity(view: View) -> Activity:
         while period.first <= said[-1]:
             periods.append(Period(period, bisect_left(said, period.last + 1) - bisect_left(said, period.first)))
             period = When(period.following(), unit)
-    entities, claims = (len(view.orders(f"type:{kind}")) for kind in ("entity", "claim"))
+    entities, claims = (len(view.record_numbers(f"type:{kind}")) for kind in ("entity", "claim"))
     return Activity(periods[-120:], undated, len(said), entities - len(view.private_entities), claims)
 
 
-def directory(memory: Memory, search: str, page: int) -> Paged[Subject]:
+def directory(state: FactState, search: str, page: int) -> Paged[Subject]:
     """Entities with the most claims first; or by name, those with a name that holds `search`."""
     if wanted := name_key(search):
-        keys = [key for key in memory.view.keys("name:") if wanted in key[5:]][: (page + 1) * PAGE + 1]
-        entities = sorted(memory.shown(memory.filed_under(*keys)), key=lambda entity: name_key(entity.name))
-        found = [(entity, sum(len(memory.view.orders(f"claim:{id}")) for id in entity.ids)) for entity in entities]
+        keys = [key for key in state.view.keys("name:") if wanted in key[5:]][: (page + 1) * PAGE + 1]
+        entities = sorted(state.visible_entities(state.filed_under(*keys)), key=lambda entity: name_key(entity.name))
+        found = [
+            (entity, sum(len(state.view.record_numbers(f"claim:{id}")) for id in entity.ids)) for entity in entities
+        ]
     else:
-        found = survey.main_entities(memory, (page + 1) * PAGE + 1)[0]
+        found = survey.main_entities(state, (page + 1) * PAGE + 1)[0]
     return paged([Subject(entity.id, entity.name, entity.type, count) for entity, count in found], page)
 
 
-def events(memory: Memory, layer: str, dated: bool, page: int) -> Paged[Event]:
+def events(state: FactState, layer: str, dated: bool, page: int) -> Paged[Event]:
     """The latest first. Those with no date are a list of their own."""
     where = "happened IS NOT NULL AND kind IN ('ASSERT', 'PATCH')" if dated else "happened IS NULL AND kind = 'ASSERT'"
     query = (
         f"SELECT r FROM claims WHERE {where} AND layer = ? AND +r <= ? ORDER BY happened DESC, r DESC LIMIT ? OFFSET ?"
     )
     layer = choice(layer, LAYERS, "layer")
-    orders = [r for (r,) in memory.view.db.execute(query, (layer, memory.view.last_record, PAGE + 1, page * PAGE))]
-    found = timeline.happenings(memory, memory.standings(memory.view.records_at(orders[:PAGE])), layer)[not dated]
-    return Paged([timeline.event(memory, claim) for claim in reversed(found)], len(orders) > PAGE)
+    orders = [r for (r,) in state.view.db.execute(query, (layer, state.view.last_record, PAGE + 1, page * PAGE))]
+    found = timeline.happenings(state, state.claim_states(state.view.records_at(orders[:PAGE])), layer)[not dated]
+    return Paged([timeline.event(state, claim) for claim in reversed(found)], len(orders) > PAGE)
 
 
-def _open_flags(memory: Memory) -> list[Standing]:
-    return survey.of_kind(memory, "kind = 'FLAG'", _FLAGS)
+def _open_flags(state: FactState) -> list[ClaimState]:
+    return survey.of_kind(state, "kind = 'FLAG'", _FLAGS)
 
 
 def _open_positions(view: View) -> list[int]:
@@ -147,30 +149,30 @@ def _open_positions(view: View) -> list[int]:
     return [position for (position,) in view.db.execute(query, (view.count,)) if not view.is_hidden(position)]
 
 
-def _openings(memory: Memory, positions: Paged[int]) -> Paged[Hit]:
-    return Paged([hits.hit(memory, capture, {}) for capture in memory.view.captures(positions.items)], positions.more)
+def _openings(state: FactState, positions: Paged[int]) -> Paged[Hit]:
+    return Paged([hits.hit(state, capture, {}) for capture in state.view.captures(positions.items)], positions.more)
 
 
-def agenda(memory: Memory, page: int) -> Agenda:
-    proposals, flags = paged(gate.waiting(memory), page), paged(_open_flags(memory), page)
+def agenda(state: FactState, page: int) -> Agenda:
+    proposals, flags = paged(gate.waiting(state), page), paged(_open_flags(state), page)
     return Agenda(
-        Paged([gate.proposal(memory, claim) for claim in proposals.items], proposals.more),
-        Paged(present_all(memory, flags.items), flags.more),
-        paged(followups.listed(memory), page),
-        _openings(memory, paged(_open_positions(memory.view), page)),
+        Paged([gate.proposal(state, claim) for claim in proposals.items], proposals.more),
+        Paged(present_all(state, flags.items), flags.more),
+        paged(followups.listed(state), page),
+        _openings(state, paged(_open_positions(state.view), page)),
     )
 
 
-def backlog(memory: Memory) -> Backlog:
-    due = followups.due(memory)
+def backlog(state: FactState) -> Backlog:
+    due = followups.due(state)
     return Backlog(
-        len(gate.waiting(memory)), len(_open_flags(memory)), len(_open_positions(memory.view)), len(due), due[:_DUE]
+        len(gate.waiting(state)), len(_open_flags(state)), len(_open_positions(state.view)), len(due), due[:_DUE]
     )
 
 
-def latest(memory: Memory, page: int) -> Paged[Hit]:
-    found = islice(memory.view.select(order="moment DESC, n DESC", text=False), (page + 1) * PAGE + 1)
-    return _openings(memory, paged([capture.position for capture in found], page))
+def latest(state: FactState, page: int) -> Paged[Hit]:
+    found = islice(state.view.select(order="moment DESC, n DESC", text=False), (page + 1) * PAGE + 1)
+    return _openings(state, paged([capture.position for capture in found], page))
 
 
 def _parts(data: bytes, encoding: str, ranges: list[tuple[int, int]]) -> tuple[list[Part], bool]:
@@ -194,12 +196,12 @@ def _parts(data: bytes, encoding: str, ranges: list[tuple[int, int]]) -> tuple[l
     return kept, True
 
 
-def setting(memory: Memory, typed: str, claim_id: str | None) -> Setting:
-    view = memory.view
+def setting(state: FactState, typed: str, claim_id: str | None) -> SourceContext:
+    view = state.view
     capture = view.named_capture(typed)
-    resting = salience.resting_on(memory, capture.id)
-    claims = present_all(memory, resting[-PAGE:])
-    chosen = next(iter(present_all(memory, (claim for claim in resting if claim.id == claim_id))), None)
+    resting = salience.resting_on(state, capture.id)
+    claims = present_all(state, resting[-PAGE:])
+    chosen = next(iter(present_all(state, (claim for claim in resting if claim.id == claim_id))), None)
     quotes = [
         quote for claim in ([chosen] if chosen else claims) for quote in claim.quotes if quote.capture == capture.id
     ]
@@ -213,12 +215,12 @@ def setting(memory: Memory, typed: str, claim_id: str | None) -> Setting:
     session = (capture.session, capture.position)
     around = [*view.select("session = ? AND n < ?", session, "n DESC LIMIT 2")][::-1]
     around += view.select("session = ? AND n > ?", session, "n LIMIT 2")
-    return Setting(
+    return SourceContext(
         capture._replace(text=None),
         parts,
         cut,
         chosen,
         claims,
         related,
-        [hits.hit(memory, turn, {}) for turn in around],
+        [hits.hit(state, turn, {}) for turn in around],
     )

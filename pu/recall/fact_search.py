@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from pu.facts.claims import salience, search
-from pu.facts.state import Memory
-from pu.model.claims import Standing
+from pu.facts.state import FactState
+from pu.model.claims import ClaimState
 from pu.model.entities import Entity
 from pu.model.names import field_key
 from pu.model.vocabulary import ME
@@ -24,7 +24,7 @@ _FIELD = 0.3  # The bonus of a field that the question points to.
 _UNASKED = 0.6  # What a claim about someone whom the question does not name is worth.
 _ENOUGH, _NEAR_BEST = 0.4, 0.6
 
-Scored = list[tuple[float, Standing]]
+Scored = list[tuple[float, ClaimState]]
 
 
 def _units(text: str) -> dict[str, float]:
@@ -44,8 +44,8 @@ def _parts(term: str) -> set[str]:
 class _Asked:
     """What a question asks about its subjects, and the terms by which a claim may answer each part."""
 
-    def __init__(self, memory: Memory, question: Question) -> None:
-        self._memory, text = memory, question.plain[:2000]
+    def __init__(self, state: FactState, question: Question) -> None:
+        self._state, text = state, question.plain[:2000]
         self.names = {term for entity in question.entities for name in entity.names for term in terms(name)}
         self.units = {unit: weight for unit, weight in _units(text).items() if unit not in self.names}
         own = [term for term in query_terms(text) if not self.units.keys().isdisjoint(_parts(term))][:64]
@@ -63,12 +63,12 @@ class _Asked:
         self.spent: set[str] = set()
 
     def _key(self, field: str) -> str:
-        return self._memory.field_group(field)[0]
+        return self._state.field_group(field)[0]
 
-    def cue(self, claim: Standing) -> set[str]:
+    def cue(self, claim: ClaimState) -> set[str]:
         return self.cues.get(self._key(claim.body["field"]), set()) if claim.kind == "PATCH" else set()
 
-    def score(self, claim: Standing, by_field: bool) -> float:
+    def score(self, claim: ClaimState, by_field: bool) -> float:
         """The share of the question that a claim answers, and half the share of its value that the question holds."""
         value, field = (claim.value or "")[:2000], claim.body.get("field", "")
         held = set(terms(f"{field} {field_key(field)} {value}"))
@@ -88,88 +88,90 @@ class _Asked:
         return share + echo / 2 + _FIELD * (bool(cue) and share >= _ENOUGH) if share else 0
 
 
-def _is_telling(memory: Memory, claim: Standing, layers: tuple[str, ...]) -> bool:
+def _is_telling(state: FactState, claim: ClaimState, layers: tuple[str, ...]) -> bool:
     told = claim.value is not None and claim.body["layer"] in layers and claim.kind != "FLAG"
-    return told and memory.is_current(claim) and memory.shows(claim)
+    return told and state.is_current(claim) and state.claim_visible(claim)
 
 
-def _naming(memory: Memory, asked: _Asked, question: Question, most: int) -> list[Standing]:
+def _naming(state: FactState, asked: _Asked, question: Question, most: int) -> list[ClaimState]:
     """Claims that name the question's entities in their values, as the answer to "who works at Acme" does."""
-    found = search.matching(memory, dict.fromkeys(sorted(asked.names), 1.0), [], most)
+    found = search.matching(state, dict.fromkeys(sorted(asked.names), 1.0), [], most)
     names = [set(terms(name)) for entity in question.entities for name in entity.names]
     return [claim for claim, _ in found if any(name <= set(terms((claim.value or "")[:2000])) for name in names)]
 
 
-def _of_the_dates(memory: Memory, question: Question, most: int) -> list[Standing]:
-    view = memory.view
+def _of_the_dates(state: FactState, question: Question, most: int) -> list[ClaimState]:
+    view = state.view
     query = "SELECT r FROM claims WHERE happened >= ? AND happened < ? AND +r <= ? ORDER BY happened DESC, r LIMIT ?"
     spans = Dating(view, question.periods).moments()
     orders = [r for span in spans for (r,) in view.db.execute(query, (*span, view.last_record, most))]
-    return memory.standings(view.records_at(orders))
+    return state.claim_states(view.records_at(orders))
 
 
-def _by_words(memory: Memory, question: Question, asked: _Asked, subjects: list[Entity], most: int) -> Scored:
+def _by_words(state: FactState, question: Question, asked: _Asked, subjects: list[Entity], most: int) -> Scored:
     cued = {unit for units in asked.cues.values() for unit in units}
     # "Where does my sister live" is not about the owner's city.
     people = {term for word in synonyms.LINES["people"] for term in telling_terms(word)}
     of_another = any(people.issuperset(needed) and not parts & cued for needed, parts, _ in asked.ways)
     holders = question.entities[:_MOST_ENTITIES] or ([] if of_another else subjects)
     if not subjects and cued == asked.units.keys():
-        holders = memory.entities([ME])
-    fields = [c for one in holders for key in asked.cues for c in memory.field(one.id, key)[-1:]]
-    fields = [c for c in map(memory.winner, fields) if c and c.value is not None and memory.shows(c)]
+        holders = state.entities([ME])
+    fields = [c for one in holders for key in asked.cues for c in state.field(one.id, key)[-1:]]
+    fields = [c for c in map(state.winner, fields) if c and c.value is not None and state.claim_visible(c)]
     asked.spent = {unit for claim in fields for unit in asked.cue(claim)}
     words = {term: worth for needed, _, worth in reversed(asked.ways) for term in needed}
-    found = [claim for claim, _ in search.matching(memory, words, question.entities[:_MOST_ENTITIES], 4 * most)]
+    found = [claim for claim, _ in search.matching(state, words, question.entities[:_MOST_ENTITIES], 4 * most)]
     scored = [(asked.score(claim, True), claim) for claim in fields]
-    for claim in filter(memory.shows, found + _naming(memory, asked, question, 2 * most)):
+    for claim in filter(state.claim_visible, found + _naming(state, asked, question, 2 * most)):
         score = asked.score(claim, False)
-        if claim.kind == "PATCH" and claim.in_force and not memory.is_current(claim):
-            claim, score = memory.winner(claim) or claim, score * 0.8  # Asked about an old value, give the new one.
+        if claim.kind == "PATCH" and claim.in_force and not state.is_current(claim):
+            claim, score = state.winner(claim) or claim, score * 0.8  # Asked about an old value, give the new one.
         scored.append((score, claim))
     return scored
 
 
-def facts(memory: Memory, question: Question, layers: tuple[str, ...], most: int) -> tuple[list[Standing], bool]:
+def facts(state: FactState, question: Question, layers: tuple[str, ...], most: int) -> tuple[list[ClaimState], bool]:
     """Best first, and whether they answer the question's words. One that only names someone gets what is known."""
     from pu.recall import survey
 
-    asked = _Asked(memory, question)
-    subjects = question.entities[:_MOST_ENTITIES] + memory.entities([ME] * bool(_OWNER & set(terms(question.text))))
-    events = _of_the_dates(memory, question, 4 * most) if question.periods else []
+    asked = _Asked(state, question)
+    subjects = question.entities[:_MOST_ENTITIES] + state.entities([ME] * bool(_OWNER & set(terms(question.text))))
+    events = _of_the_dates(state, question, 4 * most) if question.periods else []
     if asked.units and not (question.periods and LIGHT.issuperset(query_terms(question.plain))):
-        scored = _by_words(memory, question, asked, subjects, most)
+        scored = _by_words(state, question, asked, subjects, most)
         scored = [(score + _FIELD * bool(score and claim in events), claim) for score, claim in scored]
     elif question.periods:
         named = question.entities
-        scored = [(1, claim) for claim in events if not named or _is_about(memory, claim, named)]
+        scored = [(1, claim) for claim in events if not named or _is_about(state, claim, named)]
     else:
         subjects = question.entities[:_MOST_ENTITIES] or subjects
-        known = [claim for entity in subjects for claim in survey.salient(memory, entity, 30)]
+        known = [claim for entity in subjects for claim in survey.salient(state, entity, 30)]
         scored = [(1.2 if claim.kind == "PATCH" else 1, claim) for claim in known]
-        scored += [(1.3, claim) for claim in _naming(memory, asked, question, 2 * most)]
-    return _best(memory, scored, subjects, layers, most), bool(asked.units)
+        scored += [(1.3, claim) for claim in _naming(state, asked, question, 2 * most)]
+    return _best(state, scored, subjects, layers, most), bool(asked.units)
 
 
-def holding(memory: Memory, words: Iterable[str], about: list[Entity], layer: str, most: int) -> list[Standing]:
+def holding(state: FactState, words: Iterable[str], about: list[Entity], layer: str, most: int) -> list[ClaimState]:
     """The current claims of one layer that hold any of these words."""
     needs = [telling_terms(word) for word in words]
-    found = search.matching(memory, {term: 1.0 for needed in needs for term in needed}, about, 5 * most)
+    found = search.matching(state, {term: 1.0 for needed in needs for term in needed}, about, 5 * most)
     texts = ((claim, set(terms(f"{claim.body.get('field', '')} {claim.value or ''}"[:2000]))) for claim, _ in found)
-    return _best(memory, [(1, claim) for claim, held in texts if any(map(held.issuperset, needs))], [], (layer,), most)
+    return _best(state, [(1, claim) for claim, held in texts if any(map(held.issuperset, needs))], [], (layer,), most)
 
 
-def _is_about(memory: Memory, claim: Standing, subjects: list[Entity]) -> bool:
-    return any(entity in subjects for entity in memory.entities(claim.body["entities"]))
+def _is_about(state: FactState, claim: ClaimState, subjects: list[Entity]) -> bool:
+    return any(entity in subjects for entity in state.entities(claim.body["entities"]))
 
 
-def _best(memory: Memory, scored: Scored, subjects: list[Entity], layers: tuple[str, ...], most: int) -> list[Standing]:
-    ranked: dict[str, tuple[float, int, Standing]] = {}
+def _best(
+    state: FactState, scored: Scored, subjects: list[Entity], layers: tuple[str, ...], most: int
+) -> list[ClaimState]:
+    ranked: dict[str, tuple[float, int, ClaimState]] = {}
     for score, claim in sorted(scored, key=lambda pair: pair[0]):
-        score *= 1 if not subjects or _is_about(memory, claim, subjects) else _UNASKED
-        if score >= _ENOUGH and _is_telling(memory, claim, layers):
-            favour = salience.favour(salience.feedback_on(memory, claim.id))
-            score *= 1 + 0.05 * salience.claim_salience(memory, claim) + 0.1 * favour
+        score *= 1 if not subjects or _is_about(state, claim, subjects) else _UNASKED
+        if score >= _ENOUGH and _is_telling(state, claim, layers):
+            favour = salience.favour(salience.feedback_on(state, claim.id))
+            score *= 1 + 0.05 * salience.claim_salience(state, claim) + 0.1 * favour
             ranked[claim.id] = round(score, 5), claim.record.order, claim
     best = sorted(ranked.values(), reverse=True)[:most]
     return [claim for score, _, claim in best if score >= _NEAR_BEST * best[0][0]]

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from pu.facts.state import Memory
-from pu.model.claims import Standing
+from pu.facts.state import FactState
+from pu.model.claims import ClaimState
 from pu.model.records import Capture
 from pu.model.time import When
 from pu.text.passage import best_passage
@@ -95,35 +95,35 @@ def passage(capture: Capture, weights: Mapping[str, float], width: int = WIDTH) 
     return text if len(text) <= width else text[slice(*best_passage(text, weights, width)[:2])]
 
 
-def superseded(memory: Memory, capture: Capture) -> tuple[bool, str | None]:
+def superseded(state: FactState, capture: Capture) -> tuple[bool, str | None]:
     """Whether a capture has been corrected or a claim on it replaced, and what holds instead."""
     from pu.facts.claims import salience as weights
     from pu.recall.rank import claim_signals
 
-    view, newest, replaced, current = memory.view, capture, False, None
+    view, newest, replaced, current = state.view, capture, False, None
     seen = {capture.position}  # A damaged ledger can lead in a circle.
     while corrections := [p for p in view.related("corrects", newest.id) if p not in seen and not view.is_hidden(p)]:
         seen.add(corrections[-1])
         newest = view.captures(corrections[-1:])[0]
         replaced, current = True, words_of(newest)
     if not replaced and view.has_judgements():
-        replaced, current = claim_signals.replacement(memory, weights.resting_on(memory, capture.id))
+        replaced, current = claim_signals.replacement(state, weights.resting_on(state, capture.id))
     return replaced, current and clipped(current, WIDTH // 2)
 
 
-def hit(memory: Memory, capture: Capture, weights: Mapping[str, float], width: int = WIDTH) -> Hit:
+def hit(state: FactState, capture: Capture, weights: Mapping[str, float], width: int = WIDTH) -> Hit:
     text = words_of(capture)
     start, end, marks = best_passage(text, weights, width)
     shifted = [(first - start, last - start) for first, last in marks[:200]]
     about = (capture.id, capture.ref, capture.speaker, capture.role, capture.at, capture.session)
-    replaced, current = superseded(memory, capture)
+    replaced, current = superseded(state, capture)
     return Hit(*about, text[start:end], start, len(text), shifted, 0, replaced, current, capture.via == "agent")
 
 
-def fact(memory: Memory, standing: Standing) -> Fact:
+def fact(state: FactState, standing: ClaimState) -> Fact:
     from pu.facts.claims import result
 
-    claim = result.present(memory, standing)
+    claim = result.present(state, standing)
     what = (claim.id, claim.kind, claim.layer, claim.entity, claim.field, claim.value or "", claim.dates())
     source = claim.quotes[0].capture if claim.quotes else None
     quote = claim.quote and clipped(claim.quote, WIDTH)

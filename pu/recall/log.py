@@ -40,13 +40,11 @@ def log(view: View, wanted: Filter, limit: int) -> list[Capture]:
     else:
         from pu.facts import replay
         from pu.facts.entities import mentions
-        from pu.facts.state import Memory
+        from pu.facts.state import FactState
 
-        memory = Memory(view)
-        entities = replay.chosen(memory, wanted.entity)
-        found = (
-            c for entity in entities for c in mentions.linked(memory, entity, " AND ".join(conditions), (*values,))
-        )
+        state = FactState(view)
+        entities = replay.chosen(state, wanted.entity)
+        found = (c for entity in entities for c in mentions.linked(state, entity, " AND ".join(conditions), (*values,)))
     if wanted.grep is not None:
         needle = wanted.grep.casefold()
         found = (capture for capture in found if needle in (capture.text or capture.name or "").casefold())

@@ -10,7 +10,7 @@ from heapq import nlargest
 from math import log
 from typing import NamedTuple
 
-from pu.facts.state import Memory
+from pu.facts.state import FactState
 from pu.model.names import field_key
 from pu.recall import hits
 from pu.recall.hits import Fact, Hit
@@ -70,17 +70,17 @@ class _Vocabulary(NamedTuple):
     names: dict[str, set[str]]  # For each entity that it names, the terms of all that entity's names.
 
 
-def _vocabulary(memory: Memory, text: str) -> _Vocabulary:
-    view = memory.view
+def _vocabulary(state: FactState, text: str) -> _Vocabulary:
+    view = state.view
     same = list(synonyms.same_in(text).items())
     names = {}
-    if view.orders("type:entity", 1) or view.orders("type:lexicon", 1):
+    if view.record_numbers("type:entity", 1) or view.record_numbers("type:lexicon", 1):
         from pu.facts.entities import mentions
         from pu.recall import owner_lexicon
 
-        spoken = {entity.name: mentions.spoken_names(entity) for entity in mentions.named_in(memory, text)}
+        spoken = {entity.name: mentions.spoken_names(entity) for entity in mentions.named_in(state, text)}
         names = {name: {term for alias in group for term in terms(alias)} for name, group in spoken.items()}
-        groups = [*spoken.values(), *(entry.words for entry in owner_lexicon.entries(memory))]
+        groups = [*spoken.values(), *(entry.words for entry in owner_lexicon.entries(state))]
         same += [(word, group) for group in groups for word in group if mentions.holds(text, word)]
     others = [(set(terms(word)), set(terms(other))) for word, group in same for other in group]
     wanted = {*query_terms(text), *(term for _, other in others for term in other)}
@@ -155,8 +155,8 @@ def _own_positions(view: View, session: str | None) -> set[int]:
     return {position for (position,) in view.db.execute("SELECT n FROM captures WHERE session = ?", (session,))}
 
 
-def _hits(memory: Memory, sentences: list[_Sentence], known: _Vocabulary, session: str | None) -> list[Hit]:
-    view = memory.view
+def _hits(state: FactState, sentences: list[_Sentence], known: _Vocabulary, session: str | None) -> list[Hit]:
+    view = state.view
     shares: dict[int, float] = {}
     for sentence in sentences:
         for position, share in _candidates(sentence, known, _WALKED // len(sentences)).items():
@@ -174,12 +174,12 @@ def _hits(memory: Memory, sentences: list[_Sentence], known: _Vocabulary, sessio
         # The same question, put on an earlier day, covers the prompt whole and answers nothing.
         echo = _is_question(passage) and known.postings.keys() >= set(query_terms(passage))
         if not echo and passage not in found and (share := max(_coverage(s, held) for s in sentences)):
-            found[passage] = share, hits.hit(memory, capture, weights)
+            found[passage] = share, hits.hit(state, capture, weights)
     return [hit for _, hit in sorted(found.values(), key=lambda pair: (pair[1].superseded, -pair[0]))]
 
 
-def _facts(memory: Memory, text: str, sentences: list[_Sentence], known: _Vocabulary) -> list[Fact]:
-    if not memory.view.orders("type:claim", 1):
+def _facts(state: FactState, text: str, sentences: list[_Sentence], known: _Vocabulary) -> list[Fact]:
+    if not state.view.record_numbers("type:claim", 1):
         return []
     from pu.recall import fact_search, question
 
@@ -195,19 +195,19 @@ def _facts(memory: Memory, text: str, sentences: list[_Sentence], known: _Vocabu
     claims = {
         claim.id: claim
         for part in dict.fromkeys([*reversed(asked), text.strip()])
-        for claim in fact_search.facts(memory, question.read(memory, part), ("fact",), 2 * _FACTS)[0]
+        for claim in fact_search.facts(state, question.read(state, part), ("fact",), 2 * _FACTS)[0]
     }
-    return list(filter(is_covering, (hits.fact(memory, claim) for claim in claims.values())))[:_FACTS]
+    return list(filter(is_covering, (hits.fact(state, claim) for claim in claims.values())))[:_FACTS]
 
 
-def remind(memory: Memory, prompt: str, session: str | None) -> Reminders:
+def remind(state: FactState, prompt: str, session: str | None) -> Reminders:
     """The few current facts and captures that bear strongly on a prompt. What its own session said is left out."""
     text = prompt if len(prompt) <= 2 * _EDGE else f"{prompt[:_EDGE]}\n{prompt[-_EDGE:]}"
-    if not memory.view.count or not query_terms(text):
+    if not state.view.count or not query_terms(text):
         return Reminders([], [])
-    known = _vocabulary(memory, text)
+    known = _vocabulary(state, text)
     parts = dict.fromkeys(part.strip() for part in (text, *re.split(_SENTENCE_END, text)))
     sentences = [sentence for part in parts if (sentence := _sentence(part, known)).words]
-    facts = _facts(memory, text, sentences, known)
+    facts = _facts(state, text, sentences, known)
     quoted = {fact.source for fact in facts}
-    return Reminders(facts, [hit for hit in _hits(memory, sentences, known, session) if hit.id not in quoted][:_HITS])
+    return Reminders(facts, [hit for hit in _hits(state, sentences, known, session) if hit.id not in quoted][:_HITS])

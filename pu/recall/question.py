@@ -7,7 +7,7 @@ from math import log
 from typing import NamedTuple
 
 from pu.facts.entities import mentions
-from pu.facts.state import Memory
+from pu.facts.state import FactState
 from pu.model import limits
 from pu.model.entities import Entity
 from pu.model.errors import UsageError
@@ -92,13 +92,13 @@ def _speakers(view: View, text: str, spoken: dict[str, Postings]) -> tuple[set[i
     return {code(name) for name in named if name not in talkers[1:]}, shares
 
 
-def _other_words(memory: Memory, text: str, entities: list[Entity]) -> list[Others]:
+def _other_words(state: FactState, text: str, entities: list[Entity]) -> list[Others]:
     """Words of the question, each with others that may stand for it and what those are worth."""
     from pu.recall import owner_lexicon
 
     groups = [mentions.spoken_names(entity) for entity in entities]
-    if memory.view.has("lexicon"):
-        groups += [entry.words for entry in owner_lexicon.entries(memory)]
+    if state.view.has("lexicon"):
+        groups += [entry.words for entry in owner_lexicon.entries(state)]
     found = [(word, group, 1.0) for group in groups for word in group if mentions.holds(text, word)]
     found += [(word, others, SYNONYM) for word, others in synonyms.same_in(text).items()]
     return found + [(word, members, MEMBER) for word, members in synonyms.kinds_in(text).items()]
@@ -115,9 +115,9 @@ def _stands_alone(character: str, own: list[str], lists: dict[str, Postings], wo
     return len(run | {c for term in own if is_pair(term) and not run.isdisjoint(term) for c in term}) <= 3
 
 
-def read(memory: Memory, text: str, extra: tuple[str, ...] = ()) -> Question:
+def read(state: FactState, text: str, extra: tuple[str, ...] = ()) -> Question:
     """`extra` are further words to look for, at a synonym's worth."""
-    view, plain = memory.view, text
+    view, plain = state.view, text
     periods = prose_dates.in_question(text, local(utc(view.now)).date())
     for period in periods:
         plain = plain[: period.start] + " " * (period.end - period.start) + plain[period.end :]
@@ -132,16 +132,16 @@ def read(memory: Memory, text: str, extra: tuple[str, ...] = ()) -> Question:
     if unknown := [t for t in own if len(t) >= 4 and t.isalpha() and not lists[t] and not lists[SPEAKER + t]]:
         from pu.recall.spelling import respell
 
-        if respelt := respell(memory, text, unknown):
+        if respelt := respell(state, text, unknown):
             for wrong, right in respelt.items():
                 plain = plain.replace(wrong, right)
             worth |= {term: 1.0 for right in respelt.values() for term in terms(right)}
             lists = view.postings_of([*worth, *(SPEAKER + term for term in worth if not is_cjk(term))])
-    entities = mentions.named_in(memory, plain) if view.has("entity") else []
+    entities = mentions.named_in(state, plain) if view.has("entity") else []
     spoken = {term: postings for term, postings in lists.items() if term[0] == SPEAKER and postings}
     speakers, shares = _speakers(view, plain, spoken) if spoken else (set(), {})
     only_names = all(term in shares or not lists[term] for term in own) and not periods
-    others = _other_words(memory, plain, entities) + [(word, [word], SYNONYM) for word in extra]
+    others = _other_words(state, plain, entities) + [(word, [word], SYNONYM) for word in extra]
     words = [word for word, _, _ in others]
     words += [other for word, group, _ in others for other in group if len(other) == 1 and other in word]  # 妈妈, 妈.
     ideas = {term: idea for idea, term in enumerate(worth)}

@@ -6,7 +6,7 @@ from pu.facts import followups
 from pu.facts.claims import proposals as gate
 from pu.facts.claims.proposals import Proposal
 from pu.facts.followups import Followup
-from pu.facts.state import Memory
+from pu.facts.state import FactState
 from pu.model.time import When, local, utc
 from pu.model.vocabulary import ME
 from pu.recall import hits, survey
@@ -26,17 +26,17 @@ class Brief(NamedTuple):
     totals: dict[str, int]  # Of facts, due and proposals, before they were cut short.
 
 
-def brief(memory: Memory) -> Brief:
-    view = memory.view
-    about = [c for me in memory.entities([ME]) for c in survey.salient(memory, me) if c.body["layer"] == "fact"]
-    due = followups.due(memory)
-    waiting = [claim for claim in gate.waiting(memory) if memory.shows(claim)]
+def brief(state: FactState) -> Brief:
+    view = state.view
+    about = [c for me in state.entities([ME]) for c in survey.salient(state, me) if c.body["layer"] == "fact"]
+    due = followups.due(state)
+    waiting = [claim for claim in gate.waiting(state) if state.claim_visible(claim)]
     return Brief(
         When(local(utc(view.now)).replace(hour=0, minute=0, second=0, microsecond=0), "day"),
         view.count - view.hidden.count(1),
-        [hits.fact(memory, claim) for claim in about[:_MOST]],
-        [entity.name for entity, _ in survey.main_entities(memory, _MOST // 2)[0] if entity.id != ME],
+        [hits.fact(state, claim) for claim in about[:_MOST]],
+        [entity.name for entity, _ in survey.main_entities(state, _MOST // 2)[0] if entity.id != ME],
         due[:_MOST],
-        [gate.proposal(memory, claim) for claim in waiting[:_PROPOSALS]],
+        [gate.proposal(state, claim) for claim in waiting[:_PROPOSALS]],
         {"facts": len(about), "due": len(due), "proposals": len(waiting)},
     )

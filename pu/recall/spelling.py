@@ -1,6 +1,6 @@
 """Finding the name that a misspelt word was meant to be. Other words are left alone: a guess would invent hits."""
 
-from pu.facts.state import Memory
+from pu.facts.state import FactState
 from pu.model.names import edit_distance
 from pu.store.index.postings import SPEAKER
 from pu.text.lexicon import synonyms
@@ -19,15 +19,15 @@ def _slips(term: str) -> list[str]:
     return [slip for slip in dict.fromkeys(found) if slip != term and len(slip) >= 3]
 
 
-def _name(memory: Memory, typed: str, term: str) -> str | None:
-    view, word = memory.view, fold(typed)
+def _name(state: FactState, typed: str, term: str) -> str | None:
+    view, word = state.view, fold(typed)
 
     def is_close(name: str) -> bool:
         return edit_distance(fold(name), word, most := 1 + (len(word) >= 8)) <= most
 
     slips = _slips(term)
     keys = [key for key in view.keys(f"name-term:{term[0]}") if edit_distance(key[10:], term, 2) <= 2]
-    names = [name for entity in memory.shown(memory.filed_under(*keys[:20])) for name in entity.names]
+    names = [name for entity in state.visible_entities(state.filed_under(*keys[:20])) for name in entity.names]
     if known := next((part for name in names for part in name.split() if is_close(part)), None):
         return known
     # A capital says that a name was meant, which is worth a look through the whole archive.
@@ -46,11 +46,11 @@ def _name(memory: Memory, typed: str, term: str) -> str | None:
     return None
 
 
-def respell(memory: Memory, text: str, unknown: list[str]) -> dict[str, str]:
+def respell(state: FactState, text: str, unknown: list[str]) -> dict[str, str]:
     """For words of `text` whose terms are in no capture, the names that are a slip away."""
     typed = {t.term: text[t.start : t.end].split("'")[0].split("’")[0] for t in tokens(text) if t.term in unknown}
     wanted = [term for term in typed if len(term) <= 16 and term not in LIGHT and not synonyms.same(term)]
-    wanted = [term for term in wanted if not memory.shown(memory.called(typed[term]))]
+    wanted = [term for term in wanted if not state.visible_entities(state.find_entities(typed[term]))]
     wanted.sort(key=lambda term: not typed[term][0].isupper())
-    names = {typed[term]: _name(memory, typed[term], term) for term in wanted[:_MOST_WORDS]}
+    names = {typed[term]: _name(state, typed[term], term) for term in wanted[:_MOST_WORDS]}
     return {word: name for word, name in names.items() if name}

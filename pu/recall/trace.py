@@ -8,8 +8,8 @@ from typing import NamedTuple
 from pu.facts import timeline
 from pu.facts.entities import mentions
 from pu.facts.entities.links import links_of
-from pu.facts.state import Memory, looks_like_id
-from pu.model.claims import FOREVER, Standing
+from pu.facts.state import FactState, looks_like_id
+from pu.model.claims import FOREVER, ClaimState
 from pu.model.entities import Entity
 from pu.model.errors import UsageError
 from pu.model.names import name_key
@@ -52,20 +52,20 @@ def _moment(capture: Capture) -> int:
     return (capture.at or When(capture.recorded)).first
 
 
-def _start(event: Standing) -> int:
+def _start(event: ClaimState) -> int:
     return (timeline.date_of(event) or When(utc(event.start))).first
 
 
-def _beside(memory: Memory, mark: tuple[int, int], later: bool, most: int) -> list[Capture]:
+def _beside(state: FactState, mark: tuple[int, int], later: bool, most: int) -> list[Capture]:
     """The dated captures next to a moment and position, in time order."""
     sign, order = (">", "moment, n") if later else ("<", "moment DESC, n DESC")
-    found = list(islice(memory.view.select(f"(moment, n) {sign} (?, ?) AND at IS NOT NULL", mark, order), most))
+    found = list(islice(state.view.select(f"(moment, n) {sign} (?, ?) AND at IS NOT NULL", mark, order), most))
     return found if later else found[::-1]
 
 
-def events_near(memory: Memory, first: int, last: int, most: int) -> list[Standing]:
+def events_near(state: FactState, first: int, last: int, most: int) -> list[ClaimState]:
     """The dated facts between two instants, with the nearest few before and after."""
-    view, orders = memory.view, []
+    view, orders = state.view, []
     for condition, values, order, count in (
         ("happened < ?", [first], "DESC", _BESIDE - 1),
         ("happened BETWEEN ? AND ?", [first, last], "", most),
@@ -74,27 +74,27 @@ def events_near(memory: Memory, first: int, last: int, most: int) -> list[Standi
         where = f"{condition} AND +r <= ? AND layer = 'fact'"
         query = f"SELECT r FROM claims WHERE {where} ORDER BY happened {order}, r LIMIT ?"
         orders += [r for (r,) in view.db.execute(query, (*values, view.last_record, count))]
-    return timeline.happenings(memory, memory.standings(view.records_at(orders)))[0]
+    return timeline.happenings(state, state.claim_states(view.records_at(orders)))[0]
 
 
-def _company(memory: Memory, captures: list[Capture], events: list[Standing], clue: str) -> list[Linked]:
+def _company(state: FactState, captures: list[Capture], events: list[ClaimState], clue: str) -> list[Linked]:
     """Who and what these captures and events name, commonest first."""
     texts = [hits.words_of(capture)[:2000] for capture in captures[:50]]
-    counts = Counter(entity.id for text in texts for entity in mentions.named_in(memory, text))
-    counts.update(entity.id for claim in events for entity in memory.entities(claim.body["entities"]))
-    entities = memory.shown(memory.entities(id for id, _ in counts.most_common(12) if id != ME))
+    counts = Counter(entity.id for text in texts for entity in mentions.named_in(state, text))
+    counts.update(entity.id for claim in events for entity in state.entities(claim.body["entities"]))
+    entities = state.visible_entities(state.entities(id for id, _ in counts.most_common(12) if id != ME))
     found = [Linked(entity.name, entity.id, f"named {counts[entity.id]}×") for entity in entities]
     known = {term for name in (clue, *(name for entity in entities for name in entity.names)) for term in terms(name)}
     words = (word for word in learned_words.vocabulary(texts, 8) if word.term not in known)
     return found + [Linked(word.text, None, f"recurs {word.captures}×") for word in words]
 
 
-def _around(memory: Memory, capture: Capture, most: int) -> list[Capture]:
+def _around(state: FactState, capture: Capture, most: int) -> list[Capture]:
     if capture.at is None:  # When it was recorded says nothing of what came before it.
         first = capture.position - (most - 1) // 2
-        return memory.view.captures(range(max(first, 0), min(first + most, memory.view.count)))
+        return state.view.captures(range(max(first, 0), min(first + most, state.view.count)))
     mark = (_moment(capture), capture.position)
-    return [*_beside(memory, mark, False, (most - 1) // 2), capture, *_beside(memory, mark, True, most // 2)]
+    return [*_beside(state, mark, False, (most - 1) // 2), capture, *_beside(state, mark, True, most // 2)]
 
 
 def _date(clue: str, now: int) -> When | None:
@@ -109,39 +109,39 @@ def _date(clue: str, now: int) -> When | None:
     return when
 
 
-def _record(memory: Memory, clue: str) -> Capture | None:
-    ids = memory.view.ids(clue.lower()) if looks_like_id(clue, 6) else []
-    claim = memory.claim(ids[0]) if len(ids) == 1 else None
-    if claim and memory.shows(claim) and claim.quotes:
-        return memory.view.capture(claim.quotes[0]["capture"])
-    return memory.view.capture(ids[0]) if len(ids) == 1 else None
+def _record(state: FactState, clue: str) -> Capture | None:
+    ids = state.view.ids(clue.lower()) if looks_like_id(clue, 6) else []
+    claim = state.claim(ids[0]) if len(ids) == 1 else None
+    if claim and state.claim_visible(claim) and claim.quotes:
+        return state.view.capture(claim.quotes[0]["capture"])
+    return state.view.capture(ids[0]) if len(ids) == 1 else None
 
 
-def _spoken(memory: Memory, clue: str, most: int) -> list[Capture]:
+def _spoken(state: FactState, clue: str, most: int) -> list[Capture]:
     """The latest words of the speaker with this name, in time order."""
-    latest = memory.view.captures(mentions.spoken_by(memory.view, clue)[-most:])
+    latest = state.view.captures(mentions.spoken_by(state.view, clue)[-most:])
     return sorted((capture for capture in latest if name_key(capture.speaker or "") == name_key(clue)), key=_moment)
 
 
-def _of_entity(memory: Memory, entity: Entity) -> tuple[list[Linked], list[Standing]]:
-    links = [Linked(link.entity, link.entity_id, link.label or "linked") for link in links_of(memory, entity)]
-    return links, timeline.happenings(memory, memory.about(entity))[0][-_EVENTS:]
+def _of_entity(state: FactState, entity: Entity) -> tuple[list[Linked], list[ClaimState]]:
+    links = [Linked(link.entity, link.entity_id, link.label or "linked") for link in links_of(state, entity)]
+    return links, timeline.happenings(state, state.about(entity))[0][-_EVENTS:]
 
 
-def trace(memory: Memory, clue: str, most: int) -> Trace:
-    view, clue = memory.view, questions.checked(clue, "clue")
+def trace(state: FactState, clue: str, most: int) -> Trace:
+    view, clue = state.view, questions.checked(clue, "clue")
     weights, left_out = dict.fromkeys(terms(clue), 1.0), {}
     links: list[Linked] = []
-    events: list[Standing] | None = None
+    events: list[ClaimState] | None = None
     span: tuple[int, int] | None = None
-    if entity := memory.one_called(clue):
-        kind, (links, events) = "entity", _of_entity(memory, entity)
+    if entity := state.find_entity(clue):
+        kind, (links, events) = "entity", _of_entity(state, entity)
         weights = {term: 1.0 for name in mentions.spoken_names(entity) for term in terms(name)}
-        window = list(islice(mentions.linked(memory, entity), most))[::-1]
-    elif spoken := _spoken(memory, clue, most):
+        window = list(islice(mentions.linked(state, entity), most))[::-1]
+    elif spoken := _spoken(state, clue, most):
         kind, window = "speaker", spoken
-    elif capture := _record(memory, clue):
-        kind, window = "record", _around(memory, capture, most)
+    elif capture := _record(state, clue):
+        kind, window = "record", _around(state, capture, most)
     elif when := _date(clue, view.now):
         kind, weights, span = "date", {}, (when.first, when.local_last)
         inside = "moment BETWEEN ? AND ? AND at IS NOT NULL"
@@ -152,32 +152,34 @@ def trace(memory: Memory, clue: str, most: int) -> Trace:
         )
         left_out = {"window": total - len(window)} if total > len(window) else {}
     else:
-        question = questions.read(memory, clue)
-        best, weights = ranker.rank(memory, question, [], None, 1).best, ranker.term_weights(question)
-        kind, window = ("words", _around(memory, best[0].capture, most)) if best else ("nothing", [])
+        question = questions.read(state, clue)
+        best, weights = ranker.rank(state, question, [], None, 1).best, ranker.term_weights(question)
+        kind, window = ("words", _around(state, best[0].capture, most)) if best else ("nothing", [])
     marks = [(_moment(capture), capture.position) for capture in window if capture.at]
     if events and not marks:
         span = _start(events[0]), _start(events[-1])
     marks = sorted(marks) or ([(span[0], -1), (span[1], FOREVER)] if span else [])
     if events is None:
-        events = events_near(memory, *(span or (marks[0][0], marks[-1][0])), _EVENTS) if marks else []
+        events = events_near(state, *(span or (marks[0][0], marks[-1][0])), _EVENTS) if marks else []
     linked = {link.id for link in links} | {entity.id if entity else ME}
-    links += [other for other in _company(memory, window, events, clue) if other.id not in linked]
-    before = _beside(memory, marks[0], False, _BESIDE) if marks else []
-    after = _beside(memory, marks[-1], True, _BESIDE) if marks else []
+    links += [other for other in _company(state, window, events, clue) if other.id not in linked]
+    before = _beside(state, marks[0], False, _BESIDE) if marks else []
+    after = _beside(state, marks[-1], True, _BESIDE) if marks else []
 
     def shown(captures: Iterable[Capture]) -> list[Hit]:
-        return [hits.hit(memory, capture, weights, _WIDTH) for capture in captures if not capture.damaged]
+        return [hits.hit(state, capture, weights, _WIDTH) for capture in captures if not capture.damaged]
 
-    facts = [hits.fact(memory, claim) for claim in events if claim.value is not None]
+    facts = [hits.fact(state, claim) for claim in events if claim.value is not None]
     return Trace(hits.clipped(clue, 80), kind, links, facts, shown(before), shown(window), shown(after), left_out)
 
 
-def leads_for(memory: Memory, question: questions.Question) -> tuple[list[str], list[str]]:
+def leads_for(state: FactState, question: questions.Question) -> tuple[list[str], list[str]]:
     """The entities and months nearest to a question that matched nothing."""
-    view = memory.view
-    close = [entity for word in question.text.split()[:12] if len(word) > 2 for entity in memory.close_to(word)]
-    latest = memory.shown(memory.entities(r.body["id"] for r in view.records_at(view.orders("type:entity", 5))[::-1]))
+    view = state.view
+    close = [entity for word in question.text.split()[:12] if len(word) > 2 for entity in state.close_to(word)]
+    latest = state.visible_entities(
+        state.entities(r.body["id"] for r in view.records_at(view.record_numbers("type:entity", 5))[::-1])
+    )
     names = list(dict.fromkeys(entity.name for entity in (*question.entities, *close, *latest)))[:5]
     moment = view.now
     if question.periods:
@@ -186,7 +188,7 @@ def leads_for(memory: Memory, question: questions.Question) -> tuple[list[str], 
     months: list[str] = []
     for later in (False, True):
         mark = moment
-        while len(months) < 3 + later and (found := _beside(memory, (mark, -1 if later else FOREVER), later, 1)):
+        while len(months) < 3 + later and (found := _beside(state, (mark, -1 if later else FOREVER), later, 1)):
             month = When(
                 local(utc(_moment(found[0]))).replace(day=1, hour=0, minute=0, second=0, microsecond=0), "month"
             )

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from pu.model import limits
 from pu.model.bodies import erased_ids
 from pu.model.errors import PuError
-from pu.model.message_identity import heard, numbered, peppered
+from pu.model.message_identity import hook_identity, tombstone_digest, with_occurrence
 from pu.model.time import When, decode_when, local, utc
 from pu.store import captures, clock, platform, spool
 from pu.store.spool import Prompt
@@ -39,9 +39,9 @@ def prepare(text: str, session: str | None, ref: str | None) -> Prompt | None:
         return None
     from pu.text import masking
 
-    captures.checked(captures.Words(limits.encodable(text, "prompt")))
+    captures.checked(captures.CaptureRequest(limits.encodable(text, "prompt")))
     masked = masking.mask(text)
-    words = captures.checked(captures.Words(masked.encode(), session=session, ref=ref))
+    words = captures.checked(captures.CaptureRequest(masked.encode(), session=session, ref=ref))
     at = When(local(utc(clock.now()))).encode()
     return Prompt(os.urandom(10).hex(), masked, at, words.session, words.ref, tier, masked != text)
 
@@ -63,13 +63,14 @@ def _add(draft: Draft, prompt: Prompt) -> str:
     if prompt.id in erased_ids(tombstones):
         return prompt.id
     used = {identity.hex() for *_, identity in earlier}
-    stem = heard(prompt.session, prompt.text)
+    stem = hook_identity(prompt.session, prompt.text)
     identity = next(
         found
-        for found in (numbered(stem, number).hex() for number in count(1))
-        if found not in used and not any(peppered(body["pepper"], found) in body["identities"] for body in tombstones)
+        for found in (with_occurrence(stem, number).hex() for number in count(1))
+        if found not in used
+        and not any(tombstone_digest(body["pepper"], found) in body["identities"] for body in tombstones)
     )
-    words = captures.Words(data, decode_when(prompt.at), prompt.session, ref=prompt.ref, identity=identity)
+    words = captures.CaptureRequest(data, decode_when(prompt.at), prompt.session, ref=prompt.ref, identity=identity)
     captures.add_words(draft, words._replace(masked=prompt.masked, via="hook", tier=prompt.tier), id=prompt.id)
     return prompt.id
 
@@ -86,7 +87,7 @@ def keep(store: Store, prompt: Prompt) -> Heard:
 
 def defer(store: Store, prompt: Prompt) -> Heard:
     """Spool a prompt. That takes no lock, and is harmless if the prompt has been captured after all."""
-    with store.doing("write to"):
+    with store.storage_errors("write to"):
         spool.put(store.spool, prompt)
     return Heard(prompt.id, prompt.tier, prompt.masked, True)
 

@@ -19,7 +19,7 @@ from pu.store.store import Store
 _TOO_LONG = "Split it, or keep it whole as an attachment with --attach."
 
 
-class Words(NamedTuple):
+class CaptureRequest(NamedTuple):
     """What is to be captured, and what is known about it."""
 
     data: bytes | None  # None when there are only attachments.
@@ -39,7 +39,7 @@ class Words(NamedTuple):
     tier: str | None = None
 
 
-def checked(words: Words) -> Words:
+def checked(words: CaptureRequest) -> CaptureRequest:
     """The same words with their labels trimmed, or the reason why they cannot be kept."""
     if words.data is not None:
         if len(words.data) > limits.TEXT_BYTES:
@@ -124,7 +124,7 @@ def stage_attachment(store: Store, path: str) -> Staged:
     return store.blobs.stage(chain([first], pieces))
 
 
-def add_words(draft: Draft, words: Words, attached: Staged | None = None, **more: object) -> Body:
+def add_words(draft: Draft, words: CaptureRequest, attached: Staged | None = None, **more: object) -> Body:
     """Add one capture to a draft. What it corrects or is derived from must exist, and passes on its privacy."""
     corrects, source = (draft.view.named_capture(id) if id else None for id in (words.corrects, words.derived_from))
     content = attached or words.data or b""
@@ -145,7 +145,7 @@ def add_words(draft: Draft, words: Words, attached: Staged | None = None, **more
 
 def capture(
     store: Store,
-    words: Words,
+    words: CaptureRequest,
     attach: Sequence[str] = (),
     key: str | None = None,
     said: object = None,
@@ -187,7 +187,7 @@ def capture(
         return [draft.view.named_capture(id) for id in ids]
 
     try:
-        with store.doing("write to"):
+        with store.storage_errors("write to"):
             staged.extend(stage_attachment(store, path) for path in attach)
         return store.write(job, checked=not (words.corrects or words.derived_from))
     finally:

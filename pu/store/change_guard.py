@@ -10,7 +10,7 @@ def changed(job: str) -> PuError:
 
 class Watch:
     def __init__(self, view: View) -> None:
-        self._tombstones = len(view.orders("type:tombstone"))
+        self._tombstones = len(view.record_numbers("type:tombstone"))
         self.reach(view)
 
     def reach(self, view: View) -> None:
@@ -19,7 +19,7 @@ class Watch:
 
     def forgot(self, view: View) -> bool:
         """Whether anything has been forgotten since the job began."""
-        return len(view.orders("type:tombstone")) != self._tombstones
+        return len(view.record_numbers("type:tombstone")) != self._tombstones
 
     def went_back(self, view: View) -> bool:
         """Whether the ledger has lost a transaction that the job saw or wrote."""

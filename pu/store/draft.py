@@ -12,7 +12,7 @@ from pu.model.records import Body
 from pu.store import lines
 from pu.store.blobs import Staged
 from pu.store.index.view import View
-from pu.store.index.writer import Indexer
+from pu.store.index.writer import IndexWriter
 
 
 def new_body(kind: str, /, **fields: object) -> Body:
@@ -30,7 +30,7 @@ class Draft:
 
     def __init__(self, view: View) -> None:
         self.view = view
-        self.indexer = Indexer(view.db, view.state, view.reader)
+        self.indexer = IndexWriter(view.db, view.state, view.reader)
         self.lines: list[tuple[bytes, list[str]]] = []  # Each with the blobs that must be on disk before it.
         self.landed = 0  # How many of them are on disk.
         self.needs_rebuild = False

@@ -1,7 +1,7 @@
 """What an archive knows of its imports: their sizes, which are undone, and the messages held or forgotten."""
 
 from pu.model.bodies import erased_ids
-from pu.model.message_identity import peppered
+from pu.model.message_identity import tombstone_digest
 from pu.store.index.view import View
 
 
@@ -31,7 +31,7 @@ class Known:
         self._removals: list[int] = []
 
     def refresh(self, view: View) -> None:
-        removals = view.orders("type:tombstone") + view.orders("type:withdraw")
+        removals = view.record_numbers("type:tombstone") + view.record_numbers("type:withdraw")
         if removals != self._removals or view.count < self._count:
             self.held, self._forgotten, self._count, self._removals = set(), {}, 0, removals
             tombstones = [record.body for record in view.records("type:tombstone")]
@@ -43,7 +43,7 @@ class Known:
         self._count = view.count
 
     def is_forgotten(self, found: bytes) -> bool:
-        return any(peppered(pepper, found.hex()) in stopped for pepper, stopped in self._forgotten.items())
+        return any(tombstone_digest(pepper, found.hex()) in stopped for pepper, stopped in self._forgotten.items())
 
     def reason_to_skip(self, found: bytes) -> str | None:
         if found in self.held:

@@ -14,7 +14,7 @@ from pu.model.time import DAY
 from pu.store import clock, ledger, platform
 from pu.store.blobs import Blobs, Reader
 from pu.store.index import schema
-from pu.store.index.columns import Shelf
+from pu.store.index.columns import ColumnCache
 from pu.store.index.schema import State
 from pu.store.index.view import View
 from pu.store.ledger import Segment
@@ -42,7 +42,7 @@ class Store:
         self.spool = os.path.join(self.memory, "spool")
         self.notify = notify
         self.timeout = timeout
-        self._shelf: dict[object, Shelf] = {}  # What reads share for as long as the ledger's head stays.
+        self._column_cache: dict[object, ColumnCache] = {}  # What reads share for as long as the ledger's head stays.
 
     def exists(self) -> bool:
         return any(segment.size for segment in self.segments())
@@ -55,7 +55,7 @@ class Store:
             raise NotFoundError("no-archive", f"There is no archive at {self.root}.", hint)
 
     def segments(self) -> list[Segment]:
-        with self.doing("read"):
+        with self.storage_errors("read"):
             found = ledger.segments(self.memory)
             if not os.access(self.restoring, os.F_OK):
                 return found
@@ -70,7 +70,7 @@ class Store:
             restore_swap.finish(self)
 
     @contextmanager
-    def doing(self, verb: str) -> Iterator[None]:
+    def storage_errors(self, verb: str) -> Iterator[None]:
         """The boundary where what the system refuses becomes a StorageError."""
         try:
             yield
@@ -105,7 +105,7 @@ class Store:
 
         def attempt(opened: Opened) -> T:
             view = self._view(opened, as_of)
-            view.shelf = self._shelf
+            view.column_cache = self._column_cache
             try:
                 return job(view)
             finally:
@@ -113,7 +113,7 @@ class Store:
                 view.db.close()
 
         self.take_spooled()
-        with self.doing("read"):
+        with self.storage_errors("read"):
             return self._on_sound_index(self._open_to_read, attempt)
 
     def write(self, job: Callable[[Draft], T], *, dry_run: bool = False, checked: bool = False) -> T:
@@ -122,12 +122,12 @@ class Store:
         `job` may be run more than once, so it must change nothing but its draft. A `checked` one cannot be
         refused by an empty archive.
         """
-        with self.doing("write to"):
+        with self.storage_errors("write to"):
             if not self.exists():
                 self.take_spooled()
             if not self.exists():
                 if dry_run or not checked:  # A refused request must not leave an empty archive behind.
-                    draft, result = self._draft(self.private_index(distrust=True), job)
+                    draft, result = self._draft(self.private_index(rebuild=True), job)
                     draft.view.db.close()
                     if dry_run or not draft.lines:
                         return result
@@ -168,7 +168,7 @@ class Store:
     def rebuild(self) -> State:
         """Make the index anew from the ledger and the blobs alone. The caller holds the lock."""
         schema.empty(self.index_path, self.timeout)
-        db, state = self._level(distrust=True)
+        db, state = self._sync_index(rebuild=True)
         db.close()
         if state.unfinished:
             self.erase()
@@ -183,7 +183,7 @@ class Store:
         try:
             return use(open_shared(True) if corrupt else self.private_index())
         except INDEX_FAULTS:
-            return use(self.private_index(distrust=True))
+            return use(self.private_index(rebuild=True))
 
     def _view(self, opened: Opened, as_of: clock.Date | None = None) -> View:
         db, state = opened
@@ -221,16 +221,16 @@ class Store:
         finally:
             view.reader.close()
 
-    def _open_to_read(self, distrust: bool) -> Opened:
+    def _open_to_read(self, rebuild: bool) -> Opened:
         deadline = time.monotonic() + min(self.timeout, _READER_PATIENCE)
         while segments := self.segments():
-            if not distrust and (opened := self._if_level(segments)):
+            if not rebuild and (opened := self._index_if_current(segments)):
                 return opened
             try:
                 with platform.Lock(os.path.join(self.memory, "lock")) as lock:
                     if lock.acquire(0):
                         self._finish_restore()
-                        opened = self._level(distrust=distrust)
+                        opened = self._sync_index(rebuild=rebuild)
                         opened[0].execute("BEGIN")
                         schema.load_state(opened[0])  # Takes SQLite's read lock before the archive's is freed.
                         return opened
@@ -239,14 +239,14 @@ class Store:
             if time.monotonic() > deadline:
                 break
             time.sleep(0.005)  # The lock's holder is bringing the index level.
-        return self._open_unlocked(distrust)
+        return self._open_unlocked(rebuild)
 
-    def _open_unlocked(self, distrust: bool) -> Opened:
+    def _open_unlocked(self, rebuild: bool) -> Opened:
         """A private index, made again if a restore replaced the ledger while it was being read."""
         for _ in range(2):  # No more, since some network file systems make up new inode numbers all the time.
             before = self._inodes()
             try:
-                opened = self.private_index(distrust=distrust)
+                opened = self.private_index(rebuild=rebuild)
             except FileNotFoundError:
                 if self._inodes() == before:
                     raise
@@ -254,7 +254,7 @@ class Store:
             if self._inodes()[: len(before)] == before:
                 return opened
             opened[0].close()
-        return self.private_index(distrust=distrust)
+        return self.private_index(rebuild=rebuild)
 
     def _inodes(self) -> list[int]:
         """These tell a segment that was replaced from one that has grown."""
@@ -263,7 +263,7 @@ class Store:
         except FileNotFoundError:
             return [-1]
 
-    def _if_level(self, segments: list[Segment]) -> Opened | None:
+    def _index_if_current(self, segments: list[Segment]) -> Opened | None:
         """The shared index, inside a read transaction, if it reflects these segments."""
         if not os.path.exists(self.index_path):
             return None
@@ -279,33 +279,33 @@ class Store:
         db.close()
         return None
 
-    def _open_locked(self, distrust: bool) -> Opened:
+    def _open_locked(self, rebuild: bool) -> Opened:
         try:
-            db, state = self._level(distrust=distrust)
+            db, state = self._sync_index(rebuild=rebuild)
         except (OSError, sqlite3.OperationalError) as error:
-            if isinstance(error, sqlite3.Error) and schema.is_corrupt(error) and not distrust:
+            if isinstance(error, sqlite3.Error) and schema.is_corrupt(error) and not rebuild:
                 raise
             self._sync_tail(self.segments())
-            return self.private_index(distrust=distrust)
+            return self.private_index(rebuild=rebuild)
         if not state.unfinished:
             return db, state
         db.close()
         self.erase()
-        return self._level(distrust=False)
+        return self._sync_index(rebuild=False)
 
     def erase(self) -> None:
         """Take what tombstones name out of every file. The caller holds the lock."""
         from pu.store.recovery import erase
 
         erase.finish(self)
-        self._level(distrust=True)[0].close()
+        self._sync_index(rebuild=True)[0].close()
 
     def _sync_tail(self, segments: list[Segment]) -> None:
         """A line whose writer died before syncing it must be durable before anything is answered from it."""
         if segments:
             platform.sync_file(os.path.join(self.memory, segments[-1].name))
 
-    def _level(self, *, distrust: bool) -> Opened:
+    def _sync_index(self, *, rebuild: bool) -> Opened:
         """The shared index, brought level with the ledger. The caller holds the lock."""
         platform.touch(self.index_path)
         patience = min(self.timeout, _READER_PATIENCE)
@@ -314,12 +314,12 @@ class Store:
             schema.empty(self.index_path, patience)
             return schema.connect(self.index_path, patience)
 
-        return self._catch_up(schema.connect(self.index_path, patience), start_again, distrust, self._sync_tail)
+        return self._catch_up(schema.connect(self.index_path, patience), start_again, rebuild, self._sync_tail)
 
-    def private_index(self, *, distrust: bool = False, segments: list[Segment] | None = None) -> Opened:
+    def private_index(self, *, rebuild: bool = False, segments: list[Segment] | None = None) -> Opened:
         """An index in a temporary file of this process, begun from a copy of the shared one where that can be had."""
         db = schema.connect("", 0)
-        if not distrust and os.path.exists(self.index_path):
+        if not rebuild and os.path.exists(self.index_path):
             try:
                 source = schema.connect(self.index_path, 0.2)
                 try:
@@ -329,14 +329,14 @@ class Store:
                 finally:
                     source.close()
             except INDEX_FAULTS:
-                distrust = True
-        return self._catch_up(db, lambda: schema.connect("", 0), distrust, lambda _: None, segments)
+                rebuild = True
+        return self._catch_up(db, lambda: schema.connect("", 0), rebuild, lambda _: None, segments)
 
     def _catch_up(
         self,
         db: sqlite3.Connection,
         start_again: Callable[[], sqlite3.Connection],
-        distrust: bool,
+        rebuild: bool,
         settle: Callable[[list[Segment]], None],
         segments: list[Segment] | None = None,
     ) -> Opened:
@@ -349,13 +349,13 @@ class Store:
                 if not schema.is_corrupt(error):
                     raise
                 state = None
-            if state and not distrust and state.reflects(segments):
+            if state and not rebuild and state.reflects(segments):
                 return db, state
             from pu.store.index import sync
 
-            self._shelf.clear()
+            self._column_cache.clear()
             settle(segments)
-            if not state or distrust or not sync.can_continue(state, self.memory, segments):
+            if not state or rebuild or not sync.can_continue(state, self.memory, segments):
                 db.close()
                 db = start_again()
                 state = schema.create(db, state)

@@ -19,7 +19,7 @@ from pu.facts.claims.result import Claim
 from pu.facts.entities.pages import EntityPage
 from pu.facts.followups import Followup
 from pu.facts.remember import Remembered
-from pu.facts.remember_request import Attachment, Meaning, Mention, Reminder, Telling, Tie
+from pu.facts.remember_request import Attachment, ClaimInput, FollowupInput, LinkInput, Mention, RememberRequest
 from pu.model import limits
 from pu.model.errors import NotFoundError, PuError, UsageError, quoted
 from pu.model.records import Capture
@@ -109,21 +109,21 @@ def _attachment(item: dict[str, Any]) -> Attachment:
     return attachment._replace(path=path)
 
 
-def _meaning(item: dict[str, Any]) -> Meaning:
+def _meaning(item: dict[str, Any]) -> ClaimInput:
     evidence = [(source["capture"], source["quote"]) for source in item.pop("evidence", ())]
-    return Meaning(**item, evidence=evidence)
+    return ClaimInput(**item, evidence=evidence)
 
 
 def _remember(call: Call, **given: Any) -> Outcome:
     parts: dict[str, Callable[[dict[str, Any]], object]] = {
         "claims": _meaning,
         "entities": lambda item: Mention(**item),
-        "links": lambda item: Tie(**item),
-        "followups": lambda item: Reminder(**item),
+        "links": lambda item: LinkInput(**item),
+        "followups": lambda item: FollowupInput(**item),
         "attachments": _attachment,
     }
     given |= {name: list(map(build, given[name])) for name, build in parts.items() if name in given}
-    told = Telling(**given, session=call.session)
+    told = RememberRequest(**given, session=call.session)
     if told.text and (own := without_recalled(told.text)) != told.text:
         if not own.strip():
             raise PuError("recalled", "That text is pu's own reply, which is not kept again.", "Give the user's words.")

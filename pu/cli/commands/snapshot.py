@@ -13,7 +13,7 @@ from pu.model.errors import UsageError
 
 if TYPE_CHECKING:
     from pu.upkeep.backup.restore import Restored
-    from pu.upkeep.backup.snapshot import Cut, Listing
+    from pu.upkeep.backup.snapshot import Listing, SnapshotResult
 
 _SHOWN = 20
 _NOT_DUE = {"unchanged": "nothing has changed since", "too-soon": "it is less than seven days since"}
@@ -50,7 +50,7 @@ def snapshot(console: Console, args: Namespace) -> None:
             console.print(cut.path)
 
 
-def _account(cut: Cut) -> list[str]:
+def _account(cut: SnapshotResult) -> list[str]:
     if cut.path:
         first = f"Wrote and verified {cut.path}: {plural(cut.transactions or 0, 'transaction')}, {size(cut.size or 0)}."
     else:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from pu.facts.entities.links import Link
     from pu.facts.entities.pages import EntityPage, Stored
     from pu.facts.followups import Followup
-    from pu.facts.replay import Picture
+    from pu.facts.replay import EntityState
 
 _DONE = {
     "confirm": "confirmed", "reject": "rejected", "revert": "reverted",
@@ -35,7 +35,7 @@ def _draw_section(page: Page, heading: str, claims: list[Claim]) -> None:
         page.table(rows, _INSIDE)
 
 
-def draw_picture(page: Page, picture: Picture) -> None:
+def draw_picture(page: Page, picture: EntityState) -> None:
     if page.lines:
         page.line()
     about = [

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from pu.facts.claims.request import choice, optional
 from pu.facts.claims.result import Claim, present, present_all
-from pu.facts.state import Memory
+from pu.facts.state import FactState
 from pu.model import fields, limits
-from pu.model.claims import PROPOSAL_LIFE, Standing
+from pu.model.claims import PROPOSAL_LIFE, ClaimState
 from pu.model.errors import NotFoundError, PuError, quoted
 from pu.model.records import Record
 from pu.model.time import utc
@@ -45,21 +45,21 @@ class Decided(NamedTuple):
     remarks: list[str]
 
 
-def named_claim(memory: Memory, typed: str, *, hidden: bool = False) -> Standing:
-    claim = memory.claim(memory.view.resolve(typed))
-    if claim is None or not (hidden or memory.shows(claim)):
+def named_claim(state: FactState, typed: str, *, hidden: bool = False) -> ClaimState:
+    claim = state.claim(state.view.resolve(typed))
+    if claim is None or not (hidden or state.claim_visible(claim)):
         raise NotFoundError("not-found", f"{quoted(typed)} is not a claim.", "`pu history` shows claims' ids.")
     return claim
 
 
-def is_sure(claim: Standing) -> bool:
+def is_sure(claim: ClaimState) -> bool:
     guessed_field = claim.kind == "PATCH" and claim.body["source_layer"] == "AGENT_INFERENCE"
     return claim.body["confidence"] >= CONFIDENT and not guessed_field
 
 
-def policy(memory: Memory) -> dict[str, bool]:
+def policy(state: FactState) -> dict[str, bool]:
     """For each source layer, whether it may change a field unasked."""
-    chosen = {r.body["source_layer"]: "allow" in r.body for r in memory.active(memory.view.records("type:policy"))}
+    chosen = {r.body["source_layer"]: "allow" in r.body for r in state.active(state.view.records("type:policy"))}
     return dict.fromkeys(SOURCE_LAYERS, False) | chosen
 
 
@@ -67,90 +67,88 @@ def set_policy(draft: Draft, source_layer: str, allow: bool) -> dict[str, bool]:
     layer = choice(source_layer, SOURCE_LAYERS, "source layer")
     if allow and layer == "AGENT_INFERENCE":
         raise PuError("bad-policy", "An agent's guess never sets a field unasked.", "Confirm its proposals one by one.")
-    if policy(Memory(draft.view))[layer] != allow:
+    if policy(FactState(draft.view))[layer] != allow:
         draft.add("policy", source_layer=layer, allow=bool(allow))
-    return policy(Memory(draft.view))
+    return policy(FactState(draft.view))
 
 
-def policy_allows(memory: Memory, new: Standing, displaced: list[Standing]) -> bool:
-    allowed = new.kind == "PATCH" and "corrects" not in new.body and policy(memory)[new.body["source_layer"]]
+def policy_allows(state: FactState, new: ClaimState, displaced: list[ClaimState]) -> bool:
+    allowed = new.kind == "PATCH" and "corrects" not in new.body and policy(state)[new.body["source_layer"]]
     if not allowed or not is_sure(new):
         return False
     # A weak source that repeats a value with a later date must not lower the authority behind that value.
     backing = {claim.id: claim for claim in displaced}
-    for claim in sorted(memory.rivals(new), key=lambda claim: claim.applied, reverse=True):
+    for claim in sorted(state.rivals(new), key=lambda claim: claim.applied, reverse=True):
         if claim.in_force and any(claim.id in c.displaces and c.value == claim.value for c in backing.values()):
             backing[claim.id] = claim
     return all(new.authority <= claim.authority for claim in backing.values())
 
 
-def _is_stale(memory: Memory, claim: Standing) -> bool:
+def _is_stale(state: FactState, claim: ClaimState) -> bool:
     if claim.kind == "PATCH":
-        return fields.is_stale(memory.rivals(claim), claim)
-    corrected = memory.claim(claim.body["corrects"]) if "corrects" in claim.body else None
+        return fields.is_stale(state.rivals(claim), claim)
+    corrected = state.claim(claim.body["corrects"]) if "corrects" in claim.body else None
     return corrected is not None and not corrected.in_force
 
 
-def proposal(memory: Memory, standing: Standing) -> Proposal:
-    claim = present(memory, standing)
-    ids = (
-        fields.effect(memory.rivals(standing), standing).displaces if claim.kind == "PATCH" else [claim.corrects or ""]
-    )
-    old = present_all(memory, filter(None, (memory.claim(id) for id in ids if id)))
+def proposal(state: FactState, standing: ClaimState) -> Proposal:
+    claim = present(state, standing)
+    ids = fields.effect(state.rivals(standing), standing).displaces if claim.kind == "PATCH" else [claim.corrects or ""]
+    old = present_all(state, filter(None, (state.claim(id) for id in ids if id)))
     old_value = max(reversed(old), key=lambda c: (c.id == claim.corrects, c.current)).value if old else None
     what = (claim.id, claim.status, claim.kind, claim.entity, claim.field, claim.value, old_value, claim.quote)
     expires = None if standing.held else utc(standing.made[0] + PROPOSAL_LIFE)
-    return Proposal(*what, claim.source_layer, claim.confidence, _is_stale(memory, standing), expires, claim, old)
+    return Proposal(*what, claim.source_layer, claim.confidence, _is_stale(state, standing), expires, claim, old)
 
 
-def waiting(memory: Memory) -> list[Standing]:
+def waiting(state: FactState) -> list[ClaimState]:
     """The proposals that wait, oldest first, with rivals for one field together and by authority."""
     query = (  # Most were confirmed as they were made, and need not be folded to find that out.
         "SELECT r FROM claims JOIN records AS claim USING (r) WHERE status = 'PROPOSED' AND claims.time > ?1"
         " AND +r <= ?2 AND NOT EXISTS (SELECT 1 FROM subjects AS later WHERE key = 'of:' || claim.id AND later.r <= ?2"
         " AND EXISTS (SELECT 1 FROM subjects WHERE key = 'type:decision' AND subjects.r = later.r))"
     )
-    rows = memory.view.db.execute(query, (memory.view.now - PROPOSAL_LIFE, memory.view.last_record))
-    groups: dict[str, list[Standing]] = {}
-    held = filter(None, (memory.view.record(hold.body["target"]) for hold in memory.view.records("type:hold")))
-    records = {record.order: record for record in (*memory.view.records_at([order for (order,) in rows]), *held)}
-    for claim in memory.standings(records[order] for order in sorted(records)):
-        if claim.state == "proposed" and memory.shows(claim):
-            groups.setdefault((memory.rivals(claim) or [claim])[0].id, []).append(claim)
+    rows = state.view.db.execute(query, (state.view.now - PROPOSAL_LIFE, state.view.last_record))
+    groups: dict[str, list[ClaimState]] = {}
+    held = filter(None, (state.view.record(hold.body["target"]) for hold in state.view.records("type:hold")))
+    records = {record.order: record for record in (*state.view.records_at([order for (order,) in rows]), *held)}
+    for claim in state.claim_states(records[order] for order in sorted(records)):
+        if claim.state == "proposed" and state.claim_visible(claim):
+            groups.setdefault((state.rivals(claim) or [claim])[0].id, []).append(claim)
     return [claim for group in groups.values() for claim in sorted(group, key=lambda claim: claim.authority)]
 
 
-def pending(memory: Memory) -> list[Proposal]:
-    return [proposal(memory, claim) for claim in waiting(memory)]
+def pending(state: FactState) -> list[Proposal]:
+    return [proposal(state, claim) for claim in waiting(state)]
 
 
-def why_not_current(memory: Memory, claim: Standing) -> list[str]:
+def why_not_current(state: FactState, claim: ClaimState) -> list[str]:
     """For an applied value that the field does not hold now: the reason, and what to do."""
-    winner = memory.winner(claim)
+    winner = state.winner(claim)
     if claim.kind != "PATCH" or not claim.in_force or winner is claim:
         return []
-    if claim.start > memory.on:
+    if claim.start > state.on:
         return [f"It is not in effect yet: it starts {claim.since or claim.said}."]
-    if claim.end <= memory.on or winner is None or not memory.shows(winner):
+    if claim.end <= state.on or winner is None or not state.claim_visible(winner):
         return []
     value = "its unsetting" if winner.value is None else quoted(winner.value)
     return [
         f"It is kept as history, because {value} starts later ({winner.since or winner.said or 'undated'})."
-        f" To make it current, give a later --since, or --corrects {memory.view.short(winner.id)} if that was wrong."
+        f" To make it current, give a later --since, or --corrects {state.view.short(winner.id)} if that was wrong."
     ]
 
 
 def _decided(draft: Draft, id: str, changed: bool) -> Decided:
-    memory = Memory(draft.view)
-    standing = named_claim(memory, id, hidden=True)
-    claim, winner = present(memory, standing), memory.winner(standing)
-    current = present(memory, winner) if winner and winner.value is not None and memory.shows(winner) else None
-    return Decided(id, claim.status, changed, "claim", claim, current, why_not_current(memory, standing))
+    state = FactState(draft.view)
+    standing = named_claim(state, id, hidden=True)
+    claim, winner = present(state, standing), state.winner(standing)
+    current = present(state, winner) if winner and winner.value is not None and state.claim_visible(winner) else None
+    return Decided(id, claim.status, changed, "claim", claim, current, why_not_current(state, standing))
 
 
-def _verdict(memory: Memory, claim: Standing, action: str) -> bool:
+def _verdict(state: FactState, claim: ClaimState, action: str) -> bool:
     """Whether `action` is still to be done. The opposite of an earlier decision is refused."""
-    short = memory.view.short(claim.id)
+    short = state.view.short(claim.id)
     if claim.state == "proposed":
         return True
     if claim.state == "expired":
@@ -164,16 +162,16 @@ def _verdict(memory: Memory, claim: Standing, action: str) -> bool:
 
 
 def confirm(draft: Draft, typed: str, *, force: bool = False, by: str = "owner", reason: str | None = None) -> Decided:
-    memory = Memory(draft.view)
-    claim = named_claim(memory, typed)
-    if not _verdict(memory, claim, "confirm"):
+    state = FactState(draft.view)
+    claim = named_claim(state, typed)
+    if not _verdict(state, claim, "confirm"):
         return _decided(draft, claim.id, False)
     displaces = claim.displaces if claim.held else None  # The other computer has no record of the hold.
-    if _is_stale(memory, claim):
+    if _is_stale(state, claim):
         if not force:
             cause = f"The proposal {draft.view.short(claim.id)} is stale: what it would replace has changed since."
             raise PuError("stale", cause, "See `pu pending`; to apply it anyway, add --force.")
-        displaces = fields.effect(memory.rivals(claim), claim).displaces if claim.kind == "PATCH" else None
+        displaces = fields.effect(state.rivals(claim), claim).displaces if claim.kind == "PATCH" else None
     reason = limits.label(reason, "reason")
     draft.add(
         "decision", target=claim.id, action="confirm", by=by, reason=reason, displaces=displaces, settles=claim.held
@@ -182,16 +180,16 @@ def confirm(draft: Draft, typed: str, *, force: bool = False, by: str = "owner",
 
 
 def reject(draft: Draft, typed: str, *, by: str = "owner", reason: str | None = None) -> Decided:
-    memory = Memory(draft.view)
-    claim = named_claim(memory, typed)
-    if undecided := _verdict(memory, claim, "reject"):
+    state = FactState(draft.view)
+    claim = named_claim(state, typed)
+    if undecided := _verdict(state, claim, "reject"):
         reason = limits.label(reason, "reason")
         draft.add("decision", target=claim.id, action="reject", by=by, reason=reason, settles=claim.held)
     return _decided(draft, claim.id, undecided)
 
 
 def resolve(draft: Draft, typed: str, *, by: str = "owner", reason: str | None = None) -> Decided:
-    flag = named_claim(Memory(draft.view), typed)
+    flag = named_claim(FactState(draft.view), typed)
     if flag.kind != "FLAG" or not flag.in_force:
         raise PuError("not-a-flag", f"{quoted(typed)} is not an open flag.", "`pu replay` shows the open ones.")
     if not flag.resolved:
@@ -199,14 +197,14 @@ def resolve(draft: Draft, typed: str, *, by: str = "owner", reason: str | None =
     return _decided(draft, flag.id, not flag.resolved)
 
 
-def _revertible(memory: Memory, typed: str) -> Record:
+def _revertible(state: FactState, typed: str) -> Record:
     """What an id stands for in `revert`: a decision for its target, a follow-up for the last step taken on it."""
-    view = memory.view
+    view = state.view
     record = view.record(view.resolve(typed))
     if record and record.body["type"] == "decision":
         record = view.record(record.body["target"])
     elif record and record.body["type"] == "followup":
-        steps = memory.active(r for r in view.records(f"of:{record.body['id']}") if r.body["type"] == "step")
+        steps = state.active(r for r in view.records(f"of:{record.body['id']}") if r.body["type"] == "step")
         record = steps[-1] if steps else None
     if record is None or record.body["type"] not in ("claim", *_REVERTIBLE):
         hint = "Claims, names, links, merges and a follow-up's last snooze or close can be."
@@ -218,13 +216,13 @@ def revert(
     draft: Draft, typed: str, *, by: str = "owner", reason: str | None = None, key: str | None = None
 ) -> Decided:
     """Withdraw an applied claim, a name, a link or a merge; or bring back one that was reverted."""
-    memory, key, reason = Memory(draft.view), optional(key, "key"), limits.label(reason, "reason")
+    state, key, reason = FactState(draft.view), optional(key, "key"), limits.label(reason, "reason")
     asked = ["revert", draft.view.resolve(typed)]
     earlier = draft.earlier_result(key, asked)
-    record = _revertible(memory, earlier[0] if earlier else typed)
+    record = _revertible(state, earlier[0] if earlier else typed)
     id = record.body["id"]
-    claim = named_claim(memory, id) if record.body["type"] == "claim" else None
-    active = claim.in_force and not claim.resolved if claim else bool(memory.active([record]))
+    claim = named_claim(state, id) if record.body["type"] == "claim" else None
+    active = claim.in_force and not claim.resolved if claim else bool(state.active([record]))
     if not earlier:
         if claim and not (claim.in_force or claim.state in ("reverted", "withdrawn")):
             hints = {"proposed": "`pu reject` turns a proposal down.", "applied": "Revert the claim that corrected it."}

@@ -3,7 +3,7 @@
 from pu.model import limits
 from pu.model.errors import PuError, UsageError, quoted
 from pu.model.records import Body, Capture
-from pu.store.captures import Words, add_words
+from pu.store.captures import CaptureRequest, add_words
 from pu.store.draft import Draft
 from pu.store.index.view import View
 
@@ -15,7 +15,7 @@ def whole(source: Capture) -> Body:
 def own_words(draft: Draft, text: str, private: bool, role: str | None = None) -> Body:
     """Capture a request's words as its source, and quote them whole. An agent's are marked as relayed."""
     source = add_words(
-        draft, Words(text.encode(), role=role, private=private, via="agent" if draft.view.public else None)
+        draft, CaptureRequest(text.encode(), role=role, private=private, via="agent" if draft.view.public else None)
     )
     return {"capture": source["id"], "start": 0, "size": source["size"], "own": True}
 

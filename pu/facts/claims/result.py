@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from pu.facts.state import Memory
+from pu.facts.state import FactState
 from pu.model import claims
-from pu.model.claims import Standing
+from pu.model.claims import ClaimState
 from pu.model.records import Body
 from pu.model.time import When, utc
 from pu.store.index.view import View
@@ -97,7 +97,7 @@ def quotes(view: View, ranges: Iterable[Body]) -> list[Quote]:
     return found
 
 
-def _reason(claim: Standing) -> str | None:
+def _reason(claim: ClaimState) -> str | None:
     if claim.corrected_by:
         return "corrected"
     if claim.resolved:
@@ -105,19 +105,19 @@ def _reason(claim: Standing) -> str | None:
     return claim.state if claim.state in ("rejected", "reverted", "withdrawn") else None
 
 
-def present(memory: Memory, claim: Standing) -> Claim:
-    body, rivals, winner = claim.body, memory.rivals(claim), memory.winner(claim)
-    status = claims.status(claim, memory.on, winner)
-    entities = memory.entities(body["entities"])
-    found = quotes(memory.view, claim.quotes)
-    remarks = memory.remarks_on(claim)
+def present(state: FactState, claim: ClaimState) -> Claim:
+    body, rivals, winner = claim.body, state.rivals(claim), state.winner(claim)
+    status = claims.status(claim, state.on, winner)
+    entities = state.entities(body["entities"])
+    found = quotes(state.view, claim.quotes)
+    remarks = state.remarks_on(claim)
     date = claim.on or claim.since
-    successor = memory.successor(claim)
+    successor = state.successor(claim)
     return Claim(
         id=claim.id,
         kind=claim.kind,
         status=status,
-        current=memory.is_current(claim),
+        current=state.is_current(claim),
         entity=entities[0].name if entities else "(forgotten)",
         entities=[entity.name for entity in entities],
         entity_ids=[entity.id for entity in entities],
@@ -145,7 +145,7 @@ def present(memory: Memory, claim: Standing) -> Claim:
         superseded_by=successor.id if successor else claim.corrected_by,
         reason=_reason(claim),
         decisions=[
-            Decision(r.body["id"], r.body["action"], r.body["by"], memory.sayable(r.body.get("reason")), utc(r.time))
+            Decision(r.body["id"], r.body["action"], r.body["by"], state.redact(r.body.get("reason")), utc(r.time))
             for r in claim.decisions
         ],
         flags=[Remark(remark.id, remark.value or "") for remark in remarks if remark.kind == "FLAG"],
@@ -155,5 +155,5 @@ def present(memory: Memory, claim: Standing) -> Claim:
     )
 
 
-def present_all(memory: Memory, found: Iterable[Standing]) -> list[Claim]:
-    return [present(memory, claim) for claim in found if memory.shows(claim)]
+def present_all(state: FactState, found: Iterable[ClaimState]) -> list[Claim]:
+    return [present(state, claim) for claim in found if state.claim_visible(claim)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pu.facts.claims.request import choice, required, several
-from pu.facts.state import Memory, looks_like_id
+from pu.facts.state import FactState, looks_like_id
 from pu.model import limits
 from pu.model.entities import Entity
 from pu.model.errors import PuError, quoted
@@ -46,7 +46,7 @@ def make_at_names(draft: Draft, text: str, private: bool) -> list[str]:
     """Make an entity for each @Name that is new, and return remarks about them."""
     remarks: list[str] = []
     for name in at_names(text):
-        if not Memory(draft.view).called(name):
+        if not FactState(draft.view).find_entities(name):
             _create(draft, name, remarks, private=private)
     return remarks
 
@@ -54,7 +54,7 @@ def make_at_names(draft: Draft, text: str, private: bool) -> list[str]:
 def _create(draft: Draft, name: str, remarks: list[str], kind: str | None = None, *, private: bool) -> Entity:
     if looks_like_id(name) and draft.view.ids(name.lower()):
         raise PuError("bad-name", f"{quoted(name)} is the id of something that is not an entity.", "Give a name.")
-    close = Memory(draft.view).close_to(name)
+    close = FactState(draft.view).close_to(name)
     body = draft.add("entity", name=name, entity_type=kind, private=bool(private))
     if close:
         known = " and ".join(quoted(entity.name) for entity in close)
@@ -66,7 +66,7 @@ def _create(draft: Draft, name: str, remarks: list[str], kind: str | None = None
 def ensure(draft: Draft, name: str, remarks: list[str], *, private: bool = False) -> Entity:
     """The entity with this name, made now if there is none."""
     name = name[1:].strip("{} ") or name if name.startswith("@") else name
-    if found := Memory(draft.view).one_called(name, hidden=True):
+    if found := FactState(draft.view).find_entity(name, hidden=True):
         return found
     if private:
         remarks.append(f"The new entity {quoted(name)} is private too: agents see nothing that names it.")
@@ -74,9 +74,9 @@ def ensure(draft: Draft, name: str, remarks: list[str], *, private: bool = False
 
 
 def _named(draft: Draft, id: str, entity: Entity, changed: bool, remarks: list[str]) -> Named:
-    memory = Memory(draft.view)
-    now = memory.entity(entity.id) or entity
-    if not memory.shown([now]):
+    state = FactState(draft.view)
+    now = state.entity(entity.id) or entity
+    if not state.visible_entities([now]):
         raise PuError("bad-name", "That name is not open to an agent.", "Leave it to the owner.")
     return Named(id, now.name, changed, now, remarks)
 
@@ -84,8 +84,8 @@ def _named(draft: Draft, id: str, entity: Entity, changed: bool, remarks: list[s
 def _add_name(draft: Draft, entity: Entity, name: str, remarks: list[str], *, primary: bool = False) -> str:
     if name_key(name) in OWNER_NAMES and entity.id != ME:
         raise PuError("bad-name", f"{quoted(name)} always means you.", "To say that this is you, merge it into `me`.")
-    memory = Memory(draft.view)
-    for other in memory.shown(memory.called(name)):
+    state = FactState(draft.view)
+    for other in state.visible_entities(state.find_entities(name)):
         if other.id != entity.id:
             remarks.append(f"{quoted(name)} now fits two: it also names {other.name} ({draft.view.short(other.id)}).")
     return str(draft.add("name", entity=entity.id, name=name, primary=primary)["id"])
@@ -100,13 +100,15 @@ def _add_aliases(draft: Draft, entity: Entity, aliases: Sequence[str], remarks: 
 def add(draft: Draft, name: str, kind: str | None, aliases: Sequence[str], private: bool) -> Named:
     """Make an entity, or fill in the one of that name. One of another type is a namesake, and is left alone."""
     name, kind = required(name, "name"), None if kind is None else choice(kind, ENTITY_TYPES, "entity type")
-    memory, before = Memory(draft.view), draft.view.last_record
+    state, before = FactState(draft.view), draft.view.last_record
     remarks: list[str] = []
-    fitting = [entity for entity in memory.called(name) if not kind or entity.type in (None, kind) or entity.id == ME]
+    fitting = [
+        entity for entity in state.find_entities(name) if not kind or entity.type in (None, kind) or entity.id == ME
+    ]
     if not fitting:
         entity = _create(draft, name, remarks, kind, private=private)
     else:
-        entity = fitting[0] if len(fitting) == 1 else memory.named(name)
+        entity = fitting[0] if len(fitting) == 1 else state.require_entity(name)
         if (kind and not entity.type) or (private and not entity.private):
             trait = draft.add("trait", entity=entity.id, entity_type=kind, private=bool(private))
             if private and not entity.private:
@@ -116,7 +118,7 @@ def add(draft: Draft, name: str, kind: str | None, aliases: Sequence[str], priva
 
 
 def alias(draft: Draft, name: str, aliases: Sequence[str]) -> Named:
-    entity = Memory(draft.view).named(name)
+    entity = FactState(draft.view).require_entity(name)
     remarks: list[str] = []
     ids = _add_aliases(draft, entity, aliases, remarks)
     return _named(draft, ids[-1] if ids else entity.id, entity, bool(ids), remarks)
@@ -124,14 +126,14 @@ def alias(draft: Draft, name: str, aliases: Sequence[str]) -> Named:
 
 def rename(draft: Draft, name: str, new_name: str) -> Named:
     """The old name stays as an alias."""
-    entity, new_name = Memory(draft.view).named(name), required(new_name, "name")
+    entity, new_name = FactState(draft.view).require_entity(name), required(new_name, "name")
     remarks: list[str] = []
     id = entity.id if entity.name == new_name else _add_name(draft, entity, new_name, remarks, primary=True)
     return _named(draft, id, entity, id != entity.id, remarks)
 
 
 def retype(draft: Draft, name: str, kind: str) -> Named:
-    entity, kind = Memory(draft.view).named(name), choice(kind, ENTITY_TYPES, "entity type")
+    entity, kind = FactState(draft.view).require_entity(name), choice(kind, ENTITY_TYPES, "entity type")
     if entity.id == ME and kind != "person":
         raise PuError("bad-type", "`me` is always a person.", "Name another entity.")
     id = entity.id if entity.type == kind else draft.add("trait", entity=entity.id, entity_type=kind)["id"]
@@ -143,9 +145,9 @@ def link(draft: Draft, first: str, second: str, label: str | None) -> Named:
     a, b = (ensure(draft, required(name, "name"), remarks) for name in (first, second))
     if a.id == b.id:
         raise PuError("same-entity", f"{quoted(first)} and {quoted(second)} are the same entity.", "Name two.")
-    memory, label = Memory(draft.view), limits.label(label, "label")
-    for record in memory.active(draft.view.records(*(f"link:{id}" for id in a.ids))):
-        ends = memory.entities(record.body["entities"])
+    state, label = FactState(draft.view), limits.label(label, "label")
+    for record in state.active(draft.view.records(*(f"link:{id}" for id in a.ids))):
+        ends = state.entities(record.body["entities"])
         if record.body.get("label") == label and (ends == [a, b] or (ends == [b, a] and not label)):
             return _named(draft, record.body["id"], a, False, remarks)
     return _named(draft, draft.add("link", entities=[a.id, b.id], label=label)["id"], a, True, remarks)
@@ -153,15 +155,15 @@ def link(draft: Draft, first: str, second: str, label: str | None) -> Named:
 
 def merge(draft: Draft, name: str, into: str) -> Named:
     """The first entity becomes part of the second, whose name it takes. The owner always stays `me`."""
-    memory = Memory(draft.view)
-    absorbed, survivor = memory.named(name), memory.named(into)
+    state = FactState(draft.view)
+    absorbed, survivor = state.require_entity(name), state.require_entity(into)
     if absorbed.id == survivor.id:
         return _named(draft, survivor.id, survivor, False, [])
     ours, theirs = (
         {
-            memory.field_group(c.body["field"])[0]: c
-            for c in memory.about(entity)
-            if c.kind == "PATCH" and c.value and memory.is_current(c) and memory.shows(c)
+            state.field_group(c.body["field"])[0]: c
+            for c in state.about(entity)
+            if c.kind == "PATCH" and c.value and state.is_current(c) and state.claim_visible(c)
         }
         for entity in (absorbed, survivor)
     )
@@ -177,6 +179,6 @@ def merge(draft: Draft, name: str, into: str) -> Named:
 def alias_field(draft: Draft, field: str, other: str) -> str | None:
     """Make two field names one field. Returns the new record's id, or None if they were one already."""
     field, other = required(field, "field name"), required(other, "field name")
-    if field_key(other) in Memory(draft.view).field_group(field):
+    if field_key(other) in FactState(draft.view).field_group(field):
         return None
     return str(draft.add("field", field=field, alias=other)["id"])

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pu.facts.state import Memory
+from pu.facts.state import FactState
 from pu.model.entities import Entity
 
 
@@ -14,11 +14,11 @@ class Link(NamedTuple):
     outward: bool  # Whether the label reads from this entity to the other.
 
 
-def links_of(memory: Memory, entity: Entity) -> list[Link]:
+def links_of(state: FactState, entity: Entity) -> list[Link]:
     found = []
-    for record in memory.active(memory.view.records(*(f"link:{id}" for id in entity.ids))):
-        ends = memory.entities(record.body["entities"])
-        if len(ends) == 2 and memory.may_show(record):
+    for record in state.active(state.view.records(*(f"link:{id}" for id in entity.ids))):
+        ends = state.entities(record.body["entities"])
+        if len(ends) == 2 and state.record_visible(record):
             outward = ends[0].id == entity.id
             found.append(
                 Link(record.body["id"], ends[outward].name, ends[outward].id, record.body.get("label"), outward)

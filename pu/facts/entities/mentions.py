@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from pu.facts.state import Memory
+from pu.facts.state import FactState
 from pu.model.entities import Entity
 from pu.model.names import OWNER_NAMES, name_key
 from pu.model.records import Capture
@@ -69,33 +69,35 @@ def _with_all(view: View, wanted: list[str]) -> Sequence[int]:
     return positions(holding_all(view.postings_of(wanted).values())) if wanted else []
 
 
-def candidates(memory: Memory, entity: Entity) -> tuple[set[int], set[int]]:
+def candidates(state: FactState, entity: Entity) -> tuple[set[int], set[int]]:
     """The positions of the captures that may name an entity, and of those that its claims and follow-ups quote."""
-    view = memory.view
+    view = state.view
     named = {position for name in spoken_names(entity) for position in holding(view, name)}
-    sources = {quote["capture"] for claim in memory.about(entity) for quote in claim.quotes}
+    sources = {quote["capture"] for claim in state.about(entity) for quote in claim.quotes}
     loops = view.records(*(f"followup:{id}" for id in entity.ids))
     sources.update(quote["capture"] for loop in loops for quote in loop.body["quotes"])
     return named, {position for position in map(view.position, sources) if position is not None}
 
 
-def linked(memory: Memory, entity: Entity, condition: str = "1", values: tuple[object, ...] = ()) -> Iterator[Capture]:
+def linked(
+    state: FactState, entity: Entity, condition: str = "1", values: tuple[object, ...] = ()
+) -> Iterator[Capture]:
     """The captures that name an entity or are quoted about it, and meet an SQL condition; the latest said first."""
-    named, quoted = candidates(memory, entity)
+    named, quoted = candidates(state, entity)
     is_named = names_in(spoken_names(entity))
     among = f"n IN ({','.join(map(str, named | quoted))}) AND {condition}"
-    found = memory.view.select(among, values, "+moment DESC, n DESC")
+    found = state.view.select(among, values, "+moment DESC, n DESC")
     return (capture for capture in found if capture.position in quoted or is_named(capture.text or capture.name or ""))
 
 
-def named_in(memory: Memory, text: str) -> list[Entity]:
+def named_in(state: FactState, text: str) -> list[Entity]:
     """The entities that a text names. Of two overlapping names, such as Mei and Mei Lin, the longer counts."""
     present = set(terms(text[:20_000]))
     found: dict[str, list[Entity]] = {}
-    for record in memory.view.records(*(f"name-mark:{term}" for term in present)):
+    for record in state.view.records(*(f"name-mark:{term}" for term in present)):
         name = record.body["name"]
         if present.issuperset(terms(name)) and names_in([name])(text):
-            entity = memory.entity(str(record.body.get("entity", record.body["id"])))
+            entity = state.entity(str(record.body.get("entity", record.body["id"])))
             if entity and name_key(name) in map(name_key, spoken_names(entity)):
                 found.setdefault(fold(name_key(name)), []).append(entity)
     rest = fold(name_key(text))
@@ -104,4 +106,4 @@ def named_in(memory: Memory, text: str) -> list[Entity]:
         if name in rest:
             rest = rest.replace(name, " ")
             entities.update((entity.id, entity) for entity in found[name])
-    return memory.shown(entities.values())
+    return state.visible_entities(entities.values())

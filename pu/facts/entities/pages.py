@@ -11,8 +11,8 @@ from pu.facts.claims.result import Claim, present, present_all
 from pu.facts.entities import mentions
 from pu.facts.entities.links import Link, links_of
 from pu.facts.followups import Followup
-from pu.facts.replay import Picture
-from pu.facts.state import Memory
+from pu.facts.replay import EntityState
+from pu.facts.state import FactState
 from pu.model.entities import Entity
 from pu.model.errors import NotFoundError, PuError, quoted
 from pu.model.names import name_key
@@ -30,7 +30,7 @@ class Name(NamedTuple):
 
 
 class EntityPage(NamedTuple):
-    entity: Picture
+    entity: EntityState
     names: list[Name]
     captures: list[Capture]  # The latest that name it, or are quoted about it.
 
@@ -54,83 +54,83 @@ class Stored(NamedTuple):
     body: Body
 
 
-def listed(memory: Memory, kind: str | None, where: Mapping[str, str]) -> list[Entity]:
+def listed(state: FactState, kind: str | None, where: Mapping[str, str]) -> list[Entity]:
     """Entities by name; only those of a type, and whose fields have these values, in any case."""
-    found = replay.chosen(memory, None)
+    found = replay.chosen(state, None)
     if kind is not None:
         kind = choice(kind, ENTITY_TYPES, "entity type")
         found = [entity for entity in found if entity.type == kind]
     for field, value in where.items():
-        claims = memory.claims(*(f"fields:{key}" for key in memory.field_group(field)))
+        claims = state.claims(*(f"fields:{key}" for key in state.field_group(field)))
         equal = (c for c in claims if c.kind == "PATCH" and c.value and name_key(c.value) == name_key(value))
-        holders = {c.body["entities"][0] for c in equal if memory.is_current(c) and memory.shows(c)}
+        holders = {c.body["entities"][0] for c in equal if state.is_current(c) and state.claim_visible(c)}
         found = [entity for entity in found if not holders.isdisjoint(entity.ids)]
     return sorted(found, key=lambda entity: (entity.id != ME, name_key(entity.name)))
 
 
-def page(memory: Memory, entity: Entity) -> EntityPage:
-    records = memory.active(memory.view.records(*(f"entity:{id}" for id in entity.ids)))
+def page(state: FactState, entity: Entity) -> EntityPage:
+    records = state.active(state.view.records(*(f"entity:{id}" for id in entity.ids)))
     called = {record.body["id"]: record.body["name"] for record in records if record.body["type"] == "entity"}
     names = [
         Name(body["id"], body["type"], body.get("name") or called.get(body["entity"], "me"))
         for body in (record.body for record in records)
         if body["type"] in ("name", "merge")
     ]
-    return EntityPage(replay.picture(memory, entity), names, list(islice(mentions.linked(memory, entity), _CAPTURES)))
+    return EntityPage(replay.picture(state, entity), names, list(islice(mentions.linked(state, entity), _CAPTURES)))
 
 
-def card(memory: Memory, first: str, second: str) -> Card:
-    a, b = memory.named(first), memory.named(second)
+def card(state: FactState, first: str, second: str) -> Card:
+    a, b = state.require_entity(first), state.require_entity(second)
     if a.id == b.id:
         raise PuError("same-entity", f"{quoted(first)} and {quoted(second)} are the same entity.", "Name two.")
     joint, values = {}, []
     for one, other in ((a, b), (b, a)):
         names_other = mentions.names_in(mentions.spoken_names(other))
-        current = [c for c in memory.about(one) if memory.is_current(c) and c.value and memory.shows(c)]
+        current = [c for c in state.about(one) if state.is_current(c) and c.value and state.claim_visible(c)]
         for claim in (claim for claim in current if claim.kind in ("PATCH", "ASSERT")):
             if not set(other.ids).isdisjoint(claim.body["entities"]) or names_other(claim.value or ""):
                 joint[claim.record.order] = claim
-        values.append({memory.field_group(c.body["field"])[0]: c for c in current if c.kind == "PATCH"})
+        values.append({state.field_group(c.body["field"])[0]: c for c in current if c.kind == "PATCH"})
     shared = {
         claim.body["field"]: claim.value or ""
         for key, claim in values[0].items()
         if key in values[1] and name_key(claim.value or "") == name_key(values[1][key].value or "")
     }
-    links, theirs = links_of(memory, a), {link.entity_id for link in links_of(memory, b)}
-    loops = memory.view.records(*(f"followup:{id}" for id in a.ids))
+    links, theirs = links_of(state, a), {link.entity_id for link in links_of(state, b)}
+    loops = state.view.records(*(f"followup:{id}" for id in a.ids))
     return Card(
         [a, b],
         [link for link in links if link.entity_id == b.id],
         shared,
         list(dict.fromkeys(link.entity for link in links if link.entity_id in theirs)),
-        replay.by_layer(present_all(memory, (joint[order] for order in sorted(joint)))),
-        followups.among(memory, [loop for loop in loops if not set(b.ids).isdisjoint(loop.body["entities"])]),
-        _together(memory, *((b, a) if b.id == ME else (a, b))),
+        replay.by_layer(present_all(state, (joint[order] for order in sorted(joint)))),
+        followups.among(state, [loop for loop in loops if not set(b.ids).isdisjoint(loop.body["entities"])]),
+        _together(state, *((b, a) if b.id == ME else (a, b))),
     )
 
 
-def _together(memory: Memory, a: Entity, b: Entity) -> list[Capture]:
+def _together(state: FactState, a: Entity, b: Entity) -> list[Capture]:
     """The latest captures linked to both. The owner is in everything that they said."""
     if a.id == ME:
-        return list(islice(mentions.linked(memory, b, "role = 'user'"), _CAPTURES))
-    named, cited = mentions.candidates(memory, a)
+        return list(islice(mentions.linked(state, b, "role = 'user'"), _CAPTURES))
+    named, cited = mentions.candidates(state, a)
     names_a = mentions.names_in(mentions.spoken_names(a))
-    both = mentions.linked(memory, b, f"n IN ({','.join(map(str, named | cited))})")
+    both = mentions.linked(state, b, f"n IN ({','.join(map(str, named | cited))})")
     return list(islice((c for c in both if c.position in cited or names_a(c.text or "")), _CAPTURES))
 
 
-def show(memory: Memory, typed: str) -> Capture | Claim | EntityPage | Followup | Stored:
-    view = memory.view
+def show(state: FactState, typed: str) -> Capture | Claim | EntityPage | Followup | Stored:
+    view = state.view
     id = view.resolve(typed)
     if capture := view.capture(id):
         return capture
-    if (claim := memory.claim(id)) and memory.shows(claim):
-        return present(memory, claim)
-    if entities := memory.shown(memory.entities([id])):
-        return page(memory, entities[0])
+    if (claim := state.claim(id)) and state.claim_visible(claim):
+        return present(state, claim)
+    if entities := state.visible_entities(state.entities([id])):
+        return page(state, entities[0])
     record = view.record(id)
-    if record and record.body["type"] == "followup" and memory.may_show(record):
-        return followups.among(memory, [record], closed=True)[0]
+    if record and record.body["type"] == "followup" and state.record_visible(record):
+        return followups.among(state, [record], closed=True)[0]
     if record is None or view.public:
         raise NotFoundError("not-found", f"No record has the id {quoted(typed)}.", "Check the id.")
     body = {name: value for name, value in record.body.items() if name not in ("id", "type", "salt")}

@@ -3,7 +3,7 @@
 from pu.facts.claims import write
 from pu.facts.claims.request import Request
 from pu.facts.entities import edit
-from pu.facts.state import Memory
+from pu.facts.state import FactState
 from pu.importers.message import Card
 from pu.model.errors import PuError
 from pu.store.draft import Draft
@@ -11,7 +11,7 @@ from pu.store.draft import Draft
 
 def claim(draft: Draft, card: Card, capture: str, private: bool) -> tuple[list[str], list[str]]:
     """Returns the statuses of the new claims, and remarks. A value that differs from the one held is only proposed."""
-    people = [entity for entity in Memory(draft.view).called(card.name) if entity.type in (None, "person")]
+    people = [entity for entity in FactState(draft.view).find_entities(card.name) if entity.type in (None, "person")]
     if len(people) > 1:
         return [], [f"{card.name} fits more than one person, so that card is kept without claims."]
     statuses, remarks = [], []

@@ -9,7 +9,7 @@ from pu.importers.message import Message, Notice, Reading, Skipped
 from pu.importers.readers.source import Source
 from pu.model import limits
 from pu.model.errors import PuError
-from pu.model.message_identity import heard, identity, numbered
+from pu.model.message_identity import hook_identity, identity, with_occurrence
 from pu.store import location
 from pu.store.import_state import Known
 
@@ -82,7 +82,7 @@ def rows(number: int, file: File, reading: Reading, choices: Choices, known: Kno
 
     def counted(found: bytes) -> bytes:
         occurrences[found] += 1
-        return numbered(found, occurrences[found])
+        return with_occurrence(found, occurrences[found])
 
     for item in reading.items:
         if isinstance(item, Skipped):
@@ -109,7 +109,11 @@ def rows(number: int, file: File, reading: Reading, choices: Choices, known: Kno
             fields, data, extra = _exact(file, *item.exact)
             found = bytes.fromhex(fields.get("identity") or fields["id"])
         reason = known.reason_to_skip(found) or ("over the limit for a text" if len(data) > limits.TEXT_BYTES else None)
-        if gated and item.role == "user" and (by_hook := known.reason_to_skip(counted(heard(item.session, safe)))):
+        if (
+            gated
+            and item.role == "user"
+            and (by_hook := known.reason_to_skip(counted(hook_identity(item.session, safe))))
+        ):
             reason = reason or by_hook.replace("already imported", "already captured")
         if gate:
             unwanted, fields["tier"] = gate.judge(item)

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from pu.facts.claims import salience
-from pu.facts.state import Memory
+from pu.facts.state import FactState
 from pu.model.errors import NotFoundError, quoted
 from pu.model.time import utc
 from pu.store.draft import Draft
@@ -48,7 +48,7 @@ def imports(view: View) -> list[Import]:
 
 
 def undo(draft: Draft, typed: str, dry_run: bool) -> Undone:
-    view, memory = draft.view, Memory(draft.view)
+    view, state = draft.view, FactState(draft.view)
     batch = view.resolve(typed)
     record = view.record(batch)
     if record is None or record.body["type"] != "batch":
@@ -58,7 +58,7 @@ def undo(draft: Draft, typed: str, dry_run: bool) -> Undone:
     cited = "EXISTS (SELECT 1 FROM subjects WHERE key = 'source:' || captures.id)"
     sources = [capture.id for capture in view.select(f"batch = ? AND {cited}", (batch,), text=False)]
     withdrawn = 0
-    for claim in {claim.id: claim for id in sources for claim in salience.resting_on(memory, id)}.values():
+    for claim in {claim.id: claim for id in sources for claim in salience.resting_on(state, id)}.values():
         standing = filter(None, (view.capture(quote["capture"], text=False) for quote in claim.quotes))
         if claim.state in ("applied", "proposed") and all(capture.batch == batch for capture in standing):
             draft.add("decision", target=claim.id, action="withdraw", by="owner", reason="its import was undone")

@@ -201,7 +201,7 @@ class Batch:
             self.added += len(new)
         else:
             try:
-                with self.store.doing("write to"):
+                with self.store.storage_errors("write to"):
                     for number in dict.fromkeys(row[0] for row in rows):
                         self._prepare(number)
                     attached = {

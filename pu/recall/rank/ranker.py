@@ -3,8 +3,8 @@
 from math import exp, sqrt
 from typing import NamedTuple
 
-from pu.facts.state import Memory
-from pu.model.claims import Standing
+from pu.facts.state import FactState
+from pu.model.claims import ClaimState
 from pu.model.records import Capture
 from pu.recall import hits
 from pu.recall.associations import Graph
@@ -52,11 +52,11 @@ def term_weights(question: Question) -> dict[str, float]:
     return {term: match.weight for match in reversed(question.matches) for term in match.terms}
 
 
-class _Field:
+class _CandidatePool:
     """The candidates of one question. Only those that come near the top are read."""
 
-    def __init__(self, memory: Memory, question: Question, signals: dict[int, Signals]) -> None:
-        self._memory, self._phrases = memory, Phrases(question)
+    def __init__(self, state: FactState, question: Question, signals: dict[int, Signals]) -> None:
+        self._state, self._phrases = state, Phrases(question)
         self.signals = signals
         self.scores = {position: score(found) for position, found in signals.items()}
         self._captures: dict[int, Capture | None] = {}
@@ -69,11 +69,11 @@ class _Field:
         """Those that may be given: not a damaged one, nor one whose correction is a candidate too."""
         from pu.recall.rank import claim_signals
 
-        view = self._memory.view
+        view = self._state.view
         for capture in view.captures(position for position in positions if position not in self._captures):
             corrected = any(position in self.signals for position in view.related("corrects", capture.id))
             self._captures[capture.position] = None if capture.damaged or corrected else capture
-            judged = claim_signals.signals(self._memory, capture) if view.has_judgements() else {}
+            judged = claim_signals.signals(self._state, capture) if view.has_judgements() else {}
             self.add(capture.position, {"phrase": self._phrases.share(hits.words_of(capture)), **judged})
         return [found for position in positions if (found := self._captures.get(position))]
 
@@ -95,7 +95,7 @@ class _Field:
             self.add(position, {"fact": max(1, behind / WEIGHTS["fact"] + 0.01)})
 
 
-def _walk(memory: Memory, question: Question, field: _Field, leaders: list[Capture]) -> tuple[Graph, Walk]:
+def _walk(state: FactState, question: Question, field: _CandidatePool, leaders: list[Capture]) -> tuple[Graph, Walk]:
     """Walk from the best hits and the question's entities, and credit the candidates that are reached."""
     weights, scores = term_weights(question), field.scores
     passages = {capture.position: (capture, hits.passage(capture, weights)) for capture in leaders}
@@ -103,7 +103,7 @@ def _walk(memory: Memory, question: Question, field: _Field, leaders: list[Captu
     entities = question.entities[:_SEEDS]
     share = max(sum(seeds.values()), 1) / max(len(entities), 1)
     seeds |= {("entity", entity.id): share for entity in entities}
-    graph = Graph(memory, passages, set(question.terms))
+    graph = Graph(state, passages, set(question.terms))
     walk = graph.walk(seeds)
     ranks = ((int(key), value) for (kind, key), value in walk.rank.items() if kind == "capture")
     reached = {p: sqrt(min(value / _WELL_REACHED, 1)) for p, value in ranks if p in scores and p not in passages}
@@ -114,29 +114,29 @@ def _walk(memory: Memory, question: Question, field: _Field, leaders: list[Captu
 
 
 def rank(
-    memory: Memory, question: Question, facts: list[Standing], span: tuple[int, int] | None, count: int
+    state: FactState, question: Question, facts: list[ClaimState], span: tuple[int, int] | None, count: int
 ) -> Ranking:
     """The best `count` captures. The sources of `facts` count as matching, whatever their words."""
     from pu.recall.rank import claim_signals
 
-    view = memory.view
+    view = state.view
     allowed = permitted(view, span)
     dating = Dating(view, question.periods) if question.periods else None
     scorer = Scorer(view, question, dating)
     found = bm25.find(question, scorer.shape, dating, allowed if span else None, max(_CANDIDATES, 2 * count))
     found += [position + step for position in found[:_WITH_TURNS] for step in scorer.turns(position, (-1, 1, 2))]
     found += scorer.complete[-_COMPLETE:]
-    sources = [claim_signals.sources(memory, fact, set(terms(question.plain))) for fact in facts]
+    sources = [claim_signals.sources(state, fact, set(terms(question.plain))) for fact in facts]
     wanted = {position for current, earlier in sources for position in current | earlier}
     found = [p for p in dict.fromkeys([*found, *sorted(wanted)]) if allowed is None or allowed(p)]
-    field = _Field(memory, question, scorer.signals(found, wanted))
+    field = _CandidatePool(state, question, scorer.signals(found, wanted))
     for current, earlier in sources:
         field.favour(current, earlier)
-    graph, walk = _walk(memory, question, field, field.best(max(_READ, count))[:_SEEDS])
+    graph, walk = _walk(state, question, field, field.best(max(_READ, count))[:_SEEDS])
     best = [Ranked(capture, field.signals[capture.position]) for capture in field.best(count)]
     return Ranking(best, field.signals, graph, walk)
 
 
-def as_hit(memory: Memory, ranked: Ranked, question: Question, width: int = hits.WIDTH) -> Hit:
-    found = hits.hit(memory, ranked.capture, term_weights(question), width)
+def as_hit(state: FactState, ranked: Ranked, question: Question, width: int = hits.WIDTH) -> Hit:
+    found = hits.hit(state, ranked.capture, term_weights(question), width)
     return found._replace(score=round(score(ranked.signals), 3))

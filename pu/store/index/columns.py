@@ -10,7 +10,7 @@ _WITHIN = (1 << CHUNK) - 1
 _SPARSE = ("at", "speaker", "length")
 
 
-class Shelf:
+class ColumnCache:
     """What has been read of the columns while the ledger had one head. Threads may share it."""
 
     def __init__(self) -> None:
@@ -25,9 +25,9 @@ def _malformed() -> sqlite3.DatabaseError:
 class Column:
     """One value for each capture, by position. A chunk is read when it is first needed."""
 
-    def __init__(self, db: sqlite3.Connection, captures: int, shelf: Shelf, name: str) -> None:
-        self._db, self._captures, self._shelf, self._name = db, captures, shelf, name
-        self._chunks = shelf.chunks[name]
+    def __init__(self, db: sqlite3.Connection, captures: int, column_cache: ColumnCache, name: str) -> None:
+        self._db, self._captures, self._column_cache, self._name = db, captures, column_cache, name
+        self._chunks = column_cache.chunks[name]
 
     def _read(self, names: Sequence[str], first: int, last: int) -> None:
         query = f"SELECT chunk, {', '.join(names)} FROM columns WHERE chunk BETWEEN ? AND ?"
@@ -38,7 +38,7 @@ class Column:
                 values = unpack(COLUMNS[name], [piece])
                 if len(values) < min(self._captures - (chunk << CHUNK), 1 << CHUNK):
                     raise _malformed()
-                self._shelf.chunks[name][chunk] = values
+                self._column_cache.chunks[name][chunk] = values
         if rows != last + 1 - first:
             raise _malformed()
 
@@ -62,13 +62,13 @@ class Column:
 
 
 class Columns:
-    def __init__(self, db: sqlite3.Connection, captures: int, shelf: Shelf) -> None:
-        self.at = Column(db, captures, shelf, "at")
-        self.speaker = Column(db, captures, shelf, "speaker")  # The `code` of the name.
-        self.length = Column(db, captures, shelf, "length")  # In terms, up to the most that two bytes hold.
-        if shelf.flags is None:
+    def __init__(self, db: sqlite3.Connection, captures: int, column_cache: ColumnCache) -> None:
+        self.at = Column(db, captures, column_cache, "at")
+        self.speaker = Column(db, captures, column_cache, "speaker")  # The `code` of the name.
+        self.length = Column(db, captures, column_cache, "length")  # In terms, up to the most that two bytes hold.
+        if column_cache.flags is None:
             flags = unpack("B", [piece for (piece,) in db.execute("SELECT flags FROM columns ORDER BY chunk")])
             if len(flags) < captures:
                 raise _malformed()
-            shelf.flags = flags
-        self.flags = shelf.flags
+            column_cache.flags = flags
+        self.flags = column_cache.flags

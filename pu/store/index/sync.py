@@ -13,7 +13,7 @@ from pu.store import ledger, lines, platform
 from pu.store.blobs import Reader
 from pu.store.index import schema
 from pu.store.index.schema import State
-from pu.store.index.writer import Indexer
+from pu.store.index.writer import IndexWriter
 from pu.store.ledger import Segment
 from pu.store.recovery.lost_blobs import StandIns
 
@@ -87,7 +87,7 @@ def catch_up(db: sqlite3.Connection, state: State, folder: str, segments: list[S
     state.tombstones = list(dict.fromkeys(state.tombstones + erasures.ids))
     state.earlier |= erasures.earlier()
     reader.earlier = state.earlier
-    indexer, stand_ins = Indexer(db, state, reader), StandIns(reader, folder, segments)
+    indexer, stand_ins = IndexWriter(db, state, reader), StandIns(reader, folder, segments)
     db.execute("PRAGMA cache_size = -32000")
     db.execute("BEGIN IMMEDIATE")
     for segment, seen in list(_pending(state, segments)):
@@ -110,7 +110,7 @@ def catch_up(db: sqlite3.Connection, state: State, folder: str, segments: list[S
 
 
 def _add(
-    indexer: Indexer, state: State, transaction: lines.Transaction, erasures: Erasures, stand_ins: StandIns
+    indexer: IndexWriter, state: State, transaction: lines.Transaction, erasures: Erasures, stand_ins: StandIns
 ) -> bool:
     """Index one transaction, and say whether all its records were well formed."""
     kept, sound = [], True

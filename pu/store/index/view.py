@@ -13,7 +13,7 @@ from pu.model.records import SHORT_ID, Capture, Record
 from pu.model.time import decode_when, utc
 from pu.store.blobs import Reader
 from pu.store.index import postings
-from pu.store.index.columns import Columns, Shelf
+from pu.store.index.columns import ColumnCache, Columns
 from pu.store.index.postings import Postings
 from pu.store.index.schema import ID_BLOCK, VARIABLES, State, marks, unsealed
 
@@ -43,7 +43,7 @@ class View:
         self.public = False  # Whether an agent is reading, so that nothing private may be given.
         self.hidden = bytearray()  # By position, 1 for a capture that is passed over; empty if none is.
         self.private_entities: set[str] = set()
-        self.shelf: dict[object, Shelf] = {}  # Given by the store, it outlasts this view.
+        self.column_cache: dict[object, ColumnCache] = {}  # Given by the store, it outlasts this view.
         self._runs: list[range] | None = None
         self._size: tuple[int, float] | None = None
         self._kinds: dict[tuple[str, int], bool] = {}
@@ -122,7 +122,7 @@ class View:
         """Whether there is any record of this type. It spares a look-up for each candidate of a question."""
         key = (kind, self.last_record)
         if key not in self._kinds:
-            self._kinds[key] = bool(self.orders(f"type:{kind}", 1))
+            self._kinds[key] = bool(self.record_numbers(f"type:{kind}", 1))
         return self._kinds[key]
 
     def counts_near(self, position: int, terms: Sequence[str]) -> dict[str, int]:
@@ -137,10 +137,10 @@ class View:
     def columns(self) -> Columns:
         if self._columns is None:
             key = (self.state.head, self.state.captures)
-            shelf = self.shelf.get(key) or Shelf()
-            self.shelf.clear()
-            self.shelf[key] = shelf
-            self._columns = Columns(self.db, self.count, shelf)
+            column_cache = self.column_cache.get(key) or ColumnCache()
+            self.column_cache.clear()
+            self.column_cache[key] = column_cache
+            self._columns = Columns(self.db, self.count, column_cache)
         return self._columns
 
     def select(
@@ -202,7 +202,7 @@ class View:
             rows.update((row[0], row) for row in self.db.execute(query, (*some, self.last_record)))
         return [_record(rows[order]) for order in sorted(rows)]
 
-    def orders(self, key: str, latest: int = -1, also: Sequence[str] = ()) -> list[int]:
+    def record_numbers(self, key: str, latest: int = -1, also: Sequence[str] = ()) -> list[int]:
         """Where the records under `key` are, latest first; given `also`, only those filed under one of these too."""
         others = also[:VARIABLES]
         both = f"AND EXISTS (SELECT 1 FROM subjects WHERE key IN ({marks(others)}) AND r = s.r)" if also else ""

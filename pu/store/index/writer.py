@@ -20,7 +20,7 @@ _RELATIONS = ("corrects", "derived_from", "attached_to")
 _ROLE_FLAGS = {"assistant": postings.ASSISTANT, "derived": postings.DERIVED}
 
 
-class Indexer:
+class IndexWriter:
     """Adds records inside the caller's SQLite transaction, and keeps `state` in step."""
 
     def __init__(self, db: sqlite3.Connection, state: State, reader: Reader) -> None:

@@ -41,7 +41,7 @@ class Repaired(NamedTuple):
 
 def repair(store: Store) -> Repaired:
     """An archive that passes validation is not touched. Each file is replaced whole, so a killed repair is repeated."""
-    with store.doing("repair"):
+    with store.storage_errors("repair"):
         donors = _donors(store)
         before = validate(store) if store.exists() or not donors else None
         if before and before.status != "failed":

@@ -58,7 +58,7 @@ def restore(store: Store, path: str, *, scope: str = "data", apply: bool = False
     """Nothing is written before the whole snapshot is verified. If killed, it leaves the old archive or the new."""
     if scope not in SCOPES:
         raise UsageError("usage", f"There is no scope {quoted(scope)}.", "Choose data, code or all.")
-    with store.doing("restore" if apply else "read"), zip_file.opened(_locate(store, path)) as snapshot:
+    with store.storage_errors("restore" if apply else "read"), zip_file.opened(_locate(store, path)) as snapshot:
         snapshot.verify()
         if scope != "data" and manifest.CODE not in snapshot.manifest.files:
             raise snapshot.refusal(f"it has no {manifest.CODE}")

@@ -36,7 +36,7 @@ manifest.json has the size and SHA-256 of every other file.
 """
 
 
-class Cut(NamedTuple):
+class SnapshotResult(NamedTuple):
     path: str | None  # None if none was due.
     size: int | None
     transactions: int | None
@@ -54,18 +54,18 @@ class Listing(NamedTuple):
     state: str  # "good", "damaged", "diverged" if it holds transactions that the ledger lacks, or "other-archive".
 
 
-def cut(store: Store, to: str | None = None, *, if_due: bool = False, keep: int | None = None) -> Cut:
+def cut(store: Store, to: str | None = None, *, if_due: bool = False, keep: int | None = None) -> SnapshotResult:
     """Write and verify a snapshot. It has its name only once it is whole, and only then are others pruned."""
     if keep is not None and (type(keep) is not int or keep < 1):
         raise UsageError("usage", "--keep must be 1 or more.", "The last good snapshot is never pruned.")
     folder = _folder(store, to)
     store.require()
-    with store.doing("cut a snapshot of"), catalog.upkeep(store):
+    with store.storage_errors("cut a snapshot of"), catalog.upkeep(store):
         result = _unless_due(store, folder) if if_due else None
         if result is None:
             _require_valid(store)
             path, written = _cut(store, folder)
-            result = Cut(path, os.path.getsize(path), written.head.seq, None, path, [])
+            result = SnapshotResult(path, os.path.getsize(path), written.head.seq, None, path, [])
         return result._replace(pruned=_prune(store, folder, keep, result.latest)) if keep else result
 
 
@@ -89,7 +89,7 @@ def _ancestors(store: Store, paths: Iterable[str]) -> list[Known]:
     return sorted(found, key=lambda one: -one.head.seq)  # The clock may have been wrong for some.
 
 
-def _unless_due(store: Store, folder: str) -> Cut | None:
+def _unless_due(store: Store, folder: str) -> SnapshotResult | None:
     last = next((one for one in _ancestors(store, catalog.zips(folder)) if not catalog.problem(one.path)), None)
     if last is None:
         return None
@@ -97,9 +97,9 @@ def _unless_due(store: Store, folder: str) -> Cut | None:
     if state.damage or (state.lost and state.lost[0] > state.head.seq):  # Validation is about to say so.
         return None
     if state.head.hash == last.head.hash:
-        return Cut(None, None, None, "unchanged", last.path, [])
+        return SnapshotResult(None, None, None, "unchanged", last.path, [])
     if 0 <= clock.now() - last.created < DUE_AFTER:
-        return Cut(None, None, None, "too-soon", last.path, [])
+        return SnapshotResult(None, None, None, "too-soon", last.path, [])
     return None
 
 
@@ -200,7 +200,7 @@ def _prune(store: Store, folder: str, keep: int, latest: str | None) -> list[str
 
 def listed(store: Store, to: str | None = None) -> list[Listing]:
     """The snapshots in one folder, or else all that the archive knows of, oldest first. Each is checked."""
-    with store.doing("read"):
+    with store.storage_errors("read"):
         paths = catalog.everywhere(store) if to is None else catalog.zips(location.absolute(to))
         if not paths:
             store.require()

@@ -10,7 +10,7 @@ from itertools import groupby
 from pu.facts import replay
 from pu.facts.claims.result import Claim, present_all
 from pu.facts.entities import mentions
-from pu.facts.state import Memory
+from pu.facts.state import FactState
 from pu.model.entities import Entity
 from pu.model.records import SHORT_ID, Capture
 from pu.model.time import local, utc
@@ -55,7 +55,7 @@ def _day(capture: Capture) -> str:
 
 class _Pages:
     def __init__(self, view: View) -> None:
-        self.memory = Memory(view)
+        self.memory = FactState(view)
         self.entities = replay.chosen(self.memory, None)
         self.names = _page_names(self.entities)
         self.named_in: dict[int, list[str]] = {}  # By a capture's position, the pages that it is linked to.
@@ -70,7 +70,7 @@ class _Pages:
             f"{word}{date}" for word, date in (("", claim.on), ("since ", claim.since), ("until ", claim.until)) if date
         ]
         others = [f"[[{self.names[id]}]]" for id in claim.entity_ids if id != entity.id and id in self.names]
-        named = self.memory.called(claim.value or "") if claim.kind == "PATCH" else []
+        named = self.memory.find_entities(claim.value or "") if claim.kind == "PATCH" else []
         others += [f"[[{self.names[other.id]}]]" for other in named if other.id in self.names and other.id != entity.id]
         details = ", ".join([*dates, *others, *([claim.status.lower()] if claim.status != "APPLIED" else [])])
         yield f"- {text}" + f" ({details})" * bool(details)
@@ -79,8 +79,8 @@ class _Pages:
             yield f"  - {derived}{_one_line(quote.text)[:500]} {self._source(quote.capture)}"
 
     def entity(self, entity: Entity) -> Iterator[str]:
-        memory = self.memory
-        picture = replay.picture(memory, entity)
+        state = self.memory
+        picture = replay.picture(state, entity)
         yield from (
             "---",
             f"type: {json.dumps(entity.type)}",
@@ -89,8 +89,8 @@ class _Pages:
         )
         yield f"# {_one_line(entity.name)}"
         past = present_all(
-            memory,
-            (c for c in memory.about(entity) if c.in_force and not memory.is_current(c) and c.start <= memory.on),
+            state,
+            (c for c in state.about(entity) if c.in_force and not state.is_current(c) and c.start <= state.on),
         )
         sections = {"Fields": list(picture.fields.values())}
         sections |= {_HEADINGS.get(layer, layer.title() + "s"): claims for layer, claims in picture.statements.items()}
@@ -109,7 +109,7 @@ class _Pages:
         ]
         lines["Follow-ups"] = [f"- [ ] {_one_line(loop.text)} (due {loop.due})" for loop in picture.followups]
         days: dict[str, None] = {}
-        for capture in mentions.linked(memory, entity):
+        for capture in mentions.linked(state, entity):
             self.named_in.setdefault(capture.position, []).append(self.names[entity.id])
             days[_day(capture)] = None
         lines["Named on"] = [f"- [[{day}]]" for day in list(days)[:_LINKED]]

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, BinaryIO, NamedTuple
 
 from pu.facts import followups
-from pu.facts.state import Memory
+from pu.facts.state import FactState
 from pu.model.errors import PuError, UsageError, quoted
 from pu.model.records import Capture, jsonable
 from pu.model.time import When, utc
@@ -45,7 +45,7 @@ class Source:
     def __init__(self, store: Store, read: Read, as_of: clock.Date | None) -> None:
         self.store, self._read = store, read
         moment, self.count, self._removals = read(
-            lambda view: (view.now, view.count, view.orders("type:tombstone")), as_of
+            lambda view: (view.now, view.count, view.record_numbers("type:tombstone")), as_of
         )
         self._moment = When(utc(moment))
         self.counts: dict[str, int] = {}
@@ -53,7 +53,7 @@ class Source:
 
     def read(self, job: Callable[[View], Any]) -> Any:
         def checked(view: View) -> Any:
-            if view.orders("type:tombstone") != self._removals or view.count != self.count:
+            if view.record_numbers("type:tombstone") != self._removals or view.count != self.count:
                 raise change_guard.changed("export")
             return job(view)
 
@@ -153,7 +153,7 @@ def export(
     if format == "ics":
         from pu.upkeep.export.ical import calendar
 
-        loops, now = source.read(lambda view: (followups.listed(Memory(view)), view.now))
+        loops, now = source.read(lambda view: (followups.listed(FactState(view)), view.now))
         source.counts["follow-up"] = len(loops)
         pieces: Iterable[bytes] = [calendar(loops, now)]
     else:

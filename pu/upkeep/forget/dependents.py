@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from pu.facts.entities import edit, mentions
-from pu.facts.state import Memory
+from pu.facts.state import FactState
 from pu.model.claims import made
 from pu.model.entities import Entity
 from pu.model.records import Capture, Record
@@ -27,20 +27,22 @@ def uses(view: View, entity: str) -> list[Record]:
     return view.records(*(f"{kind}:{entity}" for kind in ("entity", "claim", "link", "followup")))
 
 
-def captures_naming(memory: Memory, entity: Entity) -> Iterator[Capture]:
+def captures_naming(state: FactState, entity: Entity) -> Iterator[Capture]:
     """Those that name an entity, are quoted about it, or have it as their speaker."""
-    yield from mentions.linked(memory, entity)
+    yield from mentions.linked(state, entity)
     names = mentions.spoken_names(entity)
-    spoken = sorted({position for name in names for position in mentions.spoken_by(memory.view, name)})
-    yield from (capture for capture in memory.view.captures(spoken) if entity in memory.called(capture.speaker or ""))
+    spoken = sorted({position for name in names for position in mentions.spoken_by(state.view, name)})
+    yield from (
+        capture for capture in state.view.captures(spoken) if entity in state.find_entities(capture.speaker or "")
+    )
 
 
-def records_naming(memory: Memory, entity: Entity) -> list[Record]:
+def records_naming(state: FactState, entity: Entity) -> list[Record]:
     """Those that have one of its names in their words, as "my sister is Mira" has."""
     names = mentions.spoken_names(entity)
     keys = [f"term:{term}" for name in names for term in content_terms(name)]
     is_named = mentions.names_in(names)
-    found = memory.view.records(*keys, *(f"type:{kind}" for kind in _OTHERS_WITH_WORDS))
+    found = state.view.records(*keys, *(f"type:{kind}" for kind in _OTHERS_WITH_WORDS))
     return [record for record in found if is_named(wording(record))]
 
 
@@ -49,7 +51,7 @@ class Doomed:
 
     def __init__(self, view: View) -> None:
         self.view = view
-        self.memory = Memory(view)
+        self.memory = FactState(view)
         self.captures: dict[str, Capture] = {}
         self.records: dict[str, Record] = {}
         self._new: list[str] = []
@@ -136,7 +138,7 @@ class Doomed:
         capture = self.captures[id]
         data = None if capture.batch or capture.media else self.view.data(capture)
         names = edit.at_names((data or b"").decode(errors="replace"))
-        return [part for name in names for entity in self.memory.called(name) for part in entity.ids]
+        return [part for name in names for entity in self.memory.find_entities(name) for part in entity.ids]
 
     def _moments(self) -> set[int]:
         """When the transactions that lose a record were written."""

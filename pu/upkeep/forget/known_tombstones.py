@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 
 from pu.model import bodies
 from pu.model.errors import PuError
-from pu.model.message_identity import peppered
+from pu.model.message_identity import tombstone_digest
 from pu.model.records import Body
 from pu.store.draft import new_body
 from pu.store.index import schema
@@ -61,5 +61,5 @@ def standing_in(digests: set[str], found: Iterable[Transaction]) -> list[Body]:
     ]
     pepper = os.urandom(16).hex()
     erased = [{"id": body["id"], "digest": digest} for digest, body in doomed]
-    identities = [peppered(pepper, body["identity"]) for _, body in doomed if "identity" in body]
+    identities = [tombstone_digest(pepper, body["identity"]) for _, body in doomed if "identity" in body]
     return [new_body("tombstone", erased=erased, blobs=[], pepper=pepper, identities=identities)] if doomed else []

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
-from pu.facts.state import Memory, looks_like_id
+from pu.facts.state import FactState, looks_like_id
 from pu.model.bodies import erased_ids
 from pu.model.entities import Entity
 from pu.model.errors import NotFoundError, PuError, StorageError, UsageError, quoted
-from pu.model.message_identity import peppered
+from pu.model.message_identity import tombstone_digest
 from pu.model.records import Body
 from pu.model.vocabulary import ME
 from pu.store import platform
@@ -80,13 +80,13 @@ def carry(store: Store, tombstones: Iterable[Body], *, dry_run: bool = False) ->
     count = len(store.read(unknown)) if given else 0
     if dry_run or not count:
         return count
-    with store.doing("write to"):
+    with store.storage_errors("write to"):
         store.create_folders()
     return _erase(store, job)
 
 
 def _erase(store: Store, job: Callable[[Draft], T]) -> T:
-    with store.doing("write to"), store.locked():
+    with store.storage_errors("write to"), store.locked():
         result = store.write_locked(job)
         try:
             store.erase()
@@ -116,7 +116,7 @@ def _adopted(store: Store, view: View, foreign: list[Body]) -> list[Body]:
     listed = erased_ids(adopted)
     first = adopted[0]
     first["erased"] += [{"id": id, "digest": digest} for id, digest in plan.digests.items() if id not in listed]
-    stops = [*first["identities"], *(peppered(first["pepper"], found) for found in plan.identities)]
+    stops = [*first["identities"], *(tombstone_digest(first["pepper"], found) for found in plan.identities)]
     first.update(blobs=plan.moves, identities=list(dict.fromkeys(stops)))
     return adopted
 
@@ -127,7 +127,7 @@ def _imported_here_too(view: View, foreign: list[Body]) -> list[str]:
     for body in (body for body in foreign if body["identities"]):
         stops.setdefault(body["pepper"], set()).update(body["identities"])
     rows = view.db.execute("SELECT id, lower(hex(identity)) FROM captures WHERE identity NOT NULL") if stops else ()
-    return [id for id, found in rows if any(peppered(pepper, found) in stops[pepper] for pepper in stops)]
+    return [id for id, found in rows if any(tombstone_digest(pepper, found) in stops[pepper] for pepper in stops)]
 
 
 def _plan(store: Store, view: View, typed: str, apply: bool, mentioning: bool) -> tuple[Forgotten, Body]:
@@ -160,7 +160,7 @@ def _plan(store: Store, view: View, typed: str, apply: bool, mentioning: bool) -
         erased=[{"id": id, "digest": digest} for id, digest in plan.digests.items()],
         blobs=plan.moves,
         pepper=pepper,
-        identities=[peppered(pepper, found) for found in plan.identities],
+        identities=[tombstone_digest(pepper, found) for found in plan.identities],
     )
     counts = Counter(capture=len(doomed.captures)) + Counter(_kind(r.body) for r in doomed.records.values())
     erased = list(islice(_going(doomed, openings=not apply), _MOST_LISTED))
@@ -179,13 +179,13 @@ def _uncovers(doomed: Doomed, entities: list[Entity], kept: list[Item]) -> bool:
     return any((capture := doomed.view.capture(item.id, text=False)) and not capture.private for item in hidden)
 
 
-def _target(memory: Memory, typed: str) -> list[str]:
+def _target(state: FactState, typed: str) -> list[str]:
     """The ids that were named. A merged entity is all its parts."""
-    view, entity = memory.view, memory.one_called(typed)
+    view, entity = state.view, state.find_entity(typed)
     if not entity and not looks_like_id(typed.strip(), 1):
-        entity = memory.named(typed)
+        entity = state.require_entity(typed)
     id = entity.id if entity else view.resolve(typed)
-    entity, record = entity or memory.entity(id), view.record(id)
+    entity, record = entity or state.entity(id), view.record(id)
     if entity and entity.id == ME:
         raise PuError("not-forgettable", "`me` is the archive's owner.", "Forget single claims or captures instead.")
     if record and record.body["type"] in ("archive", "tombstone"):
@@ -224,7 +224,7 @@ def _staying(doomed: Doomed, ids: list[str], sharing: list[str]) -> list[Item]:
 
 
 def _related(doomed: Doomed, ids: list[str], sharing: list[str]) -> Iterator[Item]:
-    view, memory = doomed.view, doomed.memory
+    view, state = doomed.view, doomed.memory
     yield from (Item(id, "capture", "has the same bytes") for id in sharing)
     for record in view.records(*(f"source:{id}" for id in doomed.captures)):
         if record.body["type"] in ("claim", "evidence"):
@@ -242,6 +242,6 @@ def _related(doomed: Doomed, ids: list[str], sharing: list[str]) -> Iterator[Ite
             yield Item(id, "capture", "corrects it" if relation == "corrects" else "is attached to it")
         elif id in doomed and relation == "corrects" and view.position(target) is not None:
             yield Item(target, "capture", "is its earlier version")
-    for entity in memory.entities(ids):
-        yield from (Item(r.body["id"], r.body["type"], "names it") for r in records_naming(memory, entity))
-        yield from (Item(capture.id, "capture", "names it") for capture in captures_naming(memory, entity))
+    for entity in state.entities(ids):
+        yield from (Item(r.body["id"], r.body["type"], "names it") for r in records_naming(state, entity))
+        yield from (Item(capture.id, "capture", "names it") for capture in captures_naming(state, entity))

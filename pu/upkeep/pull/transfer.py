@@ -110,7 +110,7 @@ class _Pull:
         self.known.refresh(view)
         self.gone = self.known.erased - self.other.erased
         self._watch = change_guard.Watch(view)
-        self._has_private_names = bool(view.orders("private", 1))
+        self._has_private_names = bool(view.record_numbers("private", 1))
 
     def _is_forgotten(self, body: Body) -> bool:
         by_identity = "identity" in body and self.known.is_forgotten(bytes.fromhex(body["identity"]))
@@ -297,7 +297,7 @@ def _pull_folder(store: Store, root: str, dry_run: bool) -> Pulled:
         raise NotFoundError("no-archive", f"There is no archive or snapshot at {root}.", hint)
     if os.path.exists(store.root) and os.path.samefile(root, store.root):
         raise PuError("same-archive", f"{root} is this archive.", "Name the other computer's copy, or its snapshot.")
-    with source.doing("read"):
+    with source.storage_errors("read"):
         other = _Other(source)
         try:
             # First, so that words forgotten there are not brought here a moment before they are erased.

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from pu.facts.state import Memory
-from pu.model.claims import Standing
+from pu.facts.state import FactState
+from pu.model.claims import ClaimState
 from pu.model.names import field_key, name_key
 from pu.text.lexicon import synonyms
 from pu.text.tokenizer import fold, terms
 from pu.upkeep.review import stance as statements
 
-Pair = tuple[Standing, Standing]  # The earlier, then the later.
+Pair = tuple[ClaimState, ClaimState]  # The earlier, then the later.
 
 # Statements that say what a field would, of which there is one at a time.
 _SINGLE = {
@@ -21,21 +21,21 @@ _SINGLE = {
 }
 
 
-def _by_subject(memory: Memory, current: list[Standing]) -> list[list[Standing]]:
-    groups: dict[str, list[Standing]] = {}
+def _by_subject(state: FactState, current: list[ClaimState]) -> list[list[ClaimState]]:
+    groups: dict[str, list[ClaimState]] = {}
     for claim in (claim for claim in current if claim.kind in ("PATCH", "ASSERT") and claim.value):
-        for entity in memory.entities(claim.body["entities"][:1]):
+        for entity in state.entities(claim.body["entities"][:1]):
             groups.setdefault(entity.id, []).append(claim)
     return list(groups.values())
 
 
-def _facts(claims: list[Standing]) -> Iterator[tuple[Standing, str]]:
+def _facts(claims: list[ClaimState]) -> Iterator[tuple[ClaimState, str]]:
     return ((claim, claim.value or "") for claim in claims if claim.body["layer"] == "fact")
 
 
-def promoted_guesses(memory: Memory, current: list[Standing]) -> Iterator[Pair]:
+def promoted_guesses(state: FactState, current: list[ClaimState]) -> Iterator[Pair]:
     """Each hypothesis with a later fact that says much the same."""
-    for claims in _by_subject(memory, current):
+    for claims in _by_subject(state, current):
         guesses = [(c, statements.stance(c.value or "")) for c in claims if c.body["layer"] == "hypothesis"]
         for fact, value in _facts(claims if guesses else []):
             stated = statements.stance(value)
@@ -46,17 +46,17 @@ def promoted_guesses(memory: Memory, current: list[Standing]) -> Iterator[Pair]:
                     yield guess, fact
 
 
-def among(memory: Memory, current: list[Standing]) -> Iterator[Pair]:
-    for claims in _by_subject(memory, current):
+def among(state: FactState, current: list[ClaimState]) -> Iterator[Pair]:
+    for claims in _by_subject(state, current):
         standing = [(claim, value) for claim, value in _facts(claims) if not claim.on]
         yield from _opposites(standing)
         yield from _rival_statements(standing)
     for claim in (claim for claim in current if claim.kind == "PATCH"):
-        yield from _met_by_merging(memory, claim)
+        yield from _met_by_merging(state, claim)
 
 
-def _opposites(claims: list[tuple[Standing, str]]) -> Iterator[Pair]:
-    seen: dict[tuple[frozenset[str], bool], list[tuple[Standing, statements.Stance]]] = {}
+def _opposites(claims: list[tuple[ClaimState, str]]) -> Iterator[Pair]:
+    seen: dict[tuple[frozenset[str], bool], list[tuple[ClaimState, statements.Stance]]] = {}
     for claim, value in claims:
         stance, gist = statements.stance(value), statements.gist(value)
         for other, theirs in seen.get((gist, not stance.against), ()) if gist else ():
@@ -67,7 +67,7 @@ def _opposites(claims: list[tuple[Standing, str]]) -> Iterator[Pair]:
         seen.setdefault((gist, stance.against), []).append((claim, stance))
 
 
-def _slot(claim: Standing, value: str) -> tuple[str, str] | None:
+def _slot(claim: ClaimState, value: str) -> tuple[str, str] | None:
     if claim.kind == "PATCH":
         return (field, value) if (field := field_key(claim.body["field"])) in _SINGLE else None
     for field, pattern in _SINGLE.items():
@@ -76,8 +76,8 @@ def _slot(claim: Standing, value: str) -> tuple[str, str] | None:
     return None
 
 
-def _rival_statements(claims: list[tuple[Standing, str]]) -> Iterator[Pair]:
-    seen: dict[str, tuple[Standing, str]] = {}
+def _rival_statements(claims: list[tuple[ClaimState, str]]) -> Iterator[Pair]:
+    seen: dict[str, tuple[ClaimState, str]] = {}
     for claim, value in claims:
         if slot := _slot(claim, value):
             field, name = slot
@@ -94,22 +94,22 @@ def _differ(field: str, first: str, second: str) -> bool:
     return field not in ("city", "birthplace") or (fold(first) in cities) == (fold(second) in cities)
 
 
-def _met_by_merging(memory: Memory, claim: Standing) -> Iterator[Pair]:
+def _met_by_merging(state: FactState, claim: ClaimState) -> Iterator[Pair]:
     """After a merge or a field alias, two values may meet that nobody ever chose between."""
 
-    def place(one: Standing) -> tuple[str, str]:
+    def place(one: ClaimState) -> tuple[str, str]:
         return one.body["entities"][0], field_key(one.body["field"])
 
-    rivals = memory.rivals(claim)
+    rivals = state.rivals(claim)
     apart = [rival for rival in rivals if place(rival) != place(claim)]
     if not apart:
         return
-    entity = memory.entities(claim.body["entities"])[0]
-    joins = memory.view.records("type:field", *(f"entity:{id}" for id in entity.ids))
+    entity = state.entities(claim.body["entities"])[0]
+    joins = state.view.records("type:field", *(f"entity:{id}" for id in entity.ids))
     joined = max((r.order for r in joins if r.body["type"] in ("merge", "field")), default=0)
     displaced = {id for rival in rivals if rival.in_force for id in rival.displaces}
     for rival in apart if claim.record.order < joined else ():
-        holds = rival.in_force and rival.covers(memory.on) and rival.id not in displaced
+        holds = rival.in_force and rival.covers(state.on) and rival.id not in displaced
         is_history = rival.since is not None and rival.start != claim.start
         if holds and not is_history and name_key(rival.value or "") != name_key(claim.value or ""):
             yield rival, claim

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from pu.facts.state import Memory
+from pu.facts.state import FactState
 from pu.model.entities import Entity
 from pu.model.vocabulary import ME
 from pu.text.lexicon import synonyms
@@ -72,13 +72,13 @@ def _candidates(everyone: list[Entity]) -> Iterator[tuple[Entity, Entity]]:
             yield from ((full, short) for short in written.get(given, ()) if short.type in (None, "person"))
 
 
-def likely(memory: Memory) -> Iterator[tuple[Entity, Entity]]:
+def likely(state: FactState) -> Iterator[tuple[Entity, Entity]]:
     """Each pair once. Two that are linked are known to be two."""
     told: set[frozenset[str]] = set()
-    for first, second in _candidates([entity for entity in memory.everyone() if entity.id != ME]):
+    for first, second in _candidates([entity for entity in state.everyone() if entity.id != ME]):
         pair = frozenset((first.id, second.id))
         if len(pair) == 2 and pair not in told and len({first.type, second.type} - {None}) < 2:
             told.add(pair)
-            links = memory.active(memory.view.records(*(f"link:{id}" for id in first.ids)))
+            links = state.active(state.view.records(*(f"link:{id}" for id in first.ids)))
             if not any(id in second.ids for link in links for id in link.body["entities"]):
                 yield first, second

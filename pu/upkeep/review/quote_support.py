@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from pu.facts.claims.result import quotes
 from pu.facts.entities import mentions
-from pu.facts.state import Memory
-from pu.model.claims import Standing
+from pu.facts.state import FactState
+from pu.model.claims import ClaimState
 from pu.model.entities import Entity
 from pu.model.errors import quoted
 from pu.model.names import field_key
@@ -46,20 +46,20 @@ class Heard(NamedTuple):
     own: bool
 
 
-def doubts(memory: Memory, claim: Standing) -> Iterator[Doubt]:
-    heard = list(_heard(memory, claim))
+def doubts(state: FactState, claim: ClaimState) -> Iterator[Doubt]:
+    heard = list(_heard(state, claim))
     if heard and claim.value:
         yield from _summary_as_quote(claim, heard)
         for check in (_unsupported, _guess_as_fact, _miscredited) if claim.body["layer"] == "fact" else ():
-            yield from check(memory, claim, claim.value, heard)
+            yield from check(state, claim, claim.value, heard)
 
 
-def _heard(memory: Memory, claim: Standing) -> Iterator[Heard]:
+def _heard(state: FactState, claim: ClaimState) -> Iterator[Heard]:
     own = {quote["capture"] for quote in claim.quotes if "own" in quote}
-    for quote in quotes(memory.view, claim.quotes):
-        source = memory.view.capture(quote.capture)
+    for quote in quotes(state.view, claim.quotes):
+        source = state.view.capture(quote.capture)
         if source and quote.text:
-            before = (memory.view.data(source) or b"")[max(quote.start - _REACH, 0) : quote.start]
+            before = (state.view.data(source) or b"")[max(quote.start - _REACH, 0) : quote.start]
             whole = stance.lead_in(before.decode(source.encoding, "ignore")) + quote.text
             yield Heard(quote.text, stance.clauses(whole), source, source.id in own)
 
@@ -71,7 +71,7 @@ def _bearing_on(value: str, heard: Heard) -> list[str]:
     return [clause for clause, count in zip(heard.clauses, shared, strict=True) if count == max(shared)]
 
 
-def _summary_as_quote(claim: Standing, heard: list[Heard]) -> Iterator[Doubt]:
+def _summary_as_quote(claim: ClaimState, heard: list[Heard]) -> Iterator[Doubt]:
     if claim.body["source_layer"] in ("L2_VOICE", "AGENT_INFERENCE"):  # These do not claim to be anyone's exact words.
         return
     if all(one.source.role == "derived" for one in heard):
@@ -80,11 +80,11 @@ def _summary_as_quote(claim: Standing, heard: list[Heard]) -> Iterator[Doubt]:
         yield "summary-as-quote", "Its source speaks of the user from outside, as a summary does."
 
 
-def _unsupported(memory: Memory, claim: Standing, value: str, heard: list[Heard]) -> Iterator[Doubt]:
+def _unsupported(state: FactState, claim: ClaimState, value: str, heard: list[Heard]) -> Iterator[Doubt]:
     if any(one.own for one in heard):
         return
     words, field = " … ".join(one.text for one in heard), claim.body.get("field", "")
-    if missing := _missing(memory, claim, value, heard):
+    if missing := _missing(state, claim, value, heard):
         yield "unsupported", f"{missing} in its quote, {quoted(words)}."
     elif all(_denies(value, one) for one in heard) and not stance.is_trouble(field):
         yield "unsupported", f"Its source says the opposite: {quoted(_bearing_on(value, heard[0])[0])}."
@@ -95,7 +95,7 @@ def _denies(value: str, heard: Heard) -> bool:
     return bool(clauses) and all(stance.opposes(value, clause) for clause in clauses)
 
 
-def _missing(memory: Memory, claim: Standing, value: str, heard: list[Heard]) -> str | None:
+def _missing(state: FactState, claim: ClaimState, value: str, heard: list[Heard]) -> str | None:
     """What of the value its source lacks, as the opening of a sentence."""
     words, sources = "\n".join(one.text for one in heard), "\n".join(one.source.text or "" for one in heard)[:20_000]
     numbers, told = (set(re.findall(r"(?<![\d.,])[1-9]\d{0,2}(?![\d,]|\.\d)", text)) for text in (value, sources))
@@ -103,9 +103,9 @@ def _missing(memory: Memory, claim: Standing, value: str, heard: list[Heard]) ->
         return f"The number {value} is not"
     if any(map(is_cjk, value)) != any(map(is_cjk, words)):  # Words cannot tell a right translation.
         return None
-    entities = [*memory.entities(claim.body["entities"]), *mentions.named_in(memory, sources)]
+    entities = [*state.entities(claim.body["entities"]), *mentions.named_in(state, sources)]
     names = " ".join([*(name for e in entities for name in e.names), *(one.source.speaker or "" for one in heard)])
-    around = stance.meanings(f"{sources} {names}") | _own_synonyms(memory, sources)
+    around = stance.meanings(f"{sources} {names}") | _own_synonyms(state, sources)
     initials = "".join(word[0] for word in re.findall(r"\b[A-Z]\w*", value)).lower()
     abbreviated = len(initials) > 1 and mentions.holds(sources, initials)
     for name in re.findall(r"(?<= )[A-Z][a-z]{2,}(?: [A-Z]\w+)*", "" if claim.kind == "PATCH" else value):
@@ -115,8 +115,8 @@ def _missing(memory: Memory, claim: Standing, value: str, heard: list[Heard]) ->
     if field_key(claim.body.get("field", "")) in _NAME_FIELDS and is_cjk(value[0]):
         pairs = {term for term in terms(value) if len(term) == 2}  # 北京 and 南京 share a character.
         return "It is not" if pairs and pairs.isdisjoint(terms(f"{words} {names}")) else None
-    linked = " ".join(name for entity in mentions.named_in(memory, words) for name in entity.names)
-    near = stance.meanings(f"{words} {linked}") | _own_synonyms(memory, words)
+    linked = " ".join(name for entity in mentions.named_in(state, words) for name in entity.names)
+    near = stance.meanings(f"{words} {linked}") | _own_synonyms(state, words)
     if not any(term.isalpha() for term in said) or not said.isdisjoint(near) or _are_akin(claim, value, words, said):
         return None
     return None if abbreviated else "No word of it is"
@@ -127,13 +127,13 @@ def _is_calendar(name: str) -> bool:
     return bool(re.fullmatch(r"\w+day|\w+uary|\w+ber|March|April|May|June|July|August", name))
 
 
-def _own_synonyms(memory: Memory, text: str) -> set[str]:
-    entries = (record.body["words"] for record in memory.active(memory.view.records("type:lexicon")))
+def _own_synonyms(state: FactState, text: str) -> set[str]:
+    entries = (record.body["words"] for record in state.active(state.view.records("type:lexicon")))
     held = (words for words in entries if any(mentions.holds(text, word) for word in words))
     return stance.meanings(" ".join(word for words in held for word in words))
 
 
-def _are_akin(claim: Standing, value: str, words: str, said: frozenset[str]) -> bool:
+def _are_akin(claim: ClaimState, value: str, words: str, said: frozenset[str]) -> bool:
     """Whether the value may be the quote put another way, as "runner" is for "running", or "coffee" for "latte"."""
 
     def members(text: str) -> list[str]:
@@ -150,7 +150,7 @@ def _are_akin(claim: Standing, value: str, words: str, said: frozenset[str]) -> 
     return on_topic and not any(mentions.holds(words, member) for member in members(field))
 
 
-def _guess_as_fact(memory: Memory, claim: Standing, value: str, heard: list[Heard]) -> Iterator[Doubt]:
+def _guess_as_fact(state: FactState, claim: ClaimState, value: str, heard: list[Heard]) -> Iterator[Doubt]:
     def hedged(one: Heard) -> bool:
         clauses = _bearing_on(value, one)
         return bool(clauses) and all(map(stance.hedges, clauses))
@@ -163,23 +163,23 @@ def _guess_as_fact(memory: Memory, claim: Standing, value: str, heard: list[Hear
             yield "guess-as-fact", f"It stands as a sure fact, but its words hedge: {quoted(words)}."
 
 
-def _miscredited(memory: Memory, claim: Standing, value: str, heard: list[Heard]) -> Iterator[Doubt]:
-    entities = memory.entities(claim.body["entities"])
+def _miscredited(state: FactState, claim: ClaimState, value: str, heard: list[Heard]) -> Iterator[Doubt]:
+    entities = state.entities(claim.body["entities"])
     if len(entities) == 1 and not any(one.own for one in heard):
         # One source that fits is enough.
-        found = [_credit(memory, claim, entities[0], one, c) for one in heard for c in _bearing_on(value, one)]
+        found = [_credit(state, claim, entities[0], one, c) for one in heard for c in _bearing_on(value, one)]
         yield from filter(None, found[:1] if all(found) else ())
 
 
-def _speaker(memory: Memory, source: Capture) -> Entity | None:
+def _speaker(state: FactState, source: Capture) -> Entity | None:
     """None for someone whom the archive does not know."""
-    known = memory.called(source.speaker or "")
+    known = state.find_entities(source.speaker or "")
     if source.role == "user" and (source.batch or not known):
-        return memory.entity(ME)
+        return state.entity(ME)
     return known[0] if known else None
 
 
-def _credit(memory: Memory, claim: Standing, subject: Entity, heard: Heard, clause: str) -> Doubt | None:
+def _credit(state: FactState, claim: ClaimState, subject: Entity, heard: Heard, clause: str) -> Doubt | None:
     source, said = heard.source, f"{claim.body.get('field', '')} {claim.value}"
     if source.role == "assistant" and claim.authority == 0:
         return "wrong-speaker", "It is given as USER_DIRECT, but it quotes an assistant."
@@ -191,18 +191,18 @@ def _credit(memory: Memory, claim: Standing, subject: Entity, heard: Heard, clau
         or stance.gist(claim.value or "").isdisjoint(spoken)
     ):
         return None
-    speaker, about = _speaker(memory, source), f"It is about {subject.name}, but"
+    speaker, about = _speaker(state, source), f"It is about {subject.name}, but"
     by_subject = speaker is not None and speaker.id == subject.id
     if kin := _SPEAKS_OF_KIN.match(clause):
         own_field = by_subject and not re.search(f"(?i){_KIN}", said) and _FIRST_PERSON.isdisjoint(terms(clause)[1:])
-        unnamed = not mentions.named_in(memory, said) or claim.kind == "PATCH"
+        unnamed = not mentions.named_in(state, said) or claim.kind == "PATCH"
         return ("wrong-entity", f"{about} its quote is about {quoted(kin[0])}.") if own_field and unnamed else None
     if _SPEAKS_OF_SELF.match(clause) and not by_subject and subject.type in (None, "person"):
         if subject.id != ME and re.search(f"(?i){_KIN}", clause):  # "I have a sister who is a nurse."
             return None
         who = source.speaker or ("you" if speaker else "someone else")
         return "wrong-speaker", f"{about} in its quote {who} spoke in the first person."
-    for other in mentions.named_in(memory, clause) if _FIRST_PERSON.isdisjoint(spoken) else ():
+    for other in mentions.named_in(state, clause) if _FIRST_PERSON.isdisjoint(spoken) else ():
         leads = any(fold(clause).lstrip("@{").startswith(fold(name)) for name in other.names)
         alike = other.type == subject.type or {other.type, subject.type} == {None, "person"}
         if leads and alike and not any(mentions.holds(said, name) for name in other.names):

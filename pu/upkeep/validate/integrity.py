@@ -34,7 +34,7 @@ def validate(store: Store, *, snapshots: bool = True) -> Report:
     Without `snapshots`, those are asked how far the ledger once reached, but are not themselves checked.
     """
     store.require()
-    with store.doing("read"):
+    with store.storage_errors("read"):
         before = store.segments()
         try:
             result = _validate(store)
@@ -52,10 +52,10 @@ def _validate(store: Store) -> Report:
     try:
         kept, kept_state = store.private_index()
     except INDEX_FAULTS:  # A read meets the same error, and rebuilds the index by itself.
-        kept, kept_state = store.private_index(distrust=True)
+        kept, kept_state = store.private_index(rebuild=True)
     segments = [Segment(name, seen["size"], seen["modified"]) for name, seen in kept_state.segments.items()]
     with closing(kept):
-        db, state = store.private_index(distrust=True, segments=segments)
+        db, state = store.private_index(rebuild=True, segments=segments)
         with closing(db), closing(Reader(store.blobs)) as reader:
             view = View(db, state, reader, state.head.time, lambda _: None)
             blobs = list(store.blobs.names())

@@ -5,10 +5,10 @@ from itertools import chain
 from sys import intern
 
 from pu.facts.claims.proposals import is_sure
-from pu.facts.state import Memory
+from pu.facts.state import FactState
 from pu.model import fields
 from pu.model.bodies import SHAPES, references
-from pu.model.claims import PROPOSAL_LIFE, Standing
+from pu.model.claims import PROPOSAL_LIFE, ClaimState
 from pu.model.records import Body, Record
 from pu.model.vocabulary import ME
 from pu.store.index.view import View
@@ -22,7 +22,7 @@ _TARGETS = {"claim": "claim", "evidence": "claim", "step": "followup"}
 
 def _in_turns(view: View, key: str | None = None) -> Iterator[list[Record]]:
     """All the records, or those under a key, a few thousand at a time."""
-    orders = range(1, view.last_record + 1) if key is None else view.orders(key)[::-1]
+    orders = range(1, view.last_record + 1) if key is None else view.record_numbers(key)[::-1]
     for start in range(0, len(orders), _AT_ONCE):
         yield view.records_at(orders[start : start + _AT_ONCE])
 
@@ -81,24 +81,24 @@ def check_quotes(view: View) -> Iterator[Finding]:
                 yield _fault("quote-not-in-source", body["id"], f"Its quote does not lie within {source.id}.")
 
 
-def _unasked(memory: Memory, claim: Standing) -> Iterator[Finding]:
+def _unasked(state: FactState, claim: ClaimState) -> Iterator[Finding]:
     """A claim that replaced a value as it was written. One that was pulled was written among other rivals."""
     if claim.kind != "PATCH" or claim.body["status"] != "APPLIED" or claim.decisions or "origin" in claim.body:
         return
-    if _needs_a_yes(claim) or not any(rival.record.order < claim.record.order for rival in memory.rivals(claim)):
+    if _needs_a_yes(claim) or not any(rival.record.order < claim.record.order for rival in state.rivals(claim)):
         return
-    new = Standing(claim.record)
-    if fields.effect(Memory(memory.view.before(claim.record)).rivals(new), new).changes:
+    new = ClaimState(claim.record)
+    if fields.effect(FactState(state.view.before(claim.record)).rivals(new), new).changes:
         # Not an error, which would stop snapshots: pu itself writes this while the older value's line is damaged.
         fix = f"`pu revert {claim.id}` withdraws it. To keep it, run that twice."
         yield Finding("unasked-change", "warning", f"record {claim.id}", "It changed a field without your yes.", fix)
 
 
-def _needs_a_yes(claim: Standing) -> bool:
+def _needs_a_yes(claim: ClaimState) -> bool:
     return not is_sure(claim) or "corrects" in claim.body
 
 
-def _illegal(claim: Standing, decisions: list[Record]) -> Iterator[Finding]:
+def _illegal(claim: ClaimState, decisions: list[Record]) -> Iterator[Finding]:
     if claim.body["status"] == "APPLIED" and _needs_a_yes(claim):
         yield _fault("illegal-transition", claim.id, "This claim was applied, where it could only be proposed.")
     if claim.kind == "PATCH" and claim.body["layer"] != "fact":
@@ -114,17 +114,17 @@ def _illegal(claim: Standing, decisions: list[Record]) -> Iterator[Finding]:
 
 
 def check_transitions(view: View) -> Iterator[Finding]:
-    last_forget = max(view.orders("type:tombstone", 1), default=0)
+    last_forget = max(view.record_numbers("type:tombstone", 1), default=0)
     for records in _in_turns(view, "type:claim"):
         decisions: dict[str, list[Record]] = {}
         for record in view.records(*(f"of:{record.body['id']}" for record in records)):
             if record.body["type"] == "decision":
                 decisions.setdefault(record.body["target"], []).append(record)
-        memory = Memory(view)
-        for claim in memory.standings(records):
+        state = FactState(view)
+        for claim in state.claim_states(records):
             yield from _illegal(claim, decisions.get(claim.id, []))
             if claim.record.order > last_forget:  # That may have taken a rival with the same value.
-                yield from _unasked(memory, claim)
+                yield from _unasked(state, claim)
 
 
 def check_forgetting(view: View) -> Iterator[Finding]:

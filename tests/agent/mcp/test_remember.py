@@ -7,7 +7,7 @@ import pytest
 import running
 from mcp_wire import CTO, MANAGER, Agent, ids, plain
 
-from pu.facts.remember_request import Meaning, Telling
+from pu.facts.remember_request import ClaimInput, RememberRequest
 
 TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
 
@@ -92,8 +92,8 @@ def test_one_bad_claim_keeps_nothing_and_says_how_to_mend_it(claim, said, agent,
 
 
 def test_the_library_caps_an_agents_authority_too(archive):
-    claim = Meaning("me", "I live in Oslo", "Oslo", "city", source_layer="USER_DIRECT")
-    (written,) = archive.remember(Telling("I live in Oslo.", claims=[claim])).claims
+    claim = ClaimInput("me", "I live in Oslo", "Oslo", "city", source_layer="USER_DIRECT")
+    (written,) = archive.remember(RememberRequest("I live in Oslo.", claims=[claim])).claims
     assert (written.status, written.claim.source_layer) == ("APPLIED", "L2_CHAT")
 
 

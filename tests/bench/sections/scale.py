@@ -38,7 +38,7 @@ def _build(bench, size):
 
 def _contents(home, size):
     def count(view):
-        return view.count, len(view.orders("type:entity")), len(view.orders("type:claim"))
+        return view.count, len(view.record_numbers("type:entity")), len(view.record_numbers("type:claim"))
 
     captures, entities, claimed = Store(str(home), sys.exit, 30).read(count)
     if captures != size:
