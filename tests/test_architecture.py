@@ -1,6 +1,8 @@
-"""pu imports only the standard library, and inside itself only downward."""
+"""The rules of docs/architecture.md: what may import what, and what stays in which layer."""
 
 import ast
+import graphlib
+import re
 import sys
 from pathlib import Path
 
@@ -10,6 +12,9 @@ CHECKOUT = Path(__file__).parents[1]
 # Lowest first. The package's own __init__.py and __main__.py stand above them all.
 LAYERS = ["model", "text", "store", "facts", "recall", "upkeep", "importers", "archive", "agent", "dashboard", "cli"]
 TOP = ["__init__", "__main__"]
+SOURCES = {
+    path.relative_to(CHECKOUT).as_posix(): path.read_text("utf-8") for path in sorted(CHECKOUT.glob("pu/**/*.py"))
+}
 
 
 def imports(path, source):
@@ -45,9 +50,8 @@ def faults(path, source):
 
 
 def test_pu_imports_only_the_standard_library_and_only_downward():
-    sources = {path.relative_to(CHECKOUT).as_posix(): path.read_bytes() for path in CHECKOUT.glob("pu/**/*.py")}
-    assert "pu/store/ledger.py" in sources
-    assert [fault for path in sorted(sources) for fault in faults(path, sources[path])] == []
+    assert "pu/store/ledger.py" in SOURCES
+    assert [fault for path, source in SOURCES.items() for fault in faults(path, source)] == []
 
 
 @pytest.mark.parametrize(
@@ -70,3 +74,67 @@ def test_a_forbidden_import_is_found_however_it_is_written(source, fault):
 
 def test_a_new_package_must_be_given_a_layer():
     assert faults("pu/extras/example.py", "") == ["pu/extras/example.py is in no layer"]
+
+
+def circle(sources):
+    """Modules that import each other in a ring, even lazily or only for types; or None."""
+    paths = {path.removesuffix(".py").removesuffix("/__init__").replace("/", "."): path for path in sources}
+    needs = {}
+    for module, path in paths.items():
+        names = {name for _, name in imports(path, sources[path]) if name != "pu.__version__"}
+        needs[module] = {name if name in paths else name.rpartition(".")[0] for name in names} & paths.keys() - {module}
+    try:
+        graphlib.TopologicalSorter(needs).prepare()
+    except graphlib.CycleError as error:
+        return error.args[1]
+    return None
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    assert circle({"pu/a.py": "from pu.b import x", "pu/b.py": "def late():\n    from pu import a"})
+    assert circle(SOURCES) is None
+
+
+def strings(source):
+    """The line and text of every string literal that is not a docstring. An f-string gives its fixed parts."""
+    tree = ast.parse(source)
+    docstrings = {id(node.value) for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and id(node) not in docstrings:
+            yield node.lineno, node.value
+
+
+def places(pattern, paths, *, in_strings):
+    """Where a pattern is found in these files: in their string literals, or else in any line."""
+    texts = {path: strings(SOURCES[path]) if in_strings else enumerate(SOURCES[path].split("\n"), 1) for path in paths}
+    return [f"{path}:{line}" for path in paths for line, text in texts[path] if re.search(pattern, text)]
+
+
+SQL = r"\bSELECT .*\bFROM\b|\b(PRAGMA|BEGIN IMMEDIATE|IS NOT NULL|ORDER BY)\b|^BEGIN$"
+KEY = (
+    r"^(type|key|entity|name|name-term|name-mark|claim|link|followup|fields?|term|statement|source|closed|of|batch"
+    r"|weight):(?! )|^private-claim$"
+)
+INDEX_INTERNALS = r"\.db\b|(>>|<<) 8\b|& 255\b|\.flags\[|^import sqlite3"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "in_strings"), [(SQL, True), (KEY, True), (INDEX_INTERNALS, False)], ids=["SQL", "keys", "bits"]
+)
+def test_only_the_index_knows_its_sql_keys_and_bits(pattern, in_strings):
+    inside = [path for path in SOURCES if path.startswith("pu/store/index/")]
+    # `pu sql` has a database of its own, and the command line shows examples of it.
+    exempt = [*inside, "pu/facts/sql.py", "pu/cli/commands/__init__.py"]
+    assert places(pattern, inside, in_strings=in_strings)
+    assert places(pattern, [path for path in SOURCES if path not in exempt], in_strings=in_strings) == []
+
+
+def test_nothing_below_the_front_ends_spells_out_a_command_or_a_flag():
+    below = [path for path in SOURCES if path.split("/")[1] in LAYERS[: LAYERS.index("agent")]]
+    command_or_flag = r"`pu\b|(^|\s)--[a-z]+\b"
+    assert places(command_or_flag, ["pu/cli/main.py"], in_strings=True)
+    assert places(command_or_flag, below, in_strings=True) == []
+
+
+def test_a_lazy_import_is_an_import_statement():
+    assert places(r"__import__|import_module|importlib", SOURCES, in_strings=False) == []

@@ -112,5 +112,5 @@ def test_only_the_dashboard_imports_a_module_that_can_reach_a_network():
     assert found == {
         ("pu/dashboard/server.py", "http"),
         ("pu/dashboard/server.py", "socketserver"),
-        ("pu/cli/showing.py", "webbrowser"),
+        ("pu/cli/commands/dashboard.py", "webbrowser"),
     }

@@ -184,8 +184,7 @@ def _just_captured(view: View, told: RememberRequest, role: str) -> Capture | No
     if not found:
         return None
     chosen = max(found, key=lambda capture: capture.session == told.session)
-    if view.is_hidden(chosen.position):
-        view.hidden[chosen.position] = 0
+    view.reveal(chosen.position)
     return view.named_capture(chosen.id)
 
 

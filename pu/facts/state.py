@@ -1,6 +1,9 @@
 """The entities and claims of one view, fetched from the index and folded only as they are needed."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, TypeVar
 
 from pu.model import claims, entities, fields
 from pu.model.claims import FOREVER, ClaimState, made, reverted
@@ -11,6 +14,12 @@ from pu.model.records import SHORT_ID, Record
 from pu.model.vocabulary import ME
 from pu.store.index.keys import content_terms
 from pu.store.index.view import View
+
+if TYPE_CHECKING:
+    from pu.model.record_types import Body
+    from pu.store.index.keys import Identity, Key
+
+    AnyBody = TypeVar("AnyBody", bound=Body)
 
 
 def looks_like_id(typed: str, length: int = SHORT_ID) -> bool:
@@ -32,7 +41,7 @@ class FactState:
         self._names_private: Callable[[str], bool] | None = None
         self._groups: dict[str, list[str]] | None = None
 
-    def active(self, records: Iterable[Record]) -> list[Record]:
+    def active(self, records: Iterable[Record[AnyBody]]) -> list[Record[AnyBody]]:
         """Those of these names, links, policies and the like that have not been reverted."""
         found = sorted(records, key=made)
         gone = reverted(self.view.records(*(f"of:{record.body['id']}" for record in found)))
@@ -67,7 +76,7 @@ class FactState:
             self.entities([ME, *(record.body["id"] for record in self.view.records("type:entity"))])
         )
 
-    def filed_under(self, *keys: str) -> list[Entity]:
+    def filed_under(self, *keys: Key[Identity]) -> list[Entity]:
         return self.entities(str(record.body.get("entity", record.body["id"])) for record in self.view.records(*keys))
 
     def find_entities(self, typed: str) -> list[Entity]:
@@ -122,7 +131,7 @@ class FactState:
                 self._groups.update(dict.fromkeys(group, group))
         return self._groups.get(field_key(field)) or [field_key(field)]
 
-    def claim_states(self, records: Iterable[Record]) -> list[ClaimState]:
+    def claim_states(self, records: Iterable[Record[Body]]) -> list[ClaimState]:
         """The claims among `records`, each with all that has happened to it."""
         wanted = [record for record in records if record.body["type"] == "claim"]
         fresh = [record for record in wanted if record.body["id"] not in self._claims]
@@ -136,7 +145,7 @@ class FactState:
                 self._remarks.setdefault(claim.body["target"], []).append(claim)
         return [self._claims[record.body["id"]] for record in wanted]
 
-    def claims(self, *keys: str) -> list[ClaimState]:
+    def claims(self, *keys: Key[Body]) -> list[ClaimState]:
         return self.claim_states(self.view.records(*keys))
 
     def claim(self, id: str) -> ClaimState | None:
@@ -200,7 +209,7 @@ class FactState:
     def claim_visible(self, claim: ClaimState) -> bool:
         return self.record_visible(claim.record)
 
-    def record_visible(self, record: Record) -> bool:
+    def record_visible(self, record: Record[Body]) -> bool:
         """Whether a claim, link or follow-up may leave this view."""
         if not self.view.public:
             return True

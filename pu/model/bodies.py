@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from pu.model.records import ROLES, Body
+from pu.model.records import Body
 from pu.model.time import decode_when, unstamp
-from pu.model.vocabulary import ACTIONS, BASES, ENTITY_TYPES, KINDS, LAYERS, SOURCE_LAYERS, VERDICTS
+from pu.model.vocabulary import ACTIONS, BASES, ENTITY_TYPES, KINDS, LAYERS, ROLES, SOURCE_LAYERS, VERDICTS
 
 Test = Callable[[Any], object]
 

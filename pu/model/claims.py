@@ -1,16 +1,27 @@
 """What became of each claim: a pure fold of its record and the decisions and evidence that followed."""
 
-from collections.abc import Iterable
+from __future__ import annotations
 
-from pu.model.records import Body, Record
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from pu.model.records import Record
 from pu.model.time import DAY, decode_when, unstamp
 from pu.model.vocabulary import SOURCE_LAYERS
+
+if TYPE_CHECKING:
+    from typing import Literal
+
+    from pu.model.record_types import Body, ClaimBody, DecisionBody, EvidenceBody, HoldBody, QuoteRange
+    from pu.model.vocabulary import Action, Status
+
+    Stage = Literal["proposed", "applied", "rejected", "reverted", "withdrawn", "expired"]
 
 PROPOSAL_LIFE = 30 * DAY
 FOREVER = 1 << 62
 
 # An action moves a claim only from these states. Any other is ignored, so of two rival decisions the first wins.
-TRANSITIONS = {
+TRANSITIONS: dict[Action, tuple[tuple[Stage, ...], Stage]] = {
     "confirm": (("proposed",), "applied"),
     "reject": (("proposed",), "rejected"),
     "revert": (("applied",), "reverted"),
@@ -19,38 +30,49 @@ TRANSITIONS = {
 }
 
 
-def made(record: Record) -> tuple[int, int]:
+def made(record: Record[Body]) -> tuple[int, int]:
     """When a record was first made, here or in the archive that it was pulled from, then its place in this ledger."""
     origin = record.body.get("origin")
     return unstamp(origin["time"]) if origin else record.time, record.order
 
 
+def of_type(records: Iterable[Record[Body]], record_type: str) -> list[Record[Any]]:
+    """The records of one type. Give the result a typed name, as mypy cannot narrow a record by its body."""
+    return [record for record in records if record.body["type"] == record_type]
+
+
 class ClaimState:
     """A claim, and where it stands apart from valid time."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record[ClaimBody]) -> None:
         body = self.body = record.body
         self.record = record
-        self.id: str = body["id"]
-        self.kind: str = body["kind"]
-        self.value: str | None = body.get("value")
-        self.state: str = body["status"].lower()
+        self.id = body["id"]
+        self.kind = body["kind"]
+        self.value = body.get("value")
+        self.state: Stage = "applied" if body["status"] == "APPLIED" else "proposed"
         self.made = made(record)
         self.applied = self.made  # Orders the claims that start at the same instant.
-        self.displaces: list[str] = body.get("displaces", [])
-        self.decisions: list[Record] = []  # Those that took effect.
-        self.evidence: list[Record] = [record]
+        self.displaces = body.get("displaces", [])
+        self.decisions: list[Record[DecisionBody]] = []  # Those that took effect.
+        self.evidence: list[Record[ClaimBody | EvidenceBody]] = [record]
         self.resolved = False
         self.settled = False  # The person has decided on it after it met a change from another computer.
         self.held = False  # It is applied elsewhere, and only proposed here.
         self.corrected_by: str | None = None
-        self.since, self.until, self.on, self.said = (
-            decode_when(body.get(k)) for k in ("since", "until", "on", "said")
-        )
-        heard = self.said.first if self.said else self.applied[0]
-        # An event that lies ahead is known from when it was mentioned.
-        self.start = self.since.first if self.since else min(heard, self.on.first if self.on else heard)
+        self.since = decode_when(body.get("since"))
+        self.until = decode_when(body.get("until"))
+        self.on = decode_when(body.get("on"))
+        self.said = decode_when(body.get("said"))
+        self.start = self._start()
         self.end = self.until.first if self.until else FOREVER
+
+    def _start(self) -> int:
+        if self.since:
+            return self.since.first
+        mentioned = self.said.first if self.said else self.made[0]
+        # An event that lies ahead is known from when it was mentioned.
+        return min(mentioned, self.on.first) if self.on else mentioned
 
     @property
     def in_force(self) -> bool:
@@ -62,24 +84,26 @@ class ClaimState:
         return min(SOURCE_LAYERS.index(record.body["source_layer"]) for record in self.evidence)
 
     @property
-    def quotes(self) -> list[Body]:
+    def quotes(self) -> list[QuoteRange]:
         return [quote for record in self.evidence for quote in record.body["quotes"]]
 
     def covers(self, moment: int) -> bool:
         return self.start <= moment < self.end
 
-    def decide(self, record: Record) -> bool:
+    def decide(self, record: Record[DecisionBody]) -> bool:
         """Apply a decision, and say whether it was one that could be made."""
         action = record.body["action"]
+        # A decision that settles a hold is about a claim that the other computer had applied.
+        settles = "settles" in record.body
         if action == "resolve":
             if self.kind != "FLAG" or self.state != "applied" or self.resolved:
                 return False
             self.resolved = True
         elif action == "restore" and self.resolved and self.state == "applied":
             self.resolved = False
-        elif self.state in (("applied",) if "settles" in record.body else TRANSITIONS[action][0]):
+        elif self.state in (("applied",) if settles else TRANSITIONS[action][0]):
             self.state = TRANSITIONS[action][1]
-            self.settled |= "settles" in record.body
+            self.settled |= settles
             if action == "confirm":
                 self.applied = made(record)
                 self.displaces = record.body.get("displaces", self.displaces)
@@ -88,35 +112,46 @@ class ClaimState:
         self.decisions.append(record)
         return True
 
+    def hold(self, record: Record[HoldBody]) -> None:
+        """Turn a pulled claim back into a proposal, unless the hold is lifted or the person has answered it."""
+        answered = any("settles" in decision.body and decision.order > record.order for decision in self.decisions)
+        if self.state == "applied" and not answered and "lifted" not in record.body:
+            self.state, self.held, self.applied = "proposed", True, made(record)
+            self.displaces = record.body.get("displaces", [])
 
-def fold(records: Iterable[Record], now: int) -> dict[str, ClaimState]:
+
+def fold(records: Iterable[Record[Body]], now: int) -> dict[str, ClaimState]:
     """The claims among `records`, in ledger order, as they stand at recorded time `now`."""
     ordered = sorted(records, key=lambda record: record.order)
-    claims = {record.body["id"]: ClaimState(record) for record in ordered if record.body["type"] == "claim"}
-    for record in sorted((r for r in ordered if r.body["type"] in ("decision", "evidence")), key=made):
-        if claim := claims.get(record.body["target"]):
-            if record.body["type"] == "decision":
-                claim.decide(record)
-            else:
-                claim.evidence.append(record)
-    for hold in {record.body["target"]: record for record in ordered if record.body["type"] == "hold"}.values():
-        claim = claims.get(hold.body["target"])
-        settled = claim and any("settles" in record.body and record.order > hold.order for record in claim.decisions)
-        if claim and claim.state == "applied" and not settled and "lifted" not in hold.body:
-            claim.state, claim.held, claim.applied = "proposed", True, made(hold)
-            claim.displaces = hold.body.get("displaces", [])
+    claim_records: list[Record[ClaimBody]] = of_type(ordered, "claim")
+    decisions: list[Record[DecisionBody]] = of_type(ordered, "decision")
+    evidence: list[Record[EvidenceBody]] = of_type(ordered, "evidence")
+    holds: list[Record[HoldBody]] = of_type(ordered, "hold")
+
+    claims = {record.body["id"]: ClaimState(record) for record in claim_records}
+    for decision in sorted(decisions, key=made):
+        if claim := claims.get(decision.body["target"]):
+            claim.decide(decision)
+    for repeat in sorted(evidence, key=made):
+        if claim := claims.get(repeat.body["target"]):
+            claim.evidence.append(repeat)
+    for target, last_hold in {hold.body["target"]: hold for hold in holds}.items():
+        if claim := claims.get(target):
+            claim.hold(last_hold)
     for claim in claims.values():
         if claim.state == "proposed" and not claim.held and now >= claim.made[0] + PROPOSAL_LIFE:
             claim.state = "expired"
-        if claim.state == "applied" and claim.body.get("corrects") in claims:
-            claims[claim.body["corrects"]].corrected_by = claim.id
+        if claim.state == "applied" and (corrected := claims.get(claim.body.get("corrects", ""))):
+            corrected.corrected_by = claim.id
     return claims
 
 
-def status(claim: ClaimState, on: int, winner: ClaimState | None) -> str:
+def status(claim: ClaimState, on: int, winner: ClaimState | None) -> Status:
     """`winner` is the claim that holds the same field at valid time `on`."""
-    if claim.state in ("proposed", "expired"):
-        return claim.state.upper()
+    if claim.state == "proposed":
+        return "PROPOSED"
+    if claim.state == "expired":
+        return "EXPIRED"
     if not claim.in_force:
         return "REJECTED"
     if claim.end <= on:
@@ -124,7 +159,8 @@ def status(claim: ClaimState, on: int, winner: ClaimState | None) -> str:
     return "SUPERSEDED" if claim.kind == "PATCH" and claim.start <= on and winner is not claim else "APPLIED"
 
 
-def reverted(records: Iterable[Record]) -> set[str]:
+def reverted(records: Iterable[Record[Body]]) -> set[str]:
     """The ids of the names, links, merges and the like whose last decision took them back."""
-    last = {r.body["target"]: r.body["action"] for r in sorted(records, key=made) if r.body["type"] == "decision"}
-    return {id for id, action in last.items() if action != "restore"}
+    decisions: list[Record[DecisionBody]] = of_type(records, "decision")
+    last_actions = {decision.body["target"]: decision.body["action"] for decision in sorted(decisions, key=made)}
+    return {id for id, action in last_actions.items() if action != "restore"}

@@ -1,20 +1,32 @@
 """What the ledger holds, and a capture as the library returns it."""
 
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Final, Generic, NamedTuple, TypeVar
 
 from pu.model.time import When, iso_utc
 
-Body = dict[str, Any]  # One record as it is stored; docs/format.md lists each type's fields.
+if TYPE_CHECKING:  # TEMPORARY: import Body from pu.model.record_types.
+    from pu.model.record_types import Body as Body
+else:
+    Body = dict
 
-ROLES = ("user", "assistant", "other", "derived")
+BodyType = TypeVar("BodyType", covariant=True)
+
 SHORT_ID = 8
 
 
-class Record(NamedTuple):
-    order: int  # Rises along the ledger.
-    time: int  # When it was recorded.
-    body: Body
+class Record(Generic[BodyType]):
+    """A stored body, with its place in the ledger. `pu.model.record_types` has the types of bodies."""
+
+    __slots__ = ("body", "order", "time")
+
+    def __init__(self, order: int, time: int, body: BodyType) -> None:
+        self.order = order  # Its record number, which rises along the ledger.
+        self.time = time  # When it was recorded.
+        self.body: Final = body
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Record) and (self.order, self.time, self.body) == (other.order, other.time, other.body)
 
 
 class Capture(NamedTuple):

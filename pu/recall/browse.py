@@ -94,8 +94,8 @@ def activity(view: View) -> Activity:
     """Captures by the day, month or year in which they were said, whichever gives a readable number of periods."""
     at = view.columns().at.between(0, view.count)
     said = (
-        sorted(moment for moment, hidden in zip(at, view.hidden, strict=False) if not hidden)
-        if 1 in view.hidden
+        sorted(moment for position, moment in enumerate(at) if not view.is_hidden(position))
+        if view.hidden_runs()
         else sorted(at)
     )
     undated = bisect_left(said, UNDATED + 1)

@@ -11,8 +11,8 @@ from pu.facts.state import FactState
 from pu.model import limits
 from pu.model.entities import Entity
 from pu.model.errors import UsageError
-from pu.model.records import ROLES
 from pu.model.time import local, utc
+from pu.model.vocabulary import ROLES
 from pu.recall.learned_words import is_pair
 from pu.store.index.postings import SPEAKER, Postings, code, holding_all
 from pu.store.index.view import View

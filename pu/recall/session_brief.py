@@ -33,7 +33,7 @@ def brief(state: FactState) -> Brief:
     waiting = [claim for claim in gate.waiting(state) if state.claim_visible(claim)]
     return Brief(
         When(local(utc(view.now)).replace(hour=0, minute=0, second=0, microsecond=0), "day"),
-        view.count - view.hidden.count(1),
+        view.count - sum(map(len, view.hidden_runs())),
         [hits.fact(state, claim) for claim in about[:_MOST]],
         [entity.name for entity, _ in survey.main_entities(state, _MOST // 2)[0] if entity.id != ME],
         due[:_MOST],

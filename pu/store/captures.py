@@ -9,8 +9,9 @@ from typing import BinaryIO, NamedTuple
 
 from pu.model import limits
 from pu.model.errors import NotFoundError, PuError, UsageError, quoted
-from pu.model.records import ROLES, Body, Capture
+from pu.model.records import Body, Capture
 from pu.model.time import When, local, utc
+from pu.model.vocabulary import ROLES
 from pu.store import platform
 from pu.store.blobs import Staged, digest_of
 from pu.store.draft import Draft

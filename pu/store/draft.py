@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from hashlib import sha256
+from typing import TYPE_CHECKING, Any
 
 from pu.model.bodies import fault
 from pu.model.errors import PuError, quoted
@@ -12,17 +13,23 @@ from pu.model.records import Body
 from pu.store import lines
 from pu.store.blobs import Staged
 from pu.store.index.view import View
+
+if TYPE_CHECKING:
+    from pu.model.record_factory import BodyFactory
 from pu.store.index.writer import IndexWriter
 
 
-def new_body(kind: str, /, **fields: object) -> Body:
+def _new_body(record_type: str, /, **fields: object) -> Any:
     """A record with a fresh id and salt. Fields that are None or False are left out."""
     random = os.urandom(26).hex()
-    body: Body = {"type": kind, "id": random[:20], "salt": random[20:]}
+    body: dict[str, object] = {"type": record_type, "id": random[:20], "salt": random[20:]}
     for name, value in fields.items():
         if value is not None and value is not False:
             body[name] = value
     return body
+
+
+new_body: BodyFactory = _new_body
 
 
 class Draft:
@@ -46,8 +53,13 @@ class Draft:
         self._blobs.append(name)
         return name
 
-    def add(self, kind: str, /, **fields: object) -> Body:
-        body = new_body(kind, **fields)
+    @property
+    def add(self) -> BodyFactory:
+        """Add a new record, as in `draft.add("close", capture=id, reason=reason)`, and return its body."""
+        return self._add
+
+    def _add(self, record_type: str, /, **fields: object) -> Any:
+        body = _new_body(record_type, **fields)
         self.extend([body])
         return body
 

@@ -15,7 +15,7 @@ from pu.store import clock, ledger, platform
 from pu.store.blobs import Blobs, Reader
 from pu.store.index import schema
 from pu.store.index.columns import ColumnCache
-from pu.store.index.schema import State
+from pu.store.index.schema import INDEX_FAULTS, State
 from pu.store.index.view import View
 from pu.store.ledger import Segment
 
@@ -25,8 +25,6 @@ if TYPE_CHECKING:  # A read never loads the code that writes.
 T = TypeVar("T")
 Opened = tuple[sqlite3.Connection, State]
 _READER_PATIENCE = 5.0
-# sqlite3 raises the second when its message quotes a damaged schema, and the third at a damaged length.
-INDEX_FAULTS = (sqlite3.DatabaseError, UnicodeDecodeError, MemoryError)
 
 
 class Store:

@@ -9,8 +9,8 @@ import subprocess
 import sys
 from collections.abc import Sequence
 
-import pu
 from pu.model.errors import PuError, quoted
+from pu.model.package_data import package_folder
 
 # Both take the working folder off the module path, or a project's own json.py would be run on every prompt.
 _RUN_FILE = "import sys; sys.path[0] = pu = sys.argv.pop(1); import runpy; runpy.run_path(pu, run_name='__main__')"
@@ -21,7 +21,7 @@ def command(name: str | None, root: str) -> list[str]:
     """The words that run one of pu's commands on the archive at `root`."""
     if not sys.executable:
         raise PuError("no-python", "This Python does not know its own path.", "Run pu with another Python.")
-    folder = os.path.dirname(os.path.dirname(os.path.realpath(pu.__file__)))
+    folder = os.path.dirname(package_folder())
     script = folder if os.path.isfile(folder) else os.path.join(folder, "bin", "pu")
     if folder in map(os.path.realpath, site.getsitepackages()):
         start = ["-I", "-m", "pu"]

@@ -10,7 +10,8 @@ from pu.cli.console import Console
 from pu.cli.render.terminal import Page, moment, plural, said, size, who
 from pu.model import limits
 from pu.model.errors import NotFoundError, quoted
-from pu.model.records import ROLES, Capture, jsonable
+from pu.model.records import Capture, jsonable
+from pu.model.vocabulary import ROLES
 
 
 def capture_arguments(parser: ArgumentParser) -> None:

@@ -41,8 +41,7 @@ class Ranking(NamedTuple):
 def permitted(view: View, span: tuple[int, int] | None) -> Allowed | None:
     """A test for the captures that may be given; None if all may."""
     if span is None:
-        hidden = view.hidden
-        return (lambda position: not hidden[position]) if 1 in hidden else None
+        return (lambda position: not view.is_hidden(position)) if view.hidden_runs() else None
     said, (low, high) = view.columns().at, span
     return lambda position: low <= said[position] < high and not view.is_hidden(position)
 

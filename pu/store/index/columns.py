@@ -4,9 +4,10 @@ import sqlite3
 from array import array
 from collections.abc import Sequence
 
-from pu.store.index.postings import CHUNK, COLUMNS, Postings, unpack
+from pu.store.index.postings import CHUNK, COLUMNS, PRIVATE, Postings, unpack
 
 _WITHIN = (1 << CHUNK) - 1
+_IS_PRIVATE = bytes(bool(flags & PRIVATE) for flags in range(256))
 _SPARSE = ("at", "speaker", "length")
 
 
@@ -72,3 +73,8 @@ class Columns:
                 raise _malformed()
             column_cache.flags = flags
         self.flags = column_cache.flags
+        self._captures = captures
+
+    def private_mask(self) -> bytearray:
+        """By position, 1 for a capture that was marked private and 0 for any other."""
+        return bytearray(self.flags[: self._captures].tobytes().translate(_IS_PRIVATE))

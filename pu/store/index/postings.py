@@ -48,6 +48,11 @@ def code(name: str | None) -> int:
     return crc32(name.encode()) % _TWO_BYTES + 1 if name else 0
 
 
+def speaker_term(term: str) -> str:
+    """The term under which a capture is posted if its speaker's name holds `term`."""
+    return SPEAKER + term
+
+
 def count_terms(text: str) -> tuple[Counter[str], int]:
     """How often each term occurs, and the total. A long text is cut up, so that its terms are never all in memory."""
     if len(text) <= _PIECE:
@@ -150,6 +155,11 @@ def low_bytes(postings: Postings) -> bytes:
     return postings.tobytes()[_LOW::4]
 
 
+def truncate(postings: Postings, captures: int) -> None:
+    """Drop the postings of all but the first `captures` positions."""
+    del postings[bisect_left(postings, captures << 8) :]
+
+
 def among(postings: Postings, wanted: Collection[int]) -> list[int]:
     """The postings of the captures at these positions."""
     if len(postings) < 10 * len(wanted):
@@ -183,34 +193,35 @@ def _blocks(captures: int) -> str:
 
 
 def read(db: sqlite3.Connection, wanted: Sequence[str], captures: int) -> dict[str, Postings]:
-    """The postings of each term among the first `captures` positions, in rising order."""
+    """The postings of each term, in rising order, from the blocks that hold the first `captures` positions."""
     pieces: dict[str, list[bytes]] = {term: [] for term in wanted}
     distinct = list(pieces)
     for some in (distinct[start : start + VARIABLES] for start in range(0, len(distinct), VARIABLES)):
         query = f"SELECT term, data FROM postings WHERE {_blocks(captures)} AND term IN ({marks(some)}) ORDER BY block"
         for term, data in db.execute(query, some):
             pieces.setdefault(term, []).append(data)
-    found = {term: unpack("I", rows) for term, rows in pieces.items()}
-    for postings in found.values():
-        del postings[bisect_left(postings, captures << 8) :]
-    return found
+    return {term: unpack("I", rows) for term, rows in pieces.items()}
 
 
-def mentioning(db: sqlite3.Connection, first: int, last: int, captures: int) -> list[int]:
+def mentioning(db: sqlite3.Connection, first: int, last: int, captures: int) -> Postings:
     """The captures that tell of a time within these days, and not much vaguer than they are or than a week."""
     longest = max((last - first) * 5 // 4, 7)
     query = f"SELECT term, data FROM postings WHERE {_blocks(captures)} AND term >= ? AND term < ?"
     rows = db.execute(query, (f"{DATE}{max(first - longest, 0):07}", f"{DATE}{last + 1:07}"))
     pieces = [data for term, data in rows if first - int(term[1:8]) <= int(term[8:]) <= longest]
-    return [posting >> 8 for posting in unpack("I", pieces) if posting >> 8 < captures]
+    return unpack("I", pieces)
 
 
 def count_near(
-    db: sqlite3.Connection, terms: Sequence[str], position: int, captures: int, kept: Callable[[Postings], int] | None
+    db: sqlite3.Connection,
+    terms: Sequence[str],
+    position: int,
+    captures: int,
+    kept: Callable[[Postings], Postings] | None,
 ) -> dict[str, int]:
     """Counts in the block of `position`, and in the one before if that is still filling.
 
-    `kept` counts the postings of a row that the reader may see. If all may be seen, the rows' lengths are enough.
+    `kept` gives the postings of a row that the reader may see. If all may be seen, the rows' lengths are enough.
     """
     block = position >> BLOCK
     blocks = f"{block - 1}, {block}" if block == captures >> BLOCK else str(block)
@@ -220,6 +231,6 @@ def count_near(
         for term, data in db.execute(
             f"SELECT term, {'data' if kept else 'length(data)'} FROM postings WHERE {where}", some
         ):
-            if count := kept(unpack("I", [data])) if kept else data // 4:
+            if count := len(kept(unpack("I", [data]))) if kept else data // 4:
                 counts[term] = counts.get(term, 0) + count
     return counts

@@ -9,8 +9,8 @@ import sqlite3
 import sys
 import unicodedata
 from binascii import crc32
-from collections.abc import Sized
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from typing import Any, TypeVar
 
 from pu.model.vocabulary import KINDS, LAYERS, STATUSES
 from pu.store import platform
@@ -58,10 +58,24 @@ CREATE TABLE subjects(key TEXT, r INTEGER, PRIMARY KEY(key, r)) WITHOUT ROWID
 
 
 VARIABLES = 900  # Older SQLite allows 999 in a statement.
+# sqlite3 raises the second when its message quotes a damaged schema, and the third at a damaged length.
+INDEX_FAULTS = (sqlite3.DatabaseError, UnicodeDecodeError, MemoryError)
+
+T = TypeVar("T")
 
 
 def marks(values: Sized) -> str:
     return ",".join("?" * len(values))
+
+
+def listed(numbers: Iterable[int]) -> str:
+    """Whole numbers as the inside of an SQL list. Unlike variables, any number of them may stand in a statement."""
+    return ",".join(map(str, numbers))
+
+
+def in_groups(values: Sequence[T]) -> Iterator[Sequence[T]]:
+    """The values in groups that each fit the variables of one statement."""
+    return (values[start : start + VARIABLES] for start in range(0, len(values), VARIABLES))
 
 
 def sealed(row: tuple[Any, ...]) -> tuple[object, ...]:

@@ -9,7 +9,7 @@ import pytest
 import running
 
 from pu import Archive
-from pu.model.message_identity import heard, numbered
+from pu.model.message_identity import hook_identity, with_occurrence
 from pu.store import platform
 
 DAD = "My dad died last week"
@@ -101,13 +101,13 @@ def test_a_prompt_delivered_twice_is_one_capture_and_one_said_twice_is_two(pu, a
     pu("hook", stdin=prompt("My sister is coming for the funeral", prompt_id="p2"))
     assert texts(archive) == [DAD, DAD, "My sister is coming for the funeral"]
     ledger = (home / "memory" / "ledger-000001.jsonl").read_text()
-    assert [ledger.count(numbered(heard("s1", DAD), n).hex()) for n in (1, 2, 3)] == [1, 1, 0]
+    assert [ledger.count(with_occurrence(hook_identity("s1", DAD), n).hex()) for n in (1, 2, 3)] == [1, 1, 0]
 
 
 def test_the_number_of_a_forgotten_prompt_is_not_used_again(archive, home):
     archive.forget(archive.hear(archive.consider(DAD, session="s1")).id, apply=True)
     archive.hear(archive.consider(DAD, session="s1"))
-    assert numbered(heard("s1", DAD), 2).hex() in (home / "memory" / "ledger-000001.jsonl").read_text()
+    assert with_occurrence(hook_identity("s1", DAD), 2).hex() in (home / "memory" / "ledger-000001.jsonl").read_text()
 
 
 def test_importing_the_transcript_adds_only_what_the_hook_missed(pu, archive, tmp_path):

@@ -195,4 +195,4 @@ def test_damaged_dates_are_read_alike_by_both_grammars_or_refused():
 def test_iso_dates_load_no_grammar():
     code = "import sys, pu.text.dates.parse as d; d.parse_when('2024-03-05T14:05:06.1+0800'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[3], text=True).split()
-    assert [name for name in loaded if name.startswith("pu.text.")] == ["pu.text.dates.parse"]
+    assert [name for name in loaded if name.startswith("pu.text.")] == ["pu.text.dates", "pu.text.dates.parse"]

@@ -210,7 +210,11 @@ def test_a_text_with_no_date_loads_no_scanner():
         "import sys, pu.text.dates.prose.prose_dates as p; p.in_message('Good morning 你好', None); print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert [name for name in loaded if name.startswith("pu.text.")] == ["pu.text.dates.prose.prose_dates"]
+    assert [name for name in loaded if name.startswith("pu.text.")] == [
+        "pu.text.dates",
+        "pu.text.dates.prose",
+        "pu.text.dates.prose.prose_dates",
+    ]
 
 
 def test_a_question_asks_when_only_if_its_answer_is_a_time():

@@ -1,0 +1,213 @@
+"""Looking up captures. Unless a method says otherwise, it passes over the hidden ones."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from pu.model.messages import Message
+from pu.model.records import SHORT_ID, Capture
+from pu.model.time import decode_when, utc
+from pu.store.index import keys
+from pu.store.index.schema import ID_BLOCK, in_groups, listed, marks, unsealed
+from pu.store.index.scope import Scope
+
+if TYPE_CHECKING:
+    Relation = Literal["corrects", "derived_from", "attached_to"]
+    Order = Literal["ledger", "oldest", "newest"]
+
+_COLUMNS = "n, id, time, blob, start, size, sha256, at, session, speaker, role, ref, private, batch, more, crc"
+_ORDERS = {"ledger": "n", "oldest": "moment, n", "newest": "moment DESC, n DESC"}
+_FEW = 8  # So many rows are fetched one by one in less time than a statement for them all takes to compile.
+
+
+class CaptureFilter(NamedTuple):
+    """Conditions that a capture must all meet. One left at its default does not apply."""
+
+    said: tuple[int, int] | None = None  # From the first instant, up to but not including the second.
+    dated: bool = False
+    session: str | None = None
+    speaker: str | None = None  # In any case. "me" also stands for the user's role.
+    batch: str | None = None
+    underived: bool = False  # Nothing quotes it or is derived from it, and no reason was given for that.
+    quoted: bool = False
+    among: Collection[int] | None = None  # Positions.
+
+
+EVERY_CAPTURE = CaptureFilter()
+
+
+class CaptureQueries(Scope):
+    def _select(
+        self, where: str = "1", values: Sequence[object] = (), order: str = "n", *, text: bool = True
+    ) -> Iterator[Capture]:
+        return (self._capture(row, text) for row in self._capture_rows(_COLUMNS, where, values, order))
+
+    select = _select  # TEMPORARY
+
+    def _capture(self, row: tuple[Any, ...], text: bool) -> Capture:
+        n, id, time, blob, start, size, digest, at, session, speaker, role, ref, private, batch, more = unsealed(row)
+        capture = Capture(
+            id=id,
+            text=None,
+            speaker=speaker,
+            role=role,
+            at=decode_when(at),
+            recorded=utc(time),
+            session=session,
+            ref=ref,
+            sha256=digest.hex(),
+            size=size,
+            blob=blob.hex(),
+            start=start,
+            position=n,
+            private=bool(private),
+            batch=batch,
+            **(json.loads(more) if more else {}),
+        )
+        if capture.media or not text:
+            return capture
+        data = self.data(capture)
+        if data is None:
+            self.notify(Message("index.damaged-capture", id=id[:SHORT_ID]))
+            return capture._replace(damaged=True)
+        return capture._replace(text=data.decode(capture.encoding, "replace"))
+
+    def data(self, capture: Capture) -> bytes | None:
+        """A capture's exact bytes, or None if they do not match its hash."""
+        return self.reader.read(capture.blob, capture.start, capture.size, capture.sha256)
+
+    def _by_id(self) -> str:
+        """The SQL condition that lets the index of ids be used. That index is kept in blocks of positions."""
+        return f"n >> {ID_BLOCK} IN ({listed(range((self.count >> ID_BLOCK) + 1))})"
+
+    def _filed(self, *key_prefixes: str) -> str:
+        """The SQL condition that a record is filed under one of these prefixes and the capture's id."""
+        wanted = ", ".join(f"'{prefix}' || captures.id" for prefix in key_prefixes)
+        return f"EXISTS (SELECT 1 FROM subjects WHERE key IN ({wanted}) AND {self._recorded()})"
+
+    def _underived(self) -> str:
+        derived = f"relation = 'derived_from' AND target = captures.id AND {self._captured('relations.n')}"
+        return f"NOT {self._filed(keys.quoting(''), keys.closing(''))} AND NOT EXISTS (SELECT 1 FROM relations WHERE {derived})"
+
+    def _where(self, wanted: CaptureFilter) -> tuple[str, list[object]]:
+        conditions = ["1"]
+        values: list[object] = []
+        if wanted.among is not None:
+            conditions.append(f"n IN ({listed(wanted.among)})")
+        if wanted.dated or wanted.said:
+            conditions.append("at IS NOT NULL")
+        if wanted.said:
+            conditions.append("moment >= ? AND moment < ?")
+            values += wanted.said
+        if wanted.session is not None:
+            conditions.append("session = ?")
+            values.append(wanted.session)
+        if wanted.speaker is not None:
+            conditions.append("(speaker = ? COLLATE NOCASE OR (? = 'me' AND role = 'user'))")
+            values += [wanted.speaker, wanted.speaker]
+        if wanted.batch is not None:
+            conditions.append("batch = ?")
+            values.append(wanted.batch)
+        if wanted.underived:
+            conditions.append(self._underived())
+        if wanted.quoted:
+            conditions.append(self._filed(keys.quoting("")))
+        return " AND ".join(conditions), values
+
+    def _order(self, wanted: CaptureFilter, order: "Order") -> str:
+        # Given positions are fetched and then sorted. Walking the whole index of moments for them would be slower.
+        return _ORDERS[order] if wanted.among is None or order == "ledger" else f"+{_ORDERS[order]}"
+
+    def find_captures(
+        self, wanted: CaptureFilter = EVERY_CAPTURE, order: "Order" = "ledger", *, text: bool = True
+    ) -> Iterator[Capture]:
+        """The captures that pass a filter, read as they are needed. An undated one sorts as when it was recorded.
+
+        With `text`, each one's words are read and checked against their hash.
+        """
+        return self._select(*self._where(wanted), self._order(wanted, order), text=text)
+
+    def find_positions(self, wanted: CaptureFilter, order: "Order" = "ledger") -> Iterator[int]:
+        """Where `find_captures` would find them."""
+        return (row[0] for row in self._capture_rows("n", *self._where(wanted), self._order(wanted, order)))
+
+    def captures(self, positions: Iterable[int], *, text: bool = True) -> list[Capture]:
+        """The captures at these positions, in the same order."""
+        wanted = list(positions)
+        if len(wanted) <= _FEW:
+            return [capture for position in wanted for capture in self._select("n = ?", (position,), text=text)]
+        found = {capture.position: capture for capture in self._select(f"n IN ({listed(wanted)})", text=text)}
+        return [found[position] for position in wanted if position in found]
+
+    def capture(self, id: str, *, text: bool = True) -> Capture | None:
+        return next(self._select(f"{self._by_id()} AND id = ?", (id,), text=text), None)
+
+    def position(self, id: str) -> int | None:
+        """Where the capture with this id is, even if it is hidden."""
+        rows = self._capture_rows("n", f"{self._by_id()} AND id = ?", (id,), "+n", hidden_too=True)
+        return next((position for (position,) in rows), None)
+
+    def related(self, relation: "Relation", capture_id: str) -> list[int]:
+        """The positions of the captures that correct, are derived from or are attached to one. Hidden ones too."""
+        query = f"SELECT n FROM relations WHERE relation = ? AND target = ? AND {self._captured('n')} ORDER BY n"
+        return [position for (position,) in self.db.execute(query, (relation, capture_id))]
+
+    def dependent_positions(self, positions: Iterable[int]) -> set[int]:
+        """The captures that correct, are derived from or are attached to any of these. Hidden ones too."""
+        ids = f"SELECT id FROM captures WHERE n IN ({listed(positions)})"
+        where = f"relation IN ('derived_from', 'corrects', 'attached_to') AND target IN ({ids}) AND {self._captured()}"
+        return {position for (position,) in self.db.execute(f"SELECT n FROM relations WHERE {where}")}
+
+    def session_neighbours(self, capture: Capture, count: int) -> tuple[list[Capture], list[Capture]]:
+        """Up to `count` captures before one in its session, and as many after it, both in ledger order."""
+        place = (capture.session, capture.position)
+        before = self._select("session = ? AND n < ?", place, f"n DESC LIMIT {count}")
+        after = self._select("session = ? AND n > ?", place, f"n LIMIT {count}")
+        return list(before)[::-1], list(after)
+
+    def said_before(self, moment: int, position: int, count: int) -> list[Capture]:
+        """The last few dated captures before a moment, oldest first. `position` breaks a tie."""
+        found = self._select("(moment, n) < (?, ?) AND at IS NOT NULL", (moment, position), _ORDERS["newest"])
+        return list(islice(found, count))[::-1]
+
+    def said_after(self, moment: int, position: int, count: int) -> list[Capture]:
+        """The first few dated captures after a moment, oldest first. `position` breaks a tie."""
+        found = self._select("(moment, n) > (?, ?) AND at IS NOT NULL", (moment, position), _ORDERS["oldest"])
+        return list(islice(found, count))
+
+    def open_positions(self, session: str | None = None) -> list[int]:
+        """The captures that were made in a session, or in this one, and are not yet closed; in ledger order."""
+        in_session, values = ("1", []) if session is None else ("target = ?", [session])
+        made_open = f"n IN (SELECT n FROM relations WHERE relation = 'open' AND {in_session})"
+        return [position for (position,) in self._capture_rows("n", f"{made_open} AND {self._underived()}", values)]
+
+    def is_open(self, position: int) -> bool:
+        """Whether a capture, even a hidden one, was made in a session and is not yet closed."""
+        made_open = "EXISTS (SELECT 1 FROM relations WHERE relation = 'open' AND target = session AND n = captures.n)"
+        return any(
+            self._capture_rows("n", f"n = ? AND {made_open} AND {self._underived()}", [position], hidden_too=True)
+        )
+
+    def recently_relayed(self, role: str, among_last: int, recorded_after: int) -> Iterator[Capture]:
+        """What the hook or an agent has just captured and is not marked private; latest first, without text."""
+        where = "n >= ? AND time > ? AND role = ? AND NOT private AND more IS NOT NULL"
+        found = self._select(where, (self.count - among_last, recorded_after, role), "n DESC", text=False)
+        return (capture for capture in found if capture.via)
+
+    def batch_runs(self, batch: str) -> list[range]:
+        """The positions of the captures that an import brought. Hidden ones too."""
+        query = f"SELECT first, last FROM runs WHERE batch = ? AND {self._captured('first')}"
+        return [range(first, min(last + 1, self.count)) for first, last in self.db.execute(query, (batch,))]
+
+    def referred_to_in_batch(self, batch: str) -> list[Capture]:
+        """The captures of an import that a record quotes or gives feedback on, without text."""
+        inside = "n IN (SELECT c.n FROM runs JOIN captures c ON c.n BETWEEN first AND last WHERE runs.batch = ?)"
+        referred_to = self._filed(keys.quoting(""), keys.following(""))
+        return list(self._select(f"{inside} AND {referred_to}", (batch,), text=False))
+
+    def imported_with_refs(self, refs: Sequence[str], except_batches: Collection[str]) -> Iterator[Capture]:
+        """The imported captures that have one of these refs, other than those of some imports."""
+        for some in in_groups(refs):
+            found = self._select(f"ref IN ({marks(some)}) AND batch IS NOT NULL", some)
+            yield from (capture for capture in found if capture.batch not in except_batches)

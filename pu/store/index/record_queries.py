@@ -1,0 +1,168 @@
+"""Looking up the records that are not captures. `pu.facts` folds them, and decides which an agent may see."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from pu.model.records import Record
+from pu.store.index import keys
+from pu.store.index.schema import VARIABLES, in_groups, listed, marks, unsealed
+from pu.store.index.scope import Scope
+
+if TYPE_CHECKING:
+    from pu.model.record_types import Body, ClaimBody, KeyBody
+    from pu.model.records import BodyType
+    from pu.model.vocabulary import Kind, Layer
+    from pu.store.index.keys import Key
+
+_COLUMNS = "r, time, body, crc"
+_WITH_PREFIX = "key >= ?1 AND key < ?1 || char(1114111)"
+_YEAR = 31_556_952_000_000  # The calendar's average, in microseconds.
+ALL = -1  # As a limit.
+
+
+def _record(row: tuple[Any, ...]) -> Record[Any]:
+    order, time, body = unsealed(row)
+    return Record(order, time, json.loads(body))
+
+
+class RecordQueries(Scope):
+    def records(self, *wanted: Key[BodyType]) -> list[Record[BodyType]]:
+        """The records filed under any of these keys, each once, in ledger order."""
+        rows: dict[int, tuple[Any, ...]] = {}
+        for some in in_groups(wanted):
+            where = f"key IN ({marks(some)}) AND {self._recorded()}"
+            query = f"SELECT {_COLUMNS} FROM subjects JOIN records USING (r) WHERE {where}"
+            rows.update((row[0], row) for row in self.db.execute(query, some))
+        return [_record(rows[number]) for number in sorted(rows)]
+
+    def record_numbers(self, key: Key[object], latest: int = ALL, also: Sequence[Key[object]] = ()) -> list[int]:
+        """The numbers of the `latest` records under a key, latest first.
+
+        Given `also`, only the records that are filed under one of those keys too are counted.
+        """
+        others = also[:VARIABLES]
+        both = f"AND EXISTS (SELECT 1 FROM subjects WHERE key IN ({marks(others)}) AND r = s.r)" if also else ""
+        query = f"SELECT r FROM subjects s WHERE key = ? AND {self._recorded()} {both} ORDER BY r DESC LIMIT ?"
+        return [number for (number,) in self.db.execute(query, (key, *others, latest))]
+
+    def records_at(self, numbers: Iterable[int]) -> list[Record[Body]]:
+        """The records with these numbers, in ledger order."""
+        query = f"SELECT {_COLUMNS} FROM records WHERE r IN ({listed(numbers)}) AND {self._recorded('+r')} ORDER BY r"
+        return list(map(_record, self.db.execute(query)))
+
+    def latest_records(self, key: Key[BodyType], count: int) -> list[Record[BodyType]]:
+        """The last few records under a key, in ledger order."""
+        query = f"SELECT {_COLUMNS} FROM subjects JOIN records USING (r) WHERE key = ? AND {self._recorded()}"
+        return list(map(_record, self.db.execute(f"{query} ORDER BY r DESC LIMIT ?", (key, count))))[::-1]
+
+    def record(self, id: str) -> Record[Body] | None:
+        query = f"SELECT {_COLUMNS} FROM records WHERE id = ? AND {self._recorded('+r')} ORDER BY r"
+        return next(map(_record, self.db.execute(query, (id,))), None)
+
+    def _key_endings(self, start_of_key: str, start_of_ending: str = "") -> list[str]:
+        query = f"SELECT DISTINCT key FROM subjects WHERE {_WITH_PREFIX} AND {self._recorded('+r')}"
+        return [key.removeprefix(start_of_key) for (key,) in self.db.execute(query, (start_of_key + start_of_ending,))]
+
+    def keys(self, prefix: str) -> list[str]:  # TEMPORARY
+        return self._key_endings("", prefix)
+
+    def name_keys(self, start: str = "") -> list[str]:
+        """The `name_key` of every entity's name that begins so, sorted. Look one up with `keys.named`."""
+        return self._key_endings(keys.named(""), start)
+
+    def name_terms(self, start: str) -> list[str]:
+        """The terms of entities' names that begin so, sorted. Look one up with `keys.names_holding`."""
+        return self._key_endings(keys.names_holding(""), start)
+
+    def field_keys(self, entity_id: str) -> dict[str, int]:
+        """The `field_key` of each of an entity's fields, sorted, with the number of the first record about it."""
+        prefix = keys.field_of(entity_id, "")
+        query = f"SELECT key, min(r) FROM subjects WHERE {_WITH_PREFIX} AND {self._recorded('+r')} GROUP BY key"
+        return {key.removeprefix(prefix): first for key, first in self.db.execute(query, (prefix,))}
+
+    def named_writes(self) -> list[Record[KeyBody]]:
+        """Every write that was given an idempotency key."""
+        return self.records(*map(keys.write_named, self._key_endings(keys.write_named(""))))
+
+    def entity_ids(self) -> list[str]:
+        """The id of every entity that was made, oldest first, before any merge is applied."""
+        query = f"SELECT id FROM subjects JOIN records USING (r) WHERE key = ? AND {self._recorded()} ORDER BY r"
+        return [id for (id,) in self.db.execute(query, (keys.ENTITIES,))]
+
+    def _counts(self, prefix: str) -> dict[str, int]:
+        query = f"SELECT key, count(*) FROM subjects WHERE {_WITH_PREFIX} AND {self._recorded('+r')} GROUP BY key"
+        return {key.removeprefix(prefix): count for key, count in self.db.execute(query, (prefix,))}
+
+    def claim_counts(self) -> dict[str, int]:
+        """How many claims were made about each entity, by its id."""
+        return self._counts(keys.claims_about(""))
+
+    def link_counts(self) -> dict[str, int]:
+        return self._counts(keys.links_of(""))
+
+    # The queries below give record numbers of claims as they were written. What became of each is for a fold to say.
+
+    def claims_at(self, numbers: Iterable[int]) -> list[Record[ClaimBody]]:
+        """`records_at`, for numbers that are known to be those of claims."""
+        found: list[Record[Any]] = self.records_at(numbers)
+        return found
+
+    def _claim_numbers(
+        self, where: str, values: Sequence[object], order: str, limit: int, skip: int = 0, *, bound: str = "+r"
+    ) -> list[int]:
+        query = f"SELECT r FROM claims WHERE {where} AND {self._recorded(bound)} ORDER BY {order} LIMIT ? OFFSET ?"
+        return [number for (number,) in self.db.execute(query, (*values, limit, skip))]
+
+    def latest_claims(self, limit: int, *, kind: Kind | None = None, layer: Layer | None = None) -> list[int]:
+        where = "kind = coalesce(?, kind) AND layer = coalesce(?, layer)"
+        return self._claim_numbers(where, (kind, layer), "r DESC", limit, bound="r")
+
+    def undecided_proposals(self, recorded_after: int) -> list[int]:
+        """Claims that were written as proposals and have no decision. Most are confirmed as they are made."""
+        is_decision = f"EXISTS (SELECT 1 FROM subjects WHERE key = '{keys.DECISIONS}' AND subjects.r = later.r)"
+        follows = f"key = '{keys.following('')}' || claim.id AND {self._recorded('later.r')}"
+        query = (
+            "SELECT r FROM claims JOIN records AS claim USING (r) WHERE status = 'PROPOSED' AND claims.time > ?"
+            f" AND {self._recorded('+r')} AND NOT EXISTS (SELECT 1 FROM subjects AS later WHERE {follows} AND {is_decision})"
+        )
+        return [number for (number,) in self.db.execute(query, (recorded_after,))]
+
+    def _claims_about(self, entity_ids: Sequence[str], where: str, limit: int, skip: int = 0) -> list[int]:
+        about = f"key IN ({marks(entity_ids)}) AND {where} AND {self._recorded()}"
+        query = f"SELECT DISTINCT r FROM subjects JOIN claims USING (r) WHERE {about} ORDER BY r DESC LIMIT ? OFFSET ?"
+        return [number for (number,) in self.db.execute(query, (*map(keys.claims_about, entity_ids), limit, skip))]
+
+    def statements_about(self, entity_ids: Sequence[str], limit: int, skip: int) -> list[int]:
+        """The claims about these entities other than field values, latest first."""
+        return self._claims_about(entity_ids, "kind != 'PATCH'", limit, skip)
+
+    def pivotal_claims_about(self, entity_id: str, limit: int) -> list[int]:
+        """Its claims of the highest salience, latest first."""
+        return self._claims_about([entity_id], "salience = 3", limit)
+
+    def events(self, layer: Layer, *, dated: bool, limit: int, skip: int) -> list[int]:
+        """Statements and changes that have a date, latest first; or else the statements that have none."""
+        where = (
+            "happened IS NOT NULL AND kind IN ('ASSERT', 'PATCH')" if dated else "happened IS NULL AND kind = 'ASSERT'"
+        )
+        return self._claim_numbers(f"{where} AND layer = ?", (layer,), "happened DESC, r DESC", limit, skip)
+
+    def claims_dated(
+        self, start: int, end: int, limit: int, *, latest_first: bool = False, layer: Layer | None = None
+    ) -> list[int]:
+        """The claims that happened or began from `start`, up to but not including `end`, in the order of their dates."""
+        where = "happened >= ? AND happened < ? AND layer = coalesce(?, layer)"
+        return self._claim_numbers(
+            where, (start, end, layer), "happened DESC, r" if latest_first else "happened, r", limit
+        )
+
+    def dated_facts_by_phase(self) -> list[tuple[int, str | int, int]]:
+        """Each dated fact of some salience, in order of date: its number, its phase or else its year, its salience."""
+        where = f"happened IS NOT NULL AND layer = 'fact' AND salience > 0 AND {self._recorded('+r')}"
+        query = (
+            f"SELECT r, coalesce(phase, happened / {_YEAR}), salience FROM claims WHERE {where} ORDER BY happened, r"
+        )
+        return self.db.execute(query).fetchall()

@@ -1,0 +1,64 @@
+"""Queries that go through every capture, for imports and upkeep.
+
+They include hidden captures: a message that was imported or must be erased counts whoever may see it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pu.store.index.schema import listed, marks
+from pu.store.index.scope import Scope
+
+if TYPE_CHECKING:
+    from pu.store.index.capture_queries import Relation
+
+
+class StoredRange(NamedTuple):
+    """Where a capture's bytes are."""
+
+    id: str
+    blob: str
+    start: int
+    size: int
+    sha256: str
+
+
+class Scans:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def _rows(self, columns: str, where: str = "1", *values: object) -> Iterator[tuple[Any, ...]]:
+        return self._scope._capture_rows(columns, where, values, hidden_too=True)
+
+    def capture_ids(self) -> Iterator[str]:
+        return (id for (id,) in self._rows("id"))
+
+    def all_ids(self) -> set[str]:
+        """The id of every record, of any type."""
+        records = self._scope.db.execute(f"SELECT id FROM records WHERE {self._scope._recorded('+r')}")
+        return {*self.capture_ids(), *(id for (id,) in records)}
+
+    def stored_ranges(self) -> Iterator[StoredRange]:
+        """In ledger order."""
+        return map(StoredRange._make, self._rows("id, lower(hex(blob)), start, size, lower(hex(sha256))"))
+
+    def identities(self, *, start: int = 0, except_batches: Collection[str] = ()) -> Iterator[tuple[bytes, str]]:
+        """The message identity and the id of each capture that has one, from position `start` on."""
+        rows = self._rows("identity, id, batch", "n >= ? AND identity IS NOT NULL", start)
+        return ((identity, id) for identity, id, batch in rows if batch not in except_batches)
+
+    def identities_at(self, positions: Iterable[int]) -> dict[int, bytes | None]:
+        return dict(self._rows("n, identity", f"n IN ({listed(positions)})"))
+
+    def relations(self, *wanted: Relation) -> list[tuple[Relation, str, str]]:
+        """Each relation of these kinds: its kind, the id of the capture that has it, and the id that it points to."""
+        where = f"relation IN ({marks(wanted)}) AND {self._scope._captured()}"
+        query = f"SELECT relation, id, target FROM relations JOIN captures USING (n) WHERE {where}"
+        return self._scope.db.execute(query, wanted).fetchall()
+
+    def batches(self) -> list[tuple[str, str]]:
+        """Each import that a capture names, with the id of one such capture."""
+        query = f"SELECT batch, min(id) FROM captures WHERE batch NOT NULL AND {self._scope._captured()} GROUP BY batch"
+        return self._scope.db.execute(query).fetchall()
