@@ -1,24 +1,42 @@
-"""The shape of each type of record."""
+"""The shape of each type of record, checked at run time. `pu.model.record_types` states the same shapes for mypy."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any
 
-from pu.model.records import Body
 from pu.model.time import decode_when, unstamp
-from pu.model.vocabulary import ACTIONS, BASES, ENTITY_TYPES, KINDS, LAYERS, ROLES, SOURCE_LAYERS, VERDICTS
+from pu.model.vocabulary import (
+    ACTIONS,
+    BASES,
+    ENTITY_TYPES,
+    KINDS,
+    LAYERS,
+    ROLES,
+    SOURCE_LAYERS,
+    STEP_ACTIONS,
+    VERDICTS,
+)
 
+if TYPE_CHECKING:
+    from pu.model.record_types import Body, TombstoneBody
+
+# A check of one JSON value. To refuse the value, it returns something false or raises one of `_REFUSALS`.
 Test = Callable[[Any], object]
+_REFUSALS = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
+
+_EXACT_INTEGERS = 1 << 53  # Many JSON readers round a larger number.
+_ID_LISTS = ("entities", "displaces", "against", "result")
 
 
 def _text(value: Any) -> bool:
+    """A string with no lone surrogate, at which `encode` raises."""
     return type(value) is str and (value.isascii() or bool(value.encode()))
 
 
 def _count(value: Any) -> bool:
-    return type(value) is int and 0 <= value < 1 << 53
+    return type(value) is int and 0 <= value < _EXACT_INTEGERS
 
 
 def _true(value: Any) -> bool:
@@ -44,10 +62,12 @@ def _object(**tests: Test) -> Test:
 
 
 def _fields(test: Test, names: str) -> dict[str, Test]:
+    """The same test for each of several fields, whose names are separated by spaces."""
     return dict.fromkeys(names.split(), test)
 
 
 def _encoding(value: Any) -> bool:
+    """The name of a text encoding. Some bytes must be decoded, or Python does not look the name up."""
     return bool(b"\0\0\0\0".decode(value, "replace"))
 
 
@@ -60,11 +80,13 @@ def _interval(value: Any) -> bool:
 
 
 _id = re.compile("[0-9a-f]{20}").fullmatch
-_hex = re.compile("(?:[0-9a-f]{32}){1,2}").fullmatch
+_hex = re.compile("(?:[0-9a-f]{32}){1,2}").fullmatch  # An identity or a SHA-256.
 _ids = _list_of(_id)
 _quotes = _list_of(_object(capture=_id, start=_count, size=_count))
 _source_layer = _one_of(*SOURCE_LAYERS)
 _salience = _one_of(0, 1, 2, 3)
+
+# The fields that a record of any type may have.
 _COMMON: dict[str, Test] = {
     "type": _text,
     "id": _id,
@@ -125,7 +147,7 @@ SHAPES: dict[str, tuple[dict[str, Test], dict[str, Test]]] = {
     "close": ({"capture": _id, "reason": _text}, {}),
     "followup": ({"text": _text, "due": _when, "entities": _ids, "quotes": _quotes}, {"every": _interval}),
     "step": (
-        {"target": _id, "action": _one_of("snooze", "done", "close")},
+        {"target": _id, "action": _one_of(*STEP_ACTIONS)},
         {"due": _when, "reason": _text},
     ),
     "lexicon": ({"words": _list_of(_text)}, {}),
@@ -143,38 +165,55 @@ SHAPES: dict[str, tuple[dict[str, Test], dict[str, Test]]] = {
     ),
 }
 
-# Readers follow these without asking for the record's type, so each has one shape in every type.
-_COMMON |= _fields(_ids, "entities displaces against result") | _fields(_id, "target entity into corrects capture")
-_COMMON |= {"quotes": _quotes, "identity": _hex, "words": _list_of(_text)}
+# Some code reads these fields without looking at the record's type. So they are checked wherever they occur, even in
+# a type that does not list them.
+_IN_ANY_TYPE: dict[str, Test] = (
+    _COMMON
+    | dict.fromkeys(_ID_LISTS, _ids)
+    | _fields(_id, "target entity into corrects capture")
+    | {"quotes": _quotes, "identity": _hex, "words": _list_of(_text)}
+)
 
 
 def fault(body: Any) -> str | None:
-    """What is wrong with a body, or None. Types and fields that this version does not know are let through."""
+    """What is wrong with a body, as the end of a sentence such as "has no id"; None if it is well formed.
+
+    Types and fields that this version does not know are let through.
+    """
     if type(body) is not dict or type(body.get("type")) is not str:
         return "is not a record"
     required, optional = SHAPES.get(body["type"], ({}, {}))
     for name in ("id", "salt", *required):
         if name not in body:
             return f"has no {name}"
-    if body["type"] == "claim" and ("field" if body["kind"] == "PATCH" else "value") not in body:
-        return "says nothing"
+    if body["type"] == "claim":
+        # A PATCH with no value unsets its field. Every other kind needs a value.
+        needed = "field" if body["kind"] == "PATCH" else "value"
+        if needed not in body:
+            return "says nothing"
     for name, value in body.items():
-        test = required.get(name) or optional.get(name) or _COMMON.get(name)
+        test = required.get(name) or optional.get(name) or _IN_ANY_TYPE.get(name)
         try:
             if test and not test(value):
                 return f"has a bad {name}"
-        except (ValueError, TypeError, LookupError, AttributeError, OverflowError):
+        except _REFUSALS:
             return f"has a bad {name}"
     return None
 
 
-def erased_ids(tombstones: Iterable[Body]) -> set[str]:
+def erased_ids(tombstones: Iterable[TombstoneBody]) -> set[str]:
+    """The ids of the records that these tombstones forget."""
     return {erased["id"] for tombstone in tombstones for erased in tombstone["erased"]}
 
 
 def references(body: Body) -> list[str]:
-    """The ids of the records that this one names."""
+    """The ids of the records that this one names. Its type may be one that this version does not know."""
+    fields: Mapping[str, Any] = body  # `fault` has checked each field that is read here, whatever the type.
     required, optional = SHAPES.get(body["type"], ({}, {}))
-    found = [body[name] for name, test in (required | optional).items() if test is _id and name in body]
-    found += [id for name in ("entities", "displaces", "against", "result") for id in body.get(name, ())]
-    return found + [quote["capture"] for quote in body.get("quotes", ())] + ([body["batch"]] if "batch" in body else [])
+    found = [fields[name] for name, test in (required | optional).items() if test is _id and name in fields]
+    for name in _ID_LISTS:
+        found += fields.get(name, ())
+    found += [quote["capture"] for quote in fields.get("quotes", ())]
+    if "batch" in body:
+        found.append(body["batch"])
+    return found

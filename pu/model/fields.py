@@ -1,4 +1,8 @@
-"""Which claim holds a field at each valid time, and what a new one would do to that."""
+"""Which claim holds a field at each valid time, and what a new one would do to that.
+
+Every function takes the claims of one field of one entity. A claim is "undated" if it has no `since` of its own, so
+that it starts when it was said.
+"""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -12,86 +16,92 @@ class Effect(NamedTuple):
     changes: bool  # Whether a value that is set, or unset on purpose, would become another.
 
 
-def _line(claim: ClaimState, by_id: dict[str, ClaimState]) -> list[ClaimState]:
-    """A claim, then those whose place it has: a correction that keeps the old claim's start keeps its rank too."""
-    line = [claim]
-    while (old := by_id.get(line[-1].body.get("corrects", ""))) and old.start == claim.start and old not in line:
-        line.append(old)
-    return line
+def _correction_chain(claim: ClaimState, by_id: dict[str, ClaimState]) -> list[ClaimState]:
+    """A claim, the one that it corrects, and so on, for as long as they have the same start.
+
+    A correction that keeps the start of the old claim takes over its rank too.
+    """
+    chain = [claim]
+    while (old := by_id.get(chain[-1].body.get("corrects", ""))) and old.start == claim.start and old not in chain:
+        chain.append(old)
+    return chain
 
 
 def contenders(claims: Sequence[ClaimState], on: int) -> list[ClaimState]:
-    """Of one field's claims, those that cover `on`, weakest first: by start, then by when they were applied.
+    """The claims in force that cover `on`, weakest first: by start, then by when they were applied.
 
-    One with no date of its own yields to a change that was applied against it, even if that starts earlier.
+    An undated claim ranks below a claim that names it as displaced, even if that one starts earlier.
     """
     by_id = {claim.id: claim for claim in claims}
-    lines = [_line(claim, by_id) for claim in claims if claim.in_force and claim.covers(on)]
-    starts = {old.id: old.start for line in lines if line[0].since is None for old in line}
-    yielding = {id for claim, *_ in lines for id in claim.displaces if starts.get(id, -FOREVER) > claim.start}
-    lines.sort(
-        key=lambda line: (yielding.isdisjoint(c.id for c in line), line[0].start, line[-1].applied, line[0].applied)
-    )
-    return [line[0] for line in lines]
+    chains = [_correction_chain(claim, by_id) for claim in claims if claim.in_force and claim.covers(on)]
+    undated_starts = {member.id: member.start for chain in chains if chain[0].since is None for member in chain}
+    displaced_by_earlier = {
+        id for claim, *_ in chains for id in claim.displaces if undated_starts.get(id, -FOREVER) > claim.start
+    }
+
+    def strength(chain: list[ClaimState]) -> tuple[bool, int, tuple[int, int], tuple[int, int]]:
+        claim, original = chain[0], chain[-1]
+        keeps_its_rank = displaced_by_earlier.isdisjoint(member.id for member in chain)
+        return keeps_its_rank, claim.start, original.applied, claim.applied
+
+    return [chain[0] for chain in sorted(chains, key=strength)]
 
 
 def winner(claims: Sequence[ClaimState], on: int) -> ClaimState | None:
     """The claim that holds the field at `on`."""
-    return next(reversed(contenders(claims, on)), None)
+    ranked = contenders(claims, on)
+    return ranked[-1] if ranked else None
 
 
 def successors(ranked: Sequence[ClaimState]) -> dict[str, ClaimState]:
-    """For each of the `contenders` but the last, the one that took over from it."""
-    early = {id: claim for claim in reversed(ranked) for id in claim.displaces}
-    return {
-        weaker.id: early[weaker.id] if weaker.id in early and early[weaker.id].start < weaker.start else stronger
-        for weaker, stronger in pairwise(ranked)
-    }
+    """By id, the claim that took over from each of the `contenders` but the last.
+
+    That is the next stronger one, unless a claim that starts earlier names it as displaced.
+    """
+    displacers = {id: claim for claim in reversed(ranked) for id in claim.displaces}
+    found = {}
+    for weaker, stronger in pairwise(ranked):
+        displacer = displacers.get(weaker.id)
+        found[weaker.id] = displacer if displacer and displacer.start < weaker.start else stronger
+    return found
 
 
-def _trial(claims: Sequence[ClaimState], new: ClaimState) -> list[ClaimState]:
-    """A field's claims as they would be if `new` were applied now. It comes last."""
+def _as_if_applied(claims: Sequence[ClaimState], new: ClaimState) -> list[ClaimState]:
+    """The claims as they would be if `new` were applied now, with a copy of `new` last. No argument is changed."""
     from copy import copy  # Only a write needs it.
 
-    corrected = next((c for c in claims if c.in_force and c.id == new.body.get("corrects")), None)
-    rest = [claim for claim in claims if claim is not corrected and claim.id != new.id]
-    trial = copy(new)
-    trial.state, trial.applied = "applied", (FOREVER, 0)
-    overtaken = _overtaken([claim for claim in rest if claim.in_force], new)
+    corrected = next((claim for claim in claims if claim.in_force and claim.id == new.body.get("corrects")), None)
+    others = [claim for claim in claims if claim is not corrected and claim.id != new.id]
+    others_in_force = [claim for claim in others if claim.in_force]
+    if corrected and corrected.start == new.start:
+        # `new` only takes the old claim's place, so it displaces no more than that one did.
+        by_id = {claim.id: claim for claim in claims}
+        displaced = [
+            claim
+            for claim in others_in_force
+            if claim.since is None
+            and claim.start > new.start
+            and any(member.id in corrected.displaces for member in _correction_chain(claim, by_id))
+        ]
+    else:
+        displaced = _undated_claims_displaced(others_in_force, new)
+
     if corrected:
         retired = copy(corrected)
         retired.corrected_by = new.id
-        if corrected.start == new.start:  # It only takes the old claim's place.
-            by_id = {claim.id: claim for claim in claims}
-            undated = (c for c in rest if c.in_force and c.since is None and c.start > new.start)
-            overtaken = [c for c in undated if any(old.id in corrected.displaces for old in _line(c, by_id))]
-        rest.append(retired)
-    trial.displaces = [claim.id for claim in overtaken]
-    return [*rest, trial]
+        others.append(retired)
+    applied = copy(new)
+    applied.state = "applied"
+    applied.applied = (FOREVER, 0)  # Later than every other claim.
+    applied.displaces = [claim.id for claim in displaced]
+    return [*others, applied]
 
 
-def would_hold(claims: Sequence[ClaimState], new: ClaimState, on: int) -> bool:
-    after = _trial(claims, new)
-    return winner(after, on) is after[-1]
+def _undated_claims_displaced(claims: Sequence[ClaimState], new: ClaimState) -> list[ClaimState]:
+    """The undated claims that were said while `new` holds.
 
-
-def effect(claims: Sequence[ClaimState], new: ClaimState) -> Effect:
-    """What applying `new` now would do to a field with these claims."""
-    others = [claim for claim in claims if claim.in_force and claim.id != new.id]
-    trial = _trial(claims, new)
-    corrected = {claim.id for claim in others if claim.id == new.body.get("corrects")}
-    displaced, changes = {*corrected, *trial[-1].displaces}, bool(corrected)
-    # The holder can change only where some claim starts or ends.
-    for moment in {moment for c in (*others, new) for moment in (c.start, c.end) if new.covers(moment)}:
-        before = winner(claims, moment)
-        if before and (after := winner(trial, moment)) is not before:
-            displaced.add(before.id)
-            changes |= after is None or after.value != before.value
-    return Effect([claim.id for claim in others if claim.id in displaced], changes)
-
-
-def _overtaken(claims: Sequence[ClaimState], new: ClaimState) -> list[ClaimState]:
-    """The undated claims heard after `new` starts, unless a dated one in between shows that `new` is older history."""
+    One is left out if a dated claim that starts after `new` covers it, since `new` is then older history.
+    """
     later = [claim for claim in claims if claim.start > new.start]
     dated = [claim for claim in later if claim.since]
     return [
@@ -101,8 +111,35 @@ def _overtaken(claims: Sequence[ClaimState], new: ClaimState) -> list[ClaimState
     ]
 
 
+def would_hold(claims: Sequence[ClaimState], new: ClaimState, on: int) -> bool:
+    """Whether `new` would hold the field at `on` if it were applied now."""
+    after = _as_if_applied(claims, new)
+    return winner(after, on) is after[-1]
+
+
+def effect(claims: Sequence[ClaimState], new: ClaimState) -> Effect:
+    """What applying `new` now would do to a field with these claims."""
+    others = [claim for claim in claims if claim.in_force and claim.id != new.id]
+    after = _as_if_applied(claims, new)
+    corrected = {claim.id for claim in others if claim.id == new.body.get("corrects")}
+    displaced = {*corrected, *after[-1].displaces}
+    changes = bool(corrected)
+    # The holder can change only where some claim starts or ends.
+    boundaries = {moment for claim in (*others, new) for moment in (claim.start, claim.end)}
+    for moment in filter(new.covers, boundaries):
+        old_holder = winner(claims, moment)
+        if old_holder and (new_holder := winner(after, moment)) is not old_holder:
+            displaced.add(old_holder.id)
+            if new_holder is None or new_holder.value != old_holder.value:
+                changes = True
+    return Effect([claim.id for claim in others if claim.id in displaced], changes)
+
+
 def is_stale(claims: Sequence[ClaimState], proposal: ClaimState) -> bool:
-    """Whether the claims that a proposal named are no longer the ones that it would displace, as they were."""
+    """Whether the field has changed since a proposal was made.
+
+    It has if the proposal would now displace other claims than it named, or if a later claim has displaced one of them.
+    """
     named = set(proposal.displaces)
     if set(effect(claims, proposal).displaces) != named:
         return True

@@ -1,4 +1,4 @@
-"""The stated limits, and the one way that each is refused."""
+"""The documented limits on input, and the checks of arguments that many operations share."""
 
 from __future__ import annotations
 
@@ -10,11 +10,14 @@ QUESTION_BYTES = 64 << 10
 LABEL_BYTES = 4 << 10
 JSON_DEPTH = 200
 
+_UNITS = (("GiB", 1 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10))
+
 
 def over_limit(what: str, limit: int, hint: str) -> PuError:
     """The error for `what` ("a text capture") being larger than `limit` bytes."""
-    shift, unit = next(pair for pair in ((30, "GiB"), (20, "MiB"), (10, "KiB")) if limit >= 1 << pair[0])
-    return PuError("over-limit", f"The limit for {what} is {limit >> shift} {unit}, and this one is larger.", hint)
+    unit, unit_bytes = next((unit, size) for unit, size in _UNITS if limit >= size)
+    cause = f"The limit for {what} is {limit // unit_bytes} {unit}, and this one is larger."
+    return PuError("over-limit", cause, hint, what=what, limit=limit)
 
 
 def encodable(text: str, what: str) -> bytes:
@@ -22,7 +25,8 @@ def encodable(text: str, what: str) -> bytes:
     try:
         return text.encode()
     except UnicodeEncodeError:
-        raise PuError("bad-text", f"The {what} is not valid Unicode.", "Type it again, or save it as UTF-8.") from None
+        hint = "Type it again, or save it as UTF-8."
+        raise PuError("bad-text", f"The {what} is not valid Unicode.", hint, what=what) from None
 
 
 def label(text: str | None, what: str) -> str | None:
@@ -30,7 +34,7 @@ def label(text: str | None, what: str) -> str | None:
     if text is None:
         return None
     if not isinstance(text, str):
-        raise PuError("bad-text", f"The {what} must be text, not {type(text).__name__}.", "Pass a str.")
+        raise PuError("bad-text", f"The {what} must be text, not {type(text).__name__}.", "Pass a str.", what=what)
     if len(encodable(text, what)) > LABEL_BYTES:
         raise over_limit(f"a {what}", LABEL_BYTES, "Shorten it.")
     return text.strip() or None
@@ -38,10 +42,12 @@ def label(text: str | None, what: str) -> str | None:
 
 def not_negative(count: int) -> None:
     if count < 0:
-        raise UsageError("bad-number", f"The count {count} is negative.", "Give a positive number, or 0 for all.")
+        hint = "Give a positive number, or 0 for all."
+        raise UsageError("bad-number", f"The count {count} is negative.", hint, count=count)
 
 
 def only_one(**choices: object) -> None:
+    """Refuse arguments that exclude each other. One that is None or False counts as not given."""
     given = [name for name, value in choices.items() if value is not None and value is not False]
     if len(given) > 1:
-        raise UsageError("usage", f"Both {given[0]} and {given[1]} were given.", "Give only one of them.")
+        raise UsageError("usage", f"Both {given[0]} and {given[1]} were given.", "Give only one of them.", given=given)

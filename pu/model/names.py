@@ -2,53 +2,49 @@
 
 import unicodedata
 
+from pu.model.package_data import read_text
+
 OWNER_NAMES = ("me", "myself", "我")
 
-# Each row is one field. The index files claims under the first name, so a change here needs a new index stamp.
-_FIELDS = (
-    "employer, company, works at, workplace, 公司, 雇主, 单位, 工作单位",
-    "role, title, job, job title, position, occupation, 职位, 职务, 职业, 岗位",
-    "city, lives in, current city, residence, 城市, 居住地, 所在城市, 现居地",
-    "address, home address, 地址, 住址",
-    "hometown, home town, 家乡, 老家, 籍贯",
-    "country, 国家",
-    "birthday, birth date, birthdate, date of birth, dob, 生日, 出生日期",
-    "phone, phone number, telephone, tel, 电话, 电话号码, 手机号",
-    "email, e mail, email address, 邮箱, 电子邮件",
-    "website, homepage, 网站",
-    "school, 学校",
-    "spouse, 配偶",
-    "nickname, 昵称",
-    "age, 年龄",
-    "nationality, 国籍",
-    "allergy, allergies, 过敏, 过敏原",
-    "relationship, relation, 关系",
-)
-FIELD_NAMES = {names[0]: names for names in (row.split(", ") for row in _FIELDS)}
-_CANONICAL = {name: first for first, names in FIELD_NAMES.items() for name in names}
+
+def _read_field_names() -> dict[str, list[str]]:
+    fields = {}
+    for line in read_text("pu.model", "field_names.txt").splitlines():
+        if line.strip() and not line.startswith("#"):
+            names = [name.strip() for name in line.split(",")]
+            fields[names[0]] = names
+    return fields
+
+
+FIELD_NAMES = _read_field_names()  # All the names of each well-known field, by its canonical one.
+_CANONICAL = {name: canonical for canonical, names in FIELD_NAMES.items() for name in names}
 
 
 def name_key(name: str) -> str:
-    """Case, width and spacing do not tell two names apart. Accents do."""
+    """The form in which names are compared. Case, width and spacing do not tell two apart, but accents do."""
     return " ".join((name if name.isascii() else unicodedata.normalize("NFKC", name)).casefold().split())
 
 
 def field_key(field: str) -> str:
+    """The form in which fields are compared: "Job_Title" and "职位" both give "role"."""
     key = name_key(field.replace("_", " ").replace("-", " ")) or field
     return _CANONICAL.get(key, key)
 
 
 def edit_distance(first: str, second: str, most: int) -> int:
-    """Insertions, deletions, changes and swaps between two words, or `most + 1` if it is more than `most`."""
+    """How many insertions, deletions, changes and swaps turn one word into another; `most + 1` if more than `most`."""
+    # One edit changes the length by one at most, and the set of letters by two.
     if abs(len(first) - len(second)) > most or len(set(first) ^ set(second)) > 2 * most:
         return most + 1
-    above = before = list(range(len(second) + 1))
-    for row, a in enumerate(first, 1):
-        current = [row]
-        for column, b in enumerate(second, 1):
-            cost = min(above[column] + 1, current[-1] + 1, above[column - 1] + (a != b))
-            if row > 1 and column > 1 and a == second[column - 2] and b == first[row - 2]:
-                cost = min(cost, before[column - 2] + 1)
-            current.append(cost)
-        before, above = above, current
-    return min(above[-1], most + 1)
+    # The usual table for the optimal string alignment distance, of which only the last three rows are kept.
+    previous_row = row_before_previous = list(range(len(second) + 1))
+    for i, letter in enumerate(first, 1):
+        row = [i]
+        for j, other in enumerate(second, 1):
+            change_cost = 0 if letter == other else 1
+            cost = min(previous_row[j] + 1, row[-1] + 1, previous_row[j - 1] + change_cost)
+            if i > 1 and j > 1 and letter == second[j - 2] and other == first[i - 2]:  # Two neighbours are swapped.
+                cost = min(cost, row_before_previous[j - 2] + 1)
+            row.append(cost)
+        row_before_previous, previous_row = previous_row, row
+    return min(previous_row[-1], most + 1)

@@ -39,7 +39,10 @@ from pu.model.vocabulary import Action, Basis, EntityType, FeedbackVerdict, Kind
 
 
 class BodyFactory(Protocol):
-    """Makes a body with a fresh id and salt. A field given as None or False is left out."""
+    """Makes a body with a fresh id and salt. A field given as None or False is left out.
+
+    A capture may be given its `id`, so that a second attempt to write it can find the first.
+    """
 
     @overload
     def __call__(self, record_type: Literal["archive"], /) -> ArchiveBody: ...
@@ -55,6 +58,7 @@ class BodyFactory(Protocol):
         size: int,
         sha256: str,
         role: Role,
+        id: str | None = ...,
         at: str | None = ...,
         session: str | None = ...,
         speaker: str | None = ...,

@@ -12,7 +12,7 @@ else:
 
 BodyType = TypeVar("BodyType", covariant=True)
 
-SHORT_ID = 8
+SHORT_ID = 8  # How many characters of an id are usually shown.
 
 
 class Record(Generic[BodyType]):
@@ -30,21 +30,23 @@ class Record(Generic[BodyType]):
 
 
 class Capture(NamedTuple):
+    """One message or attachment, kept byte for byte."""
+
     id: str
     text: str | None  # None for an attachment, and when the stored bytes are damaged.
     speaker: str | None
     role: str
     at: When | None  # When it was said.
-    recorded: datetime  # When pu heard it.
+    recorded: datetime  # When pu stored it.
     session: str | None
-    ref: str | None
+    ref: str | None  # Its id in the system that it came from.
     sha256: str
     size: int
-    blob: str
-    start: int
+    blob: str  # The file under sources/ that holds its bytes.
+    start: int  # Where in the blob they begin.
     position: int  # Counts captures in ledger order.
     private: bool
-    batch: str | None
+    batch: str | None  # The import that brought it.
     damaged: bool = False
     encoding: str = "utf-8"
     name: str | None = None  # The file that it came from.
@@ -52,9 +54,9 @@ class Capture(NamedTuple):
     attached_to: str | None = None
     corrects: str | None = None
     derived_from: str | None = None
-    masked: bool = False
+    masked: bool = False  # Secrets were replaced before it was stored.
     via: str | None = None  # "hook", or "agent" for words that an agent relayed.
-    tier: str | None = None
+    tier: str | None = None  # How the gate rated it, if it was captured automatically.
 
 
 def jsonable(value: Any) -> Any:

@@ -10,6 +10,7 @@ SECOND = 1_000_000
 DAY = 86_400 * SECOND
 EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 _MICROSECOND = timedelta(microseconds=1)
+_ISO_LENGTHS = {"year": len("2024"), "month": len("2024-03")}
 
 
 def instant(moment: datetime) -> int:
@@ -22,16 +23,17 @@ def utc(moment: int) -> datetime:
 
 def stamp(moment: int) -> str:
     """Fixed-width UTC, as the ledger stores recorded time."""
-    return utc(moment).isoformat(timespec="microseconds")[:-6] + "Z"
+    return utc(moment).isoformat(timespec="microseconds").removesuffix("+00:00") + "Z"
 
 
 def unstamp(text: str) -> int:
+    """The instant that `stamp` wrote. Python 3.10 cannot read the closing Z."""
     return instant(datetime.fromisoformat(text[:-1] + "+00:00"))
 
 
 def iso_utc(moment: datetime) -> str:
     """UTC for JSON output: the fraction is left out when it is zero."""
-    return moment.astimezone(timezone.utc).isoformat()[:-6] + "Z"
+    return moment.astimezone(timezone.utc).isoformat().removesuffix("+00:00") + "Z"
 
 
 def local(moment: datetime) -> datetime:
@@ -55,6 +57,7 @@ class When(NamedTuple):
 
     @property
     def first(self) -> int:
+        """Its first instant."""
         return instant(self.start)
 
     @property
@@ -71,6 +74,7 @@ class When(NamedTuple):
 
     @property
     def precision(self) -> str:
+        """Its unit, or "approximate". A week counts as approximate, because it is shown as its first day."""
         return "approximate" if self.approximate or self.unit == "week" else self.unit
 
     def following(self) -> datetime:
@@ -79,19 +83,21 @@ class When(NamedTuple):
         if self.unit == "year":
             return start.replace(year=start.year + 1)
         if self.unit == "month":
-            return start.replace(year=start.year + start.month // 12, month=start.month % 12 + 1)
+            if start.month == 12:
+                return start.replace(year=start.year + 1, month=1)
+            return start.replace(month=start.month + 1)
         return start + timedelta(days=7 if self.unit == "week" else 1)
 
     def calendar(self) -> str:
         """The date to the unit that is known: 2024, 2024-03 or 2024-03-05."""
-        return self.start.date().isoformat()[: {"year": 4, "month": 7}.get(self.unit, 10)]
+        return self.start.date().isoformat()[: _ISO_LENGTHS.get(self.unit)]
 
     def iso(self) -> str:
         """For JSON: an instant in UTC, or a period as its calendar date."""
         return iso_utc(self.start) if self.unit == "instant" else self.calendar()
 
     def __str__(self) -> str:
-        return "~" * (self.precision == "approximate") + self.calendar()
+        return f"~{self.calendar()}" if self.precision == "approximate" else self.calendar()
 
     def day(self) -> str:
         """For people: the date without its time. An instant that was given in UTC falls on the local day."""
@@ -103,12 +109,18 @@ class When(NamedTuple):
         text = self.start.isoformat()
         if self.unit != "instant":
             text += " " + self.unit
-        return text + " approximate" * self.approximate + " local" * (not self.zoned)
+        if self.approximate:
+            text += " approximate"
+        if not self.zoned:
+            text += " local"
+        return text
 
 
 def decode_when(text: str | None) -> When | None:
+    """The date that `When.encode` wrote."""
     if text is None:
         return None
     start, *words = text.split(" ")
     unit = words[0] if words and words[0] in ("day", "week", "month", "year") else "instant"
-    return When(datetime.fromisoformat(start), unit, "approximate" in words, "local" not in words)
+    approximate, zoned = "approximate" in words, "local" not in words
+    return When(datetime.fromisoformat(start), unit, approximate, zoned)
