@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from pu.store import platform
 
-_ABANDONED_SECONDS = 86_400
+NAME_LENGTH = 64  # A SHA-256 in hexadecimal.
+_PREFIX_LENGTH = 2  # Each blob is in a folder named for this much of its name.
+_ABANDONED_SECONDS = 86_400  # A temporary file of this age has no writer any more.
 
 
 class Staged(NamedTuple):
@@ -27,18 +29,24 @@ def digest_of(pieces: Iterable[bytes]) -> str:
 
 
 class Blobs:
+    """The blobs in one folder."""
+
     def __init__(self, folder: str) -> None:
         self.folder = folder
 
     def path(self, name: str) -> str:
-        return f"{self.folder}{os.sep}{name[:2]}{os.sep}{name}"
+        return f"{self.folder}{os.sep}{name[:_PREFIX_LENGTH]}{os.sep}{name}"
+
+    def subfolders(self) -> list[str]:
+        prefixes = [name for name in platform.names(self.folder) if len(name) == _PREFIX_LENGTH]
+        return [os.path.join(self.folder, prefix) for prefix in prefixes]
 
     def names(self) -> Iterator[str]:
-        for prefix in platform.names(self.folder):
-            if len(prefix) == 2:
-                yield from (n for n in platform.names(os.path.join(self.folder, prefix)) if len(n) == 64)
+        for folder in self.subfolders():
+            yield from (name for name in platform.names(folder) if len(name) == NAME_LENGTH)
 
     def is_sound(self, name: str) -> bool:
+        """Whether the blob can be read, and still has the hash that it is named for."""
         try:
             return digest_of(platform.chunks(self.path(name))) == name
         except OSError:
@@ -48,7 +56,7 @@ class Blobs:
         """Stream `pieces` to disk. This needs no lock, so a large attachment keeps no other writer waiting."""
         digest, size = sha256(), 0
 
-        def counted() -> Iterator[bytes]:
+        def hashed_pieces() -> Iterator[bytes]:
             nonlocal size
             for piece in pieces:
                 digest.update(piece)
@@ -56,10 +64,10 @@ class Blobs:
                 yield piece
 
         platform.make_folder(self.folder)
-        self._sweep()
-        return Staged(platform.write_temporary(self.folder, counted()), digest.hexdigest(), size)
+        self._remove_abandoned()
+        return Staged(platform.write_temporary(self.folder, hashed_pieces()), digest.hexdigest(), size)
 
-    def _sweep(self) -> None:
+    def _remove_abandoned(self) -> None:
         """Remove the temporary files of writers that were killed. A recent one may still be in use."""
         for name in filter(platform.is_temporary, platform.names(self.folder)):
             path = os.path.join(self.folder, name)
@@ -77,7 +85,7 @@ class Blobs:
         elif isinstance(content, Staged):
             platform.move(content.path, path)
         else:
-            self._sweep()
+            self._remove_abandoned()
             platform.write_whole(path, [content], self.folder)
 
 
@@ -87,30 +95,35 @@ class Reader:
     def __init__(self, blobs: Blobs) -> None:
         self.blobs = blobs
         self.pending: dict[str, bytes | Staged] = {}  # Blobs of a transaction that is still being drafted.
-        # What to read if a blob is missing. For one that a tombstone promises, it is the one that it replaces.
+        # For a blob that may be missing, another with the same bytes at the same offsets. Until a forget has written
+        # a blob's replacement, this leads from the replacement to the blob.
         self.earlier: dict[str, str] = {}
-        self._name = ""
+        self._name = ""  # The blob that is open. Captures that are read together are often in the same one.
         self._descriptor = -1
 
     def read(self, name: str, start: int, size: int, digest: str, tried: tuple[str, ...] = ()) -> bytes | None:
-        """The exact bytes, or None if they are missing or changed."""
-        held = self.pending.get(name)
-        if isinstance(held, bytes):
-            return held[start : start + size]
+        """The exact bytes, or None if they are missing or changed. `tried` are the blobs found missing so far."""
+        pending = self.pending.get(name)
+        if isinstance(pending, bytes):
+            return pending[start : start + size]
         try:
             if name != self._name:
                 self.close()
-                path = held.path if held else self.blobs.path(name)
-                self._descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+                path = pending.path if pending else self.blobs.path(name)
+                self._descriptor = os.open(path, os.O_RDONLY | platform.BINARY)
                 self._name = name
             os.lseek(self._descriptor, start, os.SEEK_SET)
             data = os.read(self._descriptor, size)
         except (OSError, MemoryError, OverflowError):
-            other, tried = self.earlier.get(name, name), (*tried, name)
-            return None if other in tried else self.read(other, start, size, digest, tried)
+            tried = (*tried, name)
+            fallback = self.earlier.get(name)
+            if fallback is None or fallback in tried:
+                return None
+            return self.read(fallback, start, size, digest, tried)
         return data if sha256(data).hexdigest() == digest else None
 
     def close(self) -> None:
+        """Close the open blob. The reader may still be used afterwards."""
         if self._name:
             self._name = ""
             os.close(self._descriptor)

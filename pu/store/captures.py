@@ -1,66 +1,115 @@
-"""Keeping words and attachments, byte for byte."""
+"""Capturing a text and its attachments byte for byte, and reading those bytes back."""
+
+from __future__ import annotations
 
 import os
 import stat
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from hashlib import sha256
 from itertools import chain
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from pu.model import limits
 from pu.model.errors import NotFoundError, PuError, UsageError, quoted
-from pu.model.records import Body, Capture
-from pu.model.time import When, local, utc
-from pu.model.vocabulary import ROLES
+from pu.model.messages import Message
+from pu.model.records import Capture
 from pu.store import platform
 from pu.store.blobs import Staged, digest_of
+from pu.store.capture_request import CaptureRequest as CaptureRequest  # TEMPORARY: the re-export.
+from pu.store.capture_request import add_words as add_words  # TEMPORARY: the re-export.
+from pu.store.capture_request import checked as checked  # TEMPORARY: the re-export.
 from pu.store.draft import Draft
+from pu.store.index.view import View
 from pu.store.store import Store
 
-_TOO_LONG = "Split it, or keep it whole as an attachment with --attach."
+_PATH_WIDTH = 200  # How much of a path an error shows.
+_EXTRA_MEDIA_TYPES = {".webp": "image/webp", ".m4a": "audio/mp4"}  # Not every supported Python knows these.
 
 
-class CaptureRequest(NamedTuple):
-    """What is to be captured, and what is known about it."""
+def capture(
+    store: Store,
+    request: CaptureRequest,
+    attach: Sequence[str] = (),
+    key: str | None = None,
+    said: object = None,
+    then: Callable[[Draft], None] = lambda draft: None,
+) -> list[Capture]:
+    """Keep the text and each file in `attach`, all or nothing, along with whatever `then` adds to the draft.
 
-    data: bytes | None  # None when there are only attachments.
-    at: When | None = None  # None for now.
-    session: str | None = None
-    speaker: str | None = None
-    role: str | None = None
-    private: bool = False
-    corrects: str | None = None
-    derived_from: str | None = None
-    encoding: str | None = None  # None for UTF-8.
-    name: str | None = None
-    ref: str | None = None
-    identity: str | None = None
-    masked: bool = False
-    via: str | None = None
-    tier: str | None = None
+    A repeat with the same idempotency `key` returns the first call's captures. `said` is the date as it was typed:
+    a repeat is recognised by that, since a date such as "yesterday" may mean another day by then.
+    """
+    if request.data is None and not attach:
+        request = request._replace(data=b"")  # To be refused as an empty text.
+    _refuse_blank(key, "key")
+    _refuse_blank(request.corrects, "id to correct")
+    _refuse_blank(request.derived_from, "id to derive from")
+    request, key = checked(request), limits.label(key, "key")
+    related_ids = [id for id in (request.corrects, request.derived_from) if id]
+    if attach:  # Copying may take long, so first refuse whatever can be refused.
+        for path in attach:
+            check_attachment(path)
+        for id in related_ids:
+            store.read(partial(View.named_capture, typed=id))
+    staged: list[Staged] = []
+
+    def job(draft: Draft) -> list[Capture]:
+        description = _describe_for_key(request, staged, said) if key else None
+        ids = draft.earlier_result(key, description)
+        if ids is None:
+            ids = _add_text_and_attachments(draft, request, attach, staged)
+            then(draft)
+            draft.name_write(key, description, ids)
+        return [draft.view.named_capture(id) for id in ids]
+
+    try:
+        with store.storage_errors("write to"):
+            for path in attach:
+                staged.append(stage_attachment(store, path))
+        return store.write(job, checked=not related_ids)
+    finally:
+        for attachment in staged:
+            platform.discard(attachment.path)
 
 
-def checked(words: CaptureRequest) -> CaptureRequest:
-    """The same words with their labels trimmed, or the reason why they cannot be kept."""
-    if words.data is not None:
-        if len(words.data) > limits.TEXT_BYTES:
-            raise limits.over_limit("a text capture", limits.TEXT_BYTES, _TOO_LONG)
-        if not words.data.decode(words.encoding or "utf-8", "replace").lstrip("\ufeff").strip():
-            raise PuError("empty", "There is nothing to capture: the text is empty.", "Type or pipe in some words.")
-    if words.role not in (None, *ROLES):
-        raise UsageError("bad-role", f"There is no role {quoted(words.role)}.", f"Use one of {', '.join(ROLES)}.")
-    return words._replace(
-        session=limits.label(words.session, "session"),
-        speaker=limits.label(words.speaker, "speaker"),
-        ref=limits.label(words.ref, "ref"),
-    )
+def _refuse_blank(value: str | None, what: str) -> None:
+    """Refuse an optional argument that is given but blank, as it is from a script whose variable is unset."""
+    if value is not None and not limits.label(value, what):
+        raise UsageError("usage", f"The {what} is empty.", "Give one, or leave it out.", what=what)
+
+
+def _describe_for_key(request: CaptureRequest, attachments: list[Staged], said: object) -> list[object]:
+    """What must be the same when an idempotency key is used again. Archives hold its hash, so its form is fixed."""
+    details = request._replace(data=None, at=None, name=None)._asdict()
+    return [
+        request.data and sha256(request.data).hexdigest(),
+        [attachment.sha256 for attachment in attachments],
+        str(said),
+        # By name and only where set, so that a key stays good when a later version has more fields.
+        {name: value for name, value in details.items() if value},
+    ]
+
+
+def _add_text_and_attachments(
+    draft: Draft, request: CaptureRequest, paths: Sequence[str], attachments: list[Staged]
+) -> list[str]:
+    """Add their captures to the draft and return the ids, the text's first."""
+    text_id = None if request.data is None else add_words(draft, request)["id"]
+    ids = [text_id] if text_id else []
+    corrects = None if text_id else request.corrects  # If there is a text, that alone is the correction.
+    for path, attachment in zip(paths, attachments, strict=True):
+        about_file = request._replace(name=file_name(path), encoding=None, corrects=corrects)
+        ids.append(add_words(draft, about_file, attachment, media=media_type(path), attached_to=text_id)["id"])
+    return ids
 
 
 def _open(path: str) -> BinaryIO:
     try:
         return open(path, "rb")
     except (FileNotFoundError, ValueError):
-        raise NotFoundError("no-file", f"There is no file {quoted(path, 200)}.", "Check the path.") from None
+        cause = f"There is no file {quoted(path, _PATH_WIDTH)}."
+        raise NotFoundError("no-file", cause, "Check the path.", path=path) from None
     except OSError as error:
         raise platform.refusal(error, "read", path) from error
 
@@ -84,20 +133,22 @@ def file_name(path: str) -> str:
 
 
 def check_attachment(path: str) -> None:
-    """Refuse what can be refused before a byte is copied."""
+    """Refuse a file that is missing, empty, too large or a device, without copying any of it."""
     if os.path.exists(path) and stat.S_ISFIFO(os.stat(path).st_mode):
         return  # Opening a pipe to look, and closing it, would end its writer.
     with _open(path) as stream:
         status = os.fstat(stream.fileno())
     if not stat.S_ISREG(status.st_mode):
-        raise PuError("not-a-file", f"{quoted(path, 200)} is a device, not a file.", "Name a file.")
+        raise PuError("not-a-file", f"{quoted(path, _PATH_WIDTH)} is a device, not a file.", "Name a file.", path=path)
     if not status.st_size:
         raise _empty_attachment(path)
     _check_size(status.st_size)
 
 
 def _empty_attachment(path: str) -> PuError:
-    return PuError("empty", f"The attachment {quoted(path, 200)} is empty.", "Check that it was saved.")
+    return PuError(
+        "empty", f"The attachment {quoted(path, _PATH_WIDTH)} is empty.", "Check that it was saved.", path=path
+    )
 
 
 def _check_size(size: int) -> None:
@@ -120,93 +171,24 @@ def _attachment_pieces(path: str) -> Iterator[bytes]:
 
 
 def stage_attachment(store: Store, path: str) -> Staged:
+    """Copy a file into the archive's folder. The caller adds the copy to a draft, and discards its path after."""
     pieces = _attachment_pieces(path)
     first = next(pieces)  # Before any folder is made, so that an empty pipe leaves none behind.
     return store.blobs.stage(chain([first], pieces))
 
 
-def add_words(draft: Draft, words: CaptureRequest, attached: Staged | None = None, **more: object) -> Body:
-    """Add one capture to a draft. What it corrects or is derived from must exist, and passes on its privacy."""
-    corrects, source = (draft.view.named_capture(id) if id else None for id in (words.corrects, words.derived_from))
-    content = attached or words.data or b""
-    blob = draft.keep(content)
-    role = words.role or ("derived" if source else "assistant" if words.speaker == "assistant" else "user")
-    fields = words._asdict() | {
-        "at": (words.at or When(local(utc(draft.view.now)))).encode(),
-        "role": role,
-        "private": words.private or any(other.private for other in (corrects, source) if other),
-        "corrects": corrects and corrects.id,
-        "derived_from": source and source.id,
-        "open": words.session is not None and role != "derived",
-    }
-    del fields["data"]
-    size = content.size if isinstance(content, Staged) else len(content)
-    return draft.add("capture", blob=blob, start=0, size=size, sha256=blob, **fields, **more)
-
-
-def capture(
-    store: Store,
-    words: CaptureRequest,
-    attach: Sequence[str] = (),
-    key: str | None = None,
-    said: object = None,
-    then: Callable[[Draft], None] = lambda draft: None,
-) -> list[Capture]:
-    """Keep the words and each attachment, all or nothing, along with whatever `then` adds to the draft.
-
-    `said` is the date as typed, which a retry repeats.
-    """
-    if words.data is None and not attach:
-        words = words._replace(data=b"")
-    for what, given in (("key", key), ("id to correct", words.corrects), ("id to derive from", words.derived_from)):
-        if given is not None and not limits.label(given, what):  # As from a script whose variable is unset.
-            raise UsageError("usage", f"The {what} is empty.", "Give one, or leave it out.")
-    words, key = checked(words), limits.label(key, "key")
-    for path in attach:
-        check_attachment(path)
-    for id in filter(None, (words.corrects, words.derived_from) if attach else ()):
-        store.read(lambda view, id=id: view.named_capture(id))  # type: ignore[misc]
-    staged: list[Staged] = []
-
-    def job(draft: Draft) -> list[Capture]:
-        request = key and [
-            words.data and sha256(words.data).hexdigest(),
-            [attachment.sha256 for attachment in staged],
-            str(said),
-            # By name and only where set, so that a key stays good when a later version has more fields.
-            {name: value for name, value in words._replace(data=None, at=None, name=None)._asdict().items() if value},
-        ]
-        ids = draft.earlier_result(key, request)
-        if ids is None:
-            ids = [] if words.data is None else [add_words(draft, words)["id"]]
-            note = ids[0] if ids else None
-            for path, attachment in zip(attach, staged, strict=True):
-                about = words._replace(name=file_name(path), encoding=None, corrects=None if note else words.corrects)
-                ids.append(add_words(draft, about, attachment, media=media_type(path), attached_to=note)["id"])
-            then(draft)
-            draft.name_write(key, request, ids)
-        return [draft.view.named_capture(id) for id in ids]
-
-    try:
-        with store.storage_errors("write to"):
-            staged.extend(stage_attachment(store, path) for path in attach)
-        return store.write(job, checked=not (words.corrects or words.derived_from))
-    finally:
-        for attachment in staged:
-            platform.discard(attachment.path)
-
-
 def media_type(path: str) -> str:
     import mimetypes
 
-    # A new table holds only Python's own types, so the answer is the same on every computer.
     extension = os.path.splitext(path)[1].lower()
-    known = mimetypes.MimeTypes().types_map[True] | {".webp": "image/webp", ".m4a": "audio/mp4"}
+    # A new table holds only Python's own types, so the answer is the same on every computer.
+    _, standard_types = mimetypes.MimeTypes().types_map
+    known = standard_types | _EXTRA_MEDIA_TYPES
     return known.get(extension, "application/octet-stream")
 
 
 def stored_bytes(store: Store, capture: Capture) -> Iterator[bytes]:
-    """The exact bytes, in pieces. They are checked before the first is given."""
+    """A capture's exact bytes, in pieces. All are checked against its hash before the first is given."""
     path = store.blobs.path(capture.blob)
     if not os.path.exists(path):  # A forget was cut off before it had copied the blob.
         path = store.blobs.path(store.read(lambda view: view.state.earlier.get(capture.blob, capture.blob)))
@@ -218,5 +200,5 @@ def stored_bytes(store: Store, capture: Capture) -> Iterator[bytes]:
         raise platform.refusal(error, "read", path) from error
     if digest != capture.sha256:
         cause = f"The stored bytes of capture {capture.id} are missing or changed ({path})."
-        raise PuError("damaged", cause, "Run `pu validate`.")
+        raise PuError("damaged", cause, Message("store.run-validate"), id=capture.id, path=path)
     return platform.chunks(path, capture.start, capture.size)

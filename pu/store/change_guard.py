@@ -1,28 +1,31 @@
-"""What a forget or a restore has done between the writes of a job that takes the lock many times."""
+"""Noticing a forget or a restore that ran during a long job, such as an import, which frees the lock between writes."""
 
 from pu.model.errors import PuError
+from pu.store.index import keys
 from pu.store.index.view import View
 
 
 def changed(job: str) -> PuError:
-    return PuError("archive-changed", f"A forget or restore ran during the {job}.", f"{job.capitalize()} again.")
+    """The error that stops the `job` ("import" or "pull")."""
+    cause = f"A forget or restore ran during the {job}."
+    return PuError("archive-changed", cause, f"{job.capitalize()} again.", job=job)
 
 
 class Watch:
+    """Made from a view at the start of a job, and asked with a fresh view before each of its writes."""
+
     def __init__(self, view: View) -> None:
-        self._tombstones = len(view.record_numbers("type:tombstone"))
-        self.reach(view)
+        self._tombstone_count = len(view.record_numbers(keys.TOMBSTONES))
+        self._head_time = view.state.head.time
 
     def reach(self, view: View) -> None:
-        """Note how far the ledger goes. The job does so with the view of each draft that has landed."""
-        self._time = view.state.head.time
+        """Note the ledger's last transaction. Call this with the view of each draft that has been committed."""
+        self._head_time = view.state.head.time
 
     def forgot(self, view: View) -> bool:
         """Whether anything has been forgotten since the job began."""
-        return len(view.record_numbers("type:tombstone")) != self._tombstones
+        return len(view.record_numbers(keys.TOMBSTONES)) != self._tombstone_count
 
     def went_back(self, view: View) -> bool:
         """Whether the ledger has lost a transaction that the job saw or wrote."""
-        return (
-            bool(self._time) and not view.db.execute("SELECT 1 FROM commits WHERE time = ?", (self._time,)).fetchone()
-        )
+        return self._head_time != 0 and not view.has_transaction(self._head_time)

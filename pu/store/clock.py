@@ -7,9 +7,14 @@ import time
 from datetime import date, datetime, timezone
 
 from pu.model.errors import UsageError, quoted
+from pu.model.messages import Message
 from pu.model.time import When, local
 
 Date = str | datetime | date | When
+
+# The ends of a span that is open on one side. Both are far beyond any date, and fit SQLite's integers.
+_NO_START = -(1 << 61)
+_NO_END = 1 << 62
 
 
 def now() -> int:
@@ -23,11 +28,14 @@ def now() -> int:
         return parse_when(fixed).first
     except UsageError:
         hint = "Set it to an ISO instant such as 2026-03-01T09:00:00Z, or unset it."
-        raise UsageError("bad-date", f"PU_NOW is {quoted(fixed)}, which is not a date.", hint) from None
+        raise UsageError("bad-date", f"PU_NOW is {quoted(fixed)}, which is not a date.", hint, date=fixed) from None
 
 
 def when(value: Date | None, moment: int, lean: str | None = "past") -> When | None:
-    """A date as typed, or as a Python value. Relative ones count from `moment`; "Friday" follows `lean`."""
+    """A date as typed, or as a Python value. Relative ones count from the instant `moment`.
+
+    `lean` says whether one such as "Friday" lies in the past or the future.
+    """
     if value is None or isinstance(value, When):
         return value
     if isinstance(value, str):
@@ -41,7 +49,7 @@ def when(value: Date | None, moment: int, lean: str | None = "past") -> When | N
         return When(value.replace(tzinfo=timezone(offset)))
     if isinstance(value, date):
         return When(local(datetime(value.year, value.month, value.day)), "day", zoned=False)
-    raise UsageError("bad-date", f"{quoted(value)} is not a date.", "Pass a str, a date or a datetime.")
+    raise UsageError("bad-date", f"{quoted(value)} is not a date.", "Pass a str, a date or a datetime.", date=value)
 
 
 def end_of(value: Date | None, moment: int) -> int | None:
@@ -55,8 +63,12 @@ def span(since: Date | None, until: Date | None, moment: int) -> tuple[int, int]
     first, last = when(since, moment), when(until, moment)
     if first is None and last is None:
         return None
-    low = first.first if first else -(1 << 61)
-    high = last.local_last + (last.unit != "instant") if last else 1 << 62
-    if last and low > last.local_last:
-        raise UsageError("bad-date", "--since is later than --until.", "Swap the two dates.")
-    return low, high
+    start = first.first if first else _NO_START
+    if last is None:
+        return start, _NO_END
+    if start > last.local_last:
+        raise UsageError(
+            "bad-date", Message("store.since-after-until"), "Swap the two dates.", since=since, until=until
+        )
+    end = last.local_last if last.unit == "instant" else last.local_last + 1
+    return start, end

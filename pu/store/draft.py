@@ -4,25 +4,31 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Sequence
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
 from pu.model.bodies import fault
 from pu.model.errors import PuError, quoted
-from pu.model.records import Body
+from pu.model.messages import Message
 from pu.store import lines
 from pu.store.blobs import Staged
+from pu.store.index import keys
 from pu.store.index.view import View
+from pu.store.index.writer import IndexWriter
 
 if TYPE_CHECKING:
     from pu.model.record_factory import BodyFactory
-from pu.store.index.writer import IndexWriter
+    from pu.model.record_types import Body
+
+_ID_BYTES = 10
+_SALT_BYTES = 16  # The salt keeps anyone from confirming a guess at a forgotten body by its digest.
 
 
 def _new_body(record_type: str, /, **fields: object) -> Any:
-    """A record with a fresh id and salt. Fields that are None or False are left out."""
-    random = os.urandom(26).hex()
-    body: dict[str, object] = {"type": record_type, "id": random[:20], "salt": random[20:]}
+    """A body with a fresh id and salt. Fields that are None or False are left out. `BodyFactory` gives its types."""
+    random = os.urandom(_ID_BYTES + _SALT_BYTES)
+    body: dict[str, object] = {"type": record_type, "id": random[:_ID_BYTES].hex(), "salt": random[_ID_BYTES:].hex()}
     for name, value in fields.items():
         if value is not None and value is not False:
             body[name] = value
@@ -33,18 +39,19 @@ new_body: BodyFactory = _new_body
 
 
 class Draft:
-    """Its `view` sees the records added so far, so that one step of a write can build on another."""
+    """The transactions of one write. Its `view` sees the records added so far, so one step can build on another."""
 
     def __init__(self, view: View) -> None:
         self.view = view
-        self.indexer = IndexWriter(view.db, view.state, view.reader)
-        self.lines: list[tuple[bytes, list[str]]] = []  # Each with the blobs that must be on disk before it.
+        self.indexer = IndexWriter.for_view(view)
+        # The line of each finished transaction, with the blobs that must be on disk before it.
+        self.lines: list[tuple[bytes, list[str]]] = []
         self.landed = 0  # How many of them are on disk.
-        self.needs_rebuild = False
+        self.needs_rebuild = False  # It holds a tombstone, so the index is to be made anew rather than added to.
         self.batch: str | None = None  # The import that new claims and entities belong to.
-        self._bodies: list[Body] = []
-        self._blobs: list[str] = []
-        view.now = max(view.now, view.state.head.time + 1)
+        self._bodies: list[Body] = []  # Of the transaction that is still open.
+        self._blobs: list[str] = []  # Likewise.
+        view.now = max(view.now, view.state.head.time + 1)  # Recorded time rises with every transaction.
 
     def keep(self, content: bytes | Staged) -> str:
         """Store a blob along with the next transaction, and return its name."""
@@ -63,18 +70,21 @@ class Draft:
         self.extend([body])
         return body
 
-    def extend(self, bodies: list[Body]) -> None:
-        if bodies and not self._bodies and not self.view.state.head.seq:
+    def extend(self, bodies: Sequence[Body]) -> None:
+        """Add records that were made elsewhere, such as by `new_body`. A malformed one raises `bad-record`."""
+        archive_is_empty = not self._bodies and not self.view.state.head.seq
+        if bodies and archive_is_empty:
             bodies = [new_body("archive"), *bodies]
-        for body in (body for body in bodies if "identity" not in body):  # An import's many are alike, and plain.
-            if problem := fault(body):
-                raise PuError(
-                    "bad-record", f"This {body['type']} {problem}, so it was not written.", "Check the input."
-                )
+        for body in bodies:
+            # A capture with an identity is not checked: an import adds a great many, all made by the same code.
+            if "identity" not in body and (problem := fault(body)):
+                cause = f"This {body['type']} {problem}, so it was not written."
+                raise PuError("bad-record", cause, "Check the input.", type=body["type"], problem=problem)
         if self.batch:
-            bodies = [body | {"batch": self.batch} if body["type"] in ("claim", "entity") else body for body in bodies]
+            bodies = [_in_batch(body, self.batch) for body in bodies]
         self._bodies += bodies
-        self.needs_rebuild |= any(body["type"] == "tombstone" for body in bodies)
+        if any(body["type"] == "tombstone" for body in bodies):
+            self.needs_rebuild = True
         self.indexer.add(bodies, self.view.now)
 
     def cut(self) -> None:
@@ -88,18 +98,34 @@ class Draft:
             self.view.now += 1
 
     def earlier_result(self, key: str | None, request: object) -> list[str] | None:
-        """The ids that the write named `key` gave, if it has been done. The same key for another request is refused."""
-        for record in self.view.records(f"key:{key}") if key else ():
-            if record.body["request"] != _fingerprint(record.body["salt"], request):
-                hint = "Use a new key for new content."
-                raise PuError("key-reused", f"The key {quoted(key)} already names a different write.", hint)
-            return list(record.body["result"])
-        return None
+        """The ids that the write with this idempotency key gave, or None if there has been no such write.
+
+        `request` is JSON data that describes the write. If the key was used for another, this raises `key-reused`.
+        """
+        records = self.view.records(keys.write_named(key)) if key else []
+        if not records:
+            return None
+        earlier = records[0].body
+        if earlier["request"] != _fingerprint(earlier["salt"], request):
+            cause = f"The key {quoted(key)} already names a different write."
+            raise PuError("key-reused", cause, Message("store.key-reused"), key=key)
+        return list(earlier["result"])
 
     def name_write(self, key: str | None, request: object, result: list[str]) -> None:
+        """Record the idempotency key of this write, if it has one, so that `earlier_result` finds it on a retry."""
         if key:
-            body = new_body("key", key=key, result=result)
-            self.extend([body | {"request": _fingerprint(body["salt"], request)}])
+            body = new_body("key", key=key, result=result, request="")
+            body["request"] = _fingerprint(body["salt"], request)
+            self.extend([body])
+
+
+def _in_batch(body: Body, batch: str) -> Body:
+    """A claim or an entity as part of an import. Any other record is returned as it is."""
+    if body["type"] != "claim" and body["type"] != "entity":
+        return body
+    copy = body.copy()
+    copy["batch"] = batch
+    return copy
 
 
 def _fingerprint(salt: str, request: object) -> str:

@@ -2,50 +2,60 @@
 
 from pu.model.bodies import erased_ids
 from pu.model.message_identity import tombstone_digest
+from pu.store.index import keys
 from pu.store.index.view import View
 
 
 def batch_size(view: View, batch: str) -> int:
     """How many captures an import brought."""
-    return int(view.db.execute("SELECT total(last - first + 1) FROM runs WHERE batch = ?", (batch,)).fetchone()[0])
+    return sum(map(len, view.batch_runs(batch)))
 
 
 def undone_batches(view: View) -> set[str]:
-    return {record.body["batch"] for record in view.records("type:withdraw")}
+    """The ids of the imports that were undone. What they brought may be imported again."""
+    return {record.body["batch"] for record in view.records(keys.WITHDRAWALS)}
 
 
-def not_undone(view: View) -> str:
-    """An SQL condition on the captures table. What an undone import brought may be imported again."""
+def not_undone(view: View) -> str:  # TEMPORARY: pass `undone_batches` to a query as its `except_batches`.
     undone = ",".join(f"'{batch}'" for batch in sorted(undone_batches(view)))
     return f"(batch IS NULL OR batch NOT IN ({undone}))"
 
 
 class Known:
-    """`refresh` keeps it level with the archive, reading only what is new."""
+    """The messages that an import or a pull must skip, by identity. It is empty until the first `refresh`."""
 
     def __init__(self) -> None:
-        self.held: set[bytes] = set()
+        self.held: set[bytes] = set()  # The identities of the messages that are stored and not undone.
         self.erased: set[str] = set()  # The ids of forgotten records.
-        self._forgotten: dict[str, set[str]] = {}
-        self._count = 0
-        self._removals: list[int] = []
+        self._forgotten_by_pepper: dict[str, set[str]] = {}  # The `tombstone_digest` of each forgotten identity.
+        self._captures_read = 0
+        self._removals: list[int] = []  # The record numbers of the tombstones and withdrawals.
 
     def refresh(self, view: View) -> None:
-        removals = view.record_numbers("type:tombstone") + view.record_numbers("type:withdraw")
-        if removals != self._removals or view.count < self._count:
-            self.held, self._forgotten, self._count, self._removals = set(), {}, 0, removals
-            tombstones = [record.body for record in view.records("type:tombstone")]
-            self.erased = erased_ids(tombstones)
-            for tombstone in tombstones:
-                self._forgotten.setdefault(tombstone["pepper"], set()).update(tombstone["identities"])
-        query = f"SELECT identity FROM captures WHERE n >= ? AND identity IS NOT NULL AND {not_undone(view)}"
-        self.held.update([found for (found,) in view.db.execute(query, (self._count,))])
-        self._count = view.count
+        """Bring it up to date. Only new captures are read, unless a forget, an undo or a restore has removed some."""
+        removals = view.record_numbers(keys.TOMBSTONES) + view.record_numbers(keys.WITHDRAWALS)
+        if removals != self._removals or view.count < self._captures_read:
+            self._removals = removals
+            self._start_again(view)
+        new = view.scans.identities(start=self._captures_read, except_batches=undone_batches(view))
+        self.held.update([identity for identity, _ in new])
+        self._captures_read = view.count
 
-    def is_forgotten(self, found: bytes) -> bool:
-        return any(tombstone_digest(pepper, found.hex()) in stopped for pepper, stopped in self._forgotten.items())
+    def _start_again(self, view: View) -> None:
+        self.held = set()
+        self._captures_read = 0
+        tombstones = [record.body for record in view.records(keys.TOMBSTONES)]
+        self.erased = erased_ids(tombstones)
+        self._forgotten_by_pepper = {}
+        for tombstone in tombstones:
+            self._forgotten_by_pepper.setdefault(tombstone["pepper"], set()).update(tombstone["identities"])
 
-    def reason_to_skip(self, found: bytes) -> str | None:
-        if found in self.held:
+    def is_forgotten(self, identity: bytes) -> bool:
+        return any(
+            tombstone_digest(pepper, identity.hex()) in digests for pepper, digests in self._forgotten_by_pepper.items()
+        )
+
+    def reason_to_skip(self, identity: bytes) -> str | None:
+        if identity in self.held:
             return "already imported"
-        return "forgotten" if self._forgotten and self.is_forgotten(found) else None
+        return "forgotten" if self._forgotten_by_pepper and self.is_forgotten(identity) else None

@@ -7,22 +7,23 @@ from typing import NamedTuple
 from pu.store import lines, platform
 from pu.store.lines import Head, Transaction
 
-SEGMENT_BYTES = 16 << 20
-SET_ASIDE = "set-aside"
+SEGMENT_BYTES = 16 << 20  # Once a segment has this size, the next line begins a new one.
+SET_ASIDE = "set-aside"  # The folder, beside the segments, for damaged bytes that are kept but never read.
+_NUMBER = slice(len("ledger-"), len("ledger-000001"))  # Where in a segment's name its number is.
 
 
 class Segment(NamedTuple):
     name: str
     size: int
-    modified: int
+    modified: int  # In nanoseconds.
 
 
 class Entry(NamedTuple):
     """One sound line, or a run of damaged ones."""
 
-    line: int
+    line: int  # The number of its first line in the segment, from 1.
     raw: bytes
-    transactions: list[Transaction]
+    transactions: list[Transaction]  # Of damaged lines, what could be salvaged.
     problem: str | None = None  # "damaged-line" or "broken-chain"
 
 
@@ -31,14 +32,16 @@ def segment_name(number: int) -> str:
 
 
 def is_segment(name: str) -> bool:
-    return name.isascii() and name[7:13].isdigit() and name == segment_name(int(name[7:13]))
+    return name.isascii() and name[_NUMBER].isdigit() and name == segment_name(int(name[_NUMBER]))
 
 
 def following(name: str | None) -> str:
-    return segment_name(int(name[7:13]) + 1 if name else 1)
+    """The name of the segment after this one, or of the first."""
+    return segment_name(int(name[_NUMBER]) + 1 if name else 1)
 
 
 def segments(folder: str) -> list[Segment]:
+    """The segments in a folder, in order."""
     found = []
     for name in filter(is_segment, platform.names(folder)):
         try:
@@ -54,42 +57,43 @@ def entries(raw_lines: Iterable[bytes], head: Head, *, line: int = 1, last: bool
 
     In the `last` segment a torn end is passed over: it was never acknowledged.
     """
-    damaged: list[bytes] = []
-
-    def close_run() -> Entry:
-        nonlocal head
-        raw = b"".join(damaged)
-        entry = Entry(line - len(damaged), raw, lines.salvage(raw, head), "damaged-line")
-        head = entry.transactions[-1].head if entry.transactions else head
-        damaged.clear()
-        return entry
-
+    damaged: list[bytes] = []  # The lines since the last sound one.
     for raw in raw_lines:
-        # Bytes after the closing bracket mean that the line was whole, and its newline is damaged.
-        if last and not raw.endswith(b"\n") and lines.END not in raw[:-1]:
+        if last and _is_torn(raw):
             break
         transaction = lines.decode(raw)
         if transaction is None:
             damaged.append(raw)
         else:
-            before = head
-            excused = bool(damaged)
+            follows_damage = bool(damaged)
             if damaged:
-                run = close_run()
-                # A sound line knows its place better than a guess made from damaged ones.
-                run = run._replace(transactions=[t for t in run.transactions if t.head.seq < transaction.head.seq])
-                head = run.transactions[-1].head if run.transactions else before
-                yield run
-            if transaction.head.seq <= head.seq:
+                run = _damaged_entry(damaged, line, head)
+                # The numbers of salvaged transactions are guesses. Drop those that this sound line contradicts.
+                salvaged = [earlier for earlier in run.transactions if earlier.head.seq < transaction.head.seq]
+                yield run._replace(transactions=salvaged)
+                head = salvaged[-1].head if salvaged else head
+                damaged = []
+            if transaction.head.seq <= head.seq:  # A repeated or misplaced line, whose records must not count.
                 yield Entry(line, raw, [], "broken-chain")
             else:
-                linked = (transaction.prev, transaction.head.seq - 1) == (head.hash, head.seq)
-                sound = (linked or excused) and transaction.head.time > head.time
+                is_linked = transaction.prev == head.hash and transaction.head.seq == head.seq + 1
+                is_sound = (is_linked or follows_damage) and transaction.head.time > head.time
                 head = transaction.head
-                yield Entry(line, raw, [transaction], None if sound else "broken-chain")
+                yield Entry(line, raw, [transaction], None if is_sound else "broken-chain")
         line += 1
     if damaged:
-        yield close_run()
+        yield _damaged_entry(damaged, line, head)
+
+
+def _is_torn(raw: bytes) -> bool:
+    """Whether a line was cut off. One with bytes after its closing bracket was whole, and its newline is damaged."""
+    return not raw.endswith(b"\n") and lines.END not in raw[:-1]
+
+
+def _damaged_entry(damaged: list[bytes], next_line: int, head: Head) -> Entry:
+    """The entry for a run of damaged lines that follows `head`, and ends before line number `next_line`."""
+    raw = b"".join(damaged)
+    return Entry(next_line - len(damaged), raw, lines.salvage(raw, head), "damaged-line")
 
 
 def segment_lines(path: str, start: int, end: int) -> Iterator[bytes]:

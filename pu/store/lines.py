@@ -1,21 +1,31 @@
-"""One transaction as one line of the ledger: writing it, checking it, and rescuing what a damaged one still proves."""
+"""One transaction as one line of the ledger: writing it, checking it, and rescuing what a damaged one still proves.
+
+A line is a header and then the bodies, each after a tab. The header lists the digest of each body, and starts with a
+hash of its own other fields. So a body can be checked, or blanked, without the others. docs/format.md has the details.
+"""
 
 import json
 import re
+from collections.abc import Sequence
 from hashlib import sha256
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pu.model.errors import StorageError
-from pu.model.records import Body
 from pu.model.time import stamp, unstamp
 
+if TYPE_CHECKING:
+    from pu.model.record_types import Body
+
 VERSION = 1
-BLANK = b"null"
-END = b"\t]}"
-_OPENING = b'{"hash":"'
-_HASHED_FROM = len(_OPENING) + 64 + 2
-_RECORDS = b',"records":['
-_BODY = b'{"type":"'
+BLANK = b"null"  # Stands where a forgotten body was.
+END = b"\t]}"  # Ends a line, before its newline.
+_LINE_START = b'{"hash":"'
+_BODY_START = b'{"type":"'
+_HEADER_END = b',"records":['
+_HASH_END = len(_LINE_START) + 64
+_HASHED_FROM = _HASH_END + len(b'",')  # The hash covers the header from here up to `_HEADER_END`.
+_BRACES_TRIED = 4  # How many closing braces, from the last, may be the end of a body in a damaged line.
+_SHA256 = rb"[0-9a-f]{64}"
 _HEADER = (
     rb'\{"hash":"([0-9a-f]{64})","v":1,"seq":([1-9][0-9]{0,14}),"time":"([-0-9T:.]{26}Z)",'
     rb'"prev":"([0-9a-f]{64})","digests":\["([0-9a-f",]+)"\],"records":\['
@@ -25,16 +35,16 @@ _HEADER = (
 class Head(NamedTuple):
     """The last transaction of a ledger, or of the part that has been read."""
 
-    seq: int = 0
+    seq: int = 0  # Transactions are numbered from 1.
     hash: str = "0" * 64
-    time: int = 0
+    time: int = 0  # When it was recorded.
 
 
 class Transaction(NamedTuple):
     head: Head
-    prev: str
-    digests: list[str]
-    bodies: list[Body | None]  # None where a body was forgotten.
+    prev: str  # The hash of the transaction before.
+    digests: list[str]  # One for each body.
+    bodies: "list[Body | None]"  # None where a body was forgotten.
 
 
 def on_one_line(text: str) -> str:
@@ -44,29 +54,27 @@ def on_one_line(text: str) -> str:
     return text
 
 
-def encode(seq: int, time: int, prev: str, bodies: list[Body]) -> tuple[bytes, Head]:
+def encode(seq: int, time: int, prev: str, bodies: "Sequence[Body]") -> tuple[bytes, Head]:
+    """The line for a transaction, and the ledger's head once it is appended."""
     encoder = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"))
     text = "\t".join(map(encoder.encode, bodies))  # JSON escapes every tab inside a string.
     stored = on_one_line(text).encode().split(b"\t")
     digests = '","'.join([sha256(body).hexdigest() for body in stored])
-    header = f'"v":{VERSION},"seq":{seq},"time":"{stamp(time)}","prev":"{prev}","digests":["{digests}"]'.encode()
-    digest = sha256(header).hexdigest()
-    return _join(b'%s%s",%s%s' % (_OPENING, digest.encode(), header, _RECORDS), stored), Head(seq, digest, time)
-
-
-def _join(header: bytes, stored: list[bytes]) -> bytes:
-    return header + b"\t" + b",\t".join(stored) + END + b"\n"
+    hashed = f'"v":{VERSION},"seq":{seq},"time":"{stamp(time)}","prev":"{prev}","digests":["{digests}"]'.encode()
+    digest = sha256(hashed).hexdigest()
+    header = b'%s%s",%s%s' % (_LINE_START, digest.encode(), hashed, _HEADER_END)
+    return header + b"\t" + b",\t".join(stored) + END + b"\n", Head(seq, digest, time)
 
 
 def _split(line: bytes) -> tuple[bytes, list[bytes]]:
+    """A line's header and its bodies."""
     header, _, rest = line.partition(b"\t")
-    return header, rest[: -len(END) - 1].split(b",\t")
+    return header, rest[: -len(END + b"\n")].split(b",\t")
 
 
-def _header_holds(header: bytes) -> bool:
-    return (
-        header[len(_OPENING) : _HASHED_FROM - 2] == sha256(header[_HASHED_FROM : -len(_RECORDS)]).hexdigest().encode()
-    )
+def _hash_matches(header: bytes) -> bool:
+    stated = header[len(_LINE_START) : _HASH_END]
+    return stated == sha256(header[_HASHED_FROM : -len(_HEADER_END)]).hexdigest().encode()
 
 
 def decode(line: bytes) -> Transaction | None:
@@ -78,10 +86,11 @@ def decode(line: bytes) -> Transaction | None:
         return None
     digest, seq, time, prev, listed = (field.decode() for field in fields.groups())
     digests = listed.split('","')
-    if not line.endswith(END + b"\n") or len(digests) != len(stored) or not _header_holds(header):
+    if not line.endswith(END + b"\n") or len(digests) != len(stored) or not _hash_matches(header):
         return None
-    if any(body != BLANK and sha256(body).hexdigest() != sum_ for body, sum_ in zip(stored, digests, strict=True)):
-        return None
+    for body, body_digest in zip(stored, digests, strict=True):
+        if body != BLANK and sha256(body).hexdigest() != body_digest:
+            return None
     try:
         bodies = json.loads((b"[" + b",".join(stored) + b"]").decode())
         head = Head(int(seq), digest, unstamp(time))
@@ -91,56 +100,68 @@ def decode(line: bytes) -> Transaction | None:
 
 
 def _refuse_other_version(header: bytes) -> None:
+    """Raise `unknown-format` if a header that this version cannot read was written by another version."""
     found = re.match(rb'\{(?:"hash":"[0-9a-f]*",)?"v":([0-9]{1,9})[,}]', header)
-    if found and int(found[1]) != VERSION:
-        # A line that holds once its version reads 1 is this format with a damaged digit.
-        mended = header[: found.start(1)] + b"%d" % VERSION + header[found.end(1) :]
-        if not _header_holds(mended):
-            raise StorageError(
-                "unknown-format",
-                f"This archive has format version {int(found[1])}, and this pu reads version {VERSION}.",
-                "Upgrade pu.",
-            )
+    if not found or (version := int(found[1])) == VERSION:
+        return
+    # If the hash matches once the version is changed to ours, the line is in our format and that digit is damaged.
+    with_our_version = header[: found.start(1)] + b"%d" % VERSION + header[found.end(1) :]
+    if not _hash_matches(with_our_version):
+        cause = f"This archive has format version {version}, and this pu reads version {VERSION}."
+        raise StorageError("unknown-format", cause, "Upgrade pu.", version=version, supported=VERSION)
 
 
 def salvage(damaged: bytes, head: Head) -> list[Transaction]:
-    """From damaged lines that follow `head`, every body that still matches a digest beside it."""
+    """From damaged lines that follow `head`, every body that still matches a digest in its line's header."""
     rescued = []
-    for piece in damaged.split(_OPENING):
-        header, *candidates = piece.split(_BODY)
-        listed = {digest.decode() for digest in re.findall(rb"[0-9a-f]{64}", header)}
+    for line in damaged.split(_LINE_START):  # Not at newlines, which may be what is damaged.
+        header, candidates = _split_damaged(line)
+        listed = {digest.decode() for digest in re.findall(_SHA256, header)}
         if not listed:
             continue
-        proven = dict(filter(None, (_proven(_BODY + candidate, listed) for candidate in candidates)))
-        claimed = re.search(rb"[0-9a-f]{64}", header[:_HASHED_FROM])
-        digest = claimed[0].decode() if claimed else sha256(damaged).hexdigest()
-        previous, head = head, Head(head.seq + 1, digest, _plausible_time(header, head.time))
-        rescued.append(Transaction(head, previous.hash, list(proven), list(proven.values())))
+        by_digest = _verified_bodies(candidates, listed)
+        stated_hash = re.search(_SHA256, header[:_HASHED_FROM])
+        line_hash = stated_hash[0].decode() if stated_hash else sha256(damaged).hexdigest()
+        previous, head = head, Head(head.seq + 1, line_hash, _plausible_time(header, head.time))
+        rescued.append(Transaction(head, prev=previous.hash, digests=list(by_digest), bodies=list(by_digest.values())))
     return rescued
+
+
+def _split_damaged(line: bytes) -> tuple[bytes, list[bytes]]:
+    """What precedes the first body, and the pieces that each start like a body. Joined, they are the line again."""
+    header, *rest = line.split(_BODY_START)
+    return header, [_BODY_START + piece for piece in rest]
 
 
 def _body_end(candidate: bytes, digests: set[str]) -> int:
     """The length of the body that `candidate` begins with, if it has one of these digests; else 0."""
     end = len(candidate)
-    for _ in range(4):  # The separator after it may be damaged, or be the end of the line.
+    for _ in range(_BRACES_TRIED):  # The separator after the body may be damaged, or be the end of the line.
         end = candidate.rfind(b"}", 0, end)
         if sha256(candidate[: end + 1]).hexdigest() in digests:
             return end + 1
     return 0
 
 
-def _proven(candidate: bytes, listed: set[str]) -> tuple[str, Body] | None:
-    stored = candidate[: _body_end(candidate, listed)]
-    try:
-        return sha256(stored).hexdigest(), json.loads(stored.decode())
-    except (ValueError, RecursionError):
-        return None
+def _verified_bodies(candidates: list[bytes], digests: set[str]) -> "dict[str, Body]":
+    """By digest, the bodies that these pieces begin with and that have one of these digests."""
+    found = {}
+    for candidate in candidates:
+        stored = candidate[: _body_end(candidate, digests)]
+        try:
+            found[sha256(stored).hexdigest()] = json.loads(stored.decode())
+        except (ValueError, RecursionError):  # Also if no digest matched, which leaves nothing to parse.
+            continue
+    return found
 
 
 def _plausible_time(header: bytes, after: int) -> int:
-    """The line's own time if its hash vouches for it. A damaged digit must not push the archive's clock ahead."""
+    """The time for a damaged line, which is later than `after`.
+
+    It is the line's own only if the hash confirms it, since a damaged digit must not push the archive's clock ahead.
+    """
     found = re.search(rb'"time":"([-0-9T:.]{26}Z)"', header)
-    if found and _header_holds(_OPENING + header.partition(b"\t")[0]):
+    if found and _hash_matches(_LINE_START + header.partition(b"\t")[0]):
         try:
             return max(unstamp(found[1].decode()), after + 1)
         except ValueError:
@@ -150,15 +171,15 @@ def _plausible_time(header: bytes, after: int) -> int:
 
 def blank(line: bytes, digests: set[str]) -> bytes:
     """The line with the bodies of these digests forgotten, and no other byte changed. It may be a damaged one."""
-    header, *candidates = line.split(_BODY)
+    header, candidates = _split_damaged(line)
     pieces = [header]
-    for candidate in (_BODY + candidate for candidate in candidates):
+    for candidate in candidates:
         # Where lines have run together, `salvage` stops at the next one. Whatever it can find must be found here.
-        end = _body_end(candidate, digests) or _body_end(candidate.partition(_OPENING)[0], digests)
+        end = _body_end(candidate, digests) or _body_end(candidate.partition(_LINE_START)[0], digests)
         pieces.append(BLANK + candidate[end:] if end else candidate)
     return b"".join(pieces)
 
 
-def spelt(text: str) -> bytes:
-    """How a string's contents stand in a line."""
+def escaped(text: str) -> bytes:
+    """The bytes that stand for a string in a line, without its quotation marks."""
     return on_one_line(json.dumps(text, ensure_ascii=False))[1:-1].encode()

@@ -7,13 +7,17 @@ import os
 from typing import Any
 
 from pu.model.errors import PuError, UsageError
+from pu.model.messages import Message
 from pu.store import platform
+
+_MEND_SETTINGS = "Mend or delete that file."
 
 
 def absolute(path: str | os.PathLike[str]) -> str:
+    """A path as the user gave it, made absolute and with `~` expanded."""
     text = os.fspath(path)
     if not text or "\0" in text:
-        raise UsageError("bad-path", "The path is empty or holds a NUL.", "Name a folder.")
+        raise UsageError("bad-path", "The path is empty or holds a NUL.", "Name a folder.", path=text)
     try:
         return os.path.abspath(os.path.expanduser(text))
     except OSError as error:  # The working folder has been deleted.
@@ -25,6 +29,7 @@ def settings_path() -> str:
 
 
 def settings() -> dict[str, Any]:
+    """The saved settings, or none. Only "home" is checked here; each other one is checked where it is read."""
     path = settings_path()
     try:
         with open(path, "rb") as file:
@@ -36,7 +41,7 @@ def settings() -> dict[str, Any]:
     except (ValueError, RecursionError):
         saved = None
     if not isinstance(saved, dict) or not isinstance(saved.get("home", ""), str):
-        raise PuError("bad-settings", f"The settings in {path} cannot be read.", "Mend or delete that file.")
+        raise PuError("bad-settings", f"The settings in {path} cannot be read.", _MEND_SETTINGS, path=path)
     return saved
 
 
@@ -59,42 +64,52 @@ def save_home(path: str | os.PathLike[str]) -> str:
     """Make `path` the default root. Nothing is created there until the first write."""
     root = absolute(path)
     if os.path.exists(root) and not os.path.isdir(root):
-        raise PuError("bad-path", f"{root} is a file.", "Name a folder.")
+        raise PuError("bad-path", f"{root} is a file.", "Name a folder.", path=root)
     save_settings(home=root)
     return root
 
 
 def excluded_folders() -> list[str]:
+    """The folders in which agents are not to use the archive."""
     listed = settings().get("excluded", [])
     if not isinstance(listed, list) or not all(isinstance(folder, str) for folder in listed):
         cause = f"The excluded folders in {settings_path()} are not a list of paths."
-        raise PuError("bad-settings", cause, "Mend or delete that file.")
+        raise PuError("bad-settings", cause, _MEND_SETTINGS, path=settings_path())
     return listed
 
 
 def exclude(folder: str) -> None:
     if os.path.isfile(folder):
-        raise PuError("bad-path", f"{folder} is a file.", "Name a folder.")
+        raise PuError("bad-path", f"{folder} is a file.", "Name a folder.", path=folder)
     save_settings(excluded=list(dict.fromkeys([*excluded_folders(), folder])))
 
 
 def include(folder: str) -> None:
     """Stop excluding a folder, by whichever of its names it is listed."""
     listed = excluded_folders()
-    others = [other for other in listed if not (is_within(folder, [other]) and is_within(other, [folder]))]
+    others = [other for other in listed if not _is_same_folder(folder, other)]
     if others == listed:
-        raise PuError("not-excluded", f"{folder} is not one of the excluded folders.", "`pu setup exclude` lists them.")
+        cause = f"{folder} is not one of the excluded folders."
+        raise PuError("not-excluded", cause, Message("store.list-excluded"), path=folder)
     save_settings(excluded=others)
 
 
 def is_strict() -> bool:
+    """Whether the hook sends an agent back to its session's open captures before it may stop."""
     return settings().get("strict") is True
 
 
 def is_within(folder: str, others: list[str]) -> bool:
     """Whether `folder` is one of `others` or lies inside one, by the path as given or with links followed."""
+    if "\0" in folder:
+        return False
+    return any(path.startswith(tuple(_spellings(other))) for other in others for path in _spellings(folder))
 
-    def forms(path: str) -> set[str]:
-        return {os.path.join(os.path.normcase(resolve(path)), "") for resolve in (os.path.abspath, os.path.realpath)}
 
-    return "\0" not in folder and any(a.startswith(b) for other in others for b in forms(other) for a in forms(folder))
+def _is_same_folder(first: str, second: str) -> bool:
+    return is_within(first, [second]) and is_within(second, [first])
+
+
+def _spellings(folder: str) -> set[str]:
+    """A folder's absolute path and its real one. Each ends in a separator, so that /a/bc does not start with /a/b."""
+    return {os.path.join(os.path.normcase(path), "") for path in (os.path.abspath(folder), os.path.realpath(folder))}

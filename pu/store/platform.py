@@ -1,4 +1,4 @@
-"""Every operation whose meaning differs between Linux, macOS and Windows, and every one that changes a file.
+"""Writing, syncing, renaming and locking files, so that each means the same on Linux, macOS and Windows.
 
 Tests inject faults by replacing `write`, `sync`, `replace` and `cut`.
 """
@@ -12,15 +12,19 @@ import time
 from collections.abc import Iterable, Iterator
 
 from pu.model.errors import StorageError
+from pu.model.messages import Message
 
 if sys.platform == "win32":
     import msvcrt
 else:
     import fcntl
 
-CHUNK = 1 << 20
-TEMPORARY = ".tmp-"
-_BINARY = getattr(os, "O_BINARY", 0)
+CHUNK = 1 << 20  # How many bytes of a file are read at a time.
+BINARY = getattr(os, "O_BINARY", 0)  # Without this flag, Windows changes line ends.
+_TEMPORARY_PREFIX = ".tmp-"
+_TEMPORARY_DIGITS = 16
+_REPLACE_RETRY_SECONDS = (0.01, 0.05, 0.2, 0.5, 1.0)
+_LOCK_POLL_SECONDS = 0.002
 
 
 class UnsettledError(OSError):
@@ -32,6 +36,7 @@ def write(descriptor: int, data: bytes | memoryview) -> int:
 
 
 def sync(descriptor: int) -> None:
+    """Wait until what was written would survive a power cut."""
     if sys.platform == "darwin":  # There, fsync leaves the data in the drive's cache.
         try:
             fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
@@ -48,7 +53,7 @@ def cut(descriptor: int, size: int) -> None:
 
 def replace(source: str, target: str) -> None:
     if sys.platform == "win32":  # Refused while anything, such as a virus scanner, has the target open.
-        for pause in (0.01, 0.05, 0.2, 0.5, 1.0):
+        for pause in _REPLACE_RETRY_SECONDS:
             try:
                 os.replace(source, target)
                 return
@@ -58,6 +63,7 @@ def replace(source: str, target: str) -> None:
 
 
 def sync_folder(path: str) -> None:
+    """Make the creation, renaming or removal of a folder's files durable."""
     if sys.platform != "win32":  # Windows cannot open a folder.
         descriptor = os.open(path, os.O_RDONLY)
         try:
@@ -70,7 +76,7 @@ def sync_folder(path: str) -> None:
 
 
 def sync_file(path: str) -> None:
-    descriptor = os.open(path, os.O_RDWR | _BINARY)
+    descriptor = os.open(path, os.O_RDWR | BINARY)
     try:
         sync(descriptor)
     finally:
@@ -95,7 +101,7 @@ def make_folder(path: str) -> None:
 def touch(path: str) -> None:
     """Make sure that `path` exists, for the owner alone if it is new."""
     if not os.path.exists(path):
-        os.close(os.open(path, os.O_WRONLY | os.O_CREAT | _BINARY, 0o600))
+        os.close(os.open(path, os.O_WRONLY | os.O_CREAT | BINARY, 0o600))
 
 
 def discard(path: str) -> None:
@@ -114,8 +120,8 @@ def _write_all(descriptor: int, data: bytes) -> None:
 
 def write_temporary(folder: str, pieces: Iterable[bytes]) -> str:
     """Write a synced file in `folder` and return its path. A failure leaves nothing behind."""
-    path = os.path.join(folder, TEMPORARY + os.urandom(8).hex())
-    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY, 0o600)
+    path = os.path.join(folder, _TEMPORARY_PREFIX + os.urandom(_TEMPORARY_DIGITS // 2).hex())
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY, 0o600)
     try:
         try:
             for piece in pieces:
@@ -131,7 +137,8 @@ def write_temporary(folder: str, pieces: Iterable[bytes]) -> str:
 
 def is_temporary(name: str) -> bool:
     """Whether `write_temporary` could have chosen this name. The folder may also hold files that are not pu's."""
-    return name[:-16] == TEMPORARY and not name[-16:].strip("0123456789abcdef")
+    prefix, digits = name[:-_TEMPORARY_DIGITS], name[-_TEMPORARY_DIGITS:]
+    return prefix == _TEMPORARY_PREFIX and not digits.strip("0123456789abcdef")
 
 
 def move(source: str, target: str) -> None:
@@ -157,8 +164,11 @@ def write_whole(path: str, pieces: Iterable[bytes], scratch: str | None = None) 
 
 
 def append(path: str, data: bytes) -> None:
-    """Add `data` to a file durably, or leave at most a torn piece of it. The caller holds the lock."""
-    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | _BINARY, 0o600)
+    """Add `data` to a file durably. The caller holds the lock.
+
+    After a failure the file holds at most a torn piece of `data`, unless the error is an `UnsettledError`.
+    """
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | BINARY, 0o600)
     try:
         size = os.lseek(descriptor, 0, os.SEEK_END)
         try:
@@ -167,23 +177,28 @@ def append(path: str, data: bytes) -> None:
             _write_all(descriptor, data)
             sync(descriptor)
         except BaseException as failure:
-            try:
-                cut(descriptor, size)
-            except OSError as error:
-                if os.fstat(descriptor).st_size < size + len(data):  # A torn end counts as never written.
-                    raise failure from None
-                raise UnsettledError(error.errno, error.strerror, path) from failure
-            try:
-                sync(descriptor)
-            except OSError:
-                raise failure from None
+            _undo_append(descriptor, path, size, size + len(data), failure)
             raise
     finally:
         os.close(descriptor)
 
 
+def _undo_append(descriptor: int, path: str, old_size: int, full_size: int, failure: BaseException) -> None:
+    """Cut a file back after an append met `failure`. Raises `UnsettledError` if the whole of the data has to stay."""
+    try:
+        cut(descriptor, old_size)
+    except OSError as error:
+        if os.fstat(descriptor).st_size < full_size:  # A torn end counts as never written.
+            return
+        raise UnsettledError(error.errno, error.strerror, path) from failure
+    try:
+        sync(descriptor)
+    except OSError:  # The first failure is the one to report.
+        return
+
+
 def truncate(path: str, size: int) -> None:
-    descriptor = os.open(path, os.O_WRONLY | _BINARY)
+    descriptor = os.open(path, os.O_WRONLY | BINARY)
     try:
         cut(descriptor, size)
         sync(descriptor)
@@ -226,10 +241,11 @@ class Lock:
     """A lock between processes and threads on a file that is never deleted. The system frees it if its holder dies."""
 
     def __init__(self, path: str) -> None:
-        self._descriptor = os.open(path, os.O_RDWR | os.O_CREAT | _BINARY, 0o600)
+        self._descriptor = os.open(path, os.O_RDWR | os.O_CREAT | BINARY, 0o600)
         self._held = False
 
     def acquire(self, seconds: float) -> bool:
+        """Wait up to `seconds` for the lock, and say whether it was taken."""
         deadline = time.monotonic() + seconds
         while True:
             try:
@@ -240,7 +256,7 @@ class Lock:
             except (BlockingIOError, PermissionError):
                 if time.monotonic() >= deadline:
                     return False
-                time.sleep(0.002)
+                time.sleep(_LOCK_POLL_SECONDS)
             else:
                 self._held = True
                 return True
@@ -249,6 +265,10 @@ class Lock:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Free the lock if it is held, and close its file."""
         if self._held:
             if sys.platform == "win32":
                 msvcrt.locking(self._descriptor, msvcrt.LK_UNLCK, 1)
@@ -258,14 +278,15 @@ class Lock:
 
 
 def refusal(error: OSError, doing: str, path: str) -> StorageError:
-    """What the system refused, as one line with a next step."""
+    """An error of the system as a StorageError with a next step. Its cause reads "Cannot `doing` `path`: why"."""
     cause = f"Cannot {doing} {path}: {(error.strerror or str(error)).lower()}."
     if isinstance(error, UnsettledError):
-        return StorageError("unsettled", cause, "The write may have landed: check the disk, then look at `pu log`.")
+        return StorageError("unsettled", cause, Message("store.unsettled"), path=path)
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        return StorageError("disk-full", cause, "Free some space and try again.")
+        return StorageError("disk-full", cause, "Free some space and try again.", path=path)
     if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
-        return StorageError("no-permission", cause, "Check that it is not read-only, or choose another place.")
+        hint = "Check that it is not read-only, or choose another place."
+        return StorageError("no-permission", cause, hint, path=path)
     if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.ENAMETOOLONG):
-        return StorageError("bad-path", cause, "Check the path.")
-    return StorageError("io-error", cause, "Check the disk and try again.")
+        return StorageError("bad-path", cause, "Check the path.", path=path)
+    return StorageError("io-error", cause, "Check the disk and try again.", path=path)

@@ -1,7 +1,5 @@
 """Prompts that wait in memory/spool, one to a file, because the archive could not take them when they were said."""
 
-from __future__ import annotations
-
 import json
 import os
 import time
@@ -13,14 +11,15 @@ from pu.model.errors import PuError
 from pu.store import ledger, platform
 
 _SUFFIX = ".prompt"
+_MAX_FILE_BYTES = 2 * limits.TEXT_BYTES  # Ample for the longest text and its header.
 
 
 class Prompt(NamedTuple):
-    """What the hook heard, ready to be stored."""
+    """A prompt that the gate has let through, ready to be stored."""
 
     id: str  # Of the capture that it will be. Choosing it early is what makes a second attempt harmless.
     text: str  # Masked already.
-    at: str  # As the ledger has it.
+    at: str  # When it was said, as `When.encode` writes it.
     session: str | None
     ref: str | None
     tier: str
@@ -28,12 +27,15 @@ class Prompt(NamedTuple):
 
 
 def put(folder: str, prompt: Prompt) -> None:
-    """On return it survives a crash. The words are written unescaped, so that `pu forget` can find a stray copy."""
+    """Spool a prompt. On return it survives a crash.
+
+    The file is a line of JSON, in which the text's SHA-256 stands for the text, and then the text itself. That is not
+    escaped, so that a forget can find it in a stray copy.
+    """
     data = prompt.text.encode()
-    head = json.dumps(prompt._replace(text=sha256(data).hexdigest())._asdict())
-    platform.write_whole(
-        os.path.join(folder, f"{time.time_ns():020}-{prompt.id}{_SUFFIX}"), [head.encode(), b"\n", data]
-    )
+    header = json.dumps(prompt._replace(text=sha256(data).hexdigest())._asdict())
+    path = os.path.join(folder, f"{time.time_ns():020}-{prompt.id}{_SUFFIX}")
+    platform.write_whole(path, [header.encode(), b"\n", data])
 
 
 def waiting(folder: str) -> list[str]:
@@ -42,20 +44,26 @@ def waiting(folder: str) -> list[str]:
 
 
 def read(path: str) -> Prompt | None:
-    """None for a damaged file."""
-    head, _, data = b"".join(platform.chunks(path, 0, 2 * limits.TEXT_BYTES)).partition(b"\n")
+    """The prompt in a spooled file, or None if the file is damaged."""
+    header_line, _, data = b"".join(platform.chunks(path, 0, _MAX_FILE_BYTES)).partition(b"\n")
     try:
-        prompt = Prompt(**json.loads(head))
-        body = {"type": "capture", "salt": "", "blob": prompt.text, "sha256": prompt.text, "start": 0, "size": 0}
-        body |= {name: value for name, value in prompt._asdict().items() if value or name in ("id", "at")}
-        if prompt.text != sha256(data).hexdigest() or bodies.fault(body | {"role": "user"}):
+        header = Prompt(**json.loads(header_line))
+        if header.text != sha256(data).hexdigest() or not _would_make_a_sound_capture(header):
             return None
-        return prompt._replace(text=data.decode())
+        return header._replace(text=data.decode())
     except (ValueError, TypeError, RecursionError, PuError):
         return None
 
 
+def _would_make_a_sound_capture(header: Prompt) -> bool:
+    """Check the fields of a file's header by the rules for a capture's record, with dummies for those that it lacks."""
+    dummies = {"salt": "", "role": "user", "blob": header.text, "sha256": header.text, "start": 0, "size": 0}
+    optional = {name: value for name, value in header._asdict().items() if value}
+    return not bodies.fault({"type": "capture", "id": header.id, "at": header.at, **dummies, **optional})
+
+
 def set_aside(path: str) -> str:
+    """Move a damaged file out of the spool, and return its new path."""
     target = os.path.join(os.path.dirname(os.path.dirname(path)), ledger.SET_ASIDE, os.path.basename(path))
     platform.move(path, target)
     return target

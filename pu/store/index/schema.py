@@ -1,4 +1,4 @@
-"""The index file: its tables, and the state that says which ledger bytes it reflects."""
+"""The index file: its tables, the state that says which ledger bytes it reflects, and operations on the whole file."""
 
 from __future__ import annotations
 
@@ -10,7 +10,8 @@ import sys
 import unicodedata
 from binascii import crc32
 from collections.abc import Iterable, Iterator, Sequence, Sized
-from typing import Any, TypeVar
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pu.model.vocabulary import KINDS, LAYERS, STATUSES
 from pu.store import platform
@@ -18,13 +19,39 @@ from pu.store.ledger import Segment
 from pu.store.lines import Head
 from pu.text import tokenizer
 
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    class Progress(TypedDict):
+        """How far one segment has been read."""
+
+        size: int  # The file's size and modification time when it was last seen, or -1.
+        modified: int
+        end: int  # The length, line count and CRC of the part that was read.
+        lines: int
+        crc: int
+
+
 NAME = "index.sqlite3"
+PRIVATE = ""  # As a path, this gives a temporary index that vanishes when it is closed.
 # An index made by other rules is rebuilt. Raise the first number when the tables or their contents change.
 STAMP = f"9 {tokenizer.VERSION} {unicodedata.unidata_version} {sys.byteorder}"
 
 # Ids are random, so they are indexed within blocks of rows: an import then touches few pages however large the table.
 ID_BLOCK = 16
-# In `columns` the flags come first: all of them are read at once, and SQLite need then follow no overflow page.
+
+# state      One row: `State` as JSON.
+# commits    A row for each transaction, with the totals up to it. These bound a read of the past.
+# captures   `n` is the position, `time` the recorded time, and `moment` when it was said, or else recorded.
+#            `more` holds the rare fields as JSON.
+# relations  The capture at `n` corrects, is derived from or is attached to `target`, or is open in that session.
+# runs       The ranges of positions that each import brought.
+# postings   For each term, the captures that hold it. See postings.py.
+# columns    A few numbers about each capture, in packed arrays. The flags come first because all of them are read at
+#            once, and SQLite need then follow no overflow page.
+# records    Every record that is not a capture. `r` is its number.
+# claims     The fields by which claims are filtered and sorted.
+# subjects   The keys that each record is filed under. See keys.py.
 TABLES = f"""
 CREATE TABLE state(body TEXT NOT NULL, crc INTEGER NOT NULL);
 CREATE TABLE commits(
@@ -58,13 +85,21 @@ CREATE TABLE subjects(key TEXT, r INTEGER, PRIMARY KEY(key, r)) WITHOUT ROWID
 
 
 VARIABLES = 900  # Older SQLite allows 999 in a statement.
-# sqlite3 raises the second when its message quotes a damaged schema, and the third at a damaged length.
+DatabaseError = sqlite3.DatabaseError
+# What a failing index raises. sqlite3 gives UnicodeDecodeError when its message quotes a damaged schema, and
+# MemoryError at a damaged length.
 INDEX_FAULTS = (sqlite3.DatabaseError, UnicodeDecodeError, MemoryError)
+
+_WRITE_CACHE_KIB = 32_000
+_COPY_WAIT_SECONDS = 1
+_MARSHAL_VERSION = 2  # Later versions spell one value in several ways, which would change its checksum.
+_BUSY_STATUSES = (5, 6)  # SQLITE_BUSY and SQLITE_LOCKED, which Python 3.10 has no names for.
 
 T = TypeVar("T")
 
 
 def marks(values: Sized) -> str:
+    """An SQL placeholder for each value: "?,?,?"."""
     return ",".join("?" * len(values))
 
 
@@ -80,17 +115,18 @@ def in_groups(values: Sequence[T]) -> Iterator[Sequence[T]]:
 
 def sealed(row: tuple[Any, ...]) -> tuple[object, ...]:
     """The row, then its checksum. SQLite does not notice a changed byte, which a read would give as the truth."""
-    return (*row, crc32(marshal.dumps(row, 2)))  # Later versions of marshal spell one value in several ways.
+    return (*row, crc32(marshal.dumps(row, _MARSHAL_VERSION)))
 
 
 def unsealed(row: tuple[Any, ...]) -> tuple[Any, ...]:
-    if crc32(marshal.dumps(row[:-1], 2)) != row[-1]:
+    """A `sealed` row without its checksum. A wrong checksum raises the error that leads to a rebuild."""
+    if crc32(marshal.dumps(row[:-1], _MARSHAL_VERSION)) != row[-1]:
         raise sqlite3.DatabaseError("a row of the index is malformed")
     return row[:-1]
 
 
 class State:
-    """What the index has read. It is committed together with the rows."""
+    """What the index has read. It is committed together with the rows, as the JSON of these attributes."""
 
     def __init__(self) -> None:
         self.stamp = STAMP
@@ -98,30 +134,39 @@ class State:
         self.captures = 0
         self.words = 0
         self.records = 0
-        # By segment: its size and modification time when last seen; the end, line count and CRC of what was read.
-        self.segments: dict[str, dict[str, int]] = {}
+        self.segments: dict[str, Progress] = {}  # By name, in order.
         self.damage: list[str] = []  # Places in the ledger that could not be read whole.
-        self.tombstones: list[str] = []  # The ones that were known before the first line was read.
+        self.tombstones: list[str] = []  # The ids of those whose records were never indexed in this file.
         self.earlier: dict[str, str] = {}  # What to read if a blob is missing, as `Reader.earlier`.
         self.unfinished = False  # A body that a tombstone names is not blank yet.
-        self.lost: list[Any] | None = None  # A head that an earlier index saw, and this ledger has not reached.
+        self.lost: list[Any] | None = None  # The fields of `lost_head`, as JSON holds them.
+
+    @property
+    def lost_head(self) -> Head | None:
+        """A transaction that an earlier index saw, and that this one has not found in the ledger."""
+        return Head._make(self.lost) if self.lost else None
 
     def reflects(self, segments: list[Segment]) -> bool:
+        """Whether the index is up to date with these segments, to judge by their sizes and modification times."""
         seen = [(name, segment["size"], segment["modified"]) for name, segment in self.segments.items()]
         return self.stamp == STAMP and seen == segments
 
-    def progress(self, name: str) -> dict[str, int]:
+    def progress(self, name: str) -> Progress:
         return self.segments.get(name) or {"size": -1, "modified": -1, "end": 0, "lines": 0, "crc": 0}
 
     def note_read(self, name: str, raw: bytes) -> None:
-        seen = self.segments[name] = self.progress(name)
-        seen.update(end=seen["end"] + len(raw), lines=seen["lines"] + raw.count(b"\n"), crc=crc32(raw, seen["crc"]))
+        """Note that these bytes, the next of a segment, have been indexed."""
+        progress = self.segments[name] = self.progress(name)
+        progress["end"] += len(raw)
+        progress["lines"] += raw.count(b"\n")
+        progress["crc"] = crc32(raw, progress["crc"])
 
     def note_seen(self, segment: Segment) -> None:
+        """Note a segment's size and modification time, for `reflects`."""
         self.segments[segment.name] = self.progress(segment.name) | {"size": segment.size, "modified": segment.modified}
 
     def save(self, db: sqlite3.Connection) -> None:
-        # A write trusts this for the ledger's head and end.
+        # It has a checksum because a write relies on it for the ledger's head and end.
         body = json.dumps(vars(self))
         db.execute("REPLACE INTO state(rowid, body, crc) VALUES (1, ?, ?)", (body, crc32(body.encode())))
 
@@ -136,25 +181,37 @@ def load_state(db: sqlite3.Connection) -> State | None:
         raise
     state = State()
     try:
-        if crc32(rows[0][0]) != rows[0][1]:
+        body, checksum = rows[0]
+        if crc32(body) != checksum:
             raise ValueError("checksum")
-        vars(state).update(json.loads(rows[0][0]))
-        state.head = Head(*state.head)
+        vars(state).update(json.loads(body))
+        state.head = Head._make(state.head)  # JSON has made it a list.
     except (ValueError, TypeError, IndexError) as error:
         raise sqlite3.DatabaseError("the state of the index is malformed") from error
     return state
 
 
 def connect(path: str, seconds: float) -> sqlite3.Connection:
-    """Open an index. The empty path gives a private one that vanishes when closed."""
+    """Open an index. A statement waits up to `seconds` while another connection has the file locked."""
     return sqlite3.connect(path, timeout=seconds, isolation_level=None)
+
+
+def begin_read(db: sqlite3.Connection) -> State | None:
+    """Keep the index as it is until `db` is closed, and return its state."""
+    db.execute("BEGIN")
+    return load_state(db)  # SQLite takes its read lock only at the first query.
+
+
+def begin_write(db: sqlite3.Connection) -> None:
+    db.execute(f"PRAGMA cache_size = -{_WRITE_CACHE_KIB}")
+    db.execute("BEGIN IMMEDIATE")
 
 
 def create(db: sqlite3.Connection, earlier: State | None) -> State:
     """Set up an empty index, which remembers how far the `earlier` one saw the ledger reach."""
     state = State()
     if earlier and (earlier.lost or earlier.head.seq):
-        state.lost = list(max(earlier.lost or [0], list(earlier.head)))
+        state.lost = list(max(earlier.lost_head or earlier.head, earlier.head))
     db.execute("BEGIN IMMEDIATE")
     for statement in TABLES.split(";"):
         db.execute(statement)
@@ -169,13 +226,36 @@ def empty(path: str, seconds: float) -> None:
     db = connect(path, seconds)
     try:
         try:
-            db.execute("BEGIN EXCLUSIVE")  # Wait for readers. One that outstays it meets an error and starts again.
+            db.execute("BEGIN EXCLUSIVE")  # Wait for readers. A slower one meets an error and starts again.
         except sqlite3.DatabaseError:
             db.rollback()
         platform.discard(path + "-journal")
         os.truncate(path, 0)
     finally:
         db.close()
+
+
+def wait_for_readers(path: str, seconds: float) -> None:
+    """Return when every read that is under way has ended, or after `seconds`."""
+    if os.path.exists(path):
+        with suppress(sqlite3.Error, UnicodeDecodeError), closing(connect(path, seconds)) as db:
+            db.execute("BEGIN EXCLUSIVE")
+
+
+def copy_if_possible(source_path: str, target_path: str) -> None:
+    """Put one index in the place of another. If the source is missing or either is busy or broken, do nothing."""
+    if os.path.exists(source_path):
+        with (
+            suppress(sqlite3.Error),
+            closing(connect(source_path, 0)) as source,
+            closing(connect(target_path, _COPY_WAIT_SECONDS)) as target,
+        ):
+            source.backup(target, progress=_raise_if_busy)
+
+
+def _raise_if_busy(status: int, remaining: int, total: int) -> None:
+    if status in _BUSY_STATUSES:  # `backup` would try again for ever.
+        raise sqlite3.OperationalError("database is locked")
 
 
 def is_corrupt(error: sqlite3.Error) -> bool:

@@ -4,20 +4,36 @@ from __future__ import annotations
 
 import json
 import sqlite3
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from pu.model.errors import PuError
-from pu.model.records import Body, Capture
+from pu.model.records import Capture
 from pu.model.time import decode_when
 from pu.store.blobs import Reader
 from pu.store.index import postings
-from pu.store.index.keys import subjects
+from pu.store.index.keys import keys_of
 from pu.store.index.schema import State, sealed
 from pu.store.lines import Head
 
-# Fields that few captures have share one column.
-_RARE = frozenset(Capture._field_defaults) - {"damaged"}
+if TYPE_CHECKING:
+    from pu.model.record_types import Body, CaptureBody, ClaimBody
+    from pu.store.index.scope import Scope
+
+# The optional fields that few captures have. They share the column `more`.
+_RARE_FIELDS = frozenset(Capture._field_defaults) - {"damaged"}
 _RELATIONS = ("corrects", "derived_from", "attached_to")
 _ROLE_FLAGS = {"assistant": postings.ASSISTANT, "derived": postings.DERIVED}
+_INSERT_CAPTURE = "INSERT INTO captures VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+
+
+class _Run:
+    """Captures at consecutive positions that one import brought."""
+
+    def __init__(self, batch: str, position: int) -> None:
+        self.batch = batch
+        self.first = self.last = position
 
 
 class IndexWriter:
@@ -29,82 +45,106 @@ class IndexWriter:
         self._reader = reader
         self._builder = postings.Builder(db, state.captures)
 
-    def add(self, bodies: list[Body], time: int) -> None:
-        rows = []
-        runs: list[list[str | int]] = []
+    @classmethod
+    def for_view(cls, view: Scope) -> IndexWriter:
+        """A writer whose records this view sees as soon as they are added."""
+        return cls(view.db, view.state, view.reader)
+
+    def add(self, bodies: Iterable[Body], time: int) -> None:
+        """Index records that were recorded at `time`."""
+        capture_rows = []
+        runs: list[_Run] = []
         for body in bodies:
             if body["type"] != "capture":
-                self._record(body, time)
+                self._add_record(body, time)
                 continue
             position = self._state.captures
-            rows.append(self._capture(body, time))
+            capture_rows.append(self._add_capture(body, time))
             if "batch" not in body:
                 continue
-            if runs and runs[-1][0] == body["batch"] and runs[-1][2] == position - 1:
-                runs[-1][2] = position
+            if runs and runs[-1].batch == body["batch"] and runs[-1].last == position - 1:
+                runs[-1].last = position
             else:
-                runs.append([body["batch"], position, position])
-        self._db.executemany(f"INSERT INTO captures VALUES ({','.join('?' * 18)})", rows)
+                runs.append(_Run(body["batch"], position))
+        self._db.executemany(_INSERT_CAPTURE, capture_rows)
         for run in runs:
-            if not self._db.execute("UPDATE runs SET last = ?3 WHERE batch = ?1 AND last = ?2 - 1", run).rowcount:
-                self._db.execute("INSERT INTO runs VALUES (?, ?, ?)", run)
+            self._add_run(run)
 
-    def _capture(self, body: Body, time: int) -> tuple[object, ...]:
-        state, get = self._state, body.get
+    def _add_run(self, run: _Run) -> None:
+        """Lengthen the stored run that this one continues, or else store it as a new one."""
+        values = (run.batch, run.first, run.last)
+        if not self._db.execute("UPDATE runs SET last = ?3 WHERE batch = ?1 AND last = ?2 - 1", values).rowcount:
+            self._db.execute("INSERT INTO runs VALUES (?, ?, ?)", values)
+
+    def _add_capture(self, body: CaptureBody, time: int) -> tuple[object, ...]:
+        """Index a capture's words and relations, and return its row of the captures table for the caller to insert."""
+        state = self._state
         position = state.captures
         if position >= postings.MAX_CAPTURES:
-            raise PuError("over-limit", "The limit for one archive is 16,777,216 captures.", "Start another archive.")
-        when = decode_when(get("at"))
-        more = None
-        if not _RARE.isdisjoint(body):
-            more = json.dumps({name: body[name] for name in sorted(_RARE) if name in body})
-            related = [(name, body[name], position) for name in _RELATIONS if name in body]
-            self._db.executemany("INSERT INTO relations VALUES (?, ?, ?)", related)
+            cause = f"The limit for one archive is {postings.MAX_CAPTURES:,} captures."
+            raise PuError("over-limit", cause, "Start another archive.", limit=postings.MAX_CAPTURES)
+        at, session, speaker = body.get("at"), body.get("session"), body.get("speaker")
+        when = decode_when(at)
+        rare_fields = None
+        if not _RARE_FIELDS.isdisjoint(body):
+            rare_fields = json.dumps({name: body.get(name) for name in sorted(_RARE_FIELDS) if name in body})
+            relations = [(name, body.get(name), position) for name in _RELATIONS if name in body]
+            self._db.executemany("INSERT INTO relations VALUES (?, ?, ?)", relations)
         if "open" in body:
-            self._db.execute("INSERT INTO relations VALUES ('open', ?, ?)", (get("session", ""), position))
-        if "media" in body:
-            text = get("name", "")
+            self._db.execute("INSERT INTO relations VALUES ('open', ?, ?)", (session or "", position))
+        if "media" in body:  # An attachment is found by the name of its file.
+            text = body.get("name", "")
         else:
             data = self._reader.read(body["blob"], body["start"], body["size"], body["sha256"]) or b""
-            text = data.decode(get("encoding", "utf-8"), "replace")
+            text = data.decode(body.get("encoding", "utf-8"), "replace")
         private = "private" in body
-        flags = private * postings.PRIVATE | _ROLE_FLAGS.get(body["role"], 0)
-        state.words += self._builder.add(text, when, get("session"), get("speaker"), flags)
+        flags = _ROLE_FLAGS.get(body["role"], 0)
+        if private:
+            flags |= postings.PRIVATE
+        state.words += self._builder.add(text, when, session, speaker, flags)
         state.captures += 1
         # sqlite3 looks for an adapter for bytes and bool, but binds a bytearray or an int at once.
-        shown = (
+        checksummed_columns = (
             position, body["id"], time,
             bytearray.fromhex(body["blob"]), body["start"], body["size"], bytearray.fromhex(body["sha256"]),
-            get("at"), get("session"), get("speaker"), body["role"], get("ref"), int(private), get("batch"), more,
+            at, session, speaker, body["role"], body.get("ref"), int(private), body.get("batch"), rare_fields,
         )  # fmt: skip
+        moment = when.first if when else time
         identity = bytearray.fromhex(body["identity"]) if "identity" in body else None
-        return (*sealed(shown), when.first if when else time, identity)
+        return (*sealed(checksummed_columns), moment, identity)
 
-    def _record(self, body: Body, time: int) -> None:
+    def _add_record(self, body: Body, time: int) -> None:
+        """Index a record that is not a capture."""
         self._state.records += 1
-        order = self._state.records
-        shown = sealed((order, time, json.dumps(body)))
-        self._db.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?)", (*shown, body["id"]))
+        number = self._state.records
+        row = (*sealed((number, time, json.dumps(body))), body["id"])
+        self._db.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?)", row)
         if body["type"] == "claim":
-            date = decode_when(body.get("on", body.get("since")))
-            row = (order, time, body["kind"], body["status"], body["layer"], body["salience"])
-            when = (date.first if date else None, body.get("phase"))
-            self._db.execute("INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*row, *when))
-        self._db.executemany("INSERT OR IGNORE INTO subjects VALUES (?, ?)", [(key, order) for key in subjects(body)])
+            self._add_claim(body, number, time)
+        self._db.executemany("INSERT OR IGNORE INTO subjects VALUES (?, ?)", [(key, number) for key in keys_of(body)])
+
+    def _add_claim(self, body: ClaimBody, number: int, time: int) -> None:
+        date = decode_when(body.get("on", body.get("since")))
+        happened = date.first if date else None
+        row = (number, time, body["kind"], body["status"], body["layer"], body["salience"], happened, body.get("phase"))
+        self._db.execute("INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
 
     def end(self, head: Head) -> None:
         """Note that a transaction is complete, so that a read can stop there."""
         state = self._state
         state.head = head
-        if state.lost and state.lost[1] == head.hash:
+        if (lost := state.lost_head) and lost.hash == head.hash:
             state.lost = None
         row = (head.time, head.seq, state.captures, state.words, state.records)
         self._db.execute("REPLACE INTO commits VALUES (?, ?, ?, ?, ?)", row)
 
-    def flush(self) -> None:
-        self._builder.flush()
-
     def commit(self) -> None:
-        self.flush()
+        """Write the postings that are still in memory and the state, and end the SQLite transaction."""
+        self._builder.flush()
         self._state.save(self._db)
         self._db.execute("COMMIT")
+
+    def commit_if_possible(self) -> None:
+        """`commit`, for records that are safe in the ledger. If it fails, the next read or write indexes them."""
+        with suppress(sqlite3.Error, UnicodeDecodeError):
+            self.commit()

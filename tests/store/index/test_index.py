@@ -5,13 +5,14 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from faults import findings, flipped, index_file, put_back, segments, texts, truth, write_rows
+from faults import findings, flipped, index_file, put_back, rewrite, segments, texts, truth, write_rows
 from running import contents
 
 from pu import Archive
 from pu.importers.pipeline import run
 from pu.store import ledger
 from pu.store.index import schema
+from pu.store.store import Store
 
 pytestmark = pytest.mark.usefixtures("unsynced")
 PAGE = 4096
@@ -182,3 +183,14 @@ def test_validate_notices_an_index_that_is_well_formed_but_wrong(archive, home, 
     assert findings(archive) == ["index-differs"]
     archive.reindex()
     assert findings(archive) == []
+
+
+@pytest.mark.parametrize("rebuild", [False, True])
+def test_a_private_view_reads_the_ledger_past_a_broken_index_and_changes_no_file(archive, home, rebuild):
+    kept = archive.capture("one")
+    rewrite(segments(home)[0], segments(home)[0].read_bytes() + b"damaged\n")
+    index_file(home).write_bytes(b"not a database" * 100)
+    before = contents(home)
+    with Store(str(home), pytest.fail, 1).private_view(rebuild=rebuild) as view:
+        assert (view.capture(kept.id).text, view.now) == ("one", view.state.head.time)
+    assert contents(home) == before
