@@ -1,1 +1,1 @@
-"""Claims, entities and follow-ups: writing them through the gate, and reading them at any moment."""
+"""Claims, entities and follow-ups: writing and deciding on them, and reading them as they stood at any moment."""
