@@ -1,28 +1,35 @@
-"""Open loops, with their context and a due date that may repeat."""
+"""Follow-ups: things to come back to, each with its context and a due date that may repeat."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from pu.facts.claims import quotes as quoting
-from pu.facts.claims.request import fingerprint, optional, required, several
+from pu.facts.arguments import fingerprint, optional, required, several
+from pu.facts.claims.quotes import locate, own_words, whole
 from pu.facts.claims.result import Quote, quotes
 from pu.facts.entities import edit
 from pu.facts.state import FactState
 from pu.model import limits, recurrence
+from pu.model.claims import of_type
+from pu.model.entities import Entity
 from pu.model.errors import NotFoundError, PuError, UsageError, quoted
+from pu.model.messages import Message
 from pu.model.records import Record
 from pu.model.time import DAY, When, decode_when
 from pu.store import clock
 from pu.store.draft import Draft
+from pu.store.index import keys
+
+if TYPE_CHECKING:
+    from pu.model.record_types import Body, FollowupBody, StepBody
 
 LOOK_AHEAD = 3 * DAY
-_CONTEXT = 600
+_CONTEXT_CHARACTERS = 600
 
 
 class Followup(NamedTuple):
     id: str
     text: str
-    status: str  # "open" or "closed"
+    status: Literal["open", "closed"]
     due: When
     overdue: bool
     snoozed_until: When | None
@@ -46,110 +53,156 @@ class Loop(NamedTuple):
     key: str | None = None
 
 
-def _first_due(record: Record) -> When:
-    due = decode_when(record.body["due"])
-    assert due is not None
-    return due
+def _first_due(record: "Record[FollowupBody]") -> When:
+    first_due = decode_when(record.body["due"])
+    assert first_due is not None
+    return first_due
 
 
-def _present(state: FactState, record: Record, steps: list[Record]) -> Followup:
+def _present(state: FactState, record: "Record[FollowupBody]", steps: "list[StepBody]") -> Followup:
+    """A follow-up as it stands after these steps, which are in the order that they were taken."""
     body, now = record.body, state.view.now
-    due, snoozed, status, reason = _first_due(record), None, "open", None
+    due_date = _first_due(record)
+    snoozed_until = reason = None
+    is_closed = False
     for step in steps:
-        date = decode_when(step.body.get("due"))
-        if step.body["action"] == "snooze":
-            snoozed = date
-        elif step.body["action"] == "done":
-            due, snoozed = date or due, None
+        if step["action"] == "snooze":
+            snoozed_until = decode_when(step.get("due"))
+        elif step["action"] == "done":  # A repeating follow-up has moved on to its next date.
+            due_date = decode_when(step.get("due")) or due_date
+            snoozed_until = None
         else:
-            status, reason = "closed", state.redact(step.body.get("reason"))
+            is_closed = True
+            reason = state.redact(step.get("reason"))
     source = next(iter(quotes(state.view, body["quotes"])), None)
-    context = source.text[:_CONTEXT] if source and source.text else None
-    about = [entity.name for entity in state.visible_entities(state.entities(body["entities"]))]
-    overdue = status == "open" and due.last < now
-    snoozed = snoozed if snoozed and snoozed.first > now else None
     return Followup(
-        body["id"], body["text"], status, due, overdue, snoozed, body.get("every"), about, context, source, reason
+        id=body["id"],
+        text=body["text"],
+        status="closed" if is_closed else "open",
+        due=due_date,
+        overdue=not is_closed and due_date.last < now,
+        snoozed_until=snoozed_until if snoozed_until and snoozed_until.first > now else None,
+        every=body.get("every"),
+        about=[entity.name for entity in state.visible_entities(state.entities(body["entities"]))],
+        context=source.text[:_CONTEXT_CHARACTERS] if source and source.text else None,
+        source=source,
+        reason=reason,
     )
 
 
-def among(state: FactState, records: list[Record], *, closed: bool = False) -> list[Followup]:
-    """These follow-ups by due date; the closed ones too if asked."""
-    steps: dict[str, list[Record]] = {}
-    later = state.view.records(*(f"of:{record.body['id']}" for record in records))
-    for step in state.active(record for record in later if record.body["type"] == "step"):
-        steps.setdefault(step.body["target"], []).append(step)
-    ended = {id for id, taken in steps.items() if any(step.body["action"] == "close" for step in taken)}
-    wanted = (
-        record for record in records if (closed or record.body["id"] not in ended) and state.record_visible(record)
-    )
-    return sorted((_present(state, r, steps.get(r.body["id"], [])) for r in wanted), key=lambda f: f.due.first)
+def among(state: FactState, records: "Iterable[Record[Body]]", *, closed: bool = False) -> list[Followup]:
+    """The visible follow-ups among `records`, by due date. Closed ones are left out unless `closed` is set."""
+    followups: list[Record[FollowupBody]] = of_type(records, "followup")
+    all_steps: list[Record[StepBody]] = of_type(state.following(followups), "step")
+    steps_by_followup: dict[str, list[StepBody]] = {}
+    for step in state.active(all_steps):
+        steps_by_followup.setdefault(step.body["target"], []).append(step.body)
+    found = []
+    for record in followups:
+        steps = steps_by_followup.get(record.body["id"], [])
+        is_closed = any(step["action"] == "close" for step in steps)
+        if (closed or not is_closed) and state.record_visible(record):
+            found.append(_present(state, record, steps))
+    return sorted(found, key=lambda followup: followup.due.first)
 
 
 def listed(state: FactState, *, closed: bool = False) -> list[Followup]:
-    return among(state, state.view.records("type:followup"), closed=closed)
+    return among(state, state.view.records(keys.FOLLOWUPS), closed=closed)
+
+
+def about_entity(state: FactState, entity: Entity) -> list[Followup]:
+    """The open follow-ups about an entity, by due date."""
+    return among(state, state.view.records(*map(keys.followups_about, entity.ids)))
 
 
 def due(state: FactState) -> list[Followup]:
     """The open ones that are overdue or fall due within three days, unless they are snoozed."""
-    return [f for f in listed(state) if f.due.first <= state.view.now + LOOK_AHEAD and not f.snoozed_until]
+    horizon = state.view.now + LOOK_AHEAD
+    return [followup for followup in listed(state) if followup.due.first <= horizon and not followup.snoozed_until]
 
 
-def _named(state: FactState, typed: str) -> tuple[Record, Followup]:
+def _named_record(state: FactState, typed: str) -> "Record[FollowupBody]":
     record = state.view.record(state.view.resolve(typed))
     if record is None or record.body["type"] != "followup" or not state.record_visible(record):
-        raise NotFoundError("not-found", f"{quoted(typed)} is not a follow-up.", "`pu followup list` shows their ids.")
-    return record, among(state, [record], closed=True)[0]
+        cause = f"{quoted(typed)} is not a follow-up."
+        raise NotFoundError("not-found", cause, Message("facts.not-a-followup"), id=typed)
+    return Record(record.order, record.time, record.body)  # For mypy, which narrows the body but not its record.
+
+
+def _named_followup(draft: Draft, typed: str) -> Followup:
+    """The follow-up whose id begins with what was typed, as it stands with all that is in the draft."""
+    state = FactState(draft.view)
+    return among(state, [_named_record(state, typed)], closed=True)[0]
 
 
 def add(draft: Draft, loop: Loop) -> Followup:
-    view, key = draft.view, optional(loop.key, "key")
-    text, date = required(loop.text, "follow-up"), clock.when(loop.due, view.now, "future")
-    if date is None:
-        raise PuError("bad-date", "A follow-up needs a due date.", "Give one with --due.")
+    """With no source, the follow-up's own text is captured as one. Remarks on new entities are sent as notices."""
+    view = draft.view
+    key = optional(loop.key, "key")
+    text = required(loop.text, "follow-up")
+    due_date = clock.when(loop.due, view.now, "future")
+    if due_date is None:
+        raise PuError("bad-date", "A follow-up needs a due date.", Message("facts.give-a-due-date"))
     if loop.quote is not None and loop.source is None:
-        raise UsageError("usage", "The --quote has no --source.", "Name the capture that it comes from.")
+        hint = "Name the capture that it comes from."
+        raise UsageError("usage", Message("facts.quote-without-source"), hint, quote=loop.quote)
     every = None if loop.every is None else recurrence.interval(loop.every)
-    asked = fingerprint(loop._asdict())
-    if earlier := draft.earlier_result(key, asked):
-        return _named(FactState(view), earlier[0])[1]
+    request_fingerprint = fingerprint(loop._asdict())
+    if earlier := draft.earlier_result(key, request_fingerprint):
+        return _named_followup(draft, earlier[0])
+
     source = None if loop.source is None else view.named_capture(loop.source)
     private = bool(loop.private or (source and source.private))
     if source is None:
-        quote = quoting.own_words(draft, text, private)
+        quote = own_words(draft, text, private)
+    elif loop.quote is None:
+        quote = whole(source)
     else:
-        quote = quoting.whole(source) if loop.quote is None else quoting.locate(view, source, loop.quote)
+        quote = locate(view, source, loop.quote)
+
     remarks: list[str] = []
-    names = [*(required(name, "name") for name in several(loop.about)), *edit.at_names(text)]
-    ids = list(dict.fromkeys(edit.ensure(draft, name, remarks, private=private).id for name in names))
+    names = [required(name, "name") for name in several(loop.about)] + edit.at_names(text)
+    entity_ids = list(dict.fromkeys(edit.ensure(draft, name, remarks, private=private).id for name in names))
     body = draft.add(
-        "followup", text=text, due=date.encode(), every=every, entities=ids, quotes=[quote], private=private
+        "followup", text=text, due=due_date.encode(), every=every, entities=entity_ids, quotes=[quote], private=private
     )
-    draft.name_write(key, asked, [body["id"]])
+    draft.name_write(key, request_fingerprint, [body["id"]])
     for remark in remarks:
         view.notify(remark)
-    return _present(FactState(view), Record(view.last_record, view.now, body), [])
+    return _present(FactState(view), Record(view.last_record, view.now, body), steps=[])
 
 
 def snooze(draft: Draft, typed: str, until: clock.Date) -> Followup:
-    _, followup = _named(FactState(draft.view), typed)
+    followup = _named_followup(draft, typed)
     date = clock.when(until, draft.view.now, "future")
     if followup.status == "closed":
-        raise PuError("closed", f"The follow-up {quoted(typed)} is closed.", "Add a new one.")
+        raise PuError("closed", f"The follow-up {quoted(typed)} is closed.", "Add a new one.", id=followup.id)
     if date is None or date.first <= draft.view.now:
-        raise PuError("bad-date", f"{quoted(until)} is not in the future.", 'Try "tomorrow" or "in 3 days".')
+        cause = f"{quoted(until)} is not in the future."
+        raise PuError("bad-date", cause, 'Try "tomorrow" or "in 3 days".', until=str(until))
     draft.add("step", target=followup.id, action="snooze", due=date.encode())
-    return _named(FactState(draft.view), followup.id)[1]
+    return _named_followup(draft, followup.id)
 
 
 def close(draft: Draft, typed: str, reason: str | None, stop: bool, key: str | None = None) -> Followup:
-    """A repeating one moves on to its next date, unless it is to `stop`."""
-    record, followup = _named(FactState(draft.view), typed)
-    key, asked = optional(key, "key"), fingerprint({"close": followup.id, "reason": reason, "stop": stop})
-    if not draft.earlier_result(key, asked) and followup.status == "open":
-        after = max(followup.due.first, draft.view.now)
-        again = recurrence.next_due(_first_due(record), followup.every, after) if followup.every and not stop else None
-        step = {"action": "done", "due": again.encode()} if again else {"action": "close"}
-        draft.add("step", target=followup.id, reason=limits.label(reason, "reason"), **step)
-        draft.name_write(key, asked, [followup.id])
-    return _named(FactState(draft.view), followup.id)[1]
+    """Close a follow-up. A repeating one moves on to its next date instead, unless it is to `stop`."""
+    followup = _named_followup(draft, typed)
+    key = optional(key, "key")
+    request_fingerprint = fingerprint({"close": followup.id, "reason": reason, "stop": stop})
+    if not draft.earlier_result(key, request_fingerprint) and followup.status == "open":
+        next_due = None if stop else _next_due(FactState(draft.view), followup)
+        reason = limits.label(reason, "reason")
+        if next_due:
+            draft.add("step", target=followup.id, reason=reason, action="done", due=next_due.encode())
+        else:
+            draft.add("step", target=followup.id, reason=reason, action="close")
+        draft.name_write(key, request_fingerprint, [followup.id])
+    return _named_followup(draft, followup.id)
+
+
+def _next_due(state: FactState, followup: Followup) -> When | None:
+    """When a follow-up next repeats, after both now and its present due date; None if it does not repeat."""
+    if not followup.every:
+        return None
+    first_due = _first_due(_named_record(state, followup.id))
+    return recurrence.next_due(first_due, followup.every, max(followup.due.first, state.view.now))

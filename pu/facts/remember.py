@@ -2,40 +2,52 @@
 
 import os
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pu.facts import followups, open_captures, remember_request
-from pu.facts.claims import proposals as gate
-from pu.facts.claims import write as claiming
+from pu.facts.arguments import fingerprint, required, several
+from pu.facts.claims import proposals
 from pu.facts.claims.proposals import Proposal
-from pu.facts.claims.request import fingerprint, required, several
 from pu.facts.claims.result import present
-from pu.facts.claims.write import Written
+from pu.facts.claims.write import Written, withheld
+from pu.facts.claims.write import write as write_claim
 from pu.facts.entities import edit
 from pu.facts.followups import Followup
-from pu.facts.remember_request import Attachment, ClaimInput, FollowupInput, Mention, RememberRequest
+from pu.facts.remember_request import ClaimInput, FollowupInput, Mention, RememberRequest, part
 from pu.facts.state import FactState
 from pu.model.errors import NotFoundError, PuError, UsageError, quoted
 from pu.model.names import OWNER_NAMES, name_key
 from pu.model.records import Capture
 from pu.model.time import SECOND
-from pu.store import captures as capturing
-from pu.store import clock, platform
+from pu.model.vocabulary import Role
+from pu.store import captures, clock, platform
 from pu.store.blobs import Staged
 from pu.store.captures import CaptureRequest
 from pu.store.draft import Draft
+from pu.store.index import keys
 from pu.store.index.view import View
 from pu.store.store import Store
 from pu.text import masking
 from pu.text.gate.rules import judge
 
-_JUST_NOW = 3600 * SECOND  # An agent may work for a long while before it comes back to the prompt.
-_LATEST = 200
+Outcome = Literal[
+    "new",  # The message was captured now, or there are only attachments.
+    "given",  # The request named its capture.
+    "reused",  # The same words had just been captured.
+    "repeat",  # A write with this key had been done already.
+    "skipped",  # The capture gate found nothing worth keeping.
+]
+
+# How far back to look for a capture of the same words. An agent may work for a long while before it remembers a prompt.
+_REUSE_WITHIN = 3600 * SECOND
+_REUSE_AMONG_LAST = 200
+# A capture is not read for comparing if it is too large to be the same words in any encoding.
+_MOST_BYTES_PER_CHARACTER = 8
+_MOST_BYTES_OF_PADDING = 64
 
 
 class Remembered(NamedTuple):
-    # "new"; "given" by its id; "reused", since the words had just been captured; "repeat" of a key; or "skipped".
-    outcome: str
+    outcome: Outcome
     capture: str | None  # None if it was skipped, or there are only attachments.
     tier: str | None  # The capture gate's, for new words.
     masked: bool
@@ -50,15 +62,18 @@ class Remembered(NamedTuple):
 def remember(
     store: Store, write: Callable[[Callable[[Draft], Remembered]], Remembered], given: RememberRequest
 ) -> Remembered:
-    """On return all of it is on disk. After an error, or a skip by the capture gate, none of it is."""
-    told = remember_request.checked(given)
-    staged: dict[int, Staged] = {}
+    """On return all of it is on disk. After an error, or a skip by the capture gate, none of it is.
+
+    `write` runs a job on a draft and commits it.
+    """
+    request = remember_request.checked(given)
+    staged: dict[int, Staged] = {}  # The copies of the files, by their index among the attachments.
     try:
-        for place, attachment in enumerate(told.attachments):
+        for index, attachment in enumerate(request.attachments):
             if attachment.path is not None:
-                with remember_request.part("attachments", place), store.storage_errors("write to"):
-                    staged[place] = stage_attachment(store, attachment.path)
-        return write(lambda draft: _remember(draft, told, given, staged))
+                with part("attachments", index), store.storage_errors("write to"):
+                    staged[index] = stage_attachment(store, attachment.path)
+        return write(lambda draft: _remember(draft, request, given, staged))
     finally:
         for copy in staged.values():
             platform.discard(copy.path)
@@ -66,202 +81,309 @@ def remember(
 
 def stage_attachment(store: Store, path: str) -> Staged:
     if not os.path.isfile(path):  # A pipe could keep a server waiting for ever, or be its own input.
-        raise NotFoundError("no-file", f"There is no file {quoted(path, 200)}.", "Check the path.")
-    capturing.check_attachment(path)
-    return capturing.stage_attachment(store, path)
+        raise NotFoundError("no-file", f"There is no file {quoted(path, 200)}.", "Check the path.", path=path)
+    captures.check_attachment(path)
+    return captures.stage_attachment(store, path)
 
 
-def _asked(told: RememberRequest, staged: dict[int, Staged]) -> str:
-    """What a key compares. A retry may come from another process, whose session has another name."""
-    asked = told._replace(session=None)._asdict()
-    for name in ("claims", "entities", "links", "followups", "attachments"):
-        asked[name] = [masking.mask(fingerprint(item._asdict())) for item in asked[name]]
-    return fingerprint(asked | {"files": [copy.sha256 for copy in staged.values()]})
-
-
-def _remember(draft: Draft, told: RememberRequest, given: RememberRequest, staged: dict[int, Staged]) -> Remembered:
-    asked = told.key and _asked(told, staged)
-    if earlier := draft.earlier_result(told.key, asked):
-        return _repeat(draft.view, told, earlier)
-    outcome, message = _message(draft, told, masked=told.text != given.text)
+def _remember(
+    draft: Draft, request: RememberRequest, unmasked: RememberRequest, staged: dict[int, Staged]
+) -> Remembered:
+    request_fingerprint = _fingerprint(request, staged) if request.key else None
+    if earlier := draft.earlier_result(request.key, request_fingerprint):
+        return _repeated(draft.view, request, earlier)
+    outcome, message = _capture_message(draft, request, masked=request.text != unmasked.text)
     if outcome == "skipped":
-        return Remembered(outcome, None, "skip", False, [], [], [], [], [], list(judge(told.text or "").reasons))
-    attached, sources, remarks = [], [message] if message else [], []
-    for place, attachment in enumerate(told.attachments):
-        with remember_request.part("attachments", place):
-            attached.append(_attach(draft, told, attachment, staged.get(place), message))
-            masked = attachment.description != given.attachments[place].description
-            sources += _describe(draft, attached[-1], attachment, masked)
-    for place, mention in enumerate(told.entities):
-        with remember_request.part("entities", place):
-            remarks += _introduce(draft, mention)
-    written, loops = [], []
-    for place, meaning in enumerate(told.claims):
-        with remember_request.part("claims", place):
-            written.append(_claim(draft, meaning, sources))
-    for place, tie in enumerate(told.links):
-        with remember_request.part("links", place):
-            remarks += edit.link(draft, *tie).remarks
-    for place, reminder in enumerate(told.followups):
-        with remember_request.part("followups", place):
-            loops.append(_follow_up(draft, reminder, [*sources, *attached]))
-    if message and (told.reason or told.derives):
-        open_captures.close_if_open(draft, message, told.reason or "no claim quotes it; see the records made with it")
-    captures = [capture.id for capture in (*filter(None, [message]), *attached)]
-    draft.name_write(told.key, asked, [*captures, *(claim.id for claim in written), *(loop.id for loop in loops)])
-    about = (message and message.id, message and message.tier, bool(message and message.masked))
-    rest = (_waiting(draft.view, written), _still_open(draft.view, captures), remarks)
-    return Remembered(outcome, *about, [capture.id for capture in attached], written, loops, *rest)
+        return _skipped(request)
 
+    attachments, descriptions = _add_attachments(draft, request, unmasked, staged, message)
+    messages = [message] if message else []
+    quotable = messages + descriptions
+    remarks: list[str] = []
+    for index, mention in enumerate(request.entities):
+        with part("entities", index):
+            remarks += _add_entity(draft, mention)
+    claims = []
+    for index, claim in enumerate(request.claims):
+        with part("claims", index):
+            claims.append(_add_claim(draft, claim, quotable))
+    for index, link in enumerate(request.links):
+        with part("links", index):
+            remarks += edit.link(draft, link.first, link.second, link.label).remarks
+    added_followups = []
+    for index, followup in enumerate(request.followups):
+        with part("followups", index):
+            added_followups.append(_add_followup(draft, followup, quotable + attachments))
+    if message and (request.reason or request.derives):
+        reason = request.reason or "no claim quotes it; see the records made with it"
+        open_captures.close_if_open(draft, message, reason)
 
-def _repeat(view: View, told: RememberRequest, ids: list[str]) -> Remembered:
-    state, has_message = FactState(view), told.text is not None or told.capture is not None
-    first = has_message + len(told.attachments)
-    written = []
-    for id in ids[first : first + len(told.claims)]:
-        standing = state.claim(id)
-        claim = present(state, standing) if standing and state.claim_visible(standing) else None
-        written.append(Written(id, claim.status if claim else "PROPOSED", "known" if claim else "new", claim, [], []))
-    loops = followups.among(state, list(filter(None, map(view.record, ids[first + len(written) :]))), closed=True)
-    rest = (ids[has_message:first], written, loops, _waiting(view, written), _still_open(view, ids[:first]))
-    return Remembered("repeat", ids[0] if has_message else None, None, False, *rest, [])
-
-
-def _waiting(view: View, written: list[Written]) -> list[Proposal]:
-    state = FactState(view)
-    claims = filter(None, map(state.claim, dict.fromkeys(one.id for one in written if one.claim)))
-    return [gate.proposal(state, claim) for claim in claims if claim.state == "proposed"]
-
-
-def _is_open(view: View, id: str) -> bool:
-    made_open = "EXISTS (SELECT 1 FROM relations WHERE relation = 'open' AND target = session AND n = captures.n)"
-    query = f"SELECT 1 FROM captures WHERE n = ? AND {made_open} AND {open_captures.underived(view)}"
-    return view.db.execute(query, (view.position(id),)).fetchone() is not None
-
-
-def _still_open(view: View, ids: list[str]) -> list[str]:
-    return [id for id in ids if _is_open(view, id)]
-
-
-def _message(draft: Draft, told: RememberRequest, *, masked: bool) -> tuple[str, Capture | None]:
-    view = draft.view
-    if told.text is None:
-        return ("given", view.named_capture(told.capture)) if told.capture else ("new", None)
-    speaker = None if name_key(told.speaker or "user") in ("user", *OWNER_NAMES) else told.speaker
-    role = "user" if speaker is None else "assistant" if speaker.lower() == "assistant" else "other"
-    words = capturing.checked(
-        CaptureRequest(told.text.encode(), clock.when(told.at, view.now), told.session, speaker, role)
+    capture_ids = [capture.id for capture in messages + attachments]
+    # `_repeated` relies on the order of these ids.
+    ids = capture_ids + [written.id for written in claims] + [added.id for added in added_followups]
+    draft.name_write(request.key, request_fingerprint, ids)
+    return Remembered(
+        outcome=outcome,
+        capture=message.id if message else None,
+        tier=message.tier if message else None,
+        masked=message.masked if message else False,
+        attachments=[capture.id for capture in attachments],
+        claims=claims,
+        followups=added_followups,
+        proposals=_waiting(draft.view, claims),
+        open=_still_open(draft.view, capture_ids),
+        remarks=remarks,
     )
-    if earlier := _just_captured(view, told, role):
+
+
+def _fingerprint(request: RememberRequest, staged: dict[int, Staged]) -> str:
+    """What an idempotency key compares. A retry may come from another process, so the session is left out."""
+    arguments = request._replace(session=None)._asdict()
+    for name in ("claims", "entities", "links", "followups", "attachments"):
+        arguments[name] = [masking.mask(fingerprint(item._asdict())) for item in arguments[name]]
+    return fingerprint(arguments | {"files": [copy.sha256 for copy in staged.values()]})
+
+
+def _skipped(request: RememberRequest) -> Remembered:
+    return Remembered(
+        outcome="skipped",
+        capture=None,
+        tier="skip",
+        masked=False,
+        attachments=[],
+        claims=[],
+        followups=[],
+        proposals=[],
+        open=[],
+        remarks=list(judge(request.text or "").reasons),
+    )
+
+
+def _repeated(view: View, request: RememberRequest, ids: list[str]) -> Remembered:
+    """The result of a retry, from the ids that the first write gave: message, attachments, claims, follow-ups."""
+    has_message = request.text is not None or request.capture is not None
+    attachments_start = 1 if has_message else 0
+    claims_start = attachments_start + len(request.attachments)
+    followups_start = claims_start + len(request.claims)
+
+    state = FactState(view)
+    claims = [_known_claim(state, id) for id in ids[claims_start:followups_start]]
+    followup_records = [record for record in map(view.record, ids[followups_start:]) if record]
+    return Remembered(
+        outcome="repeat",
+        capture=ids[0] if has_message else None,
+        tier=None,
+        masked=False,
+        attachments=ids[attachments_start:claims_start],
+        claims=claims,
+        followups=followups.among(state, followup_records, closed=True),
+        proposals=_waiting(view, claims),
+        open=_still_open(view, ids[:claims_start]),
+        remarks=[],
+    )
+
+
+def _known_claim(state: FactState, id: str) -> Written:
+    claim = state.claim(id)
+    if claim is None or not state.claim_visible(claim):
+        return withheld(id)
+    presented = present(state, claim)
+    return Written(id, presented.status, outcome="known", claim=presented, held=[], remarks=[])
+
+
+def _waiting(view: View, claims: list[Written]) -> list[Proposal]:
+    state = FactState(view)
+    visible_ids = dict.fromkeys(written.id for written in claims if written.claim)
+    found = map(state.claim, visible_ids)
+    return [proposals.proposal(state, claim) for claim in found if claim and claim.state == "proposed"]
+
+
+def _still_open(view: View, capture_ids: list[str]) -> list[str]:
+    return [id for id in capture_ids if (position := view.position(id)) is not None and view.is_open(position)]
+
+
+# The message
+
+
+def _capture_message(draft: Draft, request: RememberRequest, *, masked: bool) -> tuple[Outcome, Capture | None]:
+    """Find the message's capture, or add one. `masked` says whether a secret was taken out of its text."""
+    view = draft.view
+    if request.text is None:
+        return ("given", view.named_capture(request.capture)) if request.capture else ("new", None)
+    speaker, role = _speaker_and_role(request.speaker)
+    at = clock.when(request.at, view.now)
+    words = CaptureRequest(request.text.encode(), at=at, session=request.session, speaker=speaker, role=role)
+    words = captures.checked(words)
+    if earlier := _just_captured(view, request, role):
         return "reused", earlier
-    tier = judge(told.text).tier
-    if tier == "skip" and not (told.keep or told.derives or told.attachments):
-        return "skipped", None
-    words = words._replace(masked=masked, via="agent", tier="full" if tier == "skip" else tier)
-    return "new", view.named_capture(capturing.add_words(draft, words)["id"])
+    tier = judge(request.text).tier
+    if tier == "skip":
+        if not (request.keep or request.derives or request.attachments):
+            return "skipped", None
+        tier = "full"
+    body = captures.add_words(draft, words._replace(masked=masked, via="agent", tier=tier))
+    return "new", view.named_capture(body["id"])
 
 
-def _plain(text: str | None) -> str:
-    return (text or "").replace("\r\n", "\n").strip()
+def _speaker_and_role(speaker: str | None) -> tuple[str | None, Role]:
+    """The user's words are stored with no speaker."""
+    if not speaker or name_key(speaker) in ("user", *OWNER_NAMES):
+        return None, "user"
+    return speaker, "assistant" if speaker.lower() == "assistant" else "other"
 
 
-def _just_captured(view: View, told: RememberRequest, role: str) -> Capture | None:
-    """The hook's capture of these words, or the agent's own if it was left open and this call is to close it."""
+def _just_captured(view: View, request: RememberRequest, role: Role) -> Capture | None:
+    """A recent capture of the request's words to use in place of a new one, from the same session if there is one."""
     # Words that name a private entity are hidden, but not from whoever has just supplied them.
-    whole, wanted = View(view.db, view.state, view.reader, view.now, view.notify), _plain(told.text)
-    recent = "n >= ? AND time > ? AND role = ? AND NOT private AND more IS NOT NULL"
-    found = []
-    for capture in whole.select(recent, (view.count - _LATEST, view.now - _JUST_NOW, role), "n DESC", text=False):
-        ours = capture.session == told.session
-        if capture.via == "hook":  # A client may rename its session without telling the server.
-            fits = ours or _is_open(view, capture.id)
-        else:
-            closes = told.derives or told.reason
-            fits = bool(capture.via == "agent" and ours and closes and _is_open(view, capture.id))
-        data = view.data(capture) if fits and not capture.media and capture.size <= 8 * len(wanted) + 64 else None
-        if data and _plain(data.decode(capture.encoding, "replace")) == wanted:
-            found.append(capture)
-    if not found:
+    recent = view.unrestricted().recently_relayed(role, _REUSE_AMONG_LAST, recorded_after=view.now - _REUSE_WITHIN)
+    text = _normalised(request.text or "")
+    matches = [capture for capture in recent if _may_reuse(view, capture, request) and _has_text(view, capture, text)]
+    if not matches:
         return None
-    chosen = max(found, key=lambda capture: capture.session == told.session)
+    chosen = next((capture for capture in matches if capture.session == request.session), matches[0])
     view.reveal(chosen.position)
     return view.named_capture(chosen.id)
 
 
-def _attach(
-    draft: Draft, told: RememberRequest, item: Attachment, copy: Staged | None, message: Capture | None
-) -> Capture:
-    if copy is None or item.path is None:
-        capture = draft.view.named_capture(item.capture or "")
-        if not capture.media:
-            raise UsageError("usage", f"{quoted(item.capture)} is not an attachment.", "Give it as the capture.")
-        return capture
-    at, session = (message.at, message.session) if message else (clock.when(told.at, draft.view.now), None)
-    words = CaptureRequest(None, at, session or told.session, name=capturing.file_name(item.path), via="agent")
+def _may_reuse(view: View, capture: Capture, request: RememberRequest) -> bool:
+    """The hook's capture may be reused. The agent's own may only if it was left open, and this request closes it."""
+    same_session = capture.session == request.session
+    if capture.via == "hook":  # A client may rename its session without telling the server.
+        return same_session or view.is_open(capture.position)
+    closes_it = bool(request.derives or request.reason)
+    return capture.via == "agent" and same_session and closes_it and view.is_open(capture.position)
+
+
+def _has_text(view: View, capture: Capture, text: str) -> bool:
+    if capture.media or capture.size > _MOST_BYTES_PER_CHARACTER * len(text) + _MOST_BYTES_OF_PADDING:
+        return False
+    data = view.data(capture)
+    return _normalised(data.decode(capture.encoding, "replace")) == text if data else False
+
+
+def _normalised(text: str) -> str:
+    return text.replace("\r\n", "\n").strip()
+
+
+# Attachments
+
+
+def _add_attachments(
+    draft: Draft,
+    request: RememberRequest,
+    unmasked: RememberRequest,
+    staged: dict[int, Staged],
+    message: Capture | None,
+) -> tuple[list[Capture], list[Capture]]:
+    """The captures of the attachments, and those of their descriptions. A description or a reason closes one."""
+    attachments, descriptions = [], []
+    for index, item in enumerate(request.attachments):
+        with part("attachments", index):
+            if item.path is None:
+                attachment = _named_attachment(draft.view, item.capture or "")
+            else:
+                attachment = _capture_file(draft, request, item.path, staged[index], message)
+            attachments.append(attachment)
+            if item.description is not None:
+                masked = item.description != unmasked.attachments[index].description
+                descriptions.append(_capture_description(draft, attachment, item.description, masked=masked))
+            elif item.reason is not None:
+                open_captures.close(draft, attachment.id, item.reason)
+    return attachments, descriptions
+
+
+def _named_attachment(view: View, typed: str) -> Capture:
+    capture = view.named_capture(typed)
+    if not capture.media:
+        raise UsageError("usage", f"{quoted(typed)} is not an attachment.", "Give it as the capture.", id=typed)
+    return capture
+
+
+def _capture_file(draft: Draft, request: RememberRequest, path: str, copy: Staged, message: Capture | None) -> Capture:
+    """A file that comes with a message has that message's time, session, speaker and privacy."""
+    details = CaptureRequest(None, name=captures.file_name(path), via="agent")
     if message:
-        words = words._replace(speaker=message.speaker, role=message.role, private=message.private)
-    more = {"media": capturing.media_type(item.path), "attached_to": message and message.id}
-    return draft.view.named_capture(capturing.add_words(draft, words, copy, **more)["id"])
-
-
-def _describe(draft: Draft, capture: Capture, item: Attachment, masked: bool) -> list[Capture]:
-    """Close an attachment if there is anything to close it with. Returns the capture of its description, if any."""
-    if item.description is not None:
-        words = CaptureRequest(
-            item.description.encode(), capture.at, derived_from=capture.id, masked=masked, via="agent"
+        details = details._replace(
+            at=message.at,
+            session=message.session or request.session,
+            speaker=message.speaker,
+            role=message.role,
+            private=message.private,
         )
-        return [draft.view.named_capture(capturing.add_words(draft, capturing.checked(words))["id"])]
-    if item.reason is not None:
-        open_captures.close(draft, capture.id, item.reason)
-    return []
+    else:
+        details = details._replace(at=clock.when(request.at, draft.view.now), session=request.session)
+    attached_to = message.id if message else None
+    body = captures.add_words(draft, details, copy, media=captures.media_type(path), attached_to=attached_to)
+    return draft.view.named_capture(body["id"])
 
 
-def _introduce(draft: Draft, mention: Mention) -> list[str]:
-    """An agent fills in what is missing. It neither retypes an entity nor makes one name fit two."""
+def _capture_description(draft: Draft, attachment: Capture, description: str, *, masked: bool) -> Capture:
+    words = CaptureRequest(
+        description.encode(), at=attachment.at, derived_from=attachment.id, masked=masked, via="agent"
+    )
+    return draft.view.named_capture(captures.add_words(draft, captures.checked(words))["id"])
+
+
+# Entities, claims and follow-ups
+
+
+def _add_entity(draft: Draft, mention: Mention) -> list[str]:
+    """Make an entity or fill in what it lacks, and return remarks. An agent may not retype it or reuse a name."""
     remarks: list[str] = []
-    entity, state = edit.ensure(draft, required(mention.name, "name"), remarks), FactState(draft.view)
-    if not state.visible_entities([entity]):
+    entity = edit.ensure(draft, required(mention.name, "name"), remarks)
+    if not FactState(draft.view).visible_entities([entity]):
         return remarks
     if mention.type and not entity.type:
         edit.retype(draft, entity.id, mention.type)
     elif mention.type and mention.type.lower() != entity.type:
         remarks.append(f"{quoted(entity.name)} keeps its type, {entity.type}.")
     for alias in several(mention.aliases):
-        others = [
-            other for other in FactState(draft.view).find_entities(required(alias, "alias")) if other.id != entity.id
-        ]
+        state = FactState(draft.view)
+        others = [other for other in state.find_entities(required(alias, "alias")) if other.id != entity.id]
         if not others:
             edit.alias(draft, entity.id, [alias])
-        elif state.visible_entities(others):
+        elif state.visible_entities(others):  # Of a private one nothing is said, since that would give its name away.
             remarks.append(f"{quoted(alias)} names another entity, so it was not added. Only the person merges two.")
     return remarks
 
 
-def _place(quote: str, sources: list[Capture]) -> tuple[Capture, str]:
-    """Which of `sources` holds a quote, and the quote as it stands there. If none does, the first will refuse it."""
+def _find_quote(quote: str, sources: list[Capture]) -> tuple[Capture, str]:
+    """The first of `sources` that holds a quote, and the quote as it is stored there, which may be masked.
+
+    If none holds it, the first source and the masked quote are given, so that the refusal shows no secret.
+    """
     if not sources:
         raise PuError("no-words", "There are no words to quote.", "Describe the attachment, and quote that.")
-    forms = (quote, masking.mask(quote))
-    found = ((source, form) for source in sources for form in forms if form in (source.text or ""))
-    return next(found, (sources[0], forms[1]))
+    masked_quote = masking.mask(quote)
+    for source in sources:
+        for form in (quote, masked_quote):
+            if form in (source.text or ""):
+                return source, form
+    return sources[0], masked_quote
 
 
-def _claim(draft: Draft, meaning: ClaimInput, sources: list[Capture]) -> Written:
-    request = remember_request.as_request(meaning)
-    quoted_from = [_place(meaning.quote, sources)]
-    quoted_from += [_place(quote, [draft.view.named_capture(id)]) for id, quote in meaning.evidence]
-    by_model = (c.role == "assistant" or (c.role == "derived" and c.via == "agent") for c, _ in quoted_from)
-    if all(by_model):
+def _add_claim(draft: Draft, claim: ClaimInput, sources: list[Capture]) -> Written:
+    request = remember_request.as_request(claim)
+    quotes = [_find_quote(claim.quote, sources)]
+    quotes += [_find_quote(quote, [draft.view.named_capture(id)]) for id, quote in claim.evidence]
+    if all(_is_written_by_model(source) for source, _ in quotes):
         request = request._replace(source_layer="AGENT_INFERENCE")
-    return claiming.write(draft, request._replace(sources=[(source.id, quote) for source, quote in quoted_from]))
+    return write_claim(draft, request._replace(sources=[(source.id, quote) for source, quote in quotes]))
 
 
-def _follow_up(draft: Draft, reminder: FollowupInput, sources: list[Capture]) -> Followup:
-    source, quote = (sources[0], None) if reminder.quote is None else _place(reminder.quote, sources)
-    loop = followups.Loop(reminder.text, reminder.due, reminder.about, source.id, quote, reminder.every)
-    state, due = FactState(draft.view), clock.when(reminder.due, draft.view.now, "future")
-    made = [record for record in draft.view.records(f"source:{source.id}") if record.body["type"] == "followup"]
-    for earlier in followups.among(state, made):  # A capture may be gone through twice.
-        if name_key(earlier.text) == name_key(reminder.text) and str(earlier.due) == str(due):
+def _is_written_by_model(capture: Capture) -> bool:
+    return capture.role == "assistant" or (capture.role == "derived" and capture.via == "agent")
+
+
+def _add_followup(draft: Draft, followup: FollowupInput, sources: list[Capture]) -> Followup:
+    """An agent may go through a capture twice, so an open follow-up from it with the same text and date is reused."""
+    view = draft.view
+    source, quote = (sources[0], None) if followup.quote is None else _find_quote(followup.quote, sources)
+    due = clock.when(followup.due, view.now, "future")
+    for earlier in followups.among(FactState(view), view.records(keys.quoting(source.id))):
+        if name_key(earlier.text) == name_key(followup.text) and str(earlier.due) == str(due):
             return earlier
-    return followups.add(draft, loop)
+    request = followups.Loop(
+        followup.text, followup.due, about=followup.about, source=source.id, quote=quote, every=followup.every
+    )
+    return followups.add(draft, request)

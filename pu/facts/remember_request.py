@@ -5,21 +5,27 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from pu.facts.claims.request import Request, choice, optional, several
+from pu.facts.arguments import choice, optional, several
+from pu.facts.claims.request import Request
 from pu.model import limits
 from pu.model.errors import PuError, UsageError
-from pu.model.vocabulary import SOURCE_LAYERS
+from pu.model.messages import Message
+from pu.model.vocabulary import SOURCE_LAYERS, Kind, SourceLayer
 from pu.store.clock import Date
 from pu.text import masking
 
-# Each kind's name in the ledger, and what it takes besides what all of them do.
-KINDS = {
+# For each kind of claim as an agent names it: its kind in the ledger, and the options that not every kind takes.
+KINDS: dict[str, tuple[Kind, tuple[str, ...]]] = {
     "field": ("PATCH", ("field", "unset", "since", "until")),
     "statement": ("ASSERT", ("about", "on", "since", "until", "layer", "footprint", "against")),
     "note": ("ANNOTATE", ("layer",)),
     "flag": ("FLAG", ("field",)),
 }
+# The source layers that an agent may claim, in falling authority.
 AGENT_LAYERS = SOURCE_LAYERS[SOURCE_LAYERS.index("L2_CHAT") :]
+
+_POSSIBLE_SECRET = "[!-~]{4,}"  # Four or more printable ASCII characters with no space.
+_SURROUNDING_PUNCTUATION = ".,;:!?\"'()"
 
 
 class ClaimInput(NamedTuple):
@@ -48,6 +54,8 @@ class ClaimInput(NamedTuple):
 
 
 class Mention(NamedTuple):
+    """An entity that a message names."""
+
     name: str
     type: str | None = None
     aliases: Sequence[str] = ()
@@ -79,6 +87,8 @@ class Attachment(NamedTuple):
 
 
 class RememberRequest(NamedTuple):
+    """A message, as its text or as the id of its capture, and all that is to be recorded from it."""
+
     text: str | None = None
     capture: str | None = None
     claims: Sequence[ClaimInput] = ()
@@ -86,8 +96,8 @@ class RememberRequest(NamedTuple):
     links: Sequence[LinkInput] = ()
     followups: Sequence[FollowupInput] = ()
     attachments: Sequence[Attachment] = ()
-    reason: str | None = None
-    keep: bool = False
+    reason: str | None = None  # Why nothing is derived from it.
+    keep: bool = False  # Capture it even if the capture gate would skip it.
     speaker: str | None = None
     at: Date | None = None
     session: str | None = None
@@ -95,65 +105,106 @@ class RememberRequest(NamedTuple):
 
     @property
     def derives(self) -> bool:
+        """Whether any record is to be made from the message."""
         return bool(self.claims or self.entities or self.links or self.followups)
 
 
 @contextmanager
 def part(name: str, place: int) -> Iterator[None]:
-    """Makes a refusal say which item of a list it is about."""
+    """Make an error that is raised inside say which item it is about, as in "claims[2]: ..."."""
     try:
         yield
     except PuError as error:
-        raise type(error)(error.code, f"{name}[{place}]: {error.cause}", error.hint) from None
+        cause = Message("facts.in-list-item", argument=name, index=place, problem=error.cause)
+        located = type(error)(error.code, cause, error.hint)
+        located.facts = error.facts | {"argument": name, "index": place}
+        raise located from None
 
 
-def as_request(meaning: ClaimInput) -> Request:
+def as_request(claim: ClaimInput) -> Request:
     """A request with an agent's authority at most. It still lacks its sources."""
-    name = choice(meaning.kind or ("statement" if meaning.field is None else "field"), list(KINDS), "kind")
-    kind, takes = KINDS[name]
-    for option in dict.fromkeys(option for _, options in KINDS.values() for option in options):
-        given = getattr(meaning, option)
-        if option not in takes and given and given != ClaimInput._field_defaults[option]:
-            fitting = " or a ".join(other for other, (_, options) in KINDS.items() if option in options)
-            hint = f"Only a {fitting} does; a {name} takes {', '.join(takes)}."
-            raise UsageError("usage", f"A {name} takes no {option}.", hint)
-    if kind == "PATCH" and (meaning.value is None) != bool(meaning.unset):
-        raise UsageError("usage", "A field needs either a value or unset.", "Give one of the two.")
-    if not all(quote and quote.strip() for quote in (meaning.quote, *(quote for _, quote in meaning.evidence))):
+    default_kind = "statement" if claim.field is None else "field"
+    kind_name = choice(claim.kind or default_kind, list(KINDS), "kind")
+    kind, _ = KINDS[kind_name]
+    _check_options(claim, kind_name)
+    if kind == "PATCH" and (claim.value is None) != bool(claim.unset):
+        raise UsageError("usage", "A field needs either a value or unset.", "Give one of the two.", field=claim.field)
+    quotes = [claim.quote, *(quote for _, quote in claim.evidence)]
+    if not all(quote and quote.strip() for quote in quotes):
         raise UsageError("no-quote", "A quote is missing.", "Give the words that the claim rests on.")
-    layer = choice(meaning.source_layer, SOURCE_LAYERS, "source layer")
-    if meaning.layer.lower() == "hypothesis":
-        layer = "AGENT_INFERENCE"
-    options = {name: value for name, value in meaning._asdict().items() if name in Request._fields[3:]}
-    options["source_layer"] = layer if layer in AGENT_LAYERS else AGENT_LAYERS[0]
-    return Request(kind, meaning.entity, meaning.value, **options)
+    return Request(
+        kind=kind,
+        subject=claim.entity,
+        value=claim.value,
+        field=claim.field,
+        about=claim.about,
+        since=claim.since,
+        until=claim.until,
+        on=claim.on,
+        layer=claim.layer,
+        footprint=claim.footprint,
+        against=claim.against,
+        source_layer=_source_layer(claim),
+        confidence=claim.confidence,
+        salience=claim.salience,
+        phase=claim.phase,
+        basis=claim.basis,
+        corrects=claim.corrects,
+    )
 
 
-def checked(telling: RememberRequest) -> RememberRequest:
-    """The same with its text and descriptions masked, or the reason why it cannot be taken."""
-    limits.only_one(text=telling.text, capture=telling.capture)
-    if telling.text is None and telling.capture is None and not telling.attachments:
+def _check_options(claim: ClaimInput, kind_name: str) -> None:
+    """Refuse an option that only other kinds of claim take."""
+    kinds_by_option: dict[str, list[str]] = {}
+    for name, (_, options) in KINDS.items():
+        for option in options:
+            kinds_by_option.setdefault(option, []).append(name)
+    for option, kinds in kinds_by_option.items():
+        value = getattr(claim, option)
+        is_given = bool(value) and value != ClaimInput._field_defaults[option]
+        if is_given and kind_name not in kinds:
+            _, own_options = KINDS[kind_name]
+            hint = f"Only a {' or a '.join(kinds)} does; a {kind_name} takes {', '.join(own_options)}."
+            raise UsageError("usage", f"A {kind_name} takes no {option}.", hint, kind=kind_name, option=option)
+
+
+def _source_layer(claim: ClaimInput) -> SourceLayer:
+    asked_for = choice(claim.source_layer, SOURCE_LAYERS, "source layer")
+    if claim.layer.lower() == "hypothesis":
+        return "AGENT_INFERENCE"
+    return asked_for if asked_for in AGENT_LAYERS else AGENT_LAYERS[0]
+
+
+def checked(request: RememberRequest) -> RememberRequest:
+    """The request with secrets masked in its text and descriptions, and its labels trimmed."""
+    _check_shape(request)
+    masked = request._replace(
+        text=_masked(request.text),
+        attachments=[item._replace(description=_masked(item.description)) for item in request.attachments],
+        capture=optional(request.capture, "capture's id"),
+        reason=optional(request.reason, "reason"),
+        speaker=optional(request.speaker, "speaker"),
+        session=optional(request.session, "session"),
+        key=optional(request.key, "key"),
+    )
+    _refuse_secrets(request, masked)
+    return masked
+
+
+def _check_shape(request: RememberRequest) -> None:
+    """Refuse arguments that do not go together."""
+    limits.only_one(text=request.text, capture=request.capture)
+    if request.text is None and request.capture is None and not request.attachments:
         raise UsageError("usage", "There is no message.", "Give its text, or the id of its capture.")
-    if telling.text is None and (telling.speaker or (telling.at and telling.capture)):
+    if request.text is None and (request.speaker or (request.at and request.capture)):
         raise UsageError("usage", "Only a new text takes a speaker or a time.", "Leave them out.")
-    if telling.capture is not None and not (telling.derives or telling.attachments or telling.reason):
+    if request.capture is not None and not (request.derives or request.attachments or request.reason):
         hint = 'Give claims or followups, or a reason such as "nothing new".'
-        raise UsageError("usage", "Nothing is said about that capture.", hint)
-    for place, attachment in enumerate(telling.attachments):
-        with part("attachments", place):
+        raise UsageError("usage", "Nothing is said about that capture.", hint, id=request.capture)
+    for index, attachment in enumerate(request.attachments):
+        with part("attachments", index):
             if (attachment.path is None) == (attachment.capture is None):
                 raise UsageError("usage", "It needs either a path or a capture.", "Give one of the two.")
-    masked = telling._replace(
-        text=_masked(telling.text),
-        attachments=[item._replace(description=_masked(item.description)) for item in telling.attachments],
-        capture=optional(telling.capture, "capture's id"),
-        reason=optional(telling.reason, "reason"),
-        speaker=optional(telling.speaker, "speaker"),
-        session=optional(telling.session, "session"),
-        key=optional(telling.key, "key"),
-    )
-    _refuse_secrets(telling, masked)
-    return masked
 
 
 def _masked(text: str | None) -> str | None:
@@ -162,33 +213,49 @@ def _masked(text: str | None) -> str | None:
     return text and masking.mask(text)
 
 
-def _own_wording(telling: RememberRequest) -> Iterator[tuple[str, list[str | None]]]:
-    """The agent's own words that would reach the ledger, by the argument that holds them."""
-    yield "reason", [telling.reason, telling.speaker]
-    for place, claim in enumerate(telling.claims):
-        value = f"{claim.field}: {claim.value or ''}" if claim.field else claim.value
-        yield f"claims[{place}]", [claim.entity, value, claim.phase, *several(claim.about)]
-    for place, mention in enumerate(telling.entities):
-        yield f"entities[{place}]", [mention.name, *several(mention.aliases)]
-    for place, tie in enumerate(telling.links):
-        yield f"links[{place}]", [*tie]
-    for place, reminder in enumerate(telling.followups):
-        yield f"followups[{place}]", [reminder.text, *several(reminder.about)]
-    for place, attachment in enumerate(telling.attachments):
-        yield f"attachments[{place}]", [attachment.reason]
-
-
 def _refuse_secrets(given: RememberRequest, masked: RememberRequest) -> None:
-    """A password is known by the words around it, so one that was masked there may not come back bare in a claim."""
-    heard = [(given.text, masked.text)]
-    heard += [(a.description, b.description) for a, b in zip(given.attachments, masked.attachments, strict=True)]
-    quotes = [*(claim.quote for claim in given.claims), *(reminder.quote for reminder in given.followups)]
-    heard += [(quote, quote and masking.mask(quote)) for quote in quotes]
-    altered = [(before, after) for before, after in heard if before and after and before != after]
-    for where, texts in _own_wording(given):
-        for text in filter(None, texts):
-            runs = [run.strip(".,;:!?\"'()") for run in re.findall("[!-~]{4,}", text)] if altered else []
-            bare = any(run in before and run not in after for before, after in altered for run in runs)
-            if bare or masking.mask(text) != text:
-                cause = f"{where}: It holds what looks like a secret, and those are not kept."
-                raise PuError("secret", cause, "Word it without the secret, or leave it out.")
+    """Refuse a secret in the agent's own wording, which is stored without masking."""
+    maskings = _maskings(given, masked)
+    for argument, texts in _own_wording(given):
+        for text in texts:
+            if text and (_repeats_masked_word(text, maskings) or masking.mask(text) != text):
+                cause = f"{argument}: It holds what looks like a secret, and those are not kept."
+                raise PuError("secret", cause, "Word it without the secret, or leave it out.", argument=argument)
+
+
+def _own_wording(request: RememberRequest) -> Iterator[tuple[str, list[str | None]]]:
+    """The agent's own words that would reach the ledger, by the argument that holds them."""
+    yield "reason", [request.reason, request.speaker]
+    for index, claim in enumerate(request.claims):
+        # A value is read with its field's name, since "password: ..." is how a password is recognised.
+        value = f"{claim.field}: {claim.value or ''}" if claim.field else claim.value
+        yield f"claims[{index}]", [claim.entity, value, claim.phase, *several(claim.about)]
+    for index, mention in enumerate(request.entities):
+        yield f"entities[{index}]", [mention.name, *several(mention.aliases)]
+    for index, link in enumerate(request.links):
+        yield f"links[{index}]", [link.first, link.second, link.label]
+    for index, followup in enumerate(request.followups):
+        yield f"followups[{index}]", [followup.text, *several(followup.about)]
+    for index, attachment in enumerate(request.attachments):
+        yield f"attachments[{index}]", [attachment.reason]
+
+
+def _maskings(given: RememberRequest, masked: RememberRequest) -> list[tuple[str, str]]:
+    """The text, descriptions and quotes that masking changes, each as it is before and after."""
+    pairs = [(given.text, masked.text)]
+    for attachment, masked_attachment in zip(given.attachments, masked.attachments, strict=True):
+        pairs.append((attachment.description, masked_attachment.description))
+    quotes = [*(claim.quote for claim in given.claims), *(followup.quote for followup in given.followups)]
+    pairs += [(quote, masking.mask(quote)) for quote in quotes if quote]
+    return [(before, after) for before, after in pairs if before and after and before != after]
+
+
+def _repeats_masked_word(text: str, maskings: list[tuple[str, str]]) -> bool:
+    """Whether `text` has a word that masking took out elsewhere.
+
+    A password is recognised by the words around it, so masking would miss one that is repeated alone in a claim.
+    """
+    if not maskings:
+        return False
+    words = [word.strip(_SURROUNDING_PUNCTUATION) for word in re.findall(_POSSIBLE_SECRET, text)]
+    return any(word in before and word not in after for before, after in maskings for word in words)

@@ -1,4 +1,4 @@
-"""What was believed about entities at any moment, on either clock."""
+"""What was believed about entities at any recorded time (`as_of`) and about any valid time (`on`)."""
 
 from datetime import datetime
 from typing import NamedTuple
@@ -11,8 +11,10 @@ from pu.facts.state import FactState
 from pu.model.claims import ClaimState
 from pu.model.entities import Entity
 from pu.model.errors import NotFoundError
+from pu.model.messages import Message
 from pu.model.time import utc
-from pu.model.vocabulary import LAYERS, ME
+from pu.model.vocabulary import LAYERS, ME, EntityType
+from pu.store.index import keys
 
 
 class EntityState(NamedTuple):
@@ -20,7 +22,7 @@ class EntityState(NamedTuple):
 
     id: str
     name: str
-    type: str | None
+    type: EntityType | None
     aliases: list[str]
     private: bool
     fields: dict[str, Claim]
@@ -52,76 +54,96 @@ def by_layer(claims: list[Claim]) -> dict[str, list[Claim]]:
 
 
 def picture(state: FactState, entity: Entity) -> EntityState:
-    about = state.about(entity)
-    current = present_all(state, filter(state.is_current, about))
-    upcoming = (c for c in about if c.kind in ("PATCH", "ASSERT") and c.in_force and c.start > state.on and c.since)
+    claims = state.about(entity)
+    current = present_all(state, filter(state.is_current, claims))
     return EntityState(
-        *entity[:5],
+        id=entity.id,
+        name=entity.name,
+        type=entity.type,
+        aliases=entity.aliases,
+        private=entity.private,
         fields={claim.field or "": claim for claim in current if claim.kind == "PATCH" and claim.value is not None},
         statements=by_layer([claim for claim in current if claim.kind == "ASSERT"]),
-        upcoming=present_all(state, upcoming),
+        upcoming=present_all(state, (claim for claim in claims if _is_upcoming(claim, state.on))),
         notes=[claim for claim in current if claim.kind == "ANNOTATE"],
         flags=[claim for claim in current if claim.kind == "FLAG"],
-        proposals=present_all(state, (claim for claim in about if claim.state == "proposed")),
+        proposals=present_all(state, (claim for claim in claims if claim.state == "proposed")),
         links=links_of(state, entity),
-        followups=followups.among(state, state.view.records(*(f"followup:{id}" for id in entity.ids))),
+        followups=followups.about_entity(state, entity),
     )
 
 
+def _is_upcoming(claim: ClaimState, on: int) -> bool:
+    return claim.kind in ("PATCH", "ASSERT") and claim.in_force and claim.since is not None and claim.start > on
+
+
 def chosen(state: FactState, name: str | None) -> list[Entity]:
-    """The entity with this name, or all. One that was not known yet at `--as-of` is absent, not an error."""
+    """The entity with this name, or all. One that was not known yet at the view's `as_of` is absent, not an error."""
     view = state.view
-    if view.as_of is not None and view.as_of < (view.began() or view.as_of + 1):
-        view.notify(
-            "Nothing had been recorded by then. To ask what was true at that time, use --on instead of --as-of."
-        )
+    if view.as_of is not None:
+        began = view.began()
+        if not began or view.as_of < began:
+            view.notify(Message("facts.before-first-record"))
     if name is None:
-        everyone = state.everyone()
+        entities = state.everyone()
     else:
         try:
-            everyone = [state.require_entity(name)]
+            entities = [state.require_entity(name)]
         except NotFoundError:
             if view.as_of is None:
                 raise
             return []
-    return [entity for entity in everyone if entity.id != ME or _is_known(state, entity)]
+    return [entity for entity in entities if entity.id != ME or _owner_is_known(state)]
 
 
-def _is_known(state: FactState, owner: Entity) -> bool:
+def _owner_is_known(state: FactState) -> bool:
     """The owner needs no record to exist, and so is left out until something is said of them."""
-    return any(state.view.record_numbers(f"{kind}:{owner.id}", 1) for kind in ("claim", "link", "followup", "entity"))
+    about_owner = (keys.claims_about(ME), keys.links_of(ME), keys.followups_about(ME), keys.identity_of(ME))
+    return any(state.view.has(key) for key in about_owner)
+
+
+def _holding(moment: FactState, latest: FactState, entity: Entity) -> dict[str, ClaimState]:
+    """The claims that hold about an entity at one moment: values by their field's key, and the others by id.
+
+    Fields are grouped as they are in `latest`, so that two moments can be compared.
+    """
+    holding = {}
+    for part in moment.entities(entity.ids):  # Before a merge, it was several entities.
+        for claim in moment.about(part):
+            if not moment.is_current(claim) or claim.value is None:
+                continue
+            if moment.claim_visible(claim) and latest.claim_visible(claim):
+                key = latest.field_group(claim.body["field"])[0] if claim.kind == "PATCH" else claim.id
+                holding[key] = claim
+    return holding
 
 
 def _changes(state: FactState, past: FactState, entity: Entity) -> list[Change]:
-    def holding(source: FactState) -> dict[str, ClaimState]:
-        found = (
-            claim for one in source.entities(entity.ids) for claim in source.about(one) if source.is_current(claim)
-        )
-        return {
-            state.field_group(claim.body["field"])[0] if claim.kind == "PATCH" else claim.id: claim
-            for claim in found
-            if claim.value is not None and source.claim_visible(claim) and state.claim_visible(claim)
-        }
-
-    before, after = holding(past), holding(state)
+    held_then, held_now = _holding(past, state, entity), _holding(state, state, entity)
     changes = []
-    for key in before | after:
-        old, new = before.get(key), after.get(key)
-        if not (old and new and old.value == new.value):
-            was, now = present(past, old) if old else None, present(state, new) if new else None
-            claim = now or was
-            changes.append(Change(entity.name, claim.field if claim and claim.kind == "PATCH" else None, was, now))
+    for key in held_then | held_now:
+        old, new = held_then.get(key), held_now.get(key)
+        if old and new and old.value == new.value:
+            continue
+        before = present(past, old) if old else None
+        after = present(state, new) if new else None
+        claim = after or before
+        field = claim.field if claim and claim.kind == "PATCH" else None
+        changes.append(Change(entity.name, field, before, after))
     return changes
 
 
 def replay(state: FactState, name: str | None, changed_since: int | None) -> Replay:
-    entities, changes = chosen(state, name), None
+    """The state of one entity, or of all. With `changed_since`, only those that have changed, with their changes."""
+    entities = chosen(state, name)
+    changes = None
     if changed_since is not None:
         past = FactState(state.view.at(min(changed_since, state.view.now)))
-        found = {entity.id: _changes(state, past, entity) for entity in entities}
-        entities = [entity for entity in entities if found[entity.id]]
-        changes = [change for some in found.values() for change in some]
-    return Replay(utc(state.view.now), utc(state.on), [picture(state, entity) for entity in entities], changes)
+        changes_by_id = {entity.id: _changes(state, past, entity) for entity in entities}
+        entities = [entity for entity in entities if changes_by_id[entity.id]]
+        changes = [change for entity in entities for change in changes_by_id[entity.id]]
+    states = [picture(state, entity) for entity in entities]
+    return Replay(as_of=utc(state.view.now), on=utc(state.on), entities=states, changes=changes)
 
 
 def history(state: FactState, name: str, field: str | None) -> list[Claim]:

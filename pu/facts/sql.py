@@ -11,13 +11,21 @@ from pu.facts.entities.links import links_of
 from pu.facts.state import FactState
 from pu.model import limits
 from pu.model.errors import PuError, UsageError
+from pu.model.messages import Message
 from pu.model.records import jsonable
 from pu.model.vocabulary import KINDS, STATUSES
+from pu.store.index import keys
 
 Value = str | int | float | None
-_READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
-_TYPES = dict.fromkeys(("size", "private", "current", "salience"), "INTEGER") | {"confidence": "REAL"}
-_CHECKS = {"claims": f", CHECK (kind IN {KINDS}), CHECK (status IN {STATUSES})"}
+Row = dict[str, object]  # By column name. It may have more entries than its table has columns.
+
+_READING_ACTIONS = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
+# What SQLite says when a query tries to do more than read.
+_WRITE_ERRORS = ("not authorized", "authorization denied", "not be modified", "one statement")
+_STEPS_BETWEEN_INTERRUPT_CHECKS = 100_000
+# Any other column is TEXT.
+_COLUMN_TYPES = dict.fromkeys(("size", "private", "current", "salience"), "INTEGER") | {"confidence": "REAL"}
+_CONSTRAINTS = {"claims": [f"CHECK (kind IN {KINDS})", f"CHECK (status IN {STATUSES})"]}
 
 
 class Rows(NamedTuple):
@@ -25,24 +33,50 @@ class Rows(NamedTuple):
     rows: list[dict[str, Value]]
 
 
-def _claims(state: FactState) -> list[Claim]:
-    return present_all(state, state.claims("type:claim"))
+class Table(NamedTuple):
+    columns: str  # Separated by spaces.
+    rows: Callable[[FactState], Iterable[Row]]
 
 
-def _claim_row(claim: Claim) -> dict[str, object]:
-    first = {
-        "entity_id": next(iter(claim.entity_ids), None),
+def _capture_rows(state: FactState) -> Iterator[Row]:
+    return (capture._asdict() for capture in state.view.find_captures())
+
+
+def _claim_row(claim: Claim) -> Row:
+    return claim._asdict() | {
+        "entity_id": claim.entity_ids[0] if claim.entity_ids else None,
         "source": claim.quotes[0].capture if claim.quotes else None,
+        "claim": claim.id,
+        "happened": claim.on,
     }
-    return claim._asdict() | first | {"claim": claim.id, "happened": claim.on}
 
 
-def _fields(state: FactState) -> Iterator[dict[str, object]]:
-    patches = (claim for claim in state.claims("type:claim") if claim.kind == "PATCH" and claim.value is not None)
-    return map(_claim_row, present_all(state, filter(state.is_current, patches)))
+def _claim_rows(state: FactState) -> Iterator[Row]:
+    return map(_claim_row, present_all(state, state.claims(keys.CLAIMS)))
 
 
-def _links(state: FactState) -> Iterator[dict[str, object]]:
+def _entity_rows(state: FactState) -> Iterator[Row]:
+    return (entity._asdict() for entity in replay.chosen(state, None))
+
+
+def _field_rows(state: FactState) -> Iterator[Row]:
+    values = (claim for claim in state.claims(keys.CLAIMS) if claim.kind == "PATCH" and claim.value is not None)
+    return map(_claim_row, present_all(state, filter(state.is_current, values)))
+
+
+def _alias_rows(state: FactState) -> Iterator[Row]:
+    for entity in state.everyone():
+        for alias in entity.aliases:
+            yield {"entity": entity.name, "entity_id": entity.id, "alias": alias}
+
+
+def _quote_rows(state: FactState) -> Iterator[Row]:
+    for claim in present_all(state, state.claims(keys.CLAIMS)):
+        for quote in claim.quotes:
+            yield quote._asdict() | {"claim": claim.id}
+
+
+def _link_rows(state: FactState) -> Iterator[Row]:
     for entity in state.everyone():
         for link in links_of(state, entity):
             if link.outward:
@@ -54,96 +88,127 @@ def _links(state: FactState) -> Iterator[dict[str, object]]:
                 }
 
 
-# For each table, its columns and where its rows come from.
-TABLES: dict[str, tuple[str, Callable[[FactState], Iterable[dict[str, object]]]]] = {
-    "captures": (
+def _followup_rows(state: FactState) -> Iterator[Row]:
+    return (followup._asdict() for followup in followups.listed(state, closed=True))
+
+
+TABLES = {
+    "captures": Table(
         "id text speaker role at recorded session ref sha256 size name media private batch corrects derived_from",
-        lambda state: (capture._asdict() for capture in state.view.select()),
+        _capture_rows,
     ),
-    "claims": (
+    "claims": Table(
         "id kind status current entity entity_id field value quote source layer source_layer confidence salience"
         " since until happened precision basis phase recorded target corrects superseded_by reason private",
-        lambda state: map(_claim_row, _claims(state)),
+        _claim_rows,
     ),
-    "entities": ("id name type private", lambda state: (e._asdict() for e in replay.chosen(state, None))),
-    "fields": ("entity entity_id field value since until said quote source source_layer confidence claim", _fields),
-    "aliases": (
-        "entity entity_id alias",
-        lambda state: ({"entity": e.name, "entity_id": e.id, "alias": a} for e in state.everyone() for a in e.aliases),
+    "entities": Table("id name type private", _entity_rows),
+    "fields": Table(
+        "entity entity_id field value since until said quote source source_layer confidence claim", _field_rows
     ),
-    "quotes": (
-        "claim capture text speaker role at",
-        lambda state: (q._asdict() | {"claim": claim.id} for claim in _claims(state) for q in claim.quotes),
-    ),
-    "links": ("id entity entity_id label other other_id", _links),
-    "followups": (
-        "id text status due every context",
-        lambda state: (followup._asdict() for followup in followups.listed(state, closed=True)),
-    ),
+    "aliases": Table("entity entity_id alias", _alias_rows),
+    "quotes": Table("claim capture text speaker role at", _quote_rows),
+    "links": Table("id entity entity_id label other other_id", _link_rows),
+    "followups": Table("id text status due every context", _followup_rows),
 }
 
 
-def _only_reads() -> PuError:
-    return PuError("read-only", "`pu sql` only reads.", "Use one SELECT statement.")
+class _ReadOnlyGuard:
+    """Runs the user's SQL with leave only to read, and notes which tables it reads. Other SQL is not restricted."""
 
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.tables_read: set[str] = set()
+        self._db = db
+        self._is_users_query = False  # Python 3.10 cannot remove an authorizer, so it is switched off instead.
+        db.set_authorizer(self._authorise)
 
-def _refusal(error: Exception) -> BaseException:
-    reason = str(error).rstrip(".") or "its result is too large"
-    if reason == "interrupted":  # sqlite3 swallows what the progress handler raised.
-        return KeyboardInterrupt()
-    if any(
-        phrase in reason for phrase in ("not authorized", "authorization denied", "not be modified", "one statement")
-    ):
-        return _only_reads()
-    hint = f"The tables are {', '.join(TABLES)}; `pu sql --help` lists their columns."
-    return PuError("bad-sql", f"The query failed: {reason}.", hint)
+    def _authorise(self, action: int, table: str | None, *_: str | None) -> int:
+        if not self._is_users_query:
+            return sqlite3.SQLITE_OK
+        if action == sqlite3.SQLITE_READ and table:
+            self.tables_read.add(table.lower())
+        return sqlite3.SQLITE_OK if action in _READING_ACTIONS else sqlite3.SQLITE_DENY
+
+    def execute(self, query: str) -> tuple[list[str], list[tuple[Value | bytes, ...]]]:
+        """The names of the result's columns, and its rows. A statement that gives no result has no columns."""
+        self._is_users_query = True
+        try:
+            cursor = self._db.execute(query)
+            rows = cursor.fetchall()
+        except (sqlite3.Error, sqlite3.Warning, ValueError, MemoryError, OverflowError) as error:
+            raise _translated(error) from None
+        finally:
+            self._is_users_query = False
+        return [name for name, *_ in cursor.description or ()], rows
 
 
 def run(state: FactState, query: str) -> Rows:
     if len(limits.encodable(query, "query")) > limits.QUESTION_BYTES:
         raise limits.over_limit("a query", limits.QUESTION_BYTES, "Shorten it.")
     if not query.strip():
-        raise UsageError("usage", "The query is empty.", 'Try `pu sql "SELECT * FROM fields"`.')
-    read: set[str | None] = set()
-    guarded = False
-
-    def authorise(action: int, table: str | None, *_: str | None) -> int:
-        if guarded and action == sqlite3.SQLITE_READ:
-            read.add(table and table.lower())
-        return sqlite3.SQLITE_OK if not guarded or action in _READING else sqlite3.SQLITE_DENY
-
+        raise UsageError("usage", "The query is empty.", Message("facts.sql-example"))
+    # With no cache of statements, each one is compiled anew, and so passes the guard.
     with closing(sqlite3.connect("", cached_statements=0)) as db:
-        db.text_factory = lambda data: data.decode(errors="replace")
-        for table, (columns, _) in TABLES.items():
-            typed = ", ".join(f"[{column}] {_TYPES.get(column, 'TEXT')}" for column in columns.split())
-            db.execute(f"CREATE TABLE {table}({typed}{_CHECKS.get(table, '')})")
-        with suppress(sqlite3.OperationalError):  # Their first use counts as a write. Some builds lack them.
-            db.execute("SELECT 1 FROM json_each('1'), json_tree('1')").fetchall()
-        db.set_authorizer(authorise)
-        db.set_progress_handler(lambda: 0, 100_000)  # Lets Python notice Ctrl-C in an endless query.
-        for filled in (False, True):
-            guarded = True
-            try:
-                cursor = db.execute(query if filled or query.lstrip()[:7].lower() == "explain" else f"EXPLAIN {query}")
-                rows = cursor.fetchall()
-            except (sqlite3.Error, sqlite3.Warning, ValueError, MemoryError, OverflowError) as error:
-                raise _refusal(error) from None
-            guarded = False
-            for table in (table for table in TABLES if table in read and not filled):
-                names = TABLES[table][0].split()
-                values = ([jsonable(row[name]) for name in names] for row in TABLES[table][1](state))
-                db.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * len(names))})", values)
-    if cursor.description is None:
-        raise _only_reads()
+        _set_up(db)
+        guard = _ReadOnlyGuard(db)
+        # Explaining the query compiles it without running it, which shows the tables that it needs.
+        is_explain = query.lstrip().lower().startswith("explain")
+        guard.execute(query if is_explain else f"EXPLAIN {query}")
+        for name in TABLES:
+            if name in guard.tables_read:
+                _fill(db, name, state)
+        columns, rows = guard.execute(query)
+    if not columns:
+        raise _read_only_error()
+    headings = _made_distinct(columns)
+    return Rows(headings, [dict(zip(headings, map(_json_safe, row), strict=True)) for row in rows])
+
+
+def _set_up(db: sqlite3.Connection) -> None:
+    """Create every table, empty."""
+    db.text_factory = lambda data: data.decode(errors="replace")
+    for name, table in TABLES.items():
+        columns = [f"[{column}] {_COLUMN_TYPES.get(column, 'TEXT')}" for column in table.columns.split()]
+        db.execute(f"CREATE TABLE {name}({', '.join(columns + _CONSTRAINTS.get(name, []))})")
+    # The first use of these functions counts as a write, which the guard would refuse. Some builds lack them.
+    with suppress(sqlite3.OperationalError):
+        db.execute("SELECT 1 FROM json_each('1'), json_tree('1')").fetchall()
+    db.set_progress_handler(lambda: 0, _STEPS_BETWEEN_INTERRUPT_CHECKS)  # Lets Python notice Ctrl-C in a long query.
+
+
+def _fill(db: sqlite3.Connection, name: str, state: FactState) -> None:
+    table = TABLES[name]
+    columns = table.columns.split()
+    values = ([jsonable(row[column]) for column in columns] for row in table.rows(state))
+    db.executemany(f"INSERT INTO {name} VALUES ({','.join('?' * len(columns))})", values)
+
+
+def _read_only_error() -> PuError:
+    return PuError("read-only", Message("facts.sql-only-reads"), "Use one SELECT statement.")
+
+
+def _translated(error: Exception) -> BaseException:
+    """What to raise for a query that SQLite would not finish."""
+    reason = str(error).rstrip(".") or "its result is too large"
+    if reason == "interrupted":  # sqlite3 swallows what the progress handler raised.
+        return KeyboardInterrupt()
+    if any(phrase in reason for phrase in _WRITE_ERRORS):
+        return _read_only_error()
+    hint = Message("facts.sql-tables", tables=", ".join(TABLES))
+    return PuError("bad-sql", f"The query failed: {reason}.", hint, reason=reason)
+
+
+def _made_distinct(columns: list[str]) -> list[str]:
+    """The names of the columns with underscores added to repeats, since a row is a dictionary."""
     headings: list[str] = []
-    for name, *_ in cursor.description:
-        while name in headings:  # Two columns of one name would be one key.
+    for name in columns:
+        while name in headings:
             name += "_"
         headings.append(name)
-    return Rows(headings, [dict(zip(headings, map(_plain, row), strict=True)) for row in rows])
+    return headings
 
 
-def _plain(value: Value | bytes) -> Value:
+def _json_safe(value: Value | bytes) -> Value:
     if isinstance(value, bytes):
         return value.hex()
     return str(value) if value in (float("inf"), float("-inf")) else value

@@ -1,10 +1,34 @@
-"""Earlier names of the types in `pu.facts.remember_request`, kept for the programs that import them."""
+"""Earlier names for what is in `pu.facts.remember_request`, kept for the programs that import them."""
 
-from pu.facts.remember_request import Attachment, ClaimInput, FollowupInput, LinkInput, Mention, RememberRequest
+from pu.facts.remember_request import (
+    AGENT_LAYERS,
+    KINDS,
+    Attachment,
+    ClaimInput,
+    FollowupInput,
+    LinkInput,
+    Mention,
+    RememberRequest,
+    as_request,
+    checked,
+    part,
+)
 
 Telling = RememberRequest
 Meaning = ClaimInput
 Tie = LinkInput
 Reminder = FollowupInput
 
-__all__ = ["Attachment", "Meaning", "Mention", "Reminder", "Telling", "Tie"]
+__all__ = [
+    "AGENT_LAYERS",
+    "KINDS",
+    "Attachment",
+    "Meaning",
+    "Mention",
+    "Reminder",
+    "Telling",
+    "Tie",
+    "as_request",
+    "checked",
+    "part",
+]

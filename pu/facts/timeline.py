@@ -3,20 +3,21 @@
 from typing import NamedTuple
 
 from pu.facts import replay
-from pu.facts.claims.request import choice
+from pu.facts.arguments import choice
 from pu.facts.claims.result import Claim, present
 from pu.facts.state import FactState
 from pu.model.claims import ClaimState
 from pu.model.names import name_key
 from pu.model.time import When
-from pu.model.vocabulary import LAYERS
+from pu.model.vocabulary import LAYERS, Basis
+from pu.store.index import keys
 
 
 class Event(NamedTuple):
     id: str
     date: When | None
     precision: str
-    basis: str | None
+    basis: Basis | None
     phase: str | None
     text: str
     entities: list[str]
@@ -38,42 +39,64 @@ def happenings(
     state: FactState, claims: list[ClaimState], layer: str = "fact"
 ) -> tuple[list[ClaimState], list[ClaimState]]:
     """The dated events and changes among `claims` in time order, and the statements with no date."""
-    kept = [
-        c
-        for c in claims
-        if c.in_force and c.kind in ("ASSERT", "PATCH") and c.body["layer"] == layer and state.claim_visible(c)
-    ]
-    dated = sorted((date.first, claim.record.order, claim) for claim in kept if (date := date_of(claim)))
-    return [claim for _, _, claim in dated], [c for c in kept if c.kind == "ASSERT" and not date_of(c)]
+    events = [claim for claim in claims if _is_event(claim, layer) and state.claim_visible(claim)]
+    in_time_order = sorted((date.first, claim.record.order, claim) for claim in events if (date := date_of(claim)))
+    dated = [claim for _, _, claim in in_time_order]
+    undated = [claim for claim in events if claim.kind == "ASSERT" and not date_of(claim)]
+    return dated, undated
+
+
+def _is_event(claim: ClaimState, layer: str) -> bool:
+    return claim.in_force and claim.kind in ("ASSERT", "PATCH") and claim.body["layer"] == layer
 
 
 def event(
     state: FactState, standing: ClaimState, before: ClaimState | None = None, after: ClaimState | None = None
 ) -> Event:
+    """A claim as an event. `before` and `after` are its neighbours in time."""
     claim = present(state, standing)
-    text = claim.value or "" if claim.kind != "PATCH" else f"{claim.field}: {claim.value or '(unset)'}"
-    when = (date_of(standing), claim.precision, claim.basis, claim.phase)
+    text = f"{claim.field}: {claim.value or '(unset)'}" if claim.kind == "PATCH" else (claim.value or "")
     return Event(
-        claim.id, *when, text, claim.entities, before.id if before else None, after.id if after else None, claim
+        id=claim.id,
+        date=date_of(standing),
+        precision=claim.precision,
+        basis=claim.basis,
+        phase=claim.phase,
+        text=text,
+        entities=claim.entities,
+        before=before.id if before else None,
+        after=after.id if after else None,
+        claim=claim,
     )
 
 
 def timeline(
     state: FactState, name: str | None, span: tuple[int, int] | None, phase: str | None, layer: str, page: slice
 ) -> Timeline:
+    """One page of the events of an entity, or of all. An event's neighbours may be outside the span, phase or page."""
     if name is None:
-        claims = state.claims("type:claim")
+        claims = state.claims(keys.CLAIMS)
     else:
         claims = [claim for entity in replay.chosen(state, name) for claim in state.about(entity)]
     dated, undated = happenings(state, claims, choice(layer, LAYERS, "layer"))
 
-    def wanted(claim: ClaimState) -> bool:
-        date = date_of(claim)
-        in_span = span is None or (date is not None and date.last >= span[0] and date.first < span[1])
-        return in_span and (phase is None or name_key(claim.body.get("phase", "")) == name_key(phase))
+    def is_wanted(claim: ClaimState) -> bool:
+        in_phase = phase is None or name_key(claim.body.get("phase", "")) == name_key(phase)
+        return in_phase and (span is None or _overlaps(date_of(claim), span))
 
-    placed = zip(dated, [None, *dated], [*dated[1:], None], strict=False)
+    def with_neighbours(index: int) -> Event:
+        before = dated[index - 1] if index > 0 else None
+        after = dated[index + 1] if index + 1 < len(dated) else None
+        return event(state, dated[index], before, after)
+
+    wanted_indexes = [index for index, claim in enumerate(dated) if is_wanted(claim)]
+    wanted_undated = [claim for claim in undated if is_wanted(claim)]
     return Timeline(
-        [event(state, *three) for three in [three for three in placed if wanted(three[0])][page]],
-        [event(state, claim) for claim in list(filter(wanted, undated))[page]],
+        events=[with_neighbours(index) for index in wanted_indexes[page]],
+        undated=[event(state, claim) for claim in wanted_undated[page]],
     )
+
+
+def _overlaps(date: When | None, span: tuple[int, int]) -> bool:
+    start, end = span
+    return date is not None and date.last >= start and date.first < end

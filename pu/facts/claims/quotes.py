@@ -1,46 +1,65 @@
 """Finding a quote in its source."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from pu.model import limits
 from pu.model.errors import PuError, UsageError, quoted
-from pu.model.records import Body, Capture
+from pu.model.messages import Message
+from pu.model.records import Capture
 from pu.store.captures import CaptureRequest, add_words
 from pu.store.draft import Draft
 from pu.store.index.view import View
 
+if TYPE_CHECKING:
+    from pu.model.record_types import QuoteRange
+    from pu.model.vocabulary import Role
 
-def whole(source: Capture) -> Body:
+
+def whole(source: Capture) -> QuoteRange:
     return {"capture": source.id, "start": 0, "size": source.size}
 
 
-def own_words(draft: Draft, text: str, private: bool, role: str | None = None) -> Body:
+def own_words(draft: Draft, text: str, private: bool, role: Role | None = None) -> QuoteRange:
     """Capture a request's words as its source, and quote them whole. An agent's are marked as relayed."""
-    source = add_words(
-        draft, CaptureRequest(text.encode(), role=role, private=private, via="agent" if draft.view.public else None)
-    )
+    via = "agent" if draft.view.public else None
+    source = add_words(draft, CaptureRequest(text.encode(), role=role, private=private, via=via))
     return {"capture": source["id"], "start": 0, "size": source["size"], "own": True}
 
 
-def locate(view: View, source: Capture, quote: str | None) -> Body:
+def locate(view: View, source: Capture, quote: str | None) -> QuoteRange:
     """The range of the source's bytes that `quote` is. Words that are not there exactly are refused."""
     short = view.short(source.id)
     if source.media and not quote:
         return whole(source)
     if source.media:
-        hint = f"Capture what it says with --derived-from {short}, and quote that."
-        raise PuError("quote-not-in-source", f"{short} is an attachment, which has no words to quote.", hint)
+        cause = f"{short} is an attachment, which has no words to quote."
+        raise PuError("quote-not-in-source", cause, Message("facts.quote-an-attachment", short=short), id=source.id)
     if not quote or not quote.strip():
-        raise UsageError("no-quote", f"The source {short} has no quote.", "Give the words that the claim rests on.")
+        cause = f"The source {short} has no quote."
+        raise UsageError("no-quote", cause, "Give the words that the claim rests on.", id=source.id)
     data = view.data(source)
     if data is None:
-        raise PuError("damaged", f"The words of {short} are damaged, so they cannot be quoted.", "Run `pu validate`.")
+        cause = f"The words of {short} are damaged, so they cannot be quoted."
+        raise PuError("damaged", cause, Message("facts.damaged-source"), id=source.id)
+    found = _find_bytes(data, source.encoding, quote)
+    if found is None:
+        cause, hint = f"The quote {quoted(quote)} is not in {short}.", Message("facts.copy-the-quote", short=short)
+        raise PuError("quote-not-in-source", cause, hint, id=source.id, quote=quote)
+    start, size = found
+    return {"capture": source.id, "start": start, "size": size}
+
+
+def _find_bytes(data: bytes, encoding: str, quote: str) -> tuple[int, int] | None:
+    """The start and size in bytes of the first place where encoded text holds `quote`."""
     wanted = limits.encodable(quote, "quote")
-    if source.encoding == "utf-8":
+    if encoding == "utf-8":
         start = data.find(wanted)
-    else:  # Found as text, so that a match never begins inside a character.
-        before, found, _ = data.decode(source.encoding, "replace").partition(quote)
-        wanted = quote.encode(source.encoding, "replace")
-        start = len(before.encode(source.encoding, "replace")) if found else -1
+    else:  # Searched as text, so that a match never begins inside a character.
+        before, match, _ = data.decode(encoding, "replace").partition(quote)
+        wanted = quote.encode(encoding, "replace")
+        start = len(before.encode(encoding, "replace")) if match else -1
     if start < 0 or data[start : start + len(wanted)] != wanted:
-        hint = f"Copy the words exactly, with their case and punctuation, from `pu show {short}`."
-        raise PuError("quote-not-in-source", f"The quote {quoted(quote)} is not in {short}.", hint)
-    return {"capture": source.id, "start": start, "size": len(wanted)}
+        return None
+    return start, len(wanted)

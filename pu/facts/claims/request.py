@@ -1,16 +1,22 @@
 """What a caller asks to have claimed, and the checks that need no archive."""
 
-import json
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Sequence
+from typing import NamedTuple
 
+from pu.facts.arguments import choice, optional, required, several
 from pu.model import limits
-from pu.model.errors import PuError, UsageError, quoted
-from pu.model.vocabulary import BASES, LAYERS, SOURCE_LAYERS
+from pu.model.errors import PuError, UsageError
+from pu.model.messages import Message
+from pu.model.vocabulary import BASES, KINDS, LAYERS, SOURCE_LAYERS, Basis, Kind, Layer, SourceLayer
 from pu.store.clock import Date
 
-T = TypeVar("T")
+__all__ = ["CheckedRequest", "Request", "Source", "checked", "choice", "required", "typed_words"]
+
 Source = tuple[str, str | None]  # A capture's id, and words that are in it; None for an attachment.
+
+_DEFAULT_SALIENCE = 2
+_MAX_SALIENCE = 3
+_FOOTPRINT_SALIENCE = 1  # Both the default and the most for a footprint.
 
 
 class Request(NamedTuple):
@@ -37,72 +43,109 @@ class Request(NamedTuple):
     key: str | None = None
 
 
-def choice(value: str, choices: Sequence[str], what: str) -> str:
-    """The one of `choices` that `value` spells, in any case."""
-    for option in choices:
-        if str(value).lower() == option.lower():
-            return option
-    raise UsageError("usage", f"There is no {what} {quoted(value)}.", f"Use one of {', '.join(choices)}.")
+class CheckedRequest(NamedTuple):
+    """A `Request` with its texts trimmed, its defaults filled in, and each option one of its vocabulary.
+
+    The names of the fields go into the fingerprint of an idempotency key, so renaming one spoils the stored keys.
+    """
+
+    kind: Kind
+    subject: str
+    value: str | None
+    field: str | None
+    about: list[str]
+    since: Date | None
+    until: Date | None
+    on: Date | None
+    layer: Layer
+    footprint: bool
+    against: list[str]
+    sources: Sequence[Source]
+    source_layer: SourceLayer
+    confidence: float
+    salience: int
+    phase: str | None
+    basis: Basis | None
+    corrects: str | None
+    yes: bool
+    private: bool
+    key: str | None
 
 
-def required(text: str | None, what: str, hint: str = "Give one.") -> str:
-    found = limits.label(text, what)
-    if found is None:
-        raise PuError("empty", f"The {what} is empty.", hint)
-    return found
-
-
-def optional(text: str | None, what: str) -> str | None:
-    """It may be left out, but not given blank, as it is by a script whose variable is unset."""
-    if text is not None and limits.label(text, what) is None:
-        raise UsageError("usage", f"The {what} is empty.", "Give one, or leave it out.")
-    return limits.label(text, what)
-
-
-def several(given: Sequence[T]) -> list[T | str]:
-    """One name where a list is expected is one name, not its letters."""
-    return [given] if isinstance(given, str) else list(given)
-
-
-def fingerprint(given: Mapping[str, object]) -> str:
-    """What `--key` compares. Only what is set counts, so that a key stays good when a later version has more fields."""
-    return json.dumps({name: value for name, value in given.items() if value}, default=str, sort_keys=True)
-
-
-def checked(request: Request) -> Request:
-    """The request with its defaults filled in."""
+def checked(request: Request) -> CheckedRequest:
+    kind = choice(request.kind, KINDS, "kind")
     layer = choice(request.layer, LAYERS, "layer")
-    salience = (1 if request.footprint else 2) if request.salience is None else request.salience
-    if type(request.confidence) not in (int, float) or not 0 <= request.confidence <= 1:
-        raise UsageError("bad-number", f"The confidence is {request.confidence}.", "Give a number from 0 to 1.")
-    if type(salience) is not int or not 0 <= salience <= (1 if request.footprint else 3):
-        raise UsageError("bad-number", f"The salience is {salience}.", "Give 0 to 3, or 0 or 1 for a footprint.")
-    value = request.value
-    if request.kind != "PATCH":
-        value = required(value, "text")
-    elif value is not None:
-        value = required(value, "value", "To say that the field no longer has one, use --unset.")
+    confidence = _confidence(request)
+    salience = _salience(request)
+    value = _value(request)
     limits.only_one(on=request.on, since=request.since)
     limits.only_one(on=request.on, until=request.until)
     if any(isinstance(source, str) or len(source) != 2 for source in request.sources):
         raise UsageError("usage", "A source is not a pair.", "Give each as a capture's id and a quote from it.")
-    default_source = "AGENT_INFERENCE" if layer == "hypothesis" else "USER_DIRECT"
-    return request._replace(
+    has_field = kind == "PATCH" or request.field is not None
+    return CheckedRequest(
+        kind=kind,
         subject=required(request.subject, "name"),
         about=[required(name, "name") for name in several(request.about)],
         against=several(request.against),
         corrects=optional(request.corrects, "id to correct"),
-        field=None if request.field is None and request.kind != "PATCH" else required(request.field, "field name"),
+        field=required(request.field, "field name") if has_field else None,
         value=value,
+        since=request.since,
+        until=request.until,
+        on=request.on,
         layer=layer,
-        source_layer=choice(
-            optional(request.source_layer, "source layer") or default_source, SOURCE_LAYERS, "source layer"
-        ),
-        confidence=float(request.confidence),
+        sources=request.sources,
+        source_layer=_source_layer(request, layer),
+        confidence=confidence,
         salience=salience,
         footprint=bool(request.footprint),
         private=bool(request.private),
         phase=limits.label(request.phase, "phase"),
-        basis=request.basis and choice(request.basis, BASES, "basis"),
+        basis=choice(request.basis, BASES, "basis") if request.basis else None,
+        yes=request.yes,
         key=optional(request.key, "key"),
     )
+
+
+def _confidence(request: Request) -> float:
+    confidence = request.confidence
+    if type(confidence) not in (int, float) or not 0 <= confidence <= 1:
+        cause = f"The confidence is {confidence}."
+        raise UsageError("bad-number", cause, "Give a number from 0 to 1.", confidence=confidence)
+    return float(confidence)
+
+
+def _salience(request: Request) -> int:
+    salience = request.salience
+    if salience is None:
+        return _FOOTPRINT_SALIENCE if request.footprint else _DEFAULT_SALIENCE
+    highest = _FOOTPRINT_SALIENCE if request.footprint else _MAX_SALIENCE
+    if type(salience) is not int or not 0 <= salience <= highest:
+        cause = f"The salience is {salience}."
+        raise UsageError("bad-number", cause, "Give 0 to 3, or 0 or 1 for a footprint.", salience=salience)
+    return salience
+
+
+def _value(request: Request) -> str | None:
+    """Only a PATCH may have none, which unsets its field."""
+    if request.kind != "PATCH":
+        return required(request.value, "text")
+    value = limits.label(request.value, "value")
+    if value is None and request.value is not None:
+        raise PuError("empty", "The value is empty.", Message("facts.empty-value"), what="value")
+    return value
+
+
+def _source_layer(request: Request, layer: Layer) -> SourceLayer:
+    default = "AGENT_INFERENCE" if layer == "hypothesis" else "USER_DIRECT"
+    return choice(optional(request.source_layer, "source layer") or default, SOURCE_LAYERS, "source layer")
+
+
+def typed_words(request: CheckedRequest) -> str:
+    """The request as the owner would have typed it. This is captured as the source of a claim that quotes nothing."""
+    if request.kind != "PATCH":
+        return request.value or ""
+    if request.value is None:
+        return str(Message("facts.typed-unset", subject=request.subject, field=request.field))
+    return f"{request.subject} {request.field} {request.value}"

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pu.facts.state import FactState
 from pu.model import claims
 from pu.model.claims import ClaimState
-from pu.model.records import Body
 from pu.model.time import When, utc
+from pu.model.vocabulary import Action, Basis, Kind, Layer, Role, SourceLayer, Status
 from pu.store.index.view import View
+
+if TYPE_CHECKING:
+    from pu.model.record_types import QuoteRange
 
 
 class Quote(NamedTuple):
@@ -18,38 +21,40 @@ class Quote(NamedTuple):
     start: int  # A range of the capture's bytes.
     size: int
     speaker: str | None
-    role: str
+    role: Role
     at: When | None
-    relayed: bool  # An agent supplied the source's words; pu did not hear them itself.
+    relayed: bool  # An agent supplied the source's words; pu did not capture them itself.
 
 
 class Decision(NamedTuple):
     id: str
-    action: str
+    action: Action
     by: str
     reason: str | None
     recorded: datetime
 
 
 class Remark(NamedTuple):
+    """A note or a doubt on a claim."""
+
     id: str
     text: str
 
 
 class Claim(NamedTuple):
     id: str
-    kind: str
-    status: str
+    kind: Kind
+    status: Status
     current: bool  # Whether it holds at the valid time asked about.
-    entity: str
+    entity: str  # The first of `entities`.
     entities: list[str]
     entity_ids: list[str]
     field: str | None
     value: str | None  # A field's value, None to unset it, or the text of a statement, note or doubt.
     quote: str | None  # The first of `quotes`.
     quotes: list[Quote]
-    layer: str
-    source_layer: str
+    layer: Layer
+    source_layer: SourceLayer
     confidence: float
     salience: int
     footprint: bool
@@ -58,7 +63,7 @@ class Claim(NamedTuple):
     on: When | None
     said: When | None  # When its source was said. A claim with no date of its own reads "as of" this.
     precision: str
-    basis: str | None
+    basis: Basis | None
     phase: str | None
     recorded: datetime
     target: str | None
@@ -79,22 +84,47 @@ class Claim(NamedTuple):
             text = self.on.day()
         elif self.since:
             text = f"since {self.since.day()}"
-        else:  # When it was heard is not when it began, and is no date at all for an event.
+        else:  # A value is known to have held when it was mentioned. An event may have happened at any time.
             text = f"as of {(self.said or When(self.recorded)).day()}" if self.kind == "PATCH" else ""
         return f"{text} until {self.until.day()}".lstrip() if self.until else text
 
 
-def quotes(view: View, ranges: Iterable[Body]) -> list[Quote]:
+def quotes(view: View, ranges: "Iterable[QuoteRange]") -> list[Quote]:
     """Quotes read from their sources. One whose source is forgotten, or hidden from this view, is left out."""
     found = []
     for quote in ranges:
-        if source := view.capture(quote["capture"], text=False):
-            data = None if source.media else view.data(source)
-            part = data and data[quote["start"] : quote["start"] + quote["size"]]
-            text = part.decode(source.encoding, "replace") if part else None
-            about = (source.speaker, source.role, source.at, source.via == "agent")
-            found.append(Quote(source.id, text, quote["start"], quote["size"], *about))
+        source = view.capture(quote["capture"], text=False)
+        if source is None:
+            continue
+        start, size = quote["start"], quote["size"]
+        data = None if source.media else view.data(source)
+        quoted_bytes = data[start : start + size] if data else None
+        found.append(
+            Quote(
+                capture=source.id,
+                text=quoted_bytes.decode(source.encoding, "replace") if quoted_bytes else None,
+                start=start,
+                size=size,
+                speaker=source.speaker,
+                role=source.role,
+                at=source.at,
+                relayed=source.via == "agent",
+            )
+        )
     return found
+
+
+def _decisions(state: FactState, claim: ClaimState) -> list[Decision]:
+    return [
+        Decision(
+            id=record.body["id"],
+            action=record.body["action"],
+            by=record.body["by"],
+            reason=state.redact(record.body.get("reason")),
+            recorded=utc(record.time),
+        )
+        for record in claim.decisions
+    ]
 
 
 def _reason(claim: ClaimState) -> str | None:
@@ -106,25 +136,27 @@ def _reason(claim: ClaimState) -> str | None:
 
 
 def present(state: FactState, claim: ClaimState) -> Claim:
-    body, rivals, winner = claim.body, state.rivals(claim), state.winner(claim)
-    status = claims.status(claim, state.on, winner)
+    """The caller must know that the view may show this claim. `present_all` checks that itself."""
+    body = claim.body
+    rivals = state.rivals(claim)
+    first_of_field = rivals[0] if rivals else claim  # A field is shown under the name that it was first given.
     entities = state.entities(body["entities"])
-    found = quotes(state.view, claim.quotes)
+    read_quotes = quotes(state.view, claim.quotes)
     remarks = state.remarks_on(claim)
     date = claim.on or claim.since
     successor = state.successor(claim)
     return Claim(
         id=claim.id,
         kind=claim.kind,
-        status=status,
+        status=claims.status(claim, state.on, state.winner(claim)),
         current=state.is_current(claim),
         entity=entities[0].name if entities else "(forgotten)",
         entities=[entity.name for entity in entities],
         entity_ids=[entity.id for entity in entities],
-        field=(rivals[0] if rivals else claim).body.get("field"),
+        field=first_of_field.body.get("field"),
         value=claim.value,
-        quote=found[0].text if found else None,
-        quotes=found,
+        quote=read_quotes[0].text if read_quotes else None,
+        quotes=read_quotes,
         layer=body["layer"],
         source_layer=body["source_layer"],
         confidence=body["confidence"],
@@ -144,16 +176,14 @@ def present(state: FactState, claim: ClaimState) -> Claim:
         displaces=claim.displaces,
         superseded_by=successor.id if successor else claim.corrected_by,
         reason=_reason(claim),
-        decisions=[
-            Decision(r.body["id"], r.body["action"], r.body["by"], state.redact(r.body.get("reason")), utc(r.time))
-            for r in claim.decisions
-        ],
+        decisions=_decisions(state, claim),
         flags=[Remark(remark.id, remark.value or "") for remark in remarks if remark.kind == "FLAG"],
         notes=[Remark(remark.id, remark.value or "") for remark in remarks if remark.kind == "ANNOTATE"],
-        relayed=bool(found) and found[0].relayed,
+        relayed=bool(read_quotes) and read_quotes[0].relayed,
         private="private" in body or any(entity.private for entity in entities),
     )
 
 
 def present_all(state: FactState, found: Iterable[ClaimState]) -> list[Claim]:
+    """Those of these claims that the view may show."""
     return [present(state, claim) for claim in found if state.claim_visible(claim)]

@@ -7,42 +7,68 @@ from math import log
 from pu.facts.state import FactState
 from pu.model.claims import ClaimState
 from pu.model.entities import Entity
+from pu.store.index import keys
 from pu.store.index.keys import content_terms
 
-_PER_TERM = 2000  # The latest claims that one term brings up.
+_CLAIMS_PER_TERM = 2000  # Only the latest so many that hold a term are scored for it.
+_SCORE_DIGITS = 6  # Scores that differ only beyond this are a tie.
+_MOST_TERMS_COMPARED = 32
+_MOST_ALIKE = 20
 
 
 def matching(
     state: FactState, weights: Mapping[str, float], about: list[Entity], most: int
 ) -> list[tuple[ClaimState, float]]:
-    """The claims, of any status, that best match these terms; only those about one of `about`, if any is given."""
-    view = state.view
+    """The claims of any status that best match these weighted terms, with their scores, best first.
+
+    If `about` has any entities, only claims about one of them count.
+    """
+    scores = _scores(state, weights, about)
+    numbers = _best(scores, most)
+    claims = {claim.record.order: claim for claim in state.claim_states(state.view.records_at(numbers))}
+    return [(claims[number], scores[number]) for number in numbers]
+
+
+def _scores(state: FactState, weights: Mapping[str, float], about: list[Entity]) -> dict[int, float]:
+    """By record number. Each term that a claim holds adds its weight, scaled by how rare the term is."""
+    subject_keys = [keys.claims_about(id) for entity in about for id in entity.ids]
     scores: dict[int, float] = {}
-    subjects = [f"claim:{id}" for entity in about for id in entity.ids]
     for term, weight in weights.items():
-        orders = view.record_numbers(f"term:{term}", _PER_TERM, also=subjects)
-        worth = weight * log(2 + _PER_TERM / max(len(orders), 1))
-        for order in orders:
-            scores[order] = scores.get(order, 0) + worth
-    rounded = {score: round(score, 6) for score in set(scores.values())}
-    ranked = nlargest(most, zip(map(rounded.__getitem__, scores.values()), scores, strict=True))
-    best = {order: scores[order] for _, order in ranked}
-    records = view.records_at(list(best))
-    found = {record.order: claim for record, claim in zip(records, state.claim_states(records), strict=True)}
-    return [(found[order], score) for order, score in best.items()]
+        numbers = state.view.record_numbers(keys.claims_holding(term), _CLAIMS_PER_TERM, also=subject_keys)
+        rarity = log(2 + _CLAIMS_PER_TERM / max(len(numbers), 1))
+        term_score = weight * rarity
+        for number in numbers:
+            scores[number] = scores.get(number, 0) + term_score
+    return scores
+
+
+def _best(scores: dict[int, float], most: int) -> list[int]:
+    """The record numbers with the highest scores. The later record wins a tie."""
+    # Thousands of claims share a few scores, and rounding is slow, so each score is rounded once.
+    rounded = {score: round(score, _SCORE_DIGITS) for score in set(scores.values())}
+    ranked = nlargest(most, [(rounded[score], number) for number, score in scores.items()])
+    return [number for _, number in ranked]
 
 
 def alike(state: FactState, claim: ClaimState) -> list[ClaimState]:
-    """Current claims about the same entity that share words with this one, closest first."""
-    weights = dict.fromkeys(content_terms(claim.value or "")[:32], 1.0)
-    found = matching(state, weights, state.entities(claim.body["entities"][:1]), 20)
+    """Current claims about the same entity and in the same layer that share words with this one, closest first."""
+    words = content_terms(claim.value or "")[:_MOST_TERMS_COMPARED]
+    subject = state.entities(claim.body["entities"][:1])
+    return [
+        other
+        for other, _ in matching(state, dict.fromkeys(words, 1.0), subject, _MOST_ALIKE)
+        if other.body["layer"] == claim.body["layer"] and _shares_enough(other, set(words)) and state.is_current(other)
+    ]
 
-    def on_the_subject(other: ClaimState) -> bool:
-        if other.kind != "PATCH":
-            return True
-        # Whether a value is current takes its field's whole history to tell, so one shared word is not enough.
-        name, value = (set(content_terms(other.body.get(part, ""))) for part in ("field", "value"))
-        return any(part and part <= weights.keys() for part in (name, value)) or weights.keys() <= name | value
 
-    same_layer = (other for other, _ in found if other.body["layer"] == claim.body["layer"])
-    return [other for other in same_layer if on_the_subject(other) and state.is_current(other)]
+def _shares_enough(claim: ClaimState, words: set[str]) -> bool:
+    """Whether a claim that holds one of these words is worth a closer look.
+
+    Telling whether a field's value is current takes the field's whole history, so one shared word is not enough there.
+    """
+    if claim.kind != "PATCH":
+        return True
+    field_words = set(content_terms(claim.body.get("field", "")))
+    value_words = set(content_terms(claim.value or ""))
+    has_whole_field_or_value = any(part and part <= words for part in (field_words, value_words))
+    return has_whole_field_or_value or words <= field_words | value_words

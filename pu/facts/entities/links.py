@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from pu.facts.state import FactState
 from pu.model.entities import Entity
+from pu.store.index import keys
 
 
 class Link(NamedTuple):
@@ -15,12 +16,14 @@ class Link(NamedTuple):
 
 
 def links_of(state: FactState, entity: Entity) -> list[Link]:
-    found = []
-    for record in state.active(state.view.records(*(f"link:{id}" for id in entity.ids))):
+    """The visible links to and from an entity, oldest first."""
+    links = []
+    for record in state.active(state.view.records(*map(keys.links_of, entity.ids))):
         ends = state.entities(record.body["entities"])
+        # A link has only one end left if its two were merged, or one was forgotten.
         if len(ends) == 2 and state.record_visible(record):
-            outward = ends[0].id == entity.id
-            found.append(
-                Link(record.body["id"], ends[outward].name, ends[outward].id, record.body.get("label"), outward)
-            )
-    return found
+            first, second = ends
+            outward = first.id == entity.id
+            other = second if outward else first
+            links.append(Link(record.body["id"], other.name, other.id, record.body.get("label"), outward))
+    return links

@@ -1,31 +1,38 @@
-"""Projections of entities: the list, one entity's page, and what two share. A fact is stored once."""
+"""What is shown of entities: the list, one entity's page, what two have in common, and whatever an id names."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pu.facts import followups, replay
-from pu.facts.claims.request import choice
+from pu.facts.arguments import choice
 from pu.facts.claims.result import Claim, present, present_all
 from pu.facts.entities import mentions
+from pu.facts.entities.edit import same_entity_error
 from pu.facts.entities.links import Link, links_of
 from pu.facts.followups import Followup
 from pu.facts.replay import EntityState
 from pu.facts.state import FactState
+from pu.model.claims import ClaimState
 from pu.model.entities import Entity
-from pu.model.errors import NotFoundError, PuError, quoted
+from pu.model.errors import NotFoundError, quoted
+from pu.model.messages import Message
 from pu.model.names import name_key
-from pu.model.records import Body, Capture
+from pu.model.records import Capture
 from pu.model.time import utc
 from pu.model.vocabulary import ENTITY_TYPES, ME
+from pu.store.index import keys
+from pu.store.index.capture_queries import CaptureFilter
 
-_CAPTURES = 10
+_MOST_CAPTURES = 10
 
 
 class Name(NamedTuple):
+    """A name that an entity gained after it was made: as an alias, or from an entity that was merged into it."""
+
     id: str  # What `revert` takes.
-    type: str  # "name" or "merge"
+    type: Literal["name", "merge"]
     name: str
 
 
@@ -36,6 +43,8 @@ class EntityPage(NamedTuple):
 
 
 class Card(NamedTuple):
+    """What two entities have in common."""
+
     entities: list[Entity]
     links: list[Link]
     shared: dict[str, str]  # Fields in which they have the same value.
@@ -51,7 +60,7 @@ class Stored(NamedTuple):
     id: str
     type: str
     recorded: datetime
-    body: Body
+    body: dict[str, object]
 
 
 def listed(state: FactState, kind: str | None, where: Mapping[str, str]) -> list[Entity]:
@@ -61,65 +70,101 @@ def listed(state: FactState, kind: str | None, where: Mapping[str, str]) -> list
         kind = choice(kind, ENTITY_TYPES, "entity type")
         found = [entity for entity in found if entity.type == kind]
     for field, value in where.items():
-        claims = state.claims(*(f"fields:{key}" for key in state.field_group(field)))
-        equal = (c for c in claims if c.kind == "PATCH" and c.value and name_key(c.value) == name_key(value))
-        holders = {c.body["entities"][0] for c in equal if state.is_current(c) and state.claim_visible(c)}
-        found = [entity for entity in found if not holders.isdisjoint(entity.ids)]
+        holder_ids = _holders(state, field, value)
+        found = [entity for entity in found if not holder_ids.isdisjoint(entity.ids)]
     return sorted(found, key=lambda entity: (entity.id != ME, name_key(entity.name)))
 
 
+def _holders(state: FactState, field: str, value: str) -> set[str]:
+    """The ids of the entities whose field has this value now."""
+    claims = state.claims(*map(keys.field_of_anyone, state.field_group(field)))
+    equal = (
+        claim for claim in claims if claim.kind == "PATCH" and claim.value and name_key(claim.value) == name_key(value)
+    )
+    return {claim.body["entities"][0] for claim in equal if state.is_current(claim) and state.claim_visible(claim)}
+
+
 def page(state: FactState, entity: Entity) -> EntityPage:
-    records = state.active(state.view.records(*(f"entity:{id}" for id in entity.ids)))
-    called = {record.body["id"]: record.body["name"] for record in records if record.body["type"] == "entity"}
-    names = [
-        Name(body["id"], body["type"], body.get("name") or called.get(body["entity"], "me"))
-        for body in (record.body for record in records)
-        if body["type"] in ("name", "merge")
-    ]
-    return EntityPage(replay.picture(state, entity), names, list(islice(mentions.linked(state, entity), _CAPTURES)))
-
-
-def card(state: FactState, first: str, second: str) -> Card:
-    a, b = state.require_entity(first), state.require_entity(second)
-    if a.id == b.id:
-        raise PuError("same-entity", f"{quoted(first)} and {quoted(second)} are the same entity.", "Name two.")
-    joint, values = {}, []
-    for one, other in ((a, b), (b, a)):
-        names_other = mentions.names_in(mentions.spoken_names(other))
-        current = [c for c in state.about(one) if state.is_current(c) and c.value and state.claim_visible(c)]
-        for claim in (claim for claim in current if claim.kind in ("PATCH", "ASSERT")):
-            if not set(other.ids).isdisjoint(claim.body["entities"]) or names_other(claim.value or ""):
-                joint[claim.record.order] = claim
-        values.append({state.field_group(c.body["field"])[0]: c for c in current if c.kind == "PATCH"})
-    shared = {
-        claim.body["field"]: claim.value or ""
-        for key, claim in values[0].items()
-        if key in values[1] and name_key(claim.value or "") == name_key(values[1][key].value or "")
-    }
-    links, theirs = links_of(state, a), {link.entity_id for link in links_of(state, b)}
-    loops = state.view.records(*(f"followup:{id}" for id in a.ids))
-    return Card(
-        [a, b],
-        [link for link in links if link.entity_id == b.id],
-        shared,
-        list(dict.fromkeys(link.entity for link in links if link.entity_id in theirs)),
-        replay.by_layer(present_all(state, (joint[order] for order in sorted(joint)))),
-        followups.among(state, [loop for loop in loops if not set(b.ids).isdisjoint(loop.body["entities"])]),
-        _together(state, *((b, a) if b.id == ME else (a, b))),
+    return EntityPage(
+        entity=replay.picture(state, entity),
+        names=_later_names(state, entity),
+        captures=list(islice(mentions.linked(state, entity), _MOST_CAPTURES)),
     )
 
 
-def _together(state: FactState, a: Entity, b: Entity) -> list[Capture]:
-    """The latest captures linked to both. The owner is in everything that they said."""
-    if a.id == ME:
-        return list(islice(mentions.linked(state, b, "role = 'user'"), _CAPTURES))
-    named, cited = mentions.candidates(state, a)
-    names_a = mentions.names_in(mentions.spoken_names(a))
-    both = mentions.linked(state, b, f"n IN ({','.join(map(str, named | cited))})")
-    return list(islice((c for c in both if c.position in cited or names_a(c.text or "")), _CAPTURES))
+def _later_names(state: FactState, entity: Entity) -> list[Name]:
+    bodies = [record.body for record in state.active(state.view.records(*map(keys.identity_of, entity.ids)))]
+    first_names = {body["id"]: body["name"] for body in bodies if body["type"] == "entity"}
+    names = []
+    for body in bodies:
+        if body["type"] == "name":
+            names.append(Name(body["id"], "name", body["name"]))
+        elif body["type"] == "merge":  # No record makes the owner, so theirs is the one name that may be missing.
+            names.append(Name(body["id"], "merge", first_names.get(body["entity"], "me")))
+    return names
+
+
+def card(state: FactState, first: str, second: str) -> Card:
+    one, other = state.require_entity(first), state.require_entity(second)
+    if one.id == other.id:
+        raise same_entity_error(first, second)
+    joint_claims = {
+        claim.record.order: claim for claim in _involving(state, one, other) + _involving(state, other, one)
+    }
+    links = links_of(state, one)
+    linked_to_other = {link.entity_id for link in links_of(state, other)}
+    joint_followups = [
+        record
+        for record in state.view.records(*map(keys.followups_about, one.ids))
+        if not set(other.ids).isdisjoint(record.body["entities"])
+    ]
+    return Card(
+        entities=[one, other],
+        links=[link for link in links if link.entity_id == other.id],
+        shared=_shared_values(state, one, other),
+        common=list(dict.fromkeys(link.entity for link in links if link.entity_id in linked_to_other)),
+        claims=replay.by_layer(present_all(state, (joint_claims[order] for order in sorted(joint_claims)))),
+        followups=followups.among(state, joint_followups),
+        captures=list(islice(_joint_captures(state, one, other), _MOST_CAPTURES)),
+    )
+
+
+def _involving(state: FactState, entity: Entity, other: Entity) -> list[ClaimState]:
+    """The current values and statements of `entity` that are also about `other`, or name it."""
+    names_other = mentions.names_in(mentions.spoken_names(other))
+    found = []
+    for claim in state.about(entity):
+        if claim.kind in ("PATCH", "ASSERT") and claim.value and state.is_current(claim):
+            is_about_other = not set(other.ids).isdisjoint(claim.body["entities"])
+            if is_about_other or names_other(claim.value):
+                found.append(claim)
+    return found
+
+
+def _shared_values(state: FactState, one: Entity, other: Entity) -> dict[str, str]:
+    others_values = {key: name_key(claim.value or "") for key, claim in state.current_values(other).items()}
+    return {
+        claim.body["field"]: claim.value or ""
+        for key, claim in state.current_values(one).items()
+        if others_values.get(key) == name_key(claim.value or "")
+    }
+
+
+def _joint_captures(state: FactState, one: Entity, other: Entity) -> Iterator[Capture]:
+    """The captures linked to both, the latest said first. The owner counts as linked to everything that they said."""
+    if ME in (one.id, other.id):
+        not_owner = other if one.id == ME else one
+        # The filter also passes a speaker who is called "me" and has another role.
+        by_me = mentions.linked(state, not_owner, CaptureFilter(speaker="me"))
+        return (capture for capture in by_me if capture.role == "user")
+    naming, quoted_about = mentions.candidates(state, one)
+    names_one = mentions.names_in(mentions.spoken_names(one))
+    candidates = mentions.linked(state, other, CaptureFilter(among=naming | quoted_about))
+    return (capture for capture in candidates if capture.position in quoted_about or names_one(capture.text or ""))
 
 
 def show(state: FactState, typed: str) -> Capture | Claim | EntityPage | Followup | Stored:
+    """Whatever has this id, in its fullest form. An agent is never given a record as it is stored."""
     view = state.view
     id = view.resolve(typed)
     if capture := view.capture(id):
@@ -132,6 +177,7 @@ def show(state: FactState, typed: str) -> Capture | Claim | EntityPage | Followu
     if record and record.body["type"] == "followup" and state.record_visible(record):
         return followups.among(state, [record], closed=True)[0]
     if record is None or view.public:
-        raise NotFoundError("not-found", f"No record has the id {quoted(typed)}.", "Check the id.")
+        cause = f"No record has the id {quoted(typed)}."
+        raise NotFoundError("not-found", cause, Message("facts.check-the-id"), id=typed)
     body = {name: value for name, value in record.body.items() if name not in ("id", "type", "salt")}
     return Stored(id, record.body["type"], utc(record.time), body)
