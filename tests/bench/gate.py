@@ -15,16 +15,16 @@ import tempfile
 import timeit
 from pathlib import Path
 
-from pu.text.gate.rules import judge
+from pu.text.gate import judge
 from pu.text.masking import mask
 
 CHECKOUT = Path(__file__).parents[2]
 FIXTURES = CHECKOUT / "tests" / "fixtures" / "gate"
 # Every pu command has loaded these before it reaches the gate.
 COLD = """
-import collections.abc, functools, sys, time, typing, pu.text
+import collections.abc, functools, sys, time, typing, pu.model.package_data, pu.text
 start = time.perf_counter()
-from pu.text.gate.rules import judge
+from pu.text.gate import judge
 judge(sys.argv[1])
 print(time.perf_counter() - start)
 """
@@ -39,14 +39,14 @@ def rows(path):
     return [json.loads(line) for line in path.read_bytes().splitlines()]
 
 
-def share(name, verb, flags):
+def print_share(name, verb, flags):
     print(f"{name:28}{verb} {sum(flags):,} of {len(flags):,} ({sum(flags) / len(flags):.1%})")
 
 
 def score_fixture(path, misses):
     skip = path.name.startswith("skip")
     verdicts = [(text, judge(text)) for text in prompts(path)]
-    share(path.stem, "skipped" if skip else "kept", [(verdict.tier == "skip") == skip for _, verdict in verdicts])
+    print_share(path.stem, "skipped" if skip else "kept", [(verdict.tier == "skip") == skip for _, verdict in verdicts])
     for text, verdict in verdicts:
         if misses and (verdict.tier == "skip") != skip:
             print(f"    {text!r}: {verdict.reasons[0]}")
@@ -56,7 +56,7 @@ def score_mixed(misses):
     """Technical talk must not carry off a personal sentence that stands beside it."""
     texts = [text for path in sorted(FIXTURES.glob("keep-*.txt")) for text in prompts(path)]
     kept = [judge(f"Refactor the parser and fix the failing test.\n{text}").tier != "skip" for text in texts]
-    share("personal after technical", "kept", kept)
+    print_share("personal after technical", "kept", kept)
     for text, flag in zip(texts, kept, strict=True):
         if misses and not flag:
             print(f"    {text!r}")
@@ -70,15 +70,17 @@ def score_set(folder):
             masked.append(mask(message["text"]) != message["text"])
             if message.get("role") != "assistant":
                 own.append(judge(message["text"]).tier != "skip")
-                evidence += own[-1:] * (message["id"] in wanted)
+                if message["id"] in wanted:
+                    evidence.append(own[-1])
     if not own:
         sys.exit(f"{folder} holds no archive with a messages.jsonl.")
-    share(f"{folder.name} evidence", "kept", evidence)
-    share(f"{folder.name} user messages", "kept", own)
-    share(f"{folder.name} all messages", "masked", masked)
+    print_share(f"{folder.name} evidence", "kept", evidence)
+    print_share(f"{folder.name} user messages", "kept", own)
+    print_share(f"{folder.name} all messages", "masked", masked)
 
 
 def cold(text):
+    """The least time that a new process takes to import the gate and judge the text, in seconds."""
     with tempfile.TemporaryDirectory() as cache:
         env = os.environ | {"PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
         command = [sys.executable, "-c", COLD, text]

@@ -7,7 +7,7 @@ import random
 import pytest
 from running import ROOT
 
-from pu.text.gate.rules import CLOSE_READING, Verdict, judge
+from pu.text.gate import CLOSE_READING, Verdict, judge
 
 LOG = "".join(f"12:00:{n % 60:02} INFO worker {n} finished request_id={n}\n" for n in range(5000))
 FULL = [
