@@ -1,23 +1,38 @@
-"""The days of festivals. Those of the Chinese calendar are known from 1990 to 2050; other years raise ValueError."""
+"""The days of festivals, and of the other parts of a year that have a name."""
 
 from datetime import date
+from functools import cache
 
-from pu.text.dates.spans import Span, Yearly
+from pu.model.package_data import read_text, read_word_lists
+from pu.text.dates.spans import Span, Yearly, each_year
 
-_FIRST_YEAR = 1990
-# A month and day, then for each year one base-36 digit: how many days later the festival falls.
-_CHINESE = {
-    "spring": (1, 21, "6pe2kath7qf3mb1j8sh5od2kati7qf4mb1k8rg5nd2lati7pe3mb1k9rg5oc2"),
-    "qingming": (3, 31, "5545554555455545554455445544554455445544554455445544454445444"),
-    "dragon boat": (5, 27, "1k9sh6od3matj8qf4nc1karg6od3mbti7qe4nd1k9sg5oe3mb0i7qf4nc2j8r"),
-    "qixi": (7, 31, "qg5od2k9sh6pf4mb0j7qg6nd2k9sh7pe4matj8qg5oc1kash7qe3mb0j8rg5n"),
-    "mid-autumn": (9, 7, "qf4nd2k9sh5oe4lbti7qf5nc1k8rh6oe3mati8qf5oc1k9rh6pd3lasi8rf4n"),
-    "chongyang": (9, 30, "qg4ndwkash6pe4mbuj7qg5nd2l9sh7pe4nbti8qg5oc1k9rh7qe3mbti8rg5o"),
-}
+_THURSDAY = 3
+
+
+def read_named_days(package: str, name: str) -> dict[str, Yearly]:
+    """The days of each name in a table. prose/english_festivals.txt explains the three forms that a row may have."""
+    table: dict[str, Yearly] = {}
+    for line in read_text(package, name).splitlines():
+        if line and not line.startswith("#"):
+            names, start, extent = line.split(" | ")
+            table.update(dict.fromkeys(names.split(", "), _days_of_row(start, extent.split())))
+    return table
+
+
+def _days_of_row(start: str, extent: list[str]) -> Yearly:
+    if extent[1] == "to":
+        return festival(start, first=int(extent[0]), last=int(extent[2]))
+    if extent[1] in ("month", "months"):
+        return each_year(int(start), count=int(extent[0]))
+    month, number = start.split("-")
+    return _fixed(int(month), int(number), length=int(extent[0]))
 
 
 def festival(name: str, first: int = 0, last: int = 0) -> Yearly:
-    """From `first` to `last` days after a festival whose date moves."""
+    """From `first` to `last` days after a festival whose date moves.
+
+    It is "easter", "thanksgiving", or a heading of chinese_calendar.txt. A year that is not there raises ValueError.
+    """
 
     def days(year: int) -> Span:
         ordinal = _ordinal(name, year)
@@ -26,7 +41,7 @@ def festival(name: str, first: int = 0, last: int = 0) -> Yearly:
     return days
 
 
-def fixed(month: int, number: int, length: int = 1) -> Yearly:
+def _fixed(month: int, number: int, length: int) -> Yearly:
     def days(year: int) -> Span:
         ordinal = date(year, month, number).toordinal()
         return ordinal, ordinal + length - 1
@@ -37,17 +52,26 @@ def fixed(month: int, number: int, length: int = 1) -> Yearly:
 def _ordinal(name: str, year: int) -> int:
     if name == "easter":
         return _easter(year)
-    if name == "thanksgiving":
+    if name == "thanksgiving":  # The fourth Thursday of November.
         earliest = date(year, 11, 22)
-        return earliest.toordinal() + (3 - earliest.weekday()) % 7
-    month, number, delays = _CHINESE[name]
-    if not 0 <= year - _FIRST_YEAR < len(delays):
+        return earliest.toordinal() + (_THURSDAY - earliest.weekday()) % 7
+    days = _chinese_calendar(name)
+    if year not in days:
         raise ValueError("the year is outside the table")
-    return date(year, month, number).toordinal() + int(delays[year - _FIRST_YEAR], 36)
+    return days[year]
+
+
+@cache
+def _chinese_calendar(name: str) -> dict[int, int]:
+    """The ordinal of this festival's day in each year."""
+    days = map(date.fromisoformat, read_word_lists("pu.text.dates", "chinese_calendar.txt")[name])
+    return {day.year: day.toordinal() for day in days}
 
 
 def _easter(year: int) -> int:
-    """The Sunday after the church's full moon, by the rule that holds from 1900 to 2199."""
+    """The Sunday after the church's full moon, by Gauss's rule with the constants that hold from 1900 to 2199."""
     delay = (19 * (year % 19) + 24) % 30
-    full_moon = date(year, 3, 21).toordinal() + delay - (delay >= 28)
-    return full_moon + 7 - full_moon % 7
+    if delay >= 28:
+        delay -= 1
+    full_moon = date(year, 3, 21).toordinal() + delay
+    return full_moon + 7 - full_moon % 7  # The ordinal of a Sunday is a multiple of seven.

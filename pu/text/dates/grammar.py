@@ -15,18 +15,23 @@ from pu.text.dates.words import MONTH, MONTHS, WEEKDAY, WEEKDAYS, Period, fold
 _APPROXIMATE = re.compile(
     r"(?:~|about |around |circa |ca?\. ?|approx(?:imately |\. ?| )|大约|大概|约) ?(.+)|(.+?) ?左右"
 )
+# A day and a time with no separators, as in the name of a file: 20240305_140506.
 _COMPACT = re.compile(r"^([0-9]{8})[t _-]?([0-9]{2})([0-9]{2})([0-9]{2})(?![0-9])")
+# A time of day, in order: the hour and what leads to it; minutes and seconds after colons, or in Chinese,
+# or none before "am" or "pm"; "am" or "pm"; a named zone; an offset.
 _CLOCK = re.compile(
     r"(?:(?<=[0-9])t|\bat |@ ?)?(?:(?P<part>凌晨|早上|早晨|上午|中午|下午|傍晚|晚上) ?)?(?<![0-9:])(?P<hour>[0-9]{1,2})"
     r"(?::(?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2})(?:[.,](?P<fraction>[0-9]+))?)?(?![0-9])"
-    r"|[点时](?:(?P<spoken>半|[13]刻)|(?P<fen>[0-9]{1,2})(?![0-9])(?:分(?:(?P<miao>[0-9]{1,2})秒)?)?|[钟整])?"
+    r"|[点时](?:(?P<spoken>半|[13]刻)|(?P<chinese_minute>[0-9]{1,2})(?![0-9])"
+    r"(?:分(?:(?P<chinese_second>[0-9]{1,2})秒)?)?|[钟整])?"
     r"|(?= ?[ap]\.? ?m\b))"
-    r"(?: ?(?P<half>[ap])\.? ?m\b\.?)?"
+    r"(?: ?(?P<meridiem>[ap])\.? ?m\b\.?)?"
     r"(?: ?(?P<zone>z|utc?|gmt|[emp]st|[ecmp]dt)(?![a-z]))?"
     r"(?: ?(?P<sign>[+-])(?P<hours>[0-9]{1,2})(?::?(?P<minutes>[0-5][0-9]))?(?![0-9])(?: \([^()]*\)| utc)?)?"
 )
 # The zones that RFC 2822 names, but for CST, which is Chicago in one place and China in another.
 _ZONE_HOURS = {"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
+_END_OF_NIGHT = 5  # O'clock.
 _SPOKEN_MINUTES = {"半": 30, "1刻": 15, "3刻": 45}
 _WITH_WEEKDAY = re.compile(rf"({WEEKDAY})\b[., ]*(.*[0-9].*)|(.*[0-9].*?)[,( ]+({WEEKDAY}) ?\)?")
 
@@ -46,6 +51,7 @@ _CALENDAR_FORMS = (
 
 
 def parse_typed(text: str, now: int | None, order: str | None, lean: str | None) -> When:
+    """A date that is not in ISO 8601. `parse.parse_when` explains the arguments."""
     words = fold(text)
     if hedged := _APPROXIMATE.fullmatch(words):
         words = hedged[1] or hedged[2]
@@ -62,17 +68,21 @@ def parse_typed(text: str, now: int | None, order: str | None, lean: str | None)
         from pu.text.dates.relative import relative_moment, relative_period
 
         if clock is None and weekday is None and (moment := relative_moment(words, now)) is not None:
-            return When(local(utc(moment)), "instant", approximate, False)
+            return When(local(utc(moment)), "instant", approximate, zoned=False)
         period = relative_period(words or ("today" if clock else ""), local(utc(now)).date(), lean)
 
-    if (clock or weekday is not None) and (period.unit != "day" or weekday not in (None, period.start.weekday())):
+    needs_a_day = clock is not None or weekday is not None
+    wrong_weekday = weekday is not None and weekday != period.start.weekday()
+    if wrong_weekday or (needs_a_day and period.unit != "day"):
         raise ValueError(text)
     start = datetime(period.start.year, period.start.month, period.start.day)
     if clock is None:
-        return When(local(start), period.unit, approximate, False)
+        return When(local(start), period.unit, approximate, zoned=False)
     start += _since_midnight(clock)
     zone = _zone(clock)
-    return When(start.replace(tzinfo=zone) if zone else local(start), "instant", approximate, zone is not None)
+    if zone is None:
+        return When(local(start), "instant", approximate, zoned=False)
+    return When(start.replace(tzinfo=zone), "instant", approximate, zoned=True)
 
 
 def proven_order(text: str) -> str | None:
@@ -85,6 +95,7 @@ def proven_order(text: str) -> str | None:
 
 
 def _cut_clock(words: str) -> tuple[str, re.Match[str] | None]:
+    """The words without their time of day, and that time's match."""
     if compact := _COMPACT.match(words):
         words = "{} {}:{}:{}".format(*compact.groups()) + words[compact.end() :]
     clock = _CLOCK.search(words)
@@ -94,18 +105,19 @@ def _cut_clock(words: str) -> tuple[str, re.Match[str] | None]:
 
 
 def _since_midnight(clock: re.Match[str]) -> timedelta:
-    hour, half, part = int(clock["hour"]), clock["half"], clock["part"]
-    minute = int(clock["minute"] or clock["fen"] or _SPOKEN_MINUTES.get(clock["spoken"], 0))
-    second = int(clock["second"] or clock["miao"] or 0)
+    hour, meridiem, part = int(clock["hour"]), clock["meridiem"], clock["part"]
+    minute = int(clock["minute"] or clock["chinese_minute"] or _SPOKEN_MINUTES.get(clock["spoken"], 0))
+    second = int(clock["second"] or clock["chinese_second"] or 0)
     microsecond = int((clock["fraction"] or "")[:6].ljust(6, "0"))
-    morning = half == "a" or part in ("凌晨", "早上", "早晨", "上午")
-    if minute > 59 or second > 59 or (hour, minute, second, microsecond) > (24, 0, 0, 0) or (morning and hour > 12):
+    morning = meridiem == "a" or part in ("凌晨", "早上", "早晨", "上午")
+    past_midnight = (hour, minute, second, microsecond) > (24, 0, 0, 0)
+    if minute > 59 or second > 59 or past_midnight or (morning and hour > 12):
         raise ValueError(clock[0])
     if morning:
         hour %= 12
-    elif part == "晚上" and (hour == 12 or hour < 5):  # The night of a day runs on past midnight.
+    elif part == "晚上" and (hour == 12 or hour < _END_OF_NIGHT):  # The night of a day runs on past midnight.
         hour = 24 + hour % 12
-    elif (half or part) and hour < (11 if part == "中午" else 12):
+    elif (meridiem or part) and hour < 12 and (part, hour) != ("中午", 11):  # 中午11点 is just before noon.
         hour += 12
     return timedelta(hours=hour, minutes=minute, seconds=second, microseconds=microsecond)
 
@@ -120,6 +132,7 @@ def _zone(clock: re.Match[str]) -> timezone | None:
 
 
 def _year_last(words: str, order: str | None, text: str) -> Period | None:
+    """A day such as 03/04/2024. If it can be read in two ways and no `order` is given, that is a UsageError."""
     match = _YEAR_LAST.fullmatch(words)
     if match is None:
         return None
@@ -132,15 +145,18 @@ def _year_last(words: str, order: str | None, text: str) -> Period | None:
         if len(days) == 1:
             options[1:] = ["start with its year"]
         cause = f"The date {quoted(text)} could be {' or '.join(options)}."
-        raise UsageError("ambiguous-date", cause, "Write it as year-month-day, or name the month.")
+        raise UsageError("ambiguous-date", cause, "Write it as year-month-day, or name the month.", text=text)
     return Period(days.pop(), "day")
 
 
 def _may_start_with_year(match: re.Match[str]) -> bool:
-    return match[2] == "-" and len(match[1]) == len(match[4]) == 2
+    """Whether it is like 24-03-05, which may be 5 March 2024."""
+    first, separator, _, last = match.groups()
+    return separator == "-" and len(first) == len(last) == 2
 
 
 def _readings(match: re.Match[str]) -> dict[str, date]:
+    """The day that each order gives, where there is such a day."""
     first, second, year = int(match[1]), int(match[3]), _year(match[4])
     readings = {}
     for order, day, month in (("dmy", first, second), ("mdy", second, first)):
@@ -152,6 +168,7 @@ def _readings(match: re.Match[str]) -> dict[str, date]:
 
 
 def _calendar(words: str) -> Period | None:
+    """A year, month, ISO week or day that gives its year and can be read in only one way."""
     for form in _CALENDAR_FORMS:
         if match := re.fullmatch(form, words):
             month, day = match["month"], match.groupdict().get("day")

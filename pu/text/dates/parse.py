@@ -10,9 +10,11 @@ from functools import lru_cache
 from pu.model.errors import UsageError, quoted
 from pu.model.time import When, local
 
-# Earlier years are slips or times of day ("0800"). The last one leaves room for the period that follows it.
+# Earlier years are typing mistakes or times of day ("0800"). The last one leaves room for the period that follows it.
 FIRST_YEAR, LAST_YEAR = 1000, 9998
-_LONGEST = 120
+_LONGEST = 120  # Characters.
+_THROUGH_MICROSECONDS = len("2024-03-05T14:05:06.000000")
+# Gives the shape of an ISO date: every digit is a zero, and a space or a comma is the T or the dot that it stands for.
 _SHAPE = bytes.maketrans(b"123456789 ,", b"000000000T.")
 
 
@@ -33,7 +35,8 @@ def parse_when(text: str, now: int | None = None, *, order: str | None = None, l
     examples = "2024, 2024-03, 2024-03-05, '5 March 2024 14:05', 2024年3月5日"
     if now is not None:
         examples += ", yesterday, 'next Friday', 'in 3 days'"
-    raise UsageError("bad-date", f"Cannot read {quoted(text)} as a date.", f"Write it like {examples} or ~2019.")
+    cause = f"Cannot read {quoted(text)} as a date."
+    raise UsageError("bad-date", cause, f"Write it like {examples} or ~2019.", text=text)
 
 
 def date_order(texts: Iterable[str]) -> str | None:
@@ -51,19 +54,23 @@ def _typed(text: str, now: int | None, order: str | None, lean: str | None) -> W
 
 
 def _iso(text: str) -> When | None:
-    """`fromisoformat` accepts more with each Python, so it is only ever given the one spelling that all accept."""
+    """The date if it is in ISO 8601, or None.
+
+    `fromisoformat` accepts more with each Python, so it is only ever given the one spelling that all accept.
+    """
     layout = _layout(text.encode().translate(_SHAPE))
     if layout is None:
         return None
     unit, end, padding, zone_start = layout
-    wall_clock = text[:end] + padding
-    if wall_clock[11:13] == "24":
+    wall_clock = text[:end].replace(",", ".") + padding
+    day, hour = wall_clock[:10], wall_clock[11:13]
+    if hour == "24":
         return None
     zone = text[zone_start:]
-    offset = _offset(zone) if zone else _local_offsets.of_day(wall_clock[:10])
+    offset = _offset(zone) if zone else _local_offsets.of_day(day)
     if offset is None:
-        return When(local(datetime.fromisoformat(wall_clock.replace(",", "."))), unit, False, False)
-    return When(datetime.fromisoformat(wall_clock.replace(",", ".") + offset), unit, False, zone != "")
+        return When(local(datetime.fromisoformat(wall_clock)), unit, zoned=False)
+    return When(datetime.fromisoformat(wall_clock + offset), unit, zoned=zone != "")
 
 
 @lru_cache(maxsize=256)
@@ -79,13 +86,16 @@ def _layout(shape: bytes) -> tuple[str, int, str, int] | None:
                 zone = zone.lstrip(b"0")
             if zone.replace(b"-", b"+") not in (b"", b"Z", b"+00", b"+0000", b"+00:00"):
                 return None
-            end = len(shape) - len(zone)
-            return "instant", min(end, 26), "0" * (26 - end) if b"." in start else "", end
+            zone_start = len(shape) - len(zone)
+            # A fraction of a second is cut or padded to six digits.
+            padding = "0" * (_THROUGH_MICROSECONDS - zone_start) if b"." in start else ""
+            return "instant", min(zone_start, _THROUGH_MICROSECONDS), padding, zone_start
     return None
 
 
 @lru_cache(maxsize=256)
 def _offset(zone: str) -> str:
+    """Z, +08 or +0800, written as +08:00."""
     if zone == "Z":
         return "+00:00"
     minutes = zone[3:].lstrip(":") or "00"
@@ -108,9 +118,13 @@ class _LocalOffsets:
         try:
             return self._days[day]
         except KeyError:
-            first, last = (local(datetime.fromisoformat(day + t)).isoformat()[19:] for t in ("T00:00", "T23:59:59"))
+            first, last = _local_offset(f"{day}T00:00:00"), _local_offset(f"{day}T23:59:59")
             offset = self._days[day] = first if first == last else None
             return offset
+
+
+def _local_offset(wall_clock: str) -> str:
+    return local(datetime.fromisoformat(wall_clock)).isoformat()[len(wall_clock) :]
 
 
 _local_offsets = _LocalOffsets()

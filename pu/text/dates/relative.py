@@ -1,6 +1,6 @@
 """Dates that are named from today: "last Friday", "in 3 days", 去年3月. Weeks start on Monday.
 
-The words arrive folded, and whatever is not a date raises ValueError.
+The words have been through `words.fold`, and whatever is not a date raises ValueError.
 """
 
 from __future__ import annotations
@@ -8,19 +8,18 @@ from __future__ import annotations
 import re
 from datetime import date, timedelta
 
+from pu.model.package_data import read_word_lists
 from pu.model.time import SECOND
+from pu.text.dates.word_tables import numbered
 from pu.text.dates.words import MONTH, MONTHS, WEEKDAY, WEEKDAYS, Period
 
-_DAYS = {"day before yesterday": -2, "yesterday": -1, "today": 0, "tomorrow": 1, "day after tomorrow": 2}
-_DAYS |= {"大前天": -3, "前天": -2, "昨天": -1, "今天": 0, "明天": 1, "后天": 2, "大后天": 3}
-_DAYS |= {"昨日": -1, "今日": 0, "明日": 1}
-_STEPS = {"last": -1, "this": 0, "next": 1, "上上": -2, "上": -1, "这": 0, "本": 0, "下": 1, "下下": 2}
-_YEARS = {"前年": -2, "去年": -1, "今年": 0, "明年": 1, "后年": 2}
-_UNITS = {"min": "minute", "hr": "hour", "分钟": "minute", "小时": "hour", "钟头": "hour", "天": "day"}
-_UNITS |= {"周": "week", "星期": "week", "礼拜": "week", "月": "month", "年": "year"}
+_LISTS = read_word_lists("pu.text.dates", "relative_words.txt")
+_DAYS = numbered(_LISTS["days"])
+_YEARS = numbered(_LISTS["years"])
+_STEPS = numbered(_LISTS["steps"])
+_COUNTS = numbered(_LISTS["counts"])
+_UNITS = dict(entry.split("=") for entry in _LISTS["units"])
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600}
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_COUNTS = {"a": 1, "an": 1, **{word: number for number, word in enumerate(_NUMBERS, 1)}}
 _HALVES = {"year": (6, "month"), "month": (15, "day"), "hour": (30, "minute")}
 
 _STEP = "|".join(_STEPS)
@@ -40,6 +39,7 @@ def relative_moment(words: str, now: int) -> int | None:
 
 
 def relative_period(words: str, today: date, lean: str | None) -> Period:
+    """The day, week, month or year that the words name. `parse.parse_when` explains `lean`."""
     words = words.removeprefix("the ")
     if words in _DAYS:
         return _period(today, _DAYS[words], "day")
@@ -114,10 +114,15 @@ def _without_year(words: str, today: date, lean: str | None) -> Period:
     month, day = MONTHS.get(match["month"][:3]) or int(match["month"]), match["day"]
     named, current = (month, int(day or 1)), (today.month, today.day if day else 1)
     step = _STEPS.get(match.groupdict().get("step") or "")
+    years = 0
     if match["year"]:
-        years = {**_STEPS, **_YEARS}[match["year"]]
+        years = (_STEPS | _YEARS)[match["year"]]
     elif step is not None:
-        years = step if (named >= current if step < 0 else named <= current) else 0
-    else:
-        years = (lean == "future" and named < current) - (lean == "past" and named > current)
-    return Period(date(today.year + years, *named), "day" if day else "month")
+        # "Last March" is this year's once March is over, and "next March" is this year's until it begins.
+        is_this_year = named < current if step < 0 else named > current
+        years = 0 if is_this_year else step
+    elif lean == "future" and named < current:
+        years = 1
+    elif lean == "past" and named > current:
+        years = -1
+    return Period(date(today.year + years, month, int(day or 1)), "day" if day else "month")

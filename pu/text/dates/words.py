@@ -1,4 +1,4 @@
-"""The words of dates in English and Chinese, and the one spelling that the grammars read."""
+"""What the readers of typed dates share: the names of months and weekdays, and one spelling for all input."""
 
 from __future__ import annotations
 
@@ -40,9 +40,10 @@ def fold(text: str) -> str:
 
 def _arabic(numeral: re.Match[str]) -> str:
     """二〇二四 is read digit by digit and 二十四 by tens. 两三, "two or three", is no number and is left."""
-    tens, ten, ones = numeral[0].translate(_DIGITS).partition("十")
-    if ten and len(tens) <= 1 and len(ones) <= 1 and ones != "十":
+    digits = numeral[0].translate(_DIGITS)
+    if "十" not in digits:
+        return digits if len(digits) in (1, 4) or digits.startswith("0") else numeral[0]
+    tens, _, ones = digits.partition("十")
+    if len(tens) <= 1 and len(ones) <= 1 and ones != "十":
         return (tens or "1") + (ones or "0")
-    if not ten and (len(tens) in (1, 4) or tens[0] == "0"):
-        return tens
     return numeral[0]
