@@ -1,1 +1,1 @@
-"""Reading words: terms, passages and dates. No disk, clock or environment."""
+"""Reading text: terms, passages, dates, secrets and the capture gate. Nothing here touches an archive."""

@@ -15,8 +15,9 @@ def blanked(text: str) -> str:
 
 
 def removed(text: str) -> tuple[str, Callable[[int], int]]:
-    """`text` as a terminal shows it, and what gives the place in `text` of each of those characters."""
+    """`text` as a terminal shows it, and a function from an offset in that to the offset in `text`."""
     pieces = re.split(_CODE, text)
-    ends = list(accumulate(map(len, pieces[::2])))
-    skipped = [0, *accumulate(map(len, pieces[1::2]))]
-    return "".join(pieces[::2]), lambda place: place + skipped[bisect_right(ends, place)]
+    shown, codes = pieces[::2], pieces[1::2]
+    ends = list(accumulate(map(len, shown)))
+    skipped = [0, *accumulate(map(len, codes))]
+    return "".join(shown), lambda place: place + skipped[bisect_right(ends, place)]

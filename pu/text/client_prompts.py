@@ -1,4 +1,4 @@
-"""What a person typed, of a prompt to which a coding client has added text of its own.
+"""Finds what a person typed in a prompt to which a coding client has added text of its own.
 
 The hook and the import of a transcript both use this, so that they agree on whose words a prompt holds. The hook must
 not pay for compiling a pattern, so each is tried only on text that opens with markup.
@@ -6,9 +6,10 @@ not pay for compiling a pattern, so each is tried only on text that opens with m
 
 import re
 
-# These may come before the person's words in the same block. Those of _CLAUDE_CODE_WHOLE are the whole block.
+# Each client has elements that it puts before the person's words (PREFACES), and openings that mark a whole block
+# as its own (OWN_BLOCKS).
 _CLAUDE_CODE_PREFACES = r"system-reminder|ide_\w+|user-prompt-submit-hook|session-start-hook"
-_CLAUDE_CODE_WHOLE = (
+_CLAUDE_CODE_OWN_BLOCKS = (
     *("<command-", "<local-command-", "<bash-", "<task-notification", "<teammate-message", "<agent-notification"),
     *("<tick>", "<system-reminder>", "<ide_", "[Request interrupted"),
     "This session is being continued from a previous conversation",
@@ -21,43 +22,51 @@ _CODEX_PREFACES = (
     r"environment_context|user_instructions|turn_aborted|user_shell_command|user_action|skill"
     r"|subagent_notification|hook_prompt|collaboration_mode|recommended_plugins|goal_context|codex_internal_context"
 )
-_CODEX_WHOLE = (
+_CODEX_OWN_BLOCKS = (
     "# AGENTS.md instructions",
     "<permissions instructions>",
     "Another language model started to solve this problem",
     "Warning: apply_patch was requested",
 )
 _IMAGE = r"\s*</?image(?: name=[^<>]*)?>\s*"
-_REQUEST = r"(?m)^## My request(?: for Codex)?:[ \t]*\r?$"  # After an editor's open files.
+_REQUEST_HEADING = r"(?m)^## My request(?: for Codex)?:[ \t]*\r?$"  # It follows the editor's open files.
 # The person's remark on a diff or a page. It runs to the client's next heading or element.
 _COMMENT = (
     r"(?ms)^Comment:[ \t]*\r?\n(.*?)"
     r"(?=^## (?:User )?Comment \d|^## Requested annotation|^##? [^\n]*:[ \t]*\r?$|^<in-app-browser-context|\Z)"
 )
-_COMMENTS = r"(?m)^# (?:Diff|Browser) comments:[ \t]*\r?$"
+_COMMENTS_HEADING = r"(?m)^# (?:Diff|Browser) comments:[ \t]*\r?$"
 
 
 def typed_in_claude_code(block: str) -> str:
+    """The person's words in one text block of a prompt; empty if the client wrote all of it."""
     block = _without_leading(block, _CLAUDE_CODE_PREFACES)
-    if block.lstrip().startswith(_CLAUDE_CODE_WHOLE):
+    if block.lstrip().startswith(_CLAUDE_CODE_OWN_BLOCKS):
         return ""
+    block = _without_trailing_reminders(block)
+    if block.startswith(_NOTE) and block.endswith(_NOTE_END):
+        return block[len(_NOTE) : -len(_NOTE_END)]
+    return block
+
+
+def _without_trailing_reminders(block: str) -> str:
     end = len(block.rstrip())
     while block.endswith(_REMINDER_END, 0, end) and (start := block.rfind(_REMINDER, 0, end)) >= 0:
         end = start
         while block[end - 1 : end].isspace():
             end -= 1
-    block = block[:end]
-    return block[len(_NOTE) : -len(_NOTE_END)] if block.startswith(_NOTE) and block.endswith(_NOTE_END) else block
+    return block[:end]
 
 
 def typed_in_codex(block: str) -> str:
+    """The person's words in one text block of a prompt, with their comments on a diff or a page before them."""
     opening = block.lstrip()
-    if opening.startswith(_CODEX_WHOLE) or (opening.startswith("<") and re.fullmatch(_IMAGE, block)):
+    if opening.startswith(_CODEX_OWN_BLOCKS) or (opening.startswith("<") and re.fullmatch(_IMAGE, block)):
         return ""
     # The client's own headings end in a colon, which sets them apart from most that a person writes.
-    prefaced = opening.startswith("<") or (opening.startswith("#") and opening.partition("\n")[0].rstrip()[-1] == ":")
-    if prefaced and (request := re.search(_REQUEST, block)):
-        heading = re.compile(_COMMENTS).search(block, 0, request.start())
+    opens_with_heading = opening.startswith("#") and opening.partition("\n")[0].rstrip().endswith(":")
+    if (opens_with_heading or opening.startswith("<")) and (request := re.search(_REQUEST_HEADING, block)):
+        heading = re.compile(_COMMENTS_HEADING).search(block, 0, request.start())
         comments = re.findall(_COMMENT, block[heading.end() : request.start()]) if heading else []
         typed = block[request.end() :]
         return "\n\n".join(filter(None, map(str.strip, [*comments, typed]))) if comments else typed
@@ -70,8 +79,9 @@ def _without_leading(text: str, tags: str) -> str:
         return text
     opening, place = re.compile(rf"\s*<({tags})(?:\s[^<>]*)?>"), 0
     while found := opening.match(text, place):
-        end = text.find(f"</{found[1]}>", found.end())
+        closing = f"</{found[1]}>"
+        end = text.find(closing, found.end())
         if end < 0:
             break
-        place = end + len(found[1]) + 3
+        place = end + len(closing)
     return text[place:]

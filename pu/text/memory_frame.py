@@ -1,4 +1,4 @@
-"""The frame around what pu recalls for an agent, which must never come back as somebody's words."""
+"""The tags around what pu recalls for an agent. They let capture and import leave that text out when it comes back."""
 
 OPEN, CLOSE = "<pu-memory>", "</pu-memory>"
 

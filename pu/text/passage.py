@@ -15,16 +15,20 @@ from pu.text.ansi import blanked
 from pu.text.stemmer import beginnings, stem
 from pu.text.tokenizer import TERM_LENGTH, Token, fold, is_cjk, tokens
 
-_SHORT_STRETCH = 512
-_PARTS = 64
+_SHORT_STRETCH = 512  # Characters. A stretch of this length is tokenised rather than split.
+_PARTS = 64  # How many parts a longer stretch is split into.
 # Once this many stretches have been opened, the best window so far is taken.
-_OPENED = 96
+_MOST_OPENED = 96
+# A stretch shorter than this is folded in the ordinary way, since looking for a quicker one would cost more.
+_LONG_STRETCH = 16 * _SHORT_STRETCH
+_LAST_LATIN = "\u024f"
 # Characters times terms that one scan may cost. Past it, the lightest terms take no part in choosing the place.
 _SCAN_BUDGET = 64 << 20
 _FEWEST_TERMS = 64
 
 _ASCII = bytes(range(128))
-_WORD_BYTES = bytes(byte if byte < 128 and chr(byte).isalnum() else 32 for byte in range(256)).lower()
+# Lowers ASCII letters, keeps digits and turns every other byte into a space.
+_WORD_BYTES = bytes(byte if byte < 128 and chr(byte).isalnum() else ord(" ") for byte in range(256)).lower()
 # Han and its usual punctuation, which folding cannot turn into part of a word.
 _PLAIN_HAN = "[\u4e00-\u9fff\u3001\u3002\uff0c]+"
 _SENTENCE_END = r"[.!?][\"')”’]*\s+|[。！？\n][”」』]*\s*"
@@ -52,9 +56,11 @@ def best_passage(text: str, weights: Mapping[str, float], width: int) -> Passage
     weights = {term: weight for term, weight in weights.items() if weight > 0}
     if len(text) <= max(width, _SHORT_STRETCH):
         matches = _matches(text, weights, 0, len(text))
-        start, end = (0, len(text)) if len(text) <= width else _framed(text, _heaviest(matches, weights, width), width)
+        start, end = 0, len(text)
+        if len(text) > width:
+            start, end = _widened(text, _heaviest(matches, weights, width), width)
     else:
-        start, end = _framed(text, _search(text, weights, width), width)
+        start, end = _widened(text, _search(text, weights, width), width)
         matches = _matches(text, weights, start, end)
     return Passage(start, end, _merged(match for match in matches if start <= match.start and match.end <= end))
 
@@ -76,7 +82,7 @@ def _matches(text: str, weights: Mapping[str, float], start: int, end: int) -> l
 def _heaviest(matches: list[Token], weights: Mapping[str, float], width: int) -> _Window:
     """The first of the heaviest groups of matches that fit in `width`; empty, at the opening, if there is none."""
     best = _Window(0.0, 0, 0)
-    latest: dict[str, int] = {}
+    latest: dict[str, int] = {}  # Where each term that is still in reach last began.
     for term, start, end in matches:
         latest[term] = start
         latest = {held: at for held, at in latest.items() if end - at <= width}
@@ -87,29 +93,34 @@ def _heaviest(matches: list[Token], weights: Mapping[str, float], width: int) ->
 
 
 def _search(text: str, weights: Mapping[str, float], width: int) -> _Window:
-    scanned = sorted(weights, key=lambda term: (-weights[term], term))[: max(_FEWEST_TERMS, _SCAN_BUDGET // len(text))]
+    """The heaviest window of a long text."""
+    heaviest_first = sorted(weights, key=lambda term: (-weights[term], term))
+    scanned = heaviest_first[: max(_FEWEST_TERMS, _SCAN_BUDGET // len(text))]
     needles = {term: _needles(term) for term in scanned}
     short = max(_SHORT_STRETCH, 2 * width)
     best = _Window(0.0, 0, 0)
-    # Among equal promises the deeper stretch comes first, so that a window is reached early.
+    # An entry is the most that a stretch can weigh, its depth, its start and end, and the terms that it seems to hold.
+    # The first two are negated, so the heaviest comes first, and then the deepest, which reaches a window early.
     queue = [(-fsum(weights.values()), 0, 0, len(text), scanned)]
     opened = 0
-    while queue and -queue[0][0] > best.weight and not (opened >= _OPENED and best.weight):
-        _, level, start, end, held = heappop(queue)
+    while queue:
+        negated_weight, negated_depth, start, end, held = heappop(queue)
+        if -negated_weight <= best.weight or (opened >= _MOST_OPENED and best.weight):
+            break
         opened += 1
         if end - start <= short + width:
             window = _heaviest(_matches(text, weights, start, end), weights, width)
             best = window if window.weight > best.weight else best
             continue
-        if opened >= _OPENED:
+        if opened >= _MOST_OPENED:
             # Nothing has been reached yet: go straight down from here, and leave the other stretches.
             queue.clear()
         step = max(short, (end - start) // _PARTS)
         for first in range(start, end - width, step):
             # Parts overlap by a window, so every window lies whole in one of them.
             last = min(end, first + step + width)
-            if found := list(_held(text[first:last], held, needles)):
-                heappush(queue, (-fsum(weights[term] for term in found), level - 1, first, last, found))
+            if found := list(_terms_held(text[first:last], held, needles)):
+                heappush(queue, (-fsum(weights[term] for term in found), negated_depth - 1, first, last, found))
     return best
 
 
@@ -122,7 +133,7 @@ def _needles(term: str) -> list[str]:
     return [term]
 
 
-def _held(stretch: str, wanted: list[str], needles: Mapping[str, list[str]]) -> Iterator[str]:
+def _terms_held(stretch: str, wanted: list[str], needles: Mapping[str, list[str]]) -> Iterator[str]:
     """The wanted terms that a stretch seems to hold."""
     folded = _roughly_folded(stretch)
     words = f" {folded} ".encode("ascii", "replace").translate(_WORD_BYTES).decode()
@@ -132,6 +143,7 @@ def _held(stretch: str, wanted: list[str], needles: Mapping[str, list[str]]) -> 
 
 
 def _has_word(words: str, needle: str, term: str) -> bool:
+    """Whether one of the space-separated words that begin with `needle` has `term` as its stem."""
     others = set()
     at = words.find(needle)
     while at >= 0:
@@ -148,33 +160,35 @@ def _roughly_folded(stretch: str) -> str:
     """Folded, except that ASCII may keep its case. Quick when few distinct characters need folding."""
     if stretch.isascii():
         return stretch
-    if len(stretch) < 16 * _SHORT_STRETCH:
+    if len(stretch) < _LONG_STRETCH:
         return fold(stretch)
     beyond_ascii = stretch.encode("utf-8", "replace").translate(None, _ASCII).decode()
     unusual = "".join(set(re.sub(_PLAIN_HAN, "", beyond_ascii)))
     # Beyond Latin, letters are many, and they and their marks may compose.
-    if any(char > "\u024f" and category(char)[0] in "LM" and fold(char) for char in unusual):
+    if any(char > _LAST_LATIN and category(char)[0] in "LM" and fold(char) for char in unusual):
         return fold(stretch)
     for char in unusual:
         stretch = stretch.replace(char, fold(char))
     return stretch.lower() if any(map(str.isalpha, unusual)) else stretch
 
 
-def _framed(text: str, window: _Window, width: int) -> tuple[int, int]:
+def _widened(text: str, window: _Window, width: int) -> tuple[int, int]:
     """The window widened to at most `width`, from a sentence's start and to a sentence's end if they are in reach."""
     spare = width - (window.end - window.start)
     earliest = max(0, window.start - spare)
     # A third of the room goes before the matches, or more when the text ends soon after them.
     start = max(0, min(window.start - spare // 3, len(text) - width))
-    openings = [0] * (earliest == 0) + _sentence_starts(text, earliest, window.start)
+    openings = _sentence_starts(text, earliest, window.start)
+    if earliest == 0:
+        openings.insert(0, 0)
     if openings:
         start = min(openings, key=lambda opening: abs(opening - start))
     else:
         start = next((at for at in range(start, window.start) if _is_edge(text, at)), window.start)
     end = min(len(text), start + width)
     if end < len(text):
-        floor = max(window.end, start + width // 2)
-        closings = _sentence_starts(text, floor, end)
+        earliest_end = max(window.end, start + width // 2)
+        closings = _sentence_starts(text, earliest_end, end)
         edges = (at for at in range(end, max(window.end, start + 1) - 1, -1) if _is_edge(text, at))
         end = closings[-1] if closings else next(edges, end)
     while start < window.start and text[start].isspace():
@@ -206,6 +220,7 @@ def _is_attached(char: str) -> bool:
 
 
 def _merged(matches: Iterable[Token]) -> tuple[tuple[int, int], ...]:
+    """The spans of the matches in order, with those that touch or overlap as one."""
     marks: list[tuple[int, int]] = []
     for start, end in sorted((match.start, match.end) for match in matches):
         if marks and start <= marks[-1][1]:

@@ -6,65 +6,41 @@ that base. So the forms of a word stay together however much or little is taken 
 
 from __future__ import annotations
 
+from pu.model.package_data import read_word_lists
 from pu.text.lexicon.stopwords import ENGLISH
 
-# Each entry is a word and its irregular forms. Forms that are as often another word (rose, ground, bit) are left out.
-_FAMILIES = """
-    arise:arose:arisen awake:awoke:awoken beat:beaten become:became begin:began:begun bend:bent bite:bitten bleed:bled
-    blow:blew:blown break:broke:broken breed:bred bring:brought build:built burn:burnt buy:bought catch:caught
-    choose:chose:chosen cling:clung come:came creep:crept deal:dealt dig:dug draw:drew:drawn dream:dreamt
-    drink:drank:drunk drive:drove:driven eat:ate:eaten fall:fell:fallen feed:fed feel:felt fight:fought find:found
-    flee:fled fly:flew:flown forbid:forbade:forbidden forget:forgot:forgotten forgive:forgave:forgiven free:freed
-    freeze:froze:frozen get:got:gotten give:gave:given go:went:gone:goes grow:grew:grown hang:hung hear:heard
-    hide:hid:hidden hold:held keep:kept kneel:knelt know:knew:known lay:laid lead:led leap:leapt learn:learnt
-    leave:left lend:lent light:lit lose:lost make:made mean:meant meet:met mistake:mistook:mistaken overcome:overcame
-    oversleep:overslept pay:paid rebuild:rebuilt repay:repaid rewrite:rewrote:rewritten ride:rode:ridden ring:rang:rung
-    rise:risen run:ran say:said see:saw:seen seek:sought sell:sold send:sent sew:sewn shake:shook:shaken shine:shone
-    shoot:shot show:shown shrink:shrank:shrunk sing:sang:sung sink:sank:sunk sit:sat ski:skied sleep:slept slide:slid
-    smell:smelt speak:spoke:spoken speed:sped spell:spelt spend:spent spill:spilt spin:spun stand:stood
-    steal:stole:stolen stick:stuck sting:stung strike:struck swear:swore:sworn sweep:swept swim:swam:swum swing:swung
-    take:took:taken teach:taught tear:tore:torn tell:told think:thought throw:threw:thrown undergo:underwent:undergone
-    understand:understood wake:woke:woken wear:wore:worn weave:wove:woven weep:wept win:won withdraw:withdrew:withdrawn
-    write:wrote:written die:dying lie:lying tie:tying dye:dyed eye:eyed panic:panicked:panicking
-    child:children grandchild:grandchildren man:men woman:women person:people foot:feet tooth:teeth mouse:mice
-    goose:geese wife:wives knife:knives wolf:wolves half:halves shelf:shelves bookshelf:bookshelves calf:calves
-    loaf:loaves scarf:scarves thief:thieves elf:elves bus:buses gas:gases quiz:quizzes menu:menus cactus:cacti
-    fungus:fungi crisis:crises thesis:theses analysis:analyses diagnosis:diagnoses:diagnose:diagnosed
-    criterion:criteria phenomenon:phenomena index:indices matrix:matrices tv:tvs pc:pcs id:ids ad:ads
-    marry:marriage:marriages decide:decision:decisions injure:injury:injuries anxious:anxiety
-    organize:organise:organised:organising:organisation:organiser realize:realise:realised:realising:realisation
-"""
-_FORMS = {word: forms for word, *forms in (family.split(":") for family in _FAMILIES.split())}
-_IRREGULAR = {form: word for word, forms in _FORMS.items() for form in forms}
+_LISTS = read_word_lists("pu.text", "stemmer_words.txt")
+_IRREGULAR_FORMS = {word: forms for word, *forms in (entry.split(":") for entry in _LISTS["irregular"])}
+_WORD_OF_FORM = {form: word for word, forms in _IRREGULAR_FORMS.items() for form in forms}
+_UNINFLECTED = frozenset(_LISTS["uninflected"]) | ENGLISH
+_UNDERIVED = frozenset(_LISTS["underived"])
 
-# What looks like an inflection or a silent e is part of these words.
-_UNINFLECTED = """
-    news series species always perhaps lens bias atlas canvas alias christmas diabetes physics mars james lucas
-    morning evening wedding ceiling earring herring pudding spring hundred united sacred naked wicked
-    julie marie suite paste
-"""
-# Bases whose ending, taken off, would leave another word: university and universe, apartment and apart.
-_UNDERIVED = """
-    university universal organic organiz organism general generous generat experiment experienc policy animal
-    community communism communist busy business important internal international department apartment basement
-    positiv position personal personality several customer engineer relativ factory battery family early hardly
-    lately nearly italy emily authority majority minority security activity accountant coordinat conservativ
-    executiv passion mission president consumer mental medical physical musical character sentenc witness
-    critical original professional currency emergency fitness transmission informal designat responsibl
-    comedy importanc increment incredibl audition edition publication formation authoriz objectiv reformat
-"""
-_WHOLE = frozenset(_UNINFLECTED.split()) | ENGLISH
-_FINAL = frozenset(_UNDERIVED.split())
+# Derivational endings of a base, which has already lost its silent e, and what replaces each. Some may follow one
+# syllable (kind-ness). The rest need two (adopt-ion, but not not-ion).
+_AFTER_ONE_SYLLABLE = {
+    "iness": "y",
+    "ness": "",
+    "iful": "y",
+    "ful": "",
+    "ily": "y",
+    "bly": "bl",
+    "ly": "",
+    "ment": "",
+    "ical": "ic",
+    "ation": "at",
+    "ational": "at",
+    "ator": "at",
+    "tional": "tion",
+    "ality": "al",
+    "bility": "bl",
+}
+_DROPPED_AFTER_TWO_SYLLABLES = "al anc ancy enc ency ant ent er ic abl ibl ism ist at ity ous iv iz is y"
+_AFTER_TWO_SYLLABLES = dict.fromkeys(_DROPPED_AFTER_TWO_SYLLABLES.split(), "") | {"tion": "t", "sion": "s"}
+_ENDINGS = _AFTER_ONE_SYLLABLE | _AFTER_TWO_SYLLABLES
+_LONGEST_ENDING = max(map(len, _ENDINGS))
+_SHORTEST_STEM = 3
 
-# Endings of a base, which has already lost its silent e, and what replaces them. A light ending may follow one syllable
-# (kind-ness); a heavy one needs two (adopt-ion, but not not-ion).
-_LIGHT = {"iness": "y", "ness": "", "iful": "y", "ful": "", "ily": "y", "bly": "bl", "ly": "", "ment": "", "ical": "ic"}
-_LIGHT |= {"ation": "at", "ational": "at", "ator": "at", "tional": "tion", "ality": "al", "bility": "bl"}
-_HEAVY = "al anc ancy enc ency ant ent er ic abl ibl ism ist at ity ous iv iz is tion sion y"
-_ENDINGS = {ending: (new, 1) for ending, new in _LIGHT.items()} | dict.fromkeys(_HEAVY.split(), ("", 2))
-_ENDINGS |= {"tion": ("t", 2), "sion": ("s", 2)}
-
-# A y is a vowel except beside one or at the start; _shape sorts that out.
+# Turns vowels into v and consonants into c. A y is left for `_shape`, since it is a vowel only after a consonant.
 _SOUNDS = bytes.maketrans(b"aeioubcdfghjklmnpqrstvwxz", b"v" * 5 + b"c" * 20)
 
 
@@ -75,12 +51,12 @@ def stem(word: str) -> str:
     """
     if not (word.isascii() and word.isalpha()):
         return word[:-2] if word.endswith(("st", "nd", "rd", "th")) and word[:-2].isdigit() else word
-    word = _IRREGULAR.get(word, word)
-    if len(word) <= 3 or word in _WHOLE:
+    word = _WORD_OF_FORM.get(word, word)
+    if len(word) <= _SHORTEST_STEM or word in _UNINFLECTED:
         return word
     singular = _singular(word)
-    singular = _IRREGULAR.get(singular, singular)
-    if singular in _WHOLE:
+    singular = _WORD_OF_FORM.get(singular, singular)
+    if singular in _UNINFLECTED:
         return word if singular in ENGLISH else singular
     root = _root(_base(singular))
     return singular if root in ENGLISH else root
@@ -89,7 +65,7 @@ def stem(word: str) -> str:
 def beginnings(term: str) -> list[str]:
     """Prefixes, one of which starts every word whose stem is `term`: a way to find them without stemming a text."""
     prefix = term[:-1] if len(term) > 2 and term.endswith(("e", "y", "bl")) else term
-    families = (forms for word, forms in _FORMS.items() if word.startswith(prefix) and stem(word) == term)
+    families = (forms for word, forms in _IRREGULAR_FORMS.items() if word.startswith(prefix) and stem(word) == term)
     return [prefix, *(form for forms in families for form in forms if not form.startswith(prefix))]
 
 
@@ -102,7 +78,7 @@ def _shape(word: str) -> bytes:
 
 
 def _syllables(word: str) -> int:
-    """How many vowel groups a consonant closes."""
+    """How many groups of vowels are followed by a consonant."""
     return _shape(word).count(b"vc")
 
 
@@ -124,14 +100,18 @@ def _base(word: str) -> str:
     if body == word or b"v" not in _shape(body):
         return _without_e(word)
     if word.endswith("ied") or (len(body) == 2 and body[1] == "u"):
-        return _without_e(body + "e")
-    if len(body) > 3 and body[-1] == body[-2] and body[-1] in "bdgmnprtv":
+        return _without_e(body + "e")  # "Tried" and "tries" meet at "trie", and "sued" is "sue".
+    has_doubled_consonant = len(body) > _SHORTEST_STEM and body[-1] == body[-2] and body[-1] in "bdgmnprtv"
+    if has_doubled_consonant:
         return body[:-1]
-    return body + "e" if _needs_e(body) else _base(body) if body.endswith("eed") else _single_l(body)
+    if _needs_e(body):
+        return body + "e"
+    return _base(body) if body.endswith("eed") else _single_l(body)
 
 
 def _without_e(word: str) -> str:
-    if len(word) <= 3 or word.endswith("ee"):
+    """The word without a silent e that tells it from no other word. A final -ie becomes -y."""
+    if len(word) <= _SHORTEST_STEM or word.endswith("ee"):
         return word
     if word.endswith("ie"):
         return word[:-2] + "y"
@@ -139,16 +119,16 @@ def _without_e(word: str) -> str:
 
 
 def _single_l(word: str) -> str:
-    """Travelled and traveled are one word; fill and file are not."""
+    """Reduces a final ll in a long word, so that "travelled" meets "traveled". "Fill" keeps both."""
     return word[:-1] if word.endswith("ll") and _syllables(word) > 1 else word
 
 
 def _root(base: str) -> str:
     """The base with its derivational endings taken off, the longest that fits first."""
-    while base not in _FINAL:
-        for size in range(min(7, len(base) - 3), 0, -1):
-            rule = _ENDINGS.get(base[-size:])
-            if rule and (shorter := _without_ending(base, size, *rule)):
+    while base not in _UNDERIVED:
+        for size in range(min(_LONGEST_ENDING, len(base) - _SHORTEST_STEM), 0, -1):
+            ending = base[-size:]
+            if ending in _ENDINGS and (shorter := _without_ending(base, ending)):
                 base = shorter
                 break
         else:
@@ -156,11 +136,15 @@ def _root(base: str) -> str:
     return base
 
 
-def _without_ending(base: str, size: int, new: str, syllables: int) -> str | None:
-    body, ending = base[:-size], base[-size:]
-    if _syllables(body + new if ending in ("tion", "sion", "ation", "ator") else body) < syllables:
+def _without_ending(base: str, ending: str) -> str | None:
+    """The base of the word that this one is derived from, or None if the ending is only part of its spelling."""
+    body, replacement = base.removesuffix(ending), _ENDINGS[ending]
+    # The replacement of these endings belongs to the last syllable of the verb: "creat-ion", "adopt-ion".
+    counted = body + replacement if ending in ("tion", "sion", "ation", "ator") else body
+    if _syllables(counted) < (1 if ending in _AFTER_ONE_SYLLABLE else 2):
         return None
-    # Apply, reply and comment only look derived.
-    if (ending == "ly" and body[-1] in "aiopu" and not body.endswith("eep")) or (ending == "ment" and len(body) < 4):
+    if ending == "ly" and body[-1] in "aiopu" and not body.endswith("eep"):  # "Apply" and "reply", but not "deeply".
         return None
-    return _base(body + new)
+    if ending == "ment" and len(body) <= _SHORTEST_STEM:  # "Comment".
+        return None
+    return _base(body + replacement)

@@ -2,7 +2,7 @@
 
 Text is first split into chunks at ASCII spaces and punctuation, which bytes methods do quickly. Most chunks are words
 seen before and come from a cache. The rest are folded, spelled out as a string of character kinds, and cut by a small
-pattern over that string: a pattern over the characters themselves would take longer to compile than a command has.
+pattern over that string. A pattern over the characters themselves would take too long to compile at each start.
 """
 
 # Annotations are not postponed here: NamedTuple would then start the compiler, which costs a millisecond.
@@ -25,28 +25,50 @@ TERM_LENGTH = 64
 
 _CACHE_ENTRIES = 100_000
 _CACHED_CHUNK_BYTES = 24
+_LONGEST_NUMBER_IN_NAME = 2  # Digits, as in 3号线.
 
-# Edges of ranges, each a first code point and one past the last: Thai and Lao, Myanmar, jamo, Khmer, 々〆〇, kana,
-# bopomofo and loose jamo, small kana, Han, Hangul, compatibility Han, half-width kana, and the Han planes.
+# Sets of characters, for `_within`. Each pair is the first code point of a range and one past its last.
+# Scripts that are written without spaces between words.
 _UNSPACED = (
-    *(0x0E00, 0x0F00, 0x1000, 0x10A0, 0x1100, 0x1200, 0x1780, 0x1800, 0x3005, 0x3008, 0x3041, 0x3190),
-    *(0x31F0, 0x3200, 0x3400, 0xA000, 0xAC00, 0xD800, 0xF900, 0xFB00, 0xFF66, 0xFFDD, 0x20000, 0x40000),
+    *(0x0E00, 0x0F00),  # Thai and Lao.
+    *(0x1000, 0x10A0),  # Myanmar.
+    *(0x1100, 0x1200),  # Jamo.
+    *(0x1780, 0x1800),  # Khmer.
+    *(0x3005, 0x3008),  # 々〆〇.
+    *(0x3041, 0x3190),  # Kana, bopomofo and loose jamo.
+    *(0x31F0, 0x3200),  # Small kana.
+    *(0x3400, 0xA000),  # Han.
+    *(0xAC00, 0xD800),  # Hangul.
+    *(0xF900, 0xFB00),  # Compatibility Han.
+    *(0xFF66, 0xFFDD),  # Half-width kana.
+    *(0x20000, 0x40000),  # The Han planes.
 )
-# Accents, Hebrew and Arabic vowel points, the Arabic stretch, and variation selectors. Other marks are spelling.
+# The marks that folding drops. Other marks are part of a word's spelling.
 _DROPPED = (
-    *(0x0300, 0x0370, 0x0591, 0x05BE, 0x05BF, 0x05C0, 0x05C1, 0x05C3, 0x0640, 0x0641, 0x064B, 0x0660),
-    *(0x1AB0, 0x1B00, 0x1DC0, 0x1E00, 0x20D0, 0x2100, 0xFE00, 0xFE10, 0xFE20, 0xFE30, 0xE0100, 0xE01F0),
+    *(0x0300, 0x0370),  # Accents.
+    *(0x0591, 0x05BE, 0x05BF, 0x05C0, 0x05C1, 0x05C3),  # Hebrew points.
+    *(0x0640, 0x0641, 0x064B, 0x0660),  # The Arabic stretch and vowel points.
+    *(0x1AB0, 0x1B00, 0x1DC0, 0x1E00, 0x20D0, 0x2100),  # More accents, and marks for symbols.
+    *(0xFE00, 0xFE10),  # Variation selectors.
+    *(0xFE20, 0xFE30),  # Halves of accents.
+    *(0xE0100, 0xE01F0),  # More variation selectors.
 )
 # Decomposing would split a Thai vowel, join loose jamo into syllables, and glue "tm" to a name.
 _UNFOLDED = (0x0E00, 0x0F00, 0x2120, 0x2121, 0x2122, 0x2123, 0x3131, 0x3190)
 # Ranges rather than categories, so that an older Python cuts a newer emoji the same way. Skin tones are left out.
 _EMOJI = (0x231A, 0x2400, 0x2600, 0x27C0, 0x2B00, 0x2B56, 0x1F000, 0x1F3FB, 0x1F400, 0x1FB00)
+_COMMON_HAN = range(0x4E00, 0xA000)
+_RARE_HAN = range(0x20000, 0x40000)
+_FLAG_LETTERS = range(0x1F1E6, 0x1F200)  # Two of these make a country's flag.
+_JOINING_JAMO = range(0x1160, 0x1200)  # The vowels and final consonants of a Hangul syllable.
 
 # What Unicode gives no decomposition for, or not the one a reader expects.
 _RESPELLED = {"đ": "d", "ð": "d", "ø": "o", "ł": "l", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
 _RESPELLED |= {"’": "'", "‘": "'", "ʼ": "'", "´": "'", "\u200b": " "}
 
+# What follows the apostrophe of a contraction, and the words that it stands for.
 _CLITICS = {"s": (), "m": ("am",), "re": ("are",), "ve": ("have",), "ll": ("will",), "d": ("would",)}
+# What precedes the 't of an irregular negative, and the verb that it stands for.
 _NEGATED = {"can": "can", "won": "will", "shan": "shall", "ain": "is"}
 
 # Lowers ASCII letters, and blanks the rest of ASCII but for digits and the apostrophe.
@@ -54,8 +76,9 @@ _BLANKED = bytes(range(39)) + b"()*+,-./:;<=>?@[\\]^_`{|}~\x7f"
 _CHUNK_BYTES = bytes.maketrans(_BLANKED, b" " * len(_BLANKED)).lower()
 
 _CHUNK = r"[^\x00-&(-/:-@\[-`{-\x7f]+"
-# These two read strings of kinds; see _kind. Marks are composed 30 at a time, as sorting an endless run is quadratic.
+# These two match strings of kinds, which `_kind` explains. A piece is a run of CJK, a word, a flag or an emoji.
 _PIECE = r"c[cm]*|w[wm]*(?:'w[wm]*)*|ff?|e"
+# A letter and its marks. They are composed 30 at a time, since the time to sort a run of marks is quadratic.
 _CLUSTER = r"[^m]?m{1,30}"
 
 _pattern: Callable[[str], re.Pattern[str]] = cache(re.compile)
@@ -114,19 +137,20 @@ def query_terms(text: str) -> list[str]:
     """
     folded = fold(blanked(text))
     found = list(_cut(folded))
-    grammar = _divider_places(folded)
+    function_words = _divider_places(folded)
     kept = [
         (term, start, end)
         for term, start, end in found
-        if term not in STOP and (term in UNDIVIDED or grammar.isdisjoint(range(start, end)))
+        if term not in STOP and (term in UNDIVIDED or function_words.isdisjoint(range(start, end)))
     ]
-    # A number whose pairs were all cut is still worth searching alone; a letter of a word ending never is.
-    named, spelled = _paired_places(kept), _paired_places(found)
+    # A short number is left out only if a pair that holds it is searched instead. A letter that was in any pair is
+    # left out even if that pair was not kept, since it is then part of a word's ending.
+    in_kept_pair, in_any_pair = _paired_places(kept), _paired_places(found)
     wanted = [
         term
         for term, start, _ in kept
-        if not (start in named and term.isdigit() and len(term) <= 2)
-        and not (start in spelled and _is_letter(term, folded[start - 1 : start]))
+        if not (start in in_kept_pair and term.isdigit() and len(term) <= _LONGEST_NUMBER_IN_NAME)
+        and not (start in in_any_pair and _is_phonetic(term, folded[start - 1 : start]))
     ]
     return list(dict.fromkeys(wanted or (term for term, _, _ in found)))
 
@@ -151,17 +175,18 @@ def _paired_places(found: list[tuple[str, int, int]]) -> set[int]:
     return set(chain.from_iterable(spans))
 
 
-def _is_letter(term: str, before: str) -> bool:
+def _is_phonetic(term: str, before: str) -> bool:
     """Whether a term is one character that stands for a sound. A Han character stands for a meaning."""
     if not is_cjk(term):
         return False
     if "가" <= term <= "힣":
         # A Korean word's first syllable may be the whole noun, and the rest its particle.
         return is_cjk(before)
-    return term < "\u3400"
+    return term < "\u3400"  # Kana, Thai and the rest all come before Han.
 
 
 def _within(edges: tuple[int, ...], code: int) -> bool:
+    """Whether a code point is in one of the ranges whose starts and ends alternate in `edges`."""
     return bisect_right(edges, code) % 2 == 1
 
 
@@ -169,29 +194,33 @@ def _fold_character(code: int) -> str:
     char = chr(code)
     if char in _RESPELLED:
         return _RESPELLED[char]
-    if 0x4E00 <= code < 0xA000 or _within(_UNFOLDED, code):
+    if code in _COMMON_HAN or _within(_UNFOLDED, code):
         return char
     category = unicodedata.category(char)
-    if category == "Cf":
+    if category == "Cf":  # Invisible, such as a soft hyphen.
         return ""
     parts = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", char).casefold())
     folded = "".join(_RESPELLED.get(part, part) for part in parts if not _within(_DROPPED, ord(part)))
-    if category == "Nd":
+    if category == "Nd":  # A digit of any script.
         return str(unicodedata.digit(char))
     # The space keeps 1½ from reading as 11/2.
     return " " + folded if "⁄" in folded[1:] else unicodedata.normalize("NFC", folded)
 
 
 def _kind(code: int) -> str:
-    """c: CJK, w: part of a word, m: joins the character before, e: emoji, f: half a flag, an apostrophe, or a space."""
-    if 0x4E00 <= code < 0xA000 or 0x20000 <= code < 0x40000:
+    """One letter for the kind of a character.
+
+    It is c for CJK, w for part of a word, m for a mark that joins the character before it, e for an emoji and f for
+    half of a flag. An apostrophe stands for itself, and anything else is a space.
+    """
+    if code in _COMMON_HAN or code in _RARE_HAN:
         return "c"
     if code == ord("'"):
         return "'"
     if _within(_EMOJI, code):
-        return "f" if 0x1F1E6 <= code <= 0x1F1FF else "e"
+        return "f" if code in _FLAG_LETTERS else "e"
     category = unicodedata.category(chr(code))[0]
-    if category == "M" or 0x1160 <= code < 0x1200:
+    if category == "M" or code in _JOINING_JAMO:
         return "m"
     if category not in "LN":
         return " "
@@ -230,7 +259,7 @@ _TERMS = _ChunkTerms()
 
 
 def _composed(text: str) -> Iterator[tuple[str, int, int]]:
-    """The text in parts, marks composed with their letters; a part that changed is one letter. With their spans."""
+    """The text in parts, each with its span. A letter and its marks are a part of their own, and are composed."""
     done = 0
     for match in _pattern(_CLUSTER).finditer(text.translate(_KINDS)):
         start, end = match.span()
@@ -282,13 +311,14 @@ def _folded_terms(folded: str) -> list[str]:
         start, end = match.span()
         piece, kind = folded[start:end], kinds[start]
         if kind == "c":
+            # Each character, and between every two of them their pair.
             new = [""] * (2 * len(piece) - 1)
             new[::2] = piece
             new[1::2] = map(add, piece, piece[1:])
         else:
             new = list(_cached_terms(piece)) if kind == "w" else [piece]
         if start == last_end and last_kind + kind in ("cw", "wc"):
-            found.append(_glued(found[-1], new[0]))
+            found.append(_pair(found[-1], new[0]))
         found += new
         last_end, last_kind = end, kind
     return found
@@ -307,11 +337,11 @@ def _cut(folded: str) -> Iterator[tuple[str, int, int]]:
             units = [(term, start, end) for term in (_cached_terms(piece) if kind == "w" else (piece,))]
         for term, start, end in units:
             if start == last_end and last_kind + kind in ("cc", "cw", "wc"):
-                yield _glued(last_term, term), last_start, end
+                yield _pair(last_term, term), last_start, end
             yield term, start, end
             last_term, last_start, last_end, last_kind = term, start, end, kind
 
 
-def _glued(left: str, right: str) -> str:
+def _pair(left: str, right: str) -> str:
     """The pair of two touching terms, one of which is a single character."""
     return left[: TERM_LENGTH - 1] + right[: TERM_LENGTH - 1]
