@@ -10,7 +10,7 @@ from datetime import date, datetime, timedelta, timezone
 
 from pu.model.errors import UsageError, quoted
 from pu.model.time import When, local, utc
-from pu.text.dates.words import MONTH, MONTHS, WEEKDAY, WEEKDAYS, Period, fold
+from pu.text.dates.words import MONTH, MONTHS, WEEKDAY, WEEKDAYS, CalendarPeriod, fold
 
 _APPROXIMATE = re.compile(
     r"(?:~|about |around |circa |ca?\. ?|approx(?:imately |\. ?| )|大约|大概|约) ?(.+)|(.+?) ?左右"
@@ -131,7 +131,7 @@ def _zone(clock: re.Match[str]) -> timezone | None:
     return timezone(timedelta(hours=_ZONE_HOURS.get(clock["zone"], 0))) if clock["zone"] else None
 
 
-def _year_last(words: str, order: str | None, text: str) -> Period | None:
+def _year_last(words: str, order: str | None, text: str) -> CalendarPeriod | None:
     """A day such as 03/04/2024. If it can be read in two ways and no `order` is given, that is a UsageError."""
     match = _YEAR_LAST.fullmatch(words)
     if match is None:
@@ -146,7 +146,7 @@ def _year_last(words: str, order: str | None, text: str) -> Period | None:
             options[1:] = ["start with its year"]
         cause = f"The date {quoted(text)} could be {' or '.join(options)}."
         raise UsageError("ambiguous-date", cause, "Write it as year-month-day, or name the month.", text=text)
-    return Period(days.pop(), "day")
+    return CalendarPeriod(days.pop(), "day")
 
 
 def _may_start_with_year(match: re.Match[str]) -> bool:
@@ -167,16 +167,16 @@ def _readings(match: re.Match[str]) -> dict[str, date]:
     return readings
 
 
-def _calendar(words: str) -> Period | None:
+def _calendar(words: str) -> CalendarPeriod | None:
     """A year, month, ISO week or day that gives its year and can be read in only one way."""
     for form in _CALENDAR_FORMS:
         if match := re.fullmatch(form, words):
             month, day = match["month"], match.groupdict().get("day")
             number = (MONTHS.get(month[:3]) or int(month)) if month else 1
             unit = "day" if day else "month" if month else "year"
-            return Period(date(_year(match["year"]), number, int(day or 1)), unit)
+            return CalendarPeriod(date(_year(match["year"]), number, int(day or 1)), unit)
     if match := re.fullmatch("([0-9]{4})-?w([0-9]{2})", words):
-        return Period(date.fromisocalendar(int(match[1]), int(match[2]), 1), "week")
+        return CalendarPeriod(date.fromisocalendar(int(match[1]), int(match[2]), 1), "week")
     return None
 
 

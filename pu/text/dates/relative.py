@@ -11,7 +11,7 @@ from datetime import date, timedelta
 from pu.model.package_data import read_word_lists
 from pu.model.time import SECOND
 from pu.text.dates.word_tables import numbered
-from pu.text.dates.words import MONTH, MONTHS, WEEKDAY, WEEKDAYS, Period
+from pu.text.dates.words import MONTH, MONTHS, WEEKDAY, WEEKDAYS, CalendarPeriod
 
 _LISTS = read_word_lists("pu.text.dates", "relative_words.txt")
 _DAYS = numbered(_LISTS["days"])
@@ -38,7 +38,7 @@ def relative_moment(words: str, now: int) -> int | None:
     return now + count * _SECONDS[unit] * SECOND if unit in _SECONDS else None
 
 
-def relative_period(words: str, today: date, lean: str | None) -> Period:
+def relative_period(words: str, today: date, lean: str | None) -> CalendarPeriod:
     """The day, week, month or year that the words name. `parse.parse_when` explains `lean`."""
     words = words.removeprefix("the ")
     if words in _DAYS:
@@ -48,13 +48,13 @@ def relative_period(words: str, today: date, lean: str | None) -> Period:
     if (distance := _distance(words)) and distance[1] not in _SECONDS:
         count, unit = distance
         # "In 2 weeks" sets a day to act on, while "2 weeks ago" recalls no more than the week.
-        return Period(_shifted(today, count, unit), "day") if count > 0 else _period(today, count, unit)
+        return CalendarPeriod(_shifted(today, count, unit), "day") if count > 0 else _period(today, count, unit)
     if match := re.fullmatch(rf"({_STEP}) ?个?(week|month|year|周|星期|礼拜|月)", words):
         return _period(today, _STEPS[match[1]], _UNITS.get(match[2], match[2]))
     if match := re.fullmatch(rf"(?:({_STEP})个? )?({WEEKDAY})", words):
-        return Period(_weekday(today, match[1], WEEKDAYS[match[2][:3]], lean), "day")
+        return CalendarPeriod(_weekday(today, match[1], WEEKDAYS[match[2][:3]], lean), "day")
     if match := re.fullmatch(rf"({_STEP})个?月 ?([0-9]{{1,2}})[日号]", words):
-        return Period(_period(today, _STEPS[match[1]], "month").start.replace(day=int(match[2])), "day")
+        return CalendarPeriod(_period(today, _STEPS[match[1]], "month").start.replace(day=int(match[2])), "day")
     return _without_year(words, today, lean)
 
 
@@ -82,11 +82,11 @@ def _shifted(day: date, count: int, unit: str) -> date:
     return moved if moved.day == day.day else moved - timedelta(days=moved.day)
 
 
-def _period(today: date, count: int, unit: str) -> Period:
+def _period(today: date, count: int, unit: str) -> CalendarPeriod:
     """The calendar day, week, month or year that lies `count` away from today's."""
     day = _shifted(today, count, unit)
     elapsed = {"day": 0, "week": day.weekday(), "month": day.day - 1, "year": day.timetuple().tm_yday - 1}
-    return Period(day - timedelta(days=elapsed[unit]), unit)
+    return CalendarPeriod(day - timedelta(days=elapsed[unit]), unit)
 
 
 def _weekday(today: date, step: str | None, weekday: int, lean: str | None) -> date:
@@ -101,7 +101,7 @@ def _weekday(today: date, step: str | None, weekday: int, lean: str | None) -> d
     return today + timedelta(days=days)
 
 
-def _without_year(words: str, today: date, lean: str | None) -> Period:
+def _without_year(words: str, today: date, lean: str | None) -> CalendarPeriod:
     """Such as "March 5", "last March", "March last year" or 去年3月."""
     year = rf"(?:,? (?:of )?(?P<year>{_STEP}) year)?"
     match = (
@@ -125,4 +125,4 @@ def _without_year(words: str, today: date, lean: str | None) -> Period:
         years = 1
     elif lean == "past" and named > current:
         years = -1
-    return Period(date(today.year + years, month, int(day or 1)), "day" if day else "month")
+    return CalendarPeriod(date(today.year + years, month, int(day or 1)), "day" if day else "month")

@@ -22,7 +22,7 @@ _DIGITS = str.maketrans("〇零一二两三四五六七八九", "001223456789")
 _CHINESE_WEEKDAYS = dict(zip("一二三四五六日天", [*WEEKDAYS, "sun"], strict=True))
 
 
-class Period(NamedTuple):
+class CalendarPeriod(NamedTuple):
     start: date
     unit: str  # day, week, month or year.
 
