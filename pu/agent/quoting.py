@@ -1,14 +1,20 @@
-"""Stored text as an agent is given it: quoted data, inside a frame that the text cannot end."""
+"""Quoting stored text for an agent, so that it reads as data and cannot close the <pu-memory> frame around it."""
 
 import json
 from collections.abc import Iterable
 
 from pu.text.memory_frame import CLOSE, OPEN
 
-# What can end a line or begin a tag, and what a model reads but a person who checks the text does not see.
+# The code points that can end a line or begin a tag, or that a model reads but a person does not see.
 _UNSAFE = (
-    *range(0x20), ord("<"), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A), *range(0xE0000, 0xE0080)
-)  # fmt: skip
+    *range(0x20),  # Control characters, including line breaks.
+    ord("<"),
+    *range(0x7F, 0xA0),  # More control characters.
+    *range(0x2028, 0x202F),  # Line and paragraph separators, and overrides of text direction.
+    *range(0x2066, 0x206A),  # Isolates of text direction.
+    *range(0xE0000, 0xE0080),  # Invisible tag characters.
+)
+# JSON's escape for each. One beyond four hex digits is written as a surrogate pair.
 _ESCAPES = {code: f"\\u{code:04x}" if code < 0xFFFF else json.dumps(chr(code))[1:-1] for code in _UNSAFE}
 
 
@@ -18,5 +24,5 @@ def quote(text: str) -> str:
 
 
 def framed(lines: Iterable[str]) -> str:
-    """These lines between the frame's two. Whatever they hold, each stays one line and none holds a tag."""
+    """The lines between <pu-memory> and </pu-memory>, escaped so that none holds a line break or a tag."""
     return "\n".join([OPEN, *(line.translate(_ESCAPES) for line in lines), CLOSE])

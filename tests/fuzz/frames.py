@@ -6,11 +6,11 @@ import json
 from fuzz import sample
 
 from pu import Archive
-from pu.agent.mcp import server as protocol
+from pu.agent.mcp import server
 from pu.agent.mcp.tools import Tools
 
 META = {
-    "io.modelcontextprotocol/protocolVersion": protocol.STATELESS,
+    "io.modelcontextprotocol/protocolVersion": server.STATELESS,
     "io.modelcontextprotocol/clientCapabilities": {"elicitation": {}},
 }
 DATED = {"as_of": "2099", "budget": 500}
@@ -61,11 +61,11 @@ def seeds():
 def check(data):
     output = io.BytesIO()
     with sample.folder(sample.files() if b"personal_" in data else {}) as root:
-        server = protocol.Server(lambda: Tools(lambda: Archive(root)), output)
-        server.serve(io.BytesIO(data + b"\n" + frame("ping", "still there?")))
+        running = server.Server(lambda: Tools(lambda: Archive(root)), output)
+        running.serve(io.BytesIO(data + b"\n" + frame("ping", "still there?")))
     replies = [json.loads(line) for line in output.getvalue().splitlines()]
     assert {"jsonrpc": "2.0", "id": "still there?", "result": {}} in replies
     for reply in (one for sent in replies for one in (sent if isinstance(sent, list) else [sent])):
         assert reply["jsonrpc"] == "2.0" and len(reply.keys() & {"result", "error", "method"}) == 1
-        assert reply.get("error", {}).get("code") != protocol.INTERNAL_ERROR, reply
+        assert reply.get("error", {}).get("code") != server.INTERNAL_ERROR, reply
         assert "failed unexpectedly" not in str(reply.get("result")), reply

@@ -1,7 +1,5 @@
 """Answering one event of a client's hooks. The person waits meanwhile, so all work on the archive has a deadline."""
 
-from __future__ import annotations
-
 import json
 import os
 import sys
@@ -22,24 +20,26 @@ if TYPE_CHECKING:
     from pu.recall.prompt_recall import Reminders
     from pu.store.autocapture import Heard
 
-SECONDS = 1.5
-MOST_SECONDS = 600
-EVENT_BYTES = 7 * limits.TEXT_BYTES  # JSON may spell a byte in six.
-_LOCK_SECONDS = 0.4
-_MASKED_A_SECOND = 1_000_000  # Characters, of a text that is thick with secrets.
+SECONDS = 1.5  # The deadline, unless PU_HOOK_SECONDS gives another.
+MOST_SECONDS = 600  # The longest deadline. A hook that runs in the background has this one.
+EVENT_BYTES = 7 * limits.TEXT_BYTES  # JSON may spell each byte of a prompt in six, and an event has other fields too.
+_LOCK_SECONDS = 0.4  # How long to wait for another writer.
+_MASKED_CHARACTERS_PER_SECOND = 1_000_000  # The speed of masking at its slowest, on a text full of secrets.
+_MAX_LABEL_CHARACTERS = limits.LABEL_BYTES // 4  # A character takes up to four bytes in UTF-8.
+_SHORT_SWITCH_SECONDS = 0.0001
 
 
 class Event(NamedTuple):
-    name: str
+    name: str  # Such as "UserPromptSubmit".
     session: str | None
-    folder: str | None
-    prompt: str
-    ref: str | None
+    folder: str | None  # The client's working folder.
+    prompt: str  # Only what the person typed.
+    ref: str | None  # The client's id for the prompt or the turn.
     continued: bool  # A Stop hook has sent the agent back already in this turn.
 
 
 class Reply:
-    """It is filled in as the work goes on, so that whatever was done by the deadline can be given."""
+    """The hook's answer. It is filled in as the work goes on, so that what is done by the deadline can be given."""
 
     def __init__(self) -> None:
         self.event = ""
@@ -49,23 +49,27 @@ class Reply:
         self.late = False  # The archive needs more time than a hook has, and a thread is still at work on it.
 
     def output(self) -> str:
+        """What to print for the client: plain text at the start of a session, otherwise JSON, or nothing."""
         if self.event == "SessionStart" and not self.warning:
             return self.text
-        found: dict[str, object] = {"systemMessage": self.warning} if self.warning else {}
+        fields: dict[str, object] = {"systemMessage": self.warning} if self.warning else {}
         if self.text and self.event == "Stop":
-            found |= {"decision": "block", "reason": self.text}
+            fields |= {"decision": "block", "reason": self.text}
         elif self.text:
-            found["hookSpecificOutput"] = {"hookEventName": self.event, "additionalContext": self.text}
-        return json.dumps(found) if found else ""
+            fields["hookSpecificOutput"] = {"hookEventName": self.event, "additionalContext": self.text}
+        return json.dumps(fields) if fields else ""
 
 
 def described(error: BaseException) -> str:
-    """An unforeseen error is named but not quoted: its message could hold the prompt."""
+    """An error as one line for the person. An unforeseen one is only named: its message could hold the prompt."""
     return f"{error} [{error.code}]" if isinstance(error, PuError) else f"The hook failed with {type(error).__name__}."
 
 
 def within(seconds: float, job: Callable[[], object], reply: Reply) -> bool:
-    """Run `job`, and say whether it ended in time. If not, it goes on until the process ends."""
+    """Run `job` in a thread, and say whether it ended in time. If not, it goes on until the process ends.
+
+    An error in the job becomes a remark in `reply`.
+    """
 
     def guarded() -> None:
         try:
@@ -76,47 +80,56 @@ def within(seconds: float, job: Callable[[], object], reply: Reply) -> bool:
     thread = threading.Thread(target=guarded, daemon=True)
     thread.start()
     thread.join(seconds)
-    if thread.is_alive():  # Or each system call of what is left to do would wait 5 ms for the busy thread.
-        sys.setswitchinterval(0.0001)
+    if thread.is_alive():
+        # By default this thread would wait 5 ms for the busy one after each system call that it has left to make.
+        sys.setswitchinterval(_SHORT_SWITCH_SECONDS)
     return not thread.is_alive()
 
 
-def _whole(value: object) -> str | None:
-    """A string of the event, with U+FFFD for half a surrogate pair, as a client makes by cutting an emoji."""
+def _valid_text(value: object) -> str | None:
+    """A field of the event if it is a string, else None.
+
+    Half of a surrogate pair, which a client leaves when it cuts an emoji in two, becomes U+FFFD.
+    """
     if not isinstance(value, str):
         return None
     return value if value.isascii() else value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _label(value: object) -> str | None:
-    text = _whole(str(value) if type(value) is int else value)
-    return text and (text.strip()[: limits.LABEL_BYTES // 4] or None)
+    """An id from the event, as a string that is short enough to store."""
+    text = _valid_text(str(value) if type(value) is int else value)
+    if not text:
+        return text
+    return text.strip()[:_MAX_LABEL_CHARACTERS] or None
 
 
-def _typed(event: dict[str, Any]) -> str:
-    """The person's own part of the prompt. One to which the client added nothing stays byte for byte."""
-    prompt = _whole(event.get("prompt")) or ""
-    typed = (typed_in_codex if "turn_id" in event else typed_in_claude_code)(prompt).strip()
-    return without_recalled(prompt if typed == prompt.strip() else typed)
+def _typed_prompt(fields: dict[str, Any]) -> str:
+    """The person's own part of the prompt. A prompt to which the client added nothing stays byte for byte."""
+    prompt = _valid_text(fields.get("prompt")) or ""
+    is_codex = "turn_id" in fields
+    typed = typed_in_codex(prompt) if is_codex else typed_in_claude_code(prompt)
+    nothing_added = typed.strip() == prompt.strip()
+    return without_recalled(prompt if nothing_added else typed.strip())
 
 
 def parse(data: bytes) -> Event:
     if len(data) > EVENT_BYTES:
         raise limits.over_limit("a hook's event", EVENT_BYTES, "Keep a large text with `pu capture --attach`.")
-    found: Any = None
+    fields: object = None
     with suppress(ValueError, RecursionError):
-        found = json.loads(data.decode(json.detect_encoding(data), "replace"), strict=False)
-    if not isinstance(found, dict) or not isinstance(found.get("hook_event_name"), str):
+        fields = json.loads(data.decode(json.detect_encoding(data), "replace"), strict=False)
+    if not isinstance(fields, dict) or not isinstance(fields.get("hook_event_name"), str):
         hint = "A client runs this command; `pu setup claude-code` registers it."
         raise PuError("bad-event", "The input is not a JSON object with a hook_event_name.", hint)
-    folder = found.get("cwd")
+    folder = fields.get("cwd")
     return Event(
-        found["hook_event_name"],
-        _label(found.get("session_id")),
-        folder if isinstance(folder, str) else None,
-        _typed(found),
-        _label(found.get("prompt_id") or found.get("turn_id")),
-        bool(found.get("stop_hook_active")),
+        name=fields["hook_event_name"],
+        session=_label(fields.get("session_id")),
+        folder=folder if isinstance(folder, str) else None,
+        prompt=_typed_prompt(fields),
+        ref=_label(fields.get("prompt_id") or fields.get("turn_id")),
+        continued=bool(fields.get("stop_hook_active")),
     )
 
 
@@ -137,28 +150,33 @@ def _on_start(archive: Archive, event: Event, seconds: float, reply: Reply) -> N
 
 
 def _on_prompt(archive: Archive, event: Event, seconds: float, reply: Reply) -> None:
-    prompt = archive.consider(event.prompt, session=event.session, ref=event.ref)
-    found: list[Reminders] = []
-    heard: list[Heard] = []
+    """Recall what is related to the prompt, and capture the prompt if the gate lets it through."""
+    to_capture = archive.consider(event.prompt, session=event.session, ref=event.ref)
+    related: Reminders | None = None
+    captured: Heard | None = None
 
     def job() -> None:
-        try:  # Before the capture, which would otherwise be the best match for itself.
+        nonlocal related, captured
+        try:  # Recall comes before the capture, which would otherwise be the best match for itself.
             if archive.exists():
-                found.append(archive.remind(event.prompt, session=event.session))
-        except Exception as error:  # The words matter more than the reminders.
+                related = archive.remind(event.prompt, session=event.session)
+        except Exception as error:  # A failure to recall must not lose the prompt.
             reply.remarks.append(described(error))
-        if prompt:
-            heard.append(archive.hear(prompt))
+        if to_capture:
+            captured = archive.hear(to_capture)
 
     reply.late = not within(seconds, job, reply)
+    spooled = None
     try:
-        if prompt and not heard:
-            heard.append(archive.hear(prompt, later=True))
+        if to_capture and not captured:  # The job failed or is late, so the prompt goes to the spool.
+            spooled = archive.hear(to_capture, later=True)
     finally:
-        reply.text = context.for_prompt(heard[0] if heard else None, found[0] if found else None)
+        reply.text = context.for_prompt(captured or spooled, related)
 
 
 def _on_stop(archive: Archive, event: Event, seconds: float, reply: Reply) -> None:
+    """In strict mode, send the agent back once if its session has open captures."""
+
     def job() -> None:
         # A footprint is too slight to be brought up again after its own turn.
         still_open = [
@@ -176,25 +194,29 @@ def _on_stop(archive: Archive, event: Event, seconds: float, reply: Reply) -> No
 _HANDLERS = {"SessionStart": _on_start, "UserPromptSubmit": _on_prompt, "Stop": _on_stop}
 
 
-def _is_too_long_to_wait_for(event: Event, seconds: float) -> bool:
-    """Masking cannot be cut short, nor a prompt spooled unmasked. One over the limit is refused before masking."""
-    slow = event.name == "UserPromptSubmit" and len(event.prompt) > max(seconds, SECONDS) * _MASKED_A_SECOND
-    return slow and len(event.prompt.encode()) <= limits.TEXT_BYTES
+def _is_too_long_to_mask_in_time(event: Event, seconds: float) -> bool:
+    """Masking cannot be interrupted at the deadline, and a prompt may not be spooled before it is masked."""
+    maskable = max(seconds, SECONDS) * _MASKED_CHARACTERS_PER_SECOND
+    if event.name != "UserPromptSubmit" or len(event.prompt) <= maskable:
+        return False
+    # A prompt over the size limit takes no time: it is refused before masking.
+    return len(event.prompt.encode()) <= limits.TEXT_BYTES
 
 
 def respond(data: bytes, locate: Callable[[], str], seconds: float, reply: Reply) -> None:
-    """Fill in the reply to an event. This raises nothing."""
+    """Fill in the reply to the event in `data`. `locate` gives the archive's folder. This raises nothing."""
     try:
         event = parse(data)
         reply.event = event.name
         # Settings that cannot be read might exclude this folder, so their error ends the work too.
-        if event.name in _HANDLERS and not _is_excluded(event):
-            if _is_too_long_to_wait_for(event, seconds):
-                _start_in_background(locate(), event=data)
-                reply.remarks.append("The prompt is very long. It is being gated, masked and kept in the background.")
-                return
-            archive = Archive(locate(), notify=reply.remarks.append, timeout=_LOCK_SECONDS)
-            _HANDLERS[event.name](archive.for_agent(), event, seconds, reply)
+        if event.name not in _HANDLERS or _is_excluded(event):
+            return
+        if _is_too_long_to_mask_in_time(event, seconds):
+            _start_in_background(locate(), event=data)
+            reply.remarks.append("The prompt is very long. It is being gated, masked and kept in the background.")
+            return
+        archive = Archive(locate(), notify=reply.remarks.append, timeout=_LOCK_SECONDS)
+        _HANDLERS[event.name](archive.for_agent(), event, seconds, reply)
     except Exception as error:
         reply.remarks.append(described(error))
         if reply.event == "UserPromptSubmit":
@@ -202,12 +224,12 @@ def respond(data: bytes, locate: Callable[[], str], seconds: float, reply: Reply
 
 
 def catch_up_in_background(root: str) -> None:
-    """Start a process that outlives the hook, to finish the index and take the spool. No hook would have the time."""
+    """Start a process that outlives the hook, to update the index and move spooled prompts into the ledger."""
     _start_in_background(root, "--catch-up")
 
 
 def _start_in_background(root: str, *arguments: str, event: bytes = b"") -> None:
-    """Another hook, for which nobody waits. It gets `event` through a pipe, so no secret touches the disk."""
+    """Start another `pu hook` and do not wait. It gets `event` through a pipe, so no secret touches the disk."""
     import subprocess
 
     from pu.agent.setup import command_line

@@ -7,7 +7,10 @@ from pu.agent.mcp.tool_list import Schema
 from pu.model import limits
 from pu.model.errors import UsageError, quoted
 
-MOST_ITEMS = 200
+MAX_ITEMS = 200
+_INTEGER_LIMIT = 1 << 31
+_COMPARED_CHARACTERS = 40  # Of an unknown argument's name, when looking for the one that was meant.
+# For each type of JSON Schema: the Python types that it allows, and its name in an error.
 _TYPES: dict[str, tuple[tuple[type, ...], str]] = {
     "string": ((str,), "a string"),
     "boolean": ((bool,), "true or false"),
@@ -18,42 +21,60 @@ _TYPES: dict[str, tuple[tuple[type, ...], str]] = {
 }
 
 
-def conformed(value: Any, schema: Schema, path: str = "") -> Any:
-    """`value` as the schema describes it. A null is an argument left out, and a bare 2019 may stand for "2019"."""
+def check_value(value: Any, schema: Schema, path: str = "") -> Any:
+    """Return `value` as the schema describes it, or raise UsageError. `path` names it, as in `claims[0].quote`."""
     kind = schema["type"]
-    if kind == "string" and type(value) is int:
-        value = str(value)
-    elif kind == "integer" and type(value) is float and value.is_integer():
-        value = int(value)
-    types, wanted = _TYPES[kind]
-    if type(value) not in types:
-        found = next((name for types, name in _TYPES.values() if type(value) in types), "null")
-        raise UsageError("usage", f"{path} is {found}.", f"Give {wanted}.")
+    value = _coerce(value, kind)
+    allowed_types, wanted = _TYPES[kind]
+    if type(value) not in allowed_types:
+        raise UsageError("usage", f"{path} is {_type_name(value)}.", f"Give {wanted}.", argument=path)
     if kind == "object":
-        return _object(value, schema, path)
+        return _check_object(value, schema, path)
     if kind == "array":
-        if len(value) > MOST_ITEMS:
-            raise UsageError("over-limit", f"{path} has {len(value)} items.", f"Give at most {MOST_ITEMS} in a call.")
-        return [conformed(item, schema["items"], f"{path}[{place}]") for place, item in enumerate(value)]
-    if kind == "integer" and not 0 <= value < 1 << 31:
-        raise UsageError("bad-number", f"{path} is out of range.", "Give 0 or a modest positive number.")
+        return _check_array(value, schema, path)
+    if kind == "integer" and not 0 <= value < _INTEGER_LIMIT:
+        raise UsageError("bad-number", f"{path} is out of range.", "Give 0 or a modest positive number.", argument=path)
     if kind == "string":
         limits.encodable(value, path)
     if "enum" in schema and value not in schema["enum"]:
-        raise UsageError("usage", f"{path} cannot be {quoted(value)}.", f"Use one of {', '.join(schema['enum'])}.")
+        hint = f"Use one of {', '.join(schema['enum'])}."
+        raise UsageError("usage", f"{path} cannot be {quoted(value)}.", hint, argument=path, value=value)
     return value
 
 
-def _object(value: dict[str, Any], schema: Schema, path: str) -> dict[str, Any]:
-    properties, inside = schema["properties"], path + "." * bool(path)
+def _coerce(value: object, kind: str) -> object:
+    """Forgive two slips that models often make: 2019 for "2019", and 3.0 for 3."""
+    if kind == "string" and type(value) is int:
+        return str(value)
+    if kind == "integer" and type(value) is float and value.is_integer():
+        return int(value)
+    return value
+
+
+def _type_name(value: object) -> str:
+    return next((name for types, name in _TYPES.values() if type(value) in types), "null")
+
+
+def _check_array(items: list[Any], schema: Schema, path: str) -> list[Any]:
+    if len(items) > MAX_ITEMS:
+        hint = f"Give at most {MAX_ITEMS} in a call."
+        raise UsageError("over-limit", f"{path} has {len(items)} items.", hint, argument=path, limit=MAX_ITEMS)
+    return [check_value(item, schema["items"], f"{path}[{index}]") for index, item in enumerate(items)]
+
+
+def _check_object(value: dict[str, Any], schema: Schema, path: str) -> dict[str, Any]:
+    """A property that is null counts as left out."""
+    properties = schema["properties"]
+    prefix = f"{path}." if path else ""
     given = {name: item for name, item in value.items() if item is not None}
     for name in given:
         if name not in properties:
-            close = get_close_matches(name[:40], properties, 1)
-            hint = f"Did you mean {close[0]}?" if close else f"It takes {', '.join(properties)}."
-            raise UsageError("usage", f"{path or 'This tool'} takes no {quoted(name)}.", hint)
+            similar = get_close_matches(name[:_COMPARED_CHARACTERS], properties, n=1)
+            hint = f"Did you mean {similar[0]}?" if similar else f"It takes {', '.join(properties)}."
+            raise UsageError("usage", f"{path or 'This tool'} takes no {quoted(name)}.", hint, argument=prefix + name)
     for name in schema.get("required", ()):
         if name not in given:
-            meaning = properties[name].get("description")
-            raise UsageError("usage", f"{inside}{name} is missing.", f"Add it. {meaning}." if meaning else "Add it.")
-    return {name: conformed(item, properties[name], inside + name) for name, item in given.items()}
+            description = properties[name].get("description")
+            hint = f"Add it. {description}." if description else "Add it."
+            raise UsageError("usage", f"{prefix}{name} is missing.", hint, argument=prefix + name)
+    return {name: check_value(item, properties[name], prefix + name) for name, item in given.items()}

@@ -1,14 +1,15 @@
-"""Putting changes to the person in the client's own form, and acting on what they answer."""
+"""MCP elicitation: asking the person about proposed changes in the client's own form, and recording the answers."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pu.agent.mcp import format_record
-from pu.agent.mcp.error_text import explained
+from pu.agent.mcp.error_text import format_error
 from pu.agent.mcp.layout import clip
 from pu.agent.quoting import quote
 from pu.model.errors import PuError
+from pu.model.messages import worded
 from pu.model.time import SECOND
 from pu.store import clock
 
@@ -17,16 +18,27 @@ if TYPE_CHECKING:
     from pu.facts.claims.proposals import Proposal
     from pu.facts.remember import Remembered
 
-LIFE = 3600 * SECOND
-BY = "client dialog"
-_MOST = 10  # In one form. Any others wait.
+_LIFETIME = 3600 * SECOND  # A later answer decides nothing.
+_DECIDED_BY = "client dialog"
+_MAX_CHANGES = 10  # In one form. Any others go on waiting as proposals.
+_TITLE_WIDTH = 120
+_QUOTE_WIDTH = 300
 
 
 class Dialog(NamedTuple):
+    """A form with one checkbox for each proposed change."""
+
     form: dict[str, Any]  # The params of elicitation/create.
-    boxes: dict[str, str]  # The proposal that each of its boxes stands for.
-    remembered: Remembered
+    checkboxes: dict[str, str]  # The id of the proposal that each stands for, by its name in the form.
+    remembered: Remembered  # The result of the call that proposed the changes.
     expires: int
+
+
+class Resolution(NamedTuple):
+    """What became of a proposal that was in a form."""
+
+    status: str
+    remarks: list[str]
 
 
 def _question(proposal: Proposal) -> str:
@@ -37,57 +49,70 @@ def _question(proposal: Proposal) -> str:
     return f"{'Correct' if claim.corrects else 'Change'} {subject} from {old} to {new}{dates}?"
 
 
-def _grounds(proposal: Proposal) -> str:
+def _explanation(proposal: Proposal) -> str:
+    """What the person should know before answering: what a correction means, and which words the change rests on."""
     claim = proposal.claim
-    text = "The old one would count as never true. " * bool(claim.corrects)
-    text += "This is the agent's inference. " * (claim.source_layer == "AGENT_INFERENCE")
-    for source in claim.quotes[-1:]:
+    sentences = []
+    if claim.corrects:
+        sentences.append("The old one would count as never true.")
+    if claim.source_layer == "AGENT_INFERENCE":
+        sentences.append("This is the agent's inference.")
+    if claim.quotes:
+        source = claim.quotes[-1]
         whose = "your words" if source.role == "user" else "words that are not yours"
-        text += f"It rests on {whose}{', as the agent relayed them' * source.relayed}: "
-        text += quote(clip(source.text or "", 300))
-    return text.strip()
+        if source.relayed:
+            whose += ", as the agent relayed them"
+        sentences.append(f"It rests on {whose}: {quote(clip(source.text or '', _QUOTE_WIDTH))}")
+    return " ".join(sentences)
 
 
-def about(remembered: Remembered) -> Dialog | None:
-    """The form for the changes that a call proposed. What waits only because it is unsure interrupts nobody."""
-    changes = [proposal for proposal in remembered.proposals if proposal.displaced and not proposal.stale][:_MOST]
+def build_dialog(remembered: Remembered) -> Dialog | None:
+    """The form for a call's proposals that would replace something known. Others are not worth an interruption."""
+    changes = [proposal for proposal in remembered.proposals if proposal.displaced and not proposal.stale]
+    changes = changes[:_MAX_CHANGES]
     if not changes:
         return None
-    boxes = {"ok" + f"_{number}" * (number > 1): change for number, change in enumerate(changes, 1)}
-    properties = {
-        box: {"type": "boolean", "title": clip(_question(change), 120), "default": True}
-        for box, change in boxes.items()
-    }
+    checkboxes = {}
+    properties = {}
+    for number, change in enumerate(changes, 1):
+        name = "ok" if number == 1 else f"ok_{number}"
+        checkboxes[name] = change.id
+        properties[name] = {"type": "boolean", "title": clip(_question(change), _TITLE_WIDTH), "default": True}
     form = {
-        "message": "\n\n".join(f"{_question(change)}\n{_grounds(change)}" for change in changes),
-        "requestedSchema": {"type": "object", "properties": properties, "required": list(boxes)},
+        "message": "\n\n".join(f"{_question(change)}\n{_explanation(change)}" for change in changes),
+        "requestedSchema": {"type": "object", "properties": properties, "required": list(checkboxes)},
     }
-    return Dialog(form, {box: change.id for box, change in boxes.items()}, remembered, clock.now() + LIFE)
+    return Dialog(form, checkboxes, remembered, expires=clock.now() + _LIFETIME)
 
 
 def _answers(dialog: Dialog, response: object) -> dict[str, bool]:
-    """Only a plain yes or no counts. A client with nobody in front of it answers `cancel`."""
+    """Each plain yes or no, by proposal id. `cancel` is neither: a client with nobody in front of it sends that."""
     if not isinstance(response, dict) or clock.now() > dialog.expires:
         return {}
     if response.get("action") == "decline":
-        return dict.fromkeys(dialog.boxes.values(), False)
+        return dict.fromkeys(dialog.checkboxes.values(), False)
     content = response.get("content")
     if response.get("action") != "accept" or not isinstance(content, dict):
         return {}
-    return {id: content[box] for box, id in dialog.boxes.items() if isinstance(content.get(box), bool)}
+    return {id: content[name] for name, id in dialog.checkboxes.items() if isinstance(content.get(name), bool)}
 
 
-def settle(archive: Archive, dialog: Dialog, response: object) -> dict[str, list[str]]:
-    """Record the person's answers. For each proposal in the form: its status now, then remarks."""
-    answers, decided = _answers(dialog, response), {}
-    for id in dialog.boxes.values():
-        remarks = ["The person has not answered."]
-        try:
-            if id in answers:
-                done = archive.confirm(id, by=BY) if answers[id] else archive.reject(id, by=BY)
-                remarks = ["The person accepted it." if answers[id] else "The person said no.", *done.remarks]
-        except PuError as error:
-            remarks = [f"The person's answer was not recorded. {explained(error)}"]
-        # It may have been decided elsewhere while the form was open.
-        decided[id] = [getattr(archive.show(id), "status", "PROPOSED"), *remarks]
-    return decided
+def _record_answer(archive: Archive, id: str, accepted: bool) -> list[str]:
+    """Confirm or reject one proposal, and return remarks for the agent."""
+    try:
+        decided = archive.confirm(id, by=_DECIDED_BY) if accepted else archive.reject(id, by=_DECIDED_BY)
+    except PuError as error:
+        return [f"The person's answer was not recorded. {format_error(error)}"]
+    answer = "The person accepted it." if accepted else "The person said no."
+    return [answer, *(worded(remark, "agent") for remark in decided.remarks)]
+
+
+def record_answers(archive: Archive, dialog: Dialog, response: object) -> dict[str, Resolution]:
+    """Record the person's answers, and say what became of each proposal in the form, by its id."""
+    answers = _answers(dialog, response)
+    resolutions = {}
+    for id in dialog.checkboxes.values():
+        remarks = _record_answer(archive, id, answers[id]) if id in answers else ["The person has not answered."]
+        # The status is read afresh, since the proposal may have been decided elsewhere while the form was open.
+        resolutions[id] = Resolution(getattr(archive.show(id), "status", "PROPOSED"), remarks)
+    return resolutions

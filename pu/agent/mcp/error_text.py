@@ -1,10 +1,17 @@
-"""The library's errors and remarks in a model's terms: tools and arguments, where the library names commands."""
+"""The library's errors as a model reads them: in terms of tools and arguments, not commands and flags."""
 
-import re
+from __future__ import annotations
 
-from pu.model.errors import PuError
+from typing import TYPE_CHECKING
 
-_HINTS = {
+from pu.model.messages import worded
+
+if TYPE_CHECKING:
+    from pu.model.error_codes import ErrorCode
+    from pu.model.errors import PuError
+
+# What a model should do next, by error code. For these codes it takes the place of the error's own hint.
+_NEXT_STEPS: dict[ErrorCode, str] = {
     "not-found": "Use an [id] from a reply. personal_remember also takes the message as text instead of a capture.",
     "ambiguous-entity": "Give one of those ids in place of the name.",
     "quote-not-in-source": (
@@ -20,23 +27,10 @@ _HINTS = {
     "already-decided": "The first decision stands.",
     "expired": "Remember it again if it still holds.",
 }
-_PHRASES = {
-    " --yes overrules that.": " Only the person can overrule that.",
-    " To change the spelling, add --yes.": "",
-    "--unset --since DATE": "unset, with since",
-    "`pu entity list` shows": "personal_survey shows",
-    "`pu followup list`": "personal_open",
-    "If they are one: ": "If they are one, use the known name from now on; the person can run ",
-    "Run `pu validate`": "Ask the person to run `pu validate`",
-}
-_FLAG = re.compile(r"(?<![\w-])--(since|until|on|as-of|unset|corrects|due|quote|source|layer)\b")
 
 
-def reworded(text: str) -> str:
-    for phrase, ours in _PHRASES.items():
-        text = text.replace(phrase, ours)
-    return _FLAG.sub(lambda flag: f"`{flag[1].replace('-', '_')}`", text)
-
-
-def explained(error: PuError) -> str:
-    return f"Error [{error.code}]: {reworded(error.cause)} {_HINTS.get(error.code) or reworded(error.hint)}".rstrip()
+def format_error(error: PuError) -> str:
+    """One line with the error's code, its cause and the next step."""
+    if error.code in _NEXT_STEPS:
+        return f"Error [{error.code}]: {worded(error.cause, 'agent')} {_NEXT_STEPS[error.code]}"
+    return f"Error [{error.code}]: {error.worded('agent')}"

@@ -1,4 +1,7 @@
-"""Each result of the library as the sections of a reply. No section mixes layers."""
+"""Turning each result of the library into the sections of a reply.
+
+No section mixes layers, so that a hypothesis or an evaluation never stands among facts.
+"""
 
 from __future__ import annotations
 
@@ -6,16 +9,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from pu.agent.mcp import format_record
-from pu.agent.mcp.error_text import reworded
-from pu.agent.mcp.format_record import aside, day
-from pu.agent.mcp.layout import Data, Item, Line, Ref, Section, left_out, listed, name
+from pu.agent.mcp.format_record import day, in_parentheses
+from pu.agent.mcp.layout import Item, Line, RecordId, Section, StoredText, join_parts, left_out_note, name_part
+from pu.model.messages import worded
 from pu.model.time import When, local
 from pu.model.vocabulary import LAYERS, ME
 
 if TYPE_CHECKING:
+    from pu.agent.mcp.elicitation import Resolution
     from pu.facts.claims.proposals import Proposal
     from pu.facts.claims.result import Claim
     from pu.facts.claims.write import Written
+    from pu.facts.entities.links import Link
     from pu.facts.entities.pages import EntityPage
     from pu.facts.followups import Followup
     from pu.facts.remember import Remembered
@@ -26,211 +31,252 @@ if TYPE_CHECKING:
     from pu.recall.survey import Survey
     from pu.recall.trace import Trace
 
-_GUESSES = "Hypotheses (guesses, not facts)"
-_STATEMENTS = {
+_HYPOTHESES_HEADING = "Hypotheses (guesses, not facts)"
+_LAYER_HEADINGS = {
     "fact": "Statements and events",
     "evaluation": "Evaluations (opinions)",
     "explanation": "Explanations",
-    "hypothesis": _GUESSES,
+    "hypothesis": _HYPOTHESES_HEADING,
     "unconfirmed": "Unconfirmed",
 }
-_WAITING = "Proposed, not yet true"
-_CAPTURED = {
+_PROPOSALS_HEADING = "Proposed, not yet true"
+_CAPTURE_OUTCOMES = {
     "new": "Kept as ",
     "given": "Read from ",
     "reused": "These words were captured already, as ",
     "repeat": "Done before under this key, so nothing new was written: ",
 }
+_KNOWN_LABELS = {"evidence": " (known; the quote was added)", "known": " (known)"}  # By the outcome of a write.
+_REPLACEMENT_VERBS = {"PROPOSED": "would replace ", "REJECTED": "does not replace "}
+_MAX_ALIASES = 20
+_MAX_LATEST_CAPTURES = 5
+_LATEST_CAPTURE_WIDTH = 200
+_MAX_ATTACHMENTS = 10
+_MAX_HELD_CLAIMS = 2
 
 
-def say(*parts: str) -> Section:
+def sentence(*parts: str) -> Section:
+    """A section of one line, with no heading."""
     return "", [[parts]]
 
 
-def _facts(heading: str, facts: Iterable[Fact], *, quoted: bool = True) -> Section:
-    return heading, [format_record.fact(fact, quoted=quoted) for fact in facts]
+def _facts(heading: str, facts: Iterable[Fact], *, with_quote: bool = True) -> Section:
+    return heading, [format_record.fact(fact, with_quote=with_quote) for fact in facts]
 
 
-def _names(heading: str, lines: Sequence[str | Line]) -> Section:
-    return heading, [[listed(lines)]] if lines else []
+def _one_line_list(heading: str, lines: Sequence[str | Line]) -> Section:
+    return heading, [[join_parts(lines)]] if lines else []
 
 
 def _by_layer(heading: str, items: Sequence[tuple[str, Item]]) -> list[Section]:
-    return [
-        (heading + f" ({layer})" * (layer != "fact"), [item for its, item in items if its == layer]) for layer in LAYERS
-    ]
+    """One section for each layer, from pairs of a layer and an item."""
+    sections: list[Section] = []
+    for layer in LAYERS:
+        title = heading if layer == "fact" else f"{heading} ({layer})"
+        sections.append((title, [item for item_layer, item in items if item_layer == layer]))
+    return sections
 
 
-def _claims(heading: str, claims: Iterable[Claim], *, status: bool = False) -> list[Section]:
-    return _by_layer(heading, [(claim.layer, format_record.claim(claim, status=status)) for claim in claims])
+def _claims(heading: str, claims: Iterable[Claim], *, with_status: bool = False) -> list[Section]:
+    return _by_layer(heading, [(claim.layer, format_record.claim(claim, with_status=with_status)) for claim in claims])
 
 
-def _or_else(sections: list[Section], *nothing: str) -> list[Section]:
-    return sections if any(items for _, items in sections) else [say(*nothing)]
+def _unless_empty(sections: list[Section], fallback: str) -> list[Section]:
+    """The sections, or the fallback sentence if none of them has an item."""
+    return sections if any(items for _, items in sections) else [sentence(fallback)]
 
 
 def answer(found: Answer) -> list[Section]:
-    sections = [say("Reading ", Data(wrong), " as ", Data(right), ".") for wrong, right in found.respelt.items()]
+    sections = [
+        sentence("Reading ", StoredText(wrong), " as ", StoredText(right), ".")
+        for wrong, right in found.respelt.items()
+    ]
     sections += [_facts("Facts", found.facts), ("What was said", [format_record.hit(hit) for hit in found.hits])]
     if found.leads:
-        leads = listed(map(Data, (*found.leads.entities, *found.leads.periods)))
-        advice = ["Try other words", *([", or personal_trace from ", *leads] if leads else []), "."]
-        sections.append(say("No words matched, which does not mean that it never happened. ", *advice))
+        leads = join_parts(map(StoredText, (*found.leads.entities, *found.leads.periods)))
+        advice = ["Try other words, or personal_trace from ", *leads, "."] if leads else ["Try other words."]
+        sections.append(sentence("No words matched, which does not mean that it never happened. ", *advice))
     sections.append(
         ("Associations (candidates, not answers)", list(map(format_record.association, found.associations)))
     )
-    return sections + left_out(found.left_out)
+    return sections + left_out_note(found.left_out)
 
 
 def survey(found: Survey) -> list[Section]:
     span = f", said from {day(found.first)} to {day(found.last)}" if found.first else ""
     loops: list[Item] = [
-        [[Ref(loop.id), f" {loop.type}: ", Data(loop.text), *aside(f"due {day(loop.due)}" * bool(loop.due))]]
+        [
+            [
+                RecordId(loop.id),
+                f" {loop.type}: ",
+                StoredText(loop.text),
+                *in_parentheses(f"due {day(loop.due)}" if loop.due else ""),
+            ]
+        ]
         for loop in found.loops
     ]
     return [
-        say(f"Captures: {found.captures:,}{span}."),
-        _names("Main entities", [[name(entity.name), *aside(entity.type or "")] for entity in found.entities]),
-        _facts("Now", found.state, quoted=False),
-        _facts("Timeline", found.timeline, quoted=False),
+        sentence(f"Captures: {found.captures:,}{span}."),
+        _one_line_list(
+            "Main entities", [[name_part(entity.name), *in_parentheses(entity.type or "")] for entity in found.entities]
+        ),
+        _facts("Now", found.state, with_quote=False),
+        _facts("Timeline", found.timeline, with_quote=False),
         ("Open loops", loops),
-        _facts(_GUESSES, found.hypotheses, quoted=False),
-        _names("Recurring words", list(map(name, found.words))),
+        _facts(_HYPOTHESES_HEADING, found.hypotheses, with_quote=False),
+        _one_line_list("Recurring words", list(map(name_part, found.words))),
         ("A sample of what was said", list(map(format_record.hit, found.samples))),
-        *left_out(found.left_out),
+        *left_out_note(found.left_out),
     ]
 
 
 def gathered(found: Gathered) -> list[Section]:
-    patterns: list[Item] = [
-        [[name(p.line), " · ", name(p.word), f": {p.captures} captures", f", {p.first} to {p.last}" * bool(p.first)]]
-        for p in found.patterns
-    ]
-    said: list[Item] = [
-        [[name(line), " · ", *first], *rest]
-        for line in dict.fromkeys(found.lines)
-        for first, *rest in (format_record.hit(one.hit) for one in found.found if one.line == line)
-    ]
+    patterns: list[Item] = []
+    for pattern in found.patterns:
+        period = f", {pattern.first} to {pattern.last}" if pattern.first else ""
+        count = f": {pattern.captures} captures{period}"
+        patterns.append([[name_part(pattern.line), " · ", name_part(pattern.word), count]])
+    said: list[Item] = []
+    for line_of_inquiry in dict.fromkeys(found.lines):
+        for result in found.found:
+            if result.line == line_of_inquiry:
+                first, *rest = format_record.hit(result.hit)
+                said.append([[name_part(line_of_inquiry), " · ", *first], *rest])
     sections = [
         _facts("Facts", found.facts),
         ("Counted patterns (counts of a word, not conclusions)", patterns),
-        _facts(_GUESSES, found.hypotheses),
+        _facts(_HYPOTHESES_HEADING, found.hypotheses),
         ("What was said, by line", said),
-        *left_out(found.left_out),
+        *left_out_note(found.left_out),
     ]
-    return _or_else(sections, "No words matched along these lines. Give lines of your own.")
+    return _unless_empty(sections, "No words matched along these lines. Give lines of your own.")
 
 
 def traced(found: Trace) -> list[Section]:
     windows = {"Before": found.before, "Window": found.window, "After": found.after}
     sections = [
-        _names("Linked", [[name(entity.name), *aside(Data(entity.how))] for entity in found.entities]),
-        _facts("Events", found.events, quoted=False),
+        _one_line_list(
+            "Linked", [[name_part(entity.name), *in_parentheses(StoredText(entity.how))] for entity in found.entities]
+        ),
+        _facts("Events", found.events, with_quote=False),
         *((heading, list(map(format_record.hit, hits))) for heading, hits in windows.items()),
-        *([say("To browse on, trace an id above.")] if found.before or found.after else []),
-        *left_out(found.left_out),
+        *([sentence("To browse on, trace an id above.")] if found.before or found.after else []),
+        *left_out_note(found.left_out),
     ]
-    return _or_else(sections, "Nothing leads on from that. Try a name, a date or other words.")
+    return _unless_empty(sections, "Nothing leads on from that. Try a name, a date or other words.")
+
+
+def _link(entity_name: str, link: Link) -> Item:
+    first, second = (entity_name, link.entity) if link.outward else (link.entity, entity_name)
+    label = StoredText(link.label) if link.label else "—"
+    return [join_parts([name_part(first), label, name_part(second)], " ")]
+
+
+def _most_salient_first(claims: list[Claim]) -> list[Item]:
+    ranked = sorted(claims, key=lambda claim: (claim.salience, claim.recorded), reverse=True)
+    return [format_record.claim(claim) for claim in ranked]
 
 
 def entity(page: EntityPage, history: Sequence[Claim]) -> list[Section]:
-    picture = page.entity
-    statements = [claim for claims in picture.statements.values() for claim in claims]
-    held = [*picture.fields.values(), *statements]
-    beside = {flag.id for claim in held for flag in claim.flags}
-    shown = {claim.id for claim in (*held, *picture.upcoming, *picture.notes, *picture.flags, *picture.proposals)}
-    aliases = ["also ", *listed(map(name, picture.aliases[:20]))] if picture.aliases else ""
-    links: list[Item] = []
-    for link in picture.links:
-        first, second = (picture.name, link.entity) if link.outward else (link.entity, picture.name)
-        links.append([listed([name(first), Data(link.label) if link.label else "—", name(second)], " ")])
-
-    def weightiest(claims: list[Claim]) -> list[Item]:
-        ranked = sorted(claims, key=lambda claim: (claim.salience, claim.recorded), reverse=True)
-        return [format_record.claim(claim) for claim in ranked]
-
+    """No claim is shown twice: a doubt stands under the claim it is about, and History has only the rest."""
+    state = page.entity
+    statements = [claim for claims in state.statements.values() for claim in claims]
+    current = [*state.fields.values(), *statements]
+    flags_under_claims = {flag.id for claim in current for flag in claim.flags}
+    shown = {claim.id for claim in (*current, *state.upcoming, *state.notes, *state.flags, *state.proposals)}
+    id_prefix = [] if state.id == ME else [RecordId(state.id), " "]
+    aliases = ["also ", *join_parts(map(name_part, state.aliases[:_MAX_ALIASES]))] if state.aliases else ""
+    latest = [format_record.capture(capture, _LATEST_CAPTURE_WIDTH) for capture in page.captures[:_MAX_LATEST_CAPTURES]]
     return [
-        say(
-            *([] if picture.id == ME else [Ref(picture.id), " "]),
-            name(picture.name),
-            *aside(picture.type or "", aliases),
-        ),
-        ("Fields", [format_record.claim(claim) for claim in picture.fields.values()]),
-        *((_STATEMENTS[layer], weightiest(claims)) for layer, claims in picture.statements.items()),
-        *_claims("Still to come", picture.upcoming),
-        *_claims("Notes", picture.notes),
-        *_claims("Open doubts", (flag for flag in picture.flags if flag.id not in beside)),
-        *_claims(_WAITING, picture.proposals),
-        *_claims("History", (claim for claim in reversed(history) if claim.id not in shown), status=True),
-        ("Links", links),
-        ("Follow-ups", list(map(format_record.followup, picture.followups))),
-        ("Latest captures (some may be out of date)", [format_record.capture(one, 200) for one in page.captures[:5]]),
+        sentence(*id_prefix, name_part(state.name), *in_parentheses(state.type or "", aliases)),
+        ("Fields", [format_record.claim(claim) for claim in state.fields.values()]),
+        *((_LAYER_HEADINGS[layer], _most_salient_first(claims)) for layer, claims in state.statements.items()),
+        *_claims("Still to come", state.upcoming),
+        *_claims("Notes", state.notes),
+        *_claims("Open doubts", (flag for flag in state.flags if flag.id not in flags_under_claims)),
+        *_claims(_PROPOSALS_HEADING, state.proposals),
+        *_claims("History", (claim for claim in reversed(history) if claim.id not in shown), with_status=True),
+        ("Links", [_link(state.name, link) for link in state.links]),
+        ("Follow-ups", list(map(format_record.followup, state.followups))),
+        ("Latest captures (some may be out of date)", latest),
     ]
 
 
 def claim(found: Claim) -> list[Section]:
-    decisions: list[Item] = [
-        [[f"{day(When(local(d.recorded)))} {d.action} by ", Data(d.by), *([": ", Data(d.reason)] if d.reason else [])]]
-        for d in found.decisions
-    ]
+    decisions: list[Item] = []
+    for decision in found.decisions:
+        line = [f"{day(When(local(decision.recorded)))} {decision.action} by ", StoredText(decision.by)]
+        if decision.reason:
+            line += [": ", StoredText(decision.reason)]
+        decisions.append([line])
     return [
-        ("", [format_record.claim(found, status=True, quotes=0)]),
-        say(f"Recorded {day(When(local(found.recorded)))}; {found.source_layer}; salience {found.salience}."),
+        ("", [format_record.claim(found, with_status=True, with_quote=False)]),
+        sentence(f"Recorded {day(When(local(found.recorded)))}; {found.source_layer}; salience {found.salience}."),
         ("Quotes", [[format_record.quotation(quote)] for quote in found.quotes]),
         ("Decisions", decisions),
-        ("Notes", [[[Ref(note.id), " ", Data(note.text)]] for note in found.notes]),
+        ("Notes", [[[RecordId(note.id), " ", StoredText(note.text)]] for note in found.notes]),
     ]
 
 
 def passage(found: Capture, attachments: Sequence[Capture], start: int, end: int) -> list[Section]:
     """Characters `start` to `end` of a capture that has words."""
     text = found.text or ""
-    place = f"Characters {start} to {end} of {len(text)}." + f" For more, give offset {end}." * (end < len(text))
-    return [
-        say(*format_record.heading_of(found), ", checked against its hash:"),
-        say(Data(text[start:end])),
-        *([say(place)] if start or end < len(text) else []),
-        _names("Attachments", [Ref(attachment.id) for attachment in attachments[:10]]),
+    sections = [
+        sentence(*format_record.capture_heading(found), ", checked against its hash:"),
+        sentence(StoredText(text[start:end])),
     ]
+    extent = f"Characters {start} to {end} of {len(text)}."
+    if end < len(text):
+        sections.append(sentence(f"{extent} For more, give offset {end}."))
+    elif start:
+        sections.append(sentence(extent))
+    attachment_ids = [RecordId(attachment.id) for attachment in attachments[:_MAX_ATTACHMENTS]]
+    return [*sections, _one_line_list("Attachments", attachment_ids)]
 
 
 def open_items(followups: Sequence[Followup], proposals: Sequence[Proposal], flags: Sequence[Claim]) -> list[Section]:
     sections = [
         ("Follow-ups", list(map(format_record.followup, followups))),
-        *_by_layer(_WAITING, [(one.claim.layer, format_record.proposal(one)) for one in proposals]),
-        *([say("Only the person decides a proposal, with `pu pending` in a terminal.")] if proposals else []),
+        *_by_layer(_PROPOSALS_HEADING, [(one.claim.layer, format_record.proposal(one)) for one in proposals]),
+        *([sentence("Only the person decides a proposal, with `pu pending` in a terminal.")] if proposals else []),
         *_claims("Open doubts", flags),
     ]
-    return _or_else(sections, "Nothing is due, waiting or in doubt.")
+    return _unless_empty(sections, "Nothing is due, waiting or in doubt.")
 
 
-def checked(captures: Sequence[Capture]) -> list[Section]:
+def open_captures(captures: Sequence[Capture]) -> list[Section]:
     if not captures:
-        return [say("Passed: this session has no open capture.")]
+        return [sentence("Passed: this session has no open capture.")]
     advice = "Close each with personal_remember: its capture id, and claims or a reason."
-    return [say(f"Not passed: {len(captures)} open. {advice}"), ("", [format_record.capture(one) for one in captures])]
+    return [
+        sentence(f"Not passed: {len(captures)} open. {advice}"),
+        ("", [format_record.capture(one) for one in captures]),
+    ]
 
 
-def _written(one: Written, waiting: Mapping[str, Proposal], decided: Mapping[str, Sequence[str]]) -> Item:
-    if one.claim is None:
-        return [[Ref(one.id), " Recorded, for the person alone to see."]]
-    first, *rest = format_record.claim(one.claim, quotes=0)
-    state, *remarks = decided.get(one.id) or (one.status, *one.remarks)
-    known = {"evidence": " (known; the quote was added)", "known": " (known)"}.get(one.outcome, "")
-    lines: list[Line] = [[state + known + " ", *first], *rest]
-    if (proposal := waiting.get(one.id)) and proposal.displaced:
-        verb = {"PROPOSED": "would replace ", "REJECTED": "does not replace "}.get(state, "replaces ")
-        lines.append([verb, format_record.value(proposal.old_value)])
-    elif one.outcome == "new":  # So that the agent can see a repeat or a contradiction that pu cannot.
-        lines += [["already held: ", *format_record.claim(other, status=True, quotes=0)[0]] for other in one.held[:2]]
-    return [*lines, *([reworded(remark)] for remark in remarks)]
+def _written_claim(written: Written, proposal: Proposal | None, resolution: Resolution | None) -> Item:
+    """One claim of a personal_remember call: its status, what it replaces, and any remarks."""
+    if written.claim is None:
+        return [[RecordId(written.id), " Recorded, for the person alone to see."]]
+    status = resolution.status if resolution else written.status
+    remarks = resolution.remarks if resolution else written.remarks
+    first, *rest = format_record.claim(written.claim, with_quote=False)
+    lines: list[Line] = [[status, _KNOWN_LABELS.get(written.outcome, ""), " ", *first], *rest]
+    if proposal and proposal.displaced:
+        lines.append([_REPLACEMENT_VERBS.get(status, "replaces "), format_record.value(proposal.old_value)])
+    elif written.outcome == "new":  # Similar claims let the agent see a repeat or a contradiction that pu cannot.
+        for other in written.held[:_MAX_HELD_CLAIMS]:
+            lines.append(["already held: ", *format_record.claim(other, with_status=True, with_quote=False)[0]])
+    return [*lines, *([worded(remark, "agent")] for remark in remarks)]
 
 
-def remembered(found: Remembered, decided: Mapping[str, Sequence[str]]) -> list[Section]:
-    """`decided` has, for each proposal that was put to the person, its status now and any remarks."""
+def remembered(found: Remembered, resolutions: Mapping[str, Resolution]) -> list[Section]:
+    """`resolutions` says what became of each proposal that the person was asked about, by its id."""
     if found.outcome == "skipped":
         return [
-            say("Not kept: it reads as technical or throwaway talk. If it is personal, call again with keep: true.")
+            sentence(
+                "Not kept: it reads as technical or throwaway talk. If it is personal, call again with keep: true."
+            )
         ]
 
     def state(id: str) -> str:
@@ -238,22 +284,29 @@ def remembered(found: Remembered, decided: Mapping[str, Sequence[str]]) -> list[
 
     sections = []
     if found.capture:
-        about = aside(
-            state(found.capture), "secrets masked" * found.masked, "a footprint" * (found.tier == "footprint")
+        details = in_parentheses(
+            state(found.capture),
+            "secrets masked" if found.masked else "",
+            "a footprint" if found.tier == "footprint" else "",
         )
-        sections.append(say(_CAPTURED[found.outcome], Ref(found.capture), *about, "."))
-    sections += [say("Attachment ", Ref(id), *aside(state(id)), ".") for id in found.attachments]
+        sections.append(sentence(_CAPTURE_OUTCOMES[found.outcome], RecordId(found.capture), *details, "."))
+    sections += [sentence("Attachment ", RecordId(id), *in_parentheses(state(id)), ".") for id in found.attachments]
     if found.capture in found.open:
-        sections.append(say("To close the message, call again with its capture id, and claims or a reason."))
+        sections.append(sentence("To close the message, call again with its capture id, and claims or a reason."))
     if set(found.attachments) & set(found.open):
-        sections.append(say("To close an attachment, give attachments: [{capture, and a description or a reason}]."))
-    waiting = {proposal.id: proposal for proposal in found.proposals}
-    if any(decided.get(id, ["PROPOSED"])[0] == "PROPOSED" for id in waiting):
-        sections.append(say("What is PROPOSED is not in effect. Tell the person; `pu pending` lets them decide."))
-    claims = [(one.claim.layer if one.claim else "fact", _written(one, waiting, decided)) for one in found.claims]
+        sections.append(
+            sentence("To close an attachment, give attachments: [{capture, and a description or a reason}].")
+        )
+    proposals = {proposal.id: proposal for proposal in found.proposals}
+    if any(id not in resolutions or resolutions[id].status == "PROPOSED" for id in proposals):
+        sections.append(sentence("What is PROPOSED is not in effect. Tell the person; `pu pending` lets them decide."))
+    claims = []
+    for written in found.claims:
+        layer = written.claim.layer if written.claim else "fact"
+        claims.append((layer, _written_claim(written, proposals.get(written.id), resolutions.get(written.id))))
     return [
         *sections,
         *_by_layer("Claims", claims),
-        ("Follow-ups", [format_record.followup(loop, context=False) for loop in found.followups]),
-        ("", [[[f"Note: {reworded(remark)}"]] for remark in found.remarks]),
+        ("Follow-ups", [format_record.followup(followup, with_context=False) for followup in found.followups]),
+        ("", [[[f"Note: {worded(remark, 'agent')}"]] for remark in found.remarks]),
     ]

@@ -18,95 +18,114 @@ if TYPE_CHECKING:
     from pu.agent.mcp.elicitation import Dialog
     from pu.agent.mcp.tools import Outcome, Tools
 
-Message = dict[str, Any]
-Id = str | int
+JsonObject = dict[str, Any]
+RequestId = str | int
+ToolCall = tuple[str, JsonObject]  # A tool's name and its arguments.
 
+# The revisions of the protocol. They are dates, so they can be compared as strings.
 STATELESS = "2026-07-28"
-HANDSHAKES = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
-FRAME_BYTES = 48 << 20  # The largest text capture still fits when every character is sent as an escape.
+HANDSHAKE_REVISIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")  # Newest first.
+_ALL_REVISIONS = (STATELESS, *HANDSHAKE_REVISIONS)
+_BATCH_REVISION = "2025-03-26"  # The only one that has batches.
+_FIRST_FORM_REVISION = "2025-06-18"  # The first that has elicitation. Its requests have no `mode`.
 
-PARSE_ERROR, INVALID_REQUEST, NO_METHOD, INVALID_PARAMS, INTERNAL_ERROR = -32700, -32600, -32601, -32602, -32603
+FRAME_BYTES = 48 << 20  # The largest text capture still fits when every character is sent as an escape.
+_SKIP_BYTES = 1 << 20  # How much of a larger frame is read and discarded at a time.
+
+PARSE_ERROR = -32700
+INVALID_REQUEST = -32600
+NO_METHOD = -32601
+INVALID_PARAMS = -32602
+INTERNAL_ERROR = -32603
 UNKNOWN_VERSION = -32022
 
 _META = "io.modelcontextprotocol/"
-_SERVER = {"name": "pu", "version": __version__}
-_ABOUT = {"capabilities": {"tools": {}}, "instructions": tool_list.INSTRUCTIONS}
+_SERVER_INFO = {"name": "pu", "version": __version__}
+_CAPABILITIES = {"capabilities": {"tools": {}}, "instructions": tool_list.INSTRUCTIONS}
 _UNCACHED = {"ttlMs": 0, "cacheScope": "private"}
-_QUESTION = "change"  # The name of the one input request.
-_MOST_DIALOGS = 1000  # That are left unanswered. The oldest is then given up, and its proposals wait.
+_INPUT_NAME = "change"  # The key of the form in a stateless call's inputRequests and inputResponses.
+_MAX_OPEN_DIALOGS = 1000  # Beyond this a dialog is dropped, and its proposals go on waiting.
 
 
-class Refusal(Exception):
+class RpcError(Exception):
     """A request that gets a JSON-RPC error, as opposed to a tool's result that says what failed."""
 
     def __init__(self, code: int, message: str, **data: object) -> None:
         super().__init__(message)
-        self.error = {"code": code, "message": message} | ({"data": data} if data else {})
+        self.body: JsonObject = {"code": code, "message": message}
+        if data:
+            self.body["data"] = data
 
 
 def frames(stream: BinaryIO) -> Iterator[bytes | None]:
     """Each line that is not blank; None for one over the limit, which is passed over without being held."""
     while line := stream.readline(FRAME_BYTES + 1):
         if len(line) > FRAME_BYTES and not line.endswith(b"\n"):
-            yield None  # At once, since it may never end.
+            yield None  # Reported before the rest is skipped, since the line may never end.
             while line and not line.endswith(b"\n"):
-                line = stream.readline(1 << 20)
+                line = stream.readline(_SKIP_BYTES)
         elif not line.isspace():
             yield line
 
 
-def _not_json(constant: str) -> NoReturn:
+def _reject_constant(constant: str) -> NoReturn:
+    """Python's parser accepts NaN and Infinity, which are not JSON."""
     raise ValueError(constant)
 
 
 def _decode(frame: bytes | None) -> Any:
     if frame is None:
-        raise Refusal(INVALID_REQUEST, f"The limit for a frame is {FRAME_BYTES >> 20} MiB, and this one is larger.")
+        raise RpcError(INVALID_REQUEST, f"The limit for a frame is {FRAME_BYTES >> 20} MiB, and this one is larger.")
     try:
-        return json.loads(frame.decode().removeprefix("\ufeff"), parse_constant=_not_json)
+        return json.loads(frame.decode().removeprefix("\ufeff"), parse_constant=_reject_constant)
     except (ValueError, RecursionError):
-        raise Refusal(PARSE_ERROR, "The frame is not one whole JSON value in UTF-8.") from None
+        raise RpcError(PARSE_ERROR, "The frame is not one whole JSON value in UTF-8.") from None
 
 
 def _is_id(value: object) -> bool:
     return type(value) in (str, int)
 
 
-def _failure(id: Id | None, refusal: Refusal) -> Message:
-    return {"jsonrpc": "2.0", "id": id, "error": refusal.error}
+def _error_response(id: RequestId | None, error: RpcError) -> JsonObject:
+    return {"jsonrpc": "2.0", "id": id, "error": error.body}
 
 
-def _shows_forms(capabilities: object) -> bool:
+def _supports_forms(capabilities: object) -> bool:
+    """Whether a client can show a form. An elicitation capability that names no mode means forms."""
     modes = capabilities.get("elicitation") if isinstance(capabilities, dict) else None
     return isinstance(modes, dict) and (not modes or "form" in modes)
 
 
-def _content(outcome: Outcome) -> Message:
-    """Text alone: given a structure as well, clients show the model only that."""
+def _tool_result(outcome: Outcome) -> JsonObject:
+    """A result as text alone. If it also had structured content, clients would show the model only that."""
     return {"content": [{"type": "text", "text": outcome.text}], "isError": outcome.failed}
 
 
-def _called(params: Message) -> tuple[str, Message]:
+def _tool_call(params: JsonObject) -> ToolCall:
     name, arguments = params.get("name"), params.get("arguments")
     if not isinstance(name, str) or name not in tool_list.SCHEMAS:
-        raise Refusal(INVALID_PARAMS, f"There is no such tool. Use one of {', '.join(tool_list.SCHEMAS)}.")
+        raise RpcError(INVALID_PARAMS, f"There is no such tool. Use one of {', '.join(tool_list.SCHEMAS)}.")
     if arguments is not None and not isinstance(arguments, dict):
-        raise Refusal(INVALID_PARAMS, "The arguments must be an object.")
+        raise RpcError(INVALID_PARAMS, "The arguments must be an object.")
     return name, arguments or {}
 
 
 class Server:
-    """`open_tools` is not called until a tool is, so that discovery and listing never wait for the archive."""
+    """Serves one client.
+
+    `open_tools` is first called when a tool is, so that discovery and listing never wait for the archive.
+    """
 
     def __init__(self, open_tools: Callable[[], Tools], output: BinaryIO) -> None:
         self._open_tools = open_tools
         self._tools: Tools | None = None
         self._output = output
         self._revision: str | None = None  # Agreed by a handshake.
-        self._forms = False
-        # Each is known by a random name, and leaves at its first answer. So none can be forged, altered or used twice.
-        self._states: dict[str, tuple[tuple[str, Message], Dialog]] = {}  # With the call that it belongs to.
-        self._asked: dict[str, tuple[Id, Dialog]] = {}  # With the request that waits for it.
+        self._client_has_forms = False
+        # The dialogs that wait for the person, each under a random token that is removed at its first answer. So a
+        # client cannot forge a dialog, alter it or answer it twice. Each is kept with the call or request it is for.
+        self._stateless_dialogs: dict[str, tuple[ToolCall, Dialog]] = {}
+        self._handshake_dialogs: dict[str, tuple[RequestId, Dialog]] = {}
 
     @property
     def tools(self) -> Tools:
@@ -114,123 +133,153 @@ class Server:
         return self._tools
 
     def serve(self, stream: BinaryIO) -> None:
+        """Answer requests until the stream ends. Calls that still wait for the person then finish unanswered."""
         for frame in frames(stream):
             try:
                 self._receive(_decode(frame))
-            except Refusal as refusal:
-                self._send(_failure(None, refusal))
-        for name in list(self._asked):
-            self._resume(name, None)
+            except RpcError as error:
+                self._send(_error_response(None, error))
+        for token in list(self._handshake_dialogs):
+            self._resume(token, None)
 
-    def _send(self, message: Message | list[Message] | None) -> None:
+    def _send(self, message: JsonObject | list[JsonObject] | None) -> None:
         if message:
             self._output.write(json.dumps(message, separators=(",", ":")).encode() + b"\n")
             self._output.flush()
 
     def _receive(self, value: Any) -> None:
         if not isinstance(value, list):
-            self._send(self._answer(value))
-        elif value and self._revision == "2025-03-26":
-            self._send(list(filter(None, map(self._answer, value))))
+            self._send(self._handle_message(value))
+        elif value and self._revision == _BATCH_REVISION:
+            responses = [self._handle_message(message) for message in value]
+            self._send([response for response in responses if response])
         else:
-            raise Refusal(INVALID_REQUEST, "A batch must hold requests, and only revision 2025-03-26 has batches.")
+            raise RpcError(INVALID_REQUEST, "A batch must hold requests, and only revision 2025-03-26 has batches.")
 
-    def _answer(self, message: Any) -> Message | None:
-        """The reply that is due at once, if any is."""
+    def _handle_message(self, message: Any) -> JsonObject | None:
+        """Act on one message. Return its response, or None if it needs none or must wait for the person."""
         if not isinstance(message, dict):
-            return _failure(None, Refusal(INVALID_REQUEST, "A message must be an object."))
+            return _error_response(None, RpcError(INVALID_REQUEST, "A message must be an object."))
         id = message["id"] if _is_id(message.get("id")) else None
         method, params = message.get("method"), message.get("params")
-        if "method" not in message and ("result" in message or "error" in message):
-            if isinstance(id, str) and id in self._asked:
+        is_response = "method" not in message and ("result" in message or "error" in message)
+        if is_response:  # The client's answer to a dialog.
+            if isinstance(id, str) and id in self._handshake_dialogs:
                 self._resume(id, message.get("result"))
             return None
-        if message.get("jsonrpc") != "2.0" or not isinstance(method, str) or (id is None and "id" in message):
+        has_bad_id = id is None and "id" in message
+        if message.get("jsonrpc") != "2.0" or not isinstance(method, str) or has_bad_id:
             text = 'A request needs "jsonrpc": "2.0", a method, and a string or an integer as its id.'
-            return _failure(id, Refusal(INVALID_REQUEST, text))
-        if id is None:
+            return _error_response(id, RpcError(INVALID_REQUEST, text))
+        if id is None:  # A notification.
             if method == "notifications/cancelled" and isinstance(params, dict):
                 self._cancel(params.get("requestId"))
             return None
-        return self._reply(id, lambda: self._dispatch(id, method, {} if params is None else params))
+        return self._respond(id, lambda: self._dispatch(id, method, {} if params is None else params))
 
-    def _reply(self, id: Id, job: Callable[[], Message | None]) -> Message | None:
+    def _respond(self, id: RequestId, job: Callable[[], JsonObject | None]) -> JsonObject | None:
+        """Wrap the result of `job`, or its error, in a response. A job that returns None is answered later."""
         try:
             result = job()
-        except Refusal as refusal:
-            return _failure(id, refusal)
+        except RpcError as error:
+            return _error_response(id, error)
         except BrokenPipeError:
             raise
-        except Exception as error:  # A fault in one call must not end the conversation's memory.
+        except Exception as error:  # A fault in one call must not stop the server for the rest of the conversation.
             print(f"pu: A request failed unexpectedly: {error!r}", file=sys.stderr)
-            return _failure(id, Refusal(INTERNAL_ERROR, f"pu failed unexpectedly ({type(error).__name__})."))
+            return _error_response(id, RpcError(INTERNAL_ERROR, f"pu failed unexpectedly ({type(error).__name__})."))
         return None if result is None else {"jsonrpc": "2.0", "id": id, "result": result}
 
-    def _dispatch(self, id: Id, method: str, params: object) -> Message | None:
+    def _dispatch(self, id: RequestId, method: str, params: object) -> JsonObject | None:
+        """Serve a request in the revision that it names. One that names none is taken to follow a handshake."""
         if not isinstance(params, dict):
-            raise Refusal(INVALID_PARAMS, "The params must be an object.")
+            raise RpcError(INVALID_PARAMS, "The params must be an object.")
         meta = params["_meta"] if isinstance(params.get("_meta"), dict) else {}
         version = meta.get(_META + "protocolVersion")
-        if method == "initialize" or (method != "server/discover" and version in (None, *HANDSHAKES)):
-            return self._after_handshake(id, method, params)
+        if method == "initialize" or (method != "server/discover" and version in (None, *HANDSHAKE_REVISIONS)):
+            return self._serve_with_handshake(id, method, params)
         capabilities = meta.get(_META + "clientCapabilities")
-        if isinstance(version, str) and version not in (STATELESS, *HANDSHAKES):
-            supported = [STATELESS, *HANDSHAKES]
-            raise Refusal(UNKNOWN_VERSION, "Unsupported protocol version.", supported=supported, requested=version)
+        if isinstance(version, str) and version not in _ALL_REVISIONS:
+            supported = list(_ALL_REVISIONS)
+            raise RpcError(UNKNOWN_VERSION, "Unsupported protocol version.", supported=supported, requested=version)
         if not isinstance(version, str) or not isinstance(capabilities, dict):
-            raise Refusal(INVALID_PARAMS, f"_meta needs {_META}protocolVersion and {_META}clientCapabilities.")
-        result = self._stateless(method, params, _shows_forms(capabilities))
-        return {"resultType": "complete", **result, "_meta": {_META + "serverInfo": _SERVER}}
+            raise RpcError(INVALID_PARAMS, f"_meta needs {_META}protocolVersion and {_META}clientCapabilities.")
+        result = self._serve_stateless(method, params, _supports_forms(capabilities))
+        return {"resultType": "complete", **result, "_meta": {_META + "serverInfo": _SERVER_INFO}}
 
-    def _stateless(self, method: str, params: Message, forms: bool) -> Message:
+    def _serve_stateless(self, method: str, params: JsonObject, client_has_forms: bool) -> JsonObject:
         if method == "server/discover":
-            return {"supportedVersions": [STATELESS, *HANDSHAKES], **_ABOUT, **_UNCACHED}
+            return {"supportedVersions": list(_ALL_REVISIONS), **_CAPABILITIES, **_UNCACHED}
         if method == "tools/list":
             return {"tools": tool_list.TOOLS, **_UNCACHED}
         if method != "tools/call":
-            raise Refusal(NO_METHOD, "There is no such method.")
-        call, state = _called(params), params.get("requestState")
-        if state is not None:  # The call's second round. What it writes was written in the first.
-            begun, dialog = self._states.pop(state, (None, None)) if isinstance(state, str) else (None, None)
-            responses = params.get("inputResponses")
-            response = responses.get(_QUESTION) if isinstance(responses, dict) else None
-            return _content(self.tools.resume(dialog if begun == call else None, response))
+            raise RpcError(NO_METHOD, "There is no such method.")
+        call = _tool_call(params)
+        if params.get("requestState") is not None:
+            return self._finish_stateless_call(call, params)
         outcome = self.tools.call(*call)
-        if not (forms and outcome.dialog):
-            return _content(outcome)
-        if len(self._states) >= _MOST_DIALOGS:
-            del self._states[next(iter(self._states))]
-        self._states[state := os.urandom(16).hex()] = call, outcome.dialog
-        question = {"method": "elicitation/create", "params": {"mode": "form", **outcome.dialog.form}}
-        return {"resultType": "input_required", "requestState": state, "inputRequests": {_QUESTION: question}}
+        if client_has_forms and outcome.dialog:
+            return self._require_input(call, outcome.dialog)
+        return _tool_result(outcome)
 
-    def _after_handshake(self, id: Id, method: str, params: Message) -> Message | None:
+    def _require_input(self, call: ToolCall, dialog: Dialog) -> JsonObject:
+        """Ask a stateless client to show a form, and then to repeat the call with the answer and a token."""
+        if len(self._stateless_dialogs) >= _MAX_OPEN_DIALOGS:
+            oldest = next(iter(self._stateless_dialogs))
+            del self._stateless_dialogs[oldest]
+        token = os.urandom(16).hex()
+        self._stateless_dialogs[token] = (call, dialog)
+        request = {"method": "elicitation/create", "params": {"mode": "form", **dialog.form}}
+        return {"resultType": "input_required", "requestState": token, "inputRequests": {_INPUT_NAME: request}}
+
+    def _finish_stateless_call(self, call: ToolCall, params: JsonObject) -> JsonObject:
+        """Serve a call that is repeated with the person's answer. The tool has run already, and does not run again."""
+        token = params["requestState"]
+        dialog = None
+        if isinstance(token, str) and token in self._stateless_dialogs:
+            first_call, open_dialog = self._stateless_dialogs.pop(token)
+            if first_call == call:
+                dialog = open_dialog
+        responses = params.get("inputResponses")
+        response = responses.get(_INPUT_NAME) if isinstance(responses, dict) else None
+        return _tool_result(self.tools.resume(dialog, response))
+
+    def _serve_with_handshake(self, id: RequestId, method: str, params: JsonObject) -> JsonObject | None:
         if method == "initialize":
             wanted = params.get("protocolVersion")
-            revision = self._revision = str(wanted) if wanted in HANDSHAKES else HANDSHAKES[0]
-            self._forms = revision >= "2025-06-18" and _shows_forms(params.get("capabilities"))
-            return {"protocolVersion": revision, "serverInfo": _SERVER, **_ABOUT}
+            revision = self._revision = str(wanted) if wanted in HANDSHAKE_REVISIONS else HANDSHAKE_REVISIONS[0]
+            self._client_has_forms = revision >= _FIRST_FORM_REVISION and _supports_forms(params.get("capabilities"))
+            return {"protocolVersion": revision, "serverInfo": _SERVER_INFO, **_CAPABILITIES}
         if method == "ping":
             return {}
         if method == "tools/list":
             return {"tools": tool_list.TOOLS}
         if method != "tools/call":
-            raise Refusal(NO_METHOD, "There is no such method.")
-        call = _called(params)
+            raise RpcError(NO_METHOD, "There is no such method.")
+        call = _tool_call(params)
         outcome = self.tools.call(*call)
-        if not (self._forms and outcome.dialog) or len(self._asked) >= _MOST_DIALOGS:
-            return _content(outcome)
-        self._asked[name := "pu-" + os.urandom(16).hex()] = id, outcome.dialog
-        form = outcome.dialog.form if self._revision == "2025-06-18" else {"mode": "form", **outcome.dialog.form}
-        self._send({"jsonrpc": "2.0", "id": name, "method": "elicitation/create", "params": form})
-        return None
+        if self._client_has_forms and outcome.dialog and len(self._handshake_dialogs) < _MAX_OPEN_DIALOGS:
+            self._send_dialog(id, outcome.dialog)
+            return None
+        return _tool_result(outcome)
 
-    def _resume(self, name: str, response: object) -> None:
-        id, dialog = self._asked.pop(name)
-        self._send(self._reply(id, lambda: _content(self.tools.resume(dialog, response))))
+    def _send_dialog(self, id: RequestId, dialog: Dialog) -> None:
+        """Ask the client to show a form. The call with this id gets its response when the answer comes."""
+        token = "pu-" + os.urandom(16).hex()
+        self._handshake_dialogs[token] = (id, dialog)
+        form = dialog.form if self._revision == _FIRST_FORM_REVISION else {"mode": "form", **dialog.form}
+        self._send({"jsonrpc": "2.0", "id": token, "method": "elicitation/create", "params": form})
 
-    def _cancel(self, request: object) -> None:
-        """A call that is given up takes its dialog along. Its proposals go on waiting."""
-        for name in [name for name, (id, _) in self._asked.items() if _is_id(request) and id == request]:
-            del self._asked[name]
-            self._send({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": name}})
+    def _resume(self, token: str, response: object) -> None:
+        """Respond to the call that was waiting for this dialog."""
+        id, dialog = self._handshake_dialogs.pop(token)
+        self._send(self._respond(id, lambda: _tool_result(self.tools.resume(dialog, response))))
+
+    def _cancel(self, cancelled_id: object) -> None:
+        """Close the dialog of a call that the client has cancelled. Its proposals go on waiting."""
+        if not _is_id(cancelled_id):
+            return
+        for token, (id, _) in list(self._handshake_dialogs.items()):
+            if id == cancelled_id:
+                del self._handshake_dialogs[token]
+                self._send({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": token}})

@@ -7,12 +7,11 @@ from bisect import bisect_right
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from pu.agent.mcp import arguments as schema
-from pu.agent.mcp import elicitation as dialog
-from pu.agent.mcp import format_record, replies, tool_list
-from pu.agent.mcp.elicitation import Dialog
-from pu.agent.mcp.error_text import explained
-from pu.agent.mcp.layout import Ref, Sheet
+from pu.agent.mcp import elicitation, format_record, replies, tool_list
+from pu.agent.mcp.arguments import check_value
+from pu.agent.mcp.elicitation import Dialog, Resolution
+from pu.agent.mcp.error_text import format_error
+from pu.agent.mcp.layout import RecordId, Renderer, Section
 from pu.agent.quoting import framed
 from pu.archive import Archive
 from pu.facts.claims.result import Claim
@@ -22,30 +21,39 @@ from pu.facts.remember import Remembered
 from pu.facts.remember_request import Attachment, ClaimInput, FollowupInput, LinkInput, Mention, RememberRequest
 from pu.model import limits
 from pu.model.errors import NotFoundError, PuError, UsageError, quoted
+from pu.model.messages import worded
 from pu.model.records import Capture
 from pu.store import location
 from pu.text import masking
 from pu.text.memory_frame import without_recalled
 
-BUDGET, WIDE_BUDGET = 6_000, 12_000
-LEAST_BUDGET, MOST_BUDGET = 500, 48_000
-_MOST_HITS = 100
-_OFF = "The person has excluded this folder: nothing is remembered or recalled here. Go on without memory."
-_LAPSED = (
+# A budget is the most characters that a reply may have.
+_DEFAULT_BUDGET = 6_000
+_WIDE_BUDGET = 12_000  # The default for the tools below, and for a deep search.
+_WIDE_TOOLS = ("personal_survey", "personal_gather", "personal_source")
+_MIN_BUDGET = 500
+_MAX_BUDGET = 48_000
+_MAX_HITS = 100
+_EXCLUDED_TEXT = "The person has excluded this folder: nothing is remembered or recalled here. Go on without memory."
+_NO_DIALOG_TEXT = (
     "Error [bad-state]: This answer belongs to no open dialog, so it decided nothing. What the first call wrote is"
     " kept: do not send it again. personal_open lists the proposals that still wait."
 )
 
 
 class Outcome(NamedTuple):
+    """What a tool gives back."""
+
     text: str
     failed: bool = False
     dialog: Dialog | None = None  # What to ask the person first, if the client can. `text` is for when it cannot.
 
 
 class Call(NamedTuple):
+    """What every tool is given besides its own arguments."""
+
     archive: Archive
-    sheet: Sheet
+    renderer: Renderer
     session: str
     budget: int
 
@@ -59,37 +67,51 @@ class Tools:
 
     def call(self, name: str, arguments: dict[str, Any]) -> Outcome:
         def job(archive: Archive) -> Outcome:
-            given = schema.conformed(arguments, tool_list.SCHEMAS[name])
-            wide = given.get("deep") or name in ("personal_survey", "personal_gather", "personal_source")
-            budget = min(given.pop("budget", WIDE_BUDGET if wide else BUDGET), MOST_BUDGET)
-            if budget < LEAST_BUDGET:
-                raise UsageError("bad-number", f"A budget of {budget} is too small.", f"Give {LEAST_BUDGET} or more.")
-            call = Call(archive, Sheet(archive), given.pop("session", self._session), budget)
+            given = check_value(arguments, tool_list.SCHEMAS[name])
+            default_budget = _WIDE_BUDGET if given.get("deep") or name in _WIDE_TOOLS else _DEFAULT_BUDGET
+            budget = _checked_budget(given.pop("budget", default_budget))
+            call = Call(archive, Renderer(archive), given.pop("session", self._session), budget)
             result = _TOOLS[name](call, **given)
             return Outcome(result) if isinstance(result, str) else result
 
-        unwritten = "Nothing of this call was kept. Mend it and send it whole again."
-        return self._run(job, *[unwritten] * (name == "personal_remember"))
+        if name == "personal_remember":
+            return self._run(job, after_error="Nothing of this call was kept. Mend it and send it whole again.")
+        return self._run(job)
 
-    def resume(self, asked: Dialog | None, response: object) -> Outcome:
-        """Finish a call with the person's answer. `asked` is None if the client named no dialog that is open."""
-        if asked is None:
-            return Outcome(_LAPSED, True)
+    def resume(self, dialog: Dialog | None, response: object) -> Outcome:
+        """Finish a call with the person's answer. `dialog` is None if the client named no dialog that is open."""
+        if dialog is None:
+            return Outcome(_NO_DIALOG_TEXT, failed=True)
 
         def job(archive: Archive) -> Outcome:
-            decided = dialog.settle(archive, asked, response)
-            return Outcome(_receipt(Sheet(archive), asked.remembered, decided))
+            resolutions = elicitation.record_answers(archive, dialog, response)
+            return Outcome(_receipt(Renderer(archive), dialog.remembered, resolutions))
 
-        return self._run(job, "The message was remembered before this failed, so do not send it again.")
+        return self._run(job, after_error="The message was remembered before this failed, so do not send it again.")
 
-    def _run(self, job: Callable[[Archive], Outcome], *after_error: str) -> Outcome:
+    def _run(self, job: Callable[[Archive], Outcome], after_error: str = "") -> Outcome:
+        """Run `job` on the agent's view of the archive. `after_error` says what has been written if it fails."""
         try:
-            return Outcome(_OFF) if _is_excluded() else job(self._open_archive().for_agent())
-        except PuError as error:  # It may name entities, which are stored text too.
-            return Outcome(framed([explained(error), *after_error * (error.code != "unsettled")]), True)
+            if _is_excluded():
+                return Outcome(_EXCLUDED_TEXT)
+            return job(self._open_archive().for_agent())
+        except PuError as error:
+            lines = [format_error(error)]
+            if after_error and error.code != "unsettled":  # After that error, nobody knows what has been written.
+                lines.append(after_error)
+            # An error may name entities, which are stored text too, so it is framed like any reply.
+            return Outcome(framed(lines), failed=True)
+
+
+def _checked_budget(budget: int) -> int:
+    if budget < _MIN_BUDGET:
+        hint = f"Give {_MIN_BUDGET} or more."
+        raise UsageError("bad-number", f"A budget of {budget} is too small.", hint, budget=budget)
+    return min(budget, _MAX_BUDGET)
 
 
 def _is_excluded() -> bool:
+    """Whether the client's project or working folder is one that the person has excluded from memory."""
     excluded = location.excluded_folders()
     folders = (os.environ.get("CLAUDE_PROJECT_DIR"), ".")
     return bool(excluded) and any(
@@ -103,43 +125,52 @@ def _attachment(item: dict[str, Any]) -> Attachment:
         return attachment
     path = os.path.expanduser(attachment.path.replace("\0", ""))
     if not os.path.isabs(path):
-        raise UsageError("bad-path", f"The path {quoted(path, 200)} is relative.", "Give an absolute path.")
+        raise UsageError("bad-path", f"The path {quoted(path, 200)} is relative.", "Give an absolute path.", path=path)
     if location.is_within(path, location.excluded_folders()):
-        raise PuError("excluded", f"{quoted(path, 200)} is in an excluded folder.", "Leave this attachment out.")
+        raise PuError(
+            "excluded", f"{quoted(path, 200)} is in an excluded folder.", "Leave this attachment out.", path=path
+        )
     return attachment._replace(path=path)
 
 
-def _meaning(item: dict[str, Any]) -> ClaimInput:
+def _claim_input(item: dict[str, Any]) -> ClaimInput:
     evidence = [(source["capture"], source["quote"]) for source in item.pop("evidence", ())]
     return ClaimInput(**item, evidence=evidence)
 
 
 def _remember(call: Call, **given: Any) -> Outcome:
-    parts: dict[str, Callable[[dict[str, Any]], object]] = {
-        "claims": _meaning,
+    # How to build one item of each argument that is a list of objects.
+    builders: dict[str, Callable[[dict[str, Any]], object]] = {
+        "claims": _claim_input,
         "entities": lambda item: Mention(**item),
         "links": lambda item: LinkInput(**item),
         "followups": lambda item: FollowupInput(**item),
         "attachments": _attachment,
     }
-    given |= {name: list(map(build, given[name])) for name, build in parts.items() if name in given}
-    told = RememberRequest(**given, session=call.session)
-    if told.text and (own := without_recalled(told.text)) != told.text:
-        if not own.strip():
+    given |= {name: list(map(build, given[name])) for name, build in builders.items() if name in given}
+    request = RememberRequest(**given, session=call.session)
+    if request.text and (own_words := without_recalled(request.text)) != request.text:
+        if not own_words.strip():
             raise PuError("recalled", "That text is pu's own reply, which is not kept again.", "Give the user's words.")
-        told = told._replace(text=own.strip())
-    found = call.archive.remember(told)
-    return Outcome(_receipt(call.sheet, found, {}), dialog=dialog.about(found))
+        request = request._replace(text=own_words.strip())
+    found = call.archive.remember(request)
+    return Outcome(_receipt(call.renderer, found, {}), dialog=elicitation.build_dialog(found))
 
 
-def _receipt(sheet: Sheet, found: Remembered, decided: dict[str, list[str]]) -> str:
-    return sheet.fitted(replies.remembered(found, decided), WIDE_BUDGET, "All of it was recorded whole.")
+def _receipt(renderer: Renderer, found: Remembered, resolutions: dict[str, Resolution]) -> str:
+    """The reply to personal_remember."""
+    sections = replies.remembered(found, resolutions)
+    return renderer.render_within(sections, _WIDE_BUDGET, advice="All of it was recorded whole.")
 
 
-def _read(call: Call, method: Callable[..., Any], draw: Callable[[Any], Any], given: dict[str, Any]) -> str:
-    if "n" in given:
-        given["n"] = min(given["n"] or _MOST_HITS, _MOST_HITS)
-    return call.sheet.render(draw(method(**given, budget=call.budget, measure=call.sheet.measure(draw))))
+def _recall(
+    call: Call, method: Callable[..., Any], to_sections: Callable[[Any], list[Section]], given: dict[str, Any]
+) -> str:
+    """Call a recall method of the archive. It fits its result to the budget by measuring the reply it would make."""
+    if "n" in given:  # To the library, 0 means no limit.
+        given["n"] = min(given["n"] or _MAX_HITS, _MAX_HITS)
+    result = method(**given, budget=call.budget, measure=call.renderer.measure(to_sections))
+    return call.renderer.render(to_sections(result))
 
 
 def _entity(call: Call, name: str, history: bool = False, **clocks: str) -> str:
@@ -149,9 +180,10 @@ def _entity(call: Call, name: str, history: bool = False, **clocks: str) -> str:
         if "as_of" not in clocks:
             raise
         hint = "as_of reads only what had been recorded by then. For what was true at that date, give on instead."
-        raise NotFoundError(error.code, f"{error.cause[:-1]} as of then.", hint) from None
+        missing = worded(error.cause, "agent").removesuffix(".")
+        raise NotFoundError(error.code, f"{missing} as of then.", hint, name=name, as_of=clocks["as_of"]) from None
     past = call.archive.history(page.entity.id, **clocks) if history else []
-    return call.sheet.fitted(replies.entity(page, past), call.budget)
+    return call.renderer.render_within(replies.entity(page, past), call.budget)
 
 
 def _source(call: Call, id: str, offset: int = 0) -> str:
@@ -159,37 +191,53 @@ def _source(call: Call, id: str, offset: int = 0) -> str:
     if isinstance(found, Capture) and found.text is not None:
         return _passage(call, found, offset)
     if isinstance(found, Claim):
-        return call.sheet.fitted(replies.claim(found), call.budget)
+        return call.renderer.render_within(replies.claim(found), call.budget)
     if isinstance(found, EntityPage):
-        return call.sheet.fitted(replies.entity(found, []), call.budget)
+        return call.renderer.render_within(replies.entity(found, []), call.budget)
     assert isinstance(found, (Capture, Followup))  # An agent is shown no other type of record.
     item = format_record.capture(found) if isinstance(found, Capture) else format_record.followup(found)
-    return call.sheet.fitted([("", [item])], call.budget)
+    return call.renderer.render_within([("", [item])], call.budget)
 
 
 def _passage(call: Call, capture: Capture, offset: int) -> str:
     """As much as fits from `offset` on. Successive passages join up to the exact text."""
-    length, attachments = len(capture.text or ""), call.archive.attachments(capture.id)
+    length = len(capture.text or "")
+    attachments = call.archive.attachments(capture.id)
     if offset >= length:
-        raise UsageError("bad-number", f"That capture has only {length} characters.", "Give a smaller offset.")
+        raise UsageError(
+            "bad-number",
+            f"That capture has only {length} characters.",
+            "Give a smaller offset.",
+            offset=offset,
+            length=length,
+        )
 
     def up_to(end: int) -> str:
-        return call.sheet.render(replies.passage(capture, attachments, offset, end))
+        return call.renderer.render(replies.passage(capture, attachments, offset, end))
 
     if length - offset <= call.budget and len(whole := up_to(length)) <= call.budget:
         return whole
+    # The reply grows with the end of the passage, so a binary search finds the last end that fits.
     ends = range(offset + 1, min(length, offset + call.budget))
     fitting = bisect_right(ends, call.budget, key=lambda end: len(up_to(end)))
     if not fitting:
-        raise UsageError("bad-number", f"A budget of {call.budget} leaves no room for its words.", "Give a larger one.")
+        raise UsageError(
+            "bad-number",
+            f"A budget of {call.budget} leaves no room for its words.",
+            "Give a larger one.",
+            budget=call.budget,
+        )
     return up_to(ends[fitting - 1])
 
 
 def _open(call: Call, close: str | None = None, snooze: str | None = None, **given: Any) -> str:
+    """Close a follow-up, snooze one, or else list what is open."""
     limits.only_one(close=close, snooze=snooze)
     for option, action, id in (("reason", "close", close), ("stop", "close", close), ("until", "snooze", snooze)):
         if given.get(option) and id is None:
-            raise UsageError("usage", f"{option} goes with {action}.", f"Give the follow-up's id as {action}.")
+            raise UsageError(
+                "usage", f"{option} goes with {action}.", f"Give the follow-up's id as {action}.", argument=option
+            )
     archive = call.archive
     if close is not None:
         reason = given.get("reason") and masking.mask(given["reason"])
@@ -199,25 +247,34 @@ def _open(call: Call, close: str | None = None, snooze: str | None = None, **giv
         followup, heading = archive.snooze(snooze, given.get("until", "tomorrow")), "Snoozed"
     else:
         followups = archive.followups() if given.get("all") else archive.due()
-        return call.sheet.fitted(replies.open_items(followups, archive.pending(), archive.flags()), call.budget)
-    return call.sheet.render([(heading, [format_record.followup(followup, context=False)])])
+        return call.renderer.render_within(
+            replies.open_items(followups, archive.pending(), archive.flags()), call.budget
+        )
+    return call.renderer.render([(heading, [format_record.followup(followup, with_context=False)])])
 
 
 def _feedback(call: Call, id: str, verdict: str, quote: str, capture: str | None = None, key: str | None = None) -> str:
-    noted = call.archive.feedback(id, verdict, masking.mask(without_recalled(quote)), source=capture, key=key)
-    advice = " That changes no fact: for that, give personal_remember a claim with corrects." * (verdict == "corrected")
-    return call.sheet.render([replies.say(Ref(noted.target), f" is noted as {noted.verdict}.", advice)])
+    safe_quote = masking.mask(without_recalled(quote))
+    noted = call.archive.feedback(id, verdict, safe_quote, source=capture, key=key)
+    advice = ""
+    if verdict == "corrected":
+        advice = " That changes no fact: for that, give personal_remember a claim with corrects."
+    return call.renderer.render([replies.sentence(RecordId(noted.target), f" is noted as {noted.verdict}.", advice)])
+
+
+def _check(call: Call) -> str:
+    return call.renderer.render_within(replies.open_captures(call.archive.check(call.session)), call.budget)
 
 
 _TOOLS: dict[str, Callable[..., str | Outcome]] = {
     "personal_remember": _remember,
-    "personal_survey": lambda call, **given: _read(call, call.archive.survey, replies.survey, given),
-    "personal_ask": lambda call, **given: _read(call, call.archive.ask, replies.answer, given),
-    "personal_gather": lambda call, **given: _read(call, call.archive.gather, replies.gathered, given),
-    "personal_trace": lambda call, **given: _read(call, call.archive.trace, replies.traced, given),
+    "personal_survey": lambda call, **given: _recall(call, call.archive.survey, replies.survey, given),
+    "personal_ask": lambda call, **given: _recall(call, call.archive.ask, replies.answer, given),
+    "personal_gather": lambda call, **given: _recall(call, call.archive.gather, replies.gathered, given),
+    "personal_trace": lambda call, **given: _recall(call, call.archive.trace, replies.traced, given),
     "personal_entity": _entity,
     "personal_source": _source,
     "personal_open": _open,
     "personal_feedback": _feedback,
-    "personal_check": lambda call: call.sheet.fitted(replies.checked(call.archive.check(call.session)), call.budget),
+    "personal_check": _check,
 }

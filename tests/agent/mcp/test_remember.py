@@ -242,3 +242,10 @@ def test_going_through_a_capture_twice_adds_nothing(agent, archive, home):
     for _ in range(2):
         agent.remember(capture=capture, claims=MANAGER["claims"], followups=[{"text": "call", "due": "Friday"}])
     assert lines(home) == 2
+
+
+def test_an_error_gives_back_a_quote_that_looks_like_a_flag_unchanged(agent):
+    quote = "git log --since May"
+    claim = {"entity": "me", "value": "reads the log", "quote": quote}
+    error = agent.refused("remember", text="My sister taught me to read the log.", claims=[claim], keep=True)
+    assert error.startswith("Error [quote-not-in-source]") and quote in error
