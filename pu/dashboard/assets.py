@@ -1,13 +1,16 @@
 """The page's own files, read from the package wherever it is installed."""
 
-from pkgutil import get_data
+from pu.model.package_data import read_text
 
 # In this order they make one script, so that the served page and the exported one run the same code.
-_SCRIPTS = ("words", "dom", "data", "parts", "claims", "pictures", "entity", "tending", "views", "app")
+_SCRIPTS = (
+    "labels", "dom", "api", "components", "claims", "charts",
+    "entity", "checks", "overview", "waiting", "browse", "source", "ask", "app",
+)  # fmt: skip
 
 
 def read(name: str) -> str:
-    return (get_data("pu.dashboard", f"page/{name}") or b"").decode()
+    return read_text("pu.dashboard", f"page/{name}")
 
 
 def script() -> str:
@@ -15,6 +18,7 @@ def script() -> str:
 
 
 def document(head: str, tail: str) -> str:
+    """The page's HTML, with `head` at the end of its <head> and `tail` at the end of its <body>."""
     before, _, rest = read("index.html").partition("<!-- head -->")
     middle, _, after = rest.partition("<!-- tail -->")
     return before + head + middle + tail + after

@@ -1,6 +1,6 @@
-"""Validating and reviewing read the whole archive, so they run in a process of their own while the page asks again.
+"""Running `validate` and `review` for the page, in a process of their own, while the page polls for the reports.
 
-In a thread they would hold the interpreter, and every view would crawl until they were done.
+They read the whole archive. In a thread they would hold the interpreter's lock, and slow every view until they ended.
 """
 
 import json
@@ -12,11 +12,11 @@ from threading import Lock, Thread
 from typing import Any
 
 from pu.archive import Archive
+from pu.dashboard.page_json import result_json
 from pu.model.errors import PuError
-from pu.model.records import jsonable
 
-_PACKAGE_HOME = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-_PROGRAM = (
+_PACKAGE_PARENT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+_CHILD_PROGRAM = (
     "import sys; sys.path[0] = sys.argv[1]; from pu.dashboard.checks import write_reports; write_reports(*sys.argv[2:])"
 )
 
@@ -25,53 +25,64 @@ def reports(archive: Archive) -> Iterator[dict[str, Any]]:
     """What is known after each check, so that the archive's health need not wait for the review."""
     found: dict[str, Any] = {}
     try:
-        found["validation"] = jsonable(archive.validate())
+        found["validation"] = result_json(archive.validate())
         yield found | {"running": True}
-        found["review"] = jsonable(archive.review())
+        found["review"] = result_json(archive.review())
     except PuError as error:
-        found["failure"] = str(error)
+        found["failure"] = error.worded("dashboard")
     yield found
 
 
 def write_reports(path: str, audience: str) -> None:
+    """The work of the child process: print the reports so far as a line of JSON after each check."""
     archive = Archive(path)
     for found in reports(archive.for_agent() if audience == "public" else archive):
         print(json.dumps(found), flush=True)
 
 
 class Checks:
+    """Starts the child process when the archive has changed, and keeps its latest reports."""
+
     def __init__(self, archive: Archive, public: bool) -> None:
-        self._archive, self._lock = archive, Lock()
-        self._command = [sys.executable, "-c", _PROGRAM, _PACKAGE_HOME, archive.path, "public" if public else "owner"]
+        self._archive = archive
+        self._lock = Lock()
+        audience = "public" if public else "owner"
+        self._command = [sys.executable, "-c", _CHILD_PROGRAM, _PACKAGE_PARENT, archive.path, audience]
         self._running: tuple[subprocess.Popen[bytes], Thread] | None = None
-        self._head: str | None = None
-        self._found: dict[str, Any] = {}
+        self._checked_head: str | None = None  # The ledger's head when the last checks began.
+        self._reports: dict[str, Any] = {}
 
     def _collect(self, process: subprocess.Popen[bytes]) -> None:
+        """Read the child's reports until it ends. A line that was cut off, or is not its own, is passed over."""
         with process:
             for line in process.stdout or ():
                 if line.startswith(b"{") and line.endswith(b"\n"):
-                    self._found = json.loads(line)
-        if self._found.get("running"):
-            self._found = {"failure": "The checks did not finish. Run `pu validate` and `pu review`."}
+                    self._reports = json.loads(line)
+        if self._reports.get("running"):
+            self._reports = {"failure": "The checks did not finish. Run `pu validate` and `pu review`."}
 
     def latest(self, again: bool) -> dict[str, Any]:
-        """The reports on the archive as it stands. While they are being made, `running` is among the keys."""
+        """The reports on the archive as it stands. While they are being made, `running` is among the keys.
+
+        `again` checks afresh even if the ledger has not changed.
+        """
         with self._lock:
             if self._running and self._running[1].is_alive():
-                return self._found | {"running": True}
+                return self._reports | {"running": True}
             head = self._archive.head()
-            if head == self._head and not again:
-                return self._found
-            void = subprocess.DEVNULL
+            if head == self._checked_head and not again:
+                return self._reports
             try:
-                process = subprocess.Popen(self._command, stdin=void, stdout=subprocess.PIPE, stderr=void)
+                process = subprocess.Popen(
+                    self._command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+                )
             except OSError as error:
                 return {"failure": f"The checks cannot start: {error.strerror}. Run `pu validate`."}
-            self._found = {"running": True}
+            self._reports = {"running": True}
             collector = Thread(target=self._collect, args=(process,), daemon=True)
             collector.start()
-            self._head, self._running = head, (process, collector)
+            self._checked_head = head
+            self._running = (process, collector)
             return {"running": True}
 
     def stop(self) -> None:

@@ -6,6 +6,7 @@ import secrets
 import socketserver
 import sys
 from collections.abc import Iterable
+from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from itertools import chain
 from urllib.parse import parse_qsl, quote, urlsplit
@@ -13,28 +14,38 @@ from urllib.parse import parse_qsl, quote, urlsplit
 from pu.archive import Archive
 from pu.dashboard import assets
 from pu.dashboard.checks import Checks
+from pu.dashboard.page_json import error_json, failure_json, result_json
 from pu.dashboard.views import Query, Views, image_type
 from pu.model.errors import NotFoundError, PuError, UsageError
-from pu.model.records import Capture, jsonable
+from pu.model.records import Capture
 
-_POLICY = (
+_CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self';"
     " base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 _HEADERS = {
-    "Content-Security-Policy": _POLICY,
+    "Content-Security-Policy": _CONTENT_SECURITY_POLICY,
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cross-Origin-Opener-Policy": "same-origin",
 }
-_LONGEST_BODY = 4096
+_MAX_BODY_BYTES = 4096
+_MAX_LENGTH_DIGITS = 8  # A longer Content-Length is not even converted to a number.
+
+
+def _status_of(error: PuError) -> HTTPStatus:
+    if isinstance(error, NotFoundError):
+        return HTTPStatus.NOT_FOUND
+    if isinstance(error, UsageError):
+        return HTTPStatus.BAD_REQUEST
+    return HTTPStatus.CONFLICT
 
 
 class Server(socketserver.ThreadingTCPServer):
     daemon_threads = True
-    allow_reuse_address = sys.platform != "win32"  # There it would let another program take the port.
+    allow_reuse_address = sys.platform != "win32"  # On Windows it would let another program take the port.
     request_queue_size = 64
 
     def __init__(self, archive: Archive, port: int = 0, *, public: bool = False) -> None:
@@ -44,9 +55,8 @@ class Server(socketserver.ThreadingTCPServer):
         try:
             super().__init__(("127.0.0.1", port), _Handler)
         except (OSError, OverflowError) as error:
-            raise PuError(
-                "bad-port", f"Cannot listen on port {port}: {error}.", "Choose another with --port."
-            ) from None
+            cause = f"Cannot listen on port {port}: {error}."
+            raise PuError("bad-port", cause, "Choose another with --port.", port=port) from None
         self.views = Views(self.archive, self._checks.latest)
         self.token = secrets.token_urlsafe(24)
         self.hosts = [f"{name}:{self.server_address[1]}" for name in ("127.0.0.1", "localhost")]
@@ -57,7 +67,7 @@ class Server(socketserver.ThreadingTCPServer):
         self._checks.stop()
 
     def handle_error(self, request: object, client_address: object) -> None:
-        if not isinstance(sys.exc_info()[1], OSError):  # A browser that has moved on is no fault.
+        if not isinstance(sys.exc_info()[1], OSError):  # That is only a browser closing its connection early.
             super().handle_error(request, client_address)  # type: ignore[arg-type]
 
 
@@ -69,32 +79,40 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, format: str, *args: object) -> None:
         """Addresses hold the token and people's questions, so none is logged."""
 
-    def _send(self, status: int, kind: str, pieces: Iterable[bytes], size: int, more: Query | None = None) -> None:
+    def _send(
+        self, status: int, media_type: str, pieces: Iterable[bytes], size: int, extra_headers: Query | None = None
+    ) -> None:
         self.send_response(status)
-        headers = {"Content-Type": kind, "Content-Length": str(size), **_HEADERS}
-        for name, value in {**headers, **(more or {})}.items():
+        headers = {"Content-Type": media_type, "Content-Length": str(size), **_HEADERS}
+        for name, value in {**headers, **(extra_headers or {})}.items():
             self.send_header(name, value)
         self.end_headers()
         self.wfile.writelines(pieces)
 
-    def _text(self, status: int, kind: str, text: str) -> None:
+    def _send_text(self, status: int, media_type: str, text: str) -> None:
         data = text.encode()
-        self._send(status, f"{kind}; charset=utf-8", [data], len(data))
+        self._send(status, f"{media_type}; charset=utf-8", [data], len(data))
 
-    def _json(self, status: int, value: object) -> None:
-        self._text(status, "application/json", json.dumps(jsonable(value), separators=(",", ":")))
+    def _send_json(self, status: int, value: object) -> None:
+        self._send_text(status, "application/json", json.dumps(result_json(value), separators=(",", ":")))
 
     def send_error(self, code: int, message: str | None = None, explain: str | None = None) -> None:
-        """The base class's own refusals would be markup, and lack the policy."""
-        self._json(code, {"error": {"code": "bad-request", "message": "The dashboard does not take this request."}})
+        """Refuse in JSON. The base class would answer in HTML, and without the security headers."""
+        self._send_json(code, failure_json("bad-request", "The dashboard does not take this request."))
 
-    def _body(self) -> bytes:
-        """Empty unless it is short. It is read even for a refusal, which would otherwise arrive as a reset."""
+    def _read_body(self) -> bytes:
+        """The request's body, or nothing if it is too long.
+
+        It is read even when the request is refused: closing with unread data would reset the connection.
+        """
         length = self.headers.get("Content-Length", "")
-        is_short = length.isascii() and length.isdigit() and len(length) < 9 and int(length) <= _LONGEST_BODY
-        return self.rfile.read(int(length)) if is_short else b""
+        is_number = length.isascii() and length.isdigit() and len(length) <= _MAX_LENGTH_DIGITS
+        if is_number and int(length) <= _MAX_BODY_BYTES:
+            return self.rfile.read(int(length))
+        return b""
 
-    def _refusal(self, query: Query) -> str | None:
+    def _reason_to_refuse(self, query: Query) -> str | None:
+        """Why a request is not from the dashboard's own page, if it is not. The Host check stops DNS rebinding."""
         hosts, origins = self.headers.get_all("Host", []), self.headers.get_all("Origin", [])
         if len(hosts) != 1 or hosts[0].lower() not in self.server.hosts:
             return "This request names another host."
@@ -104,63 +122,68 @@ class _Handler(BaseHTTPRequestHandler):
             return "The token is missing or wrong."
         return None
 
-    def _answer(self) -> None:
+    def _handle(self) -> None:
         try:
             address = urlsplit(self.path)
         except ValueError:
             address = urlsplit("")
         query = dict(parse_qsl(address.query, keep_blank_values=True))
-        body = self._body()
+        body = self._read_body()
         try:
-            if refusal := self._refusal(query):
+            if refusal := self._reason_to_refuse(query):
                 hint = "Open the address that `pu dashboard` printed."
-                self._json(403, {"error": {"code": "forbidden", "message": f"{refusal} {hint}"}})
+                self._send_json(HTTPStatus.FORBIDDEN, failure_json("forbidden", f"{refusal} {hint}"))
             elif self.command == "POST":
-                self._act(address.path, body)
+                self._post(address.path, body)
             else:
-                self._give(address.path, query)
+                self._get(address.path, query)
         except PuError as error:
-            status = 404 if isinstance(error, NotFoundError) else 400 if isinstance(error, UsageError) else 409
-            self._json(status, {"error": {"code": error.code, "message": str(error)}})
+            self._send_json(_status_of(error), error_json(error))
         except OSError:
             raise
         except Exception as error:  # With no answer at all, the page would say that the dashboard had stopped.
-            self._json(500, {"error": {"code": "internal", "message": f"This is a fault in pu: {error!r}."}})
+            failure = failure_json("internal", f"This is a fault in pu: {error!r}.")
+            self._send_json(HTTPStatus.INTERNAL_SERVER_ERROR, failure)
 
-    do_GET = do_POST = _answer
+    do_GET = do_POST = _handle
 
-    def _give(self, path: str, query: Query) -> None:
+    def _get(self, path: str, query: Query) -> None:
         token = self.server.token
         if path == "/":
             head = f'<link rel="stylesheet" href="/style.css?token={token}">'
-            self._text(200, "text/html", assets.document(head, f'<script src="/app.js?token={token}"></script>'))
+            self._send_text(
+                HTTPStatus.OK, "text/html", assets.document(head, f'<script src="/app.js?token={token}"></script>')
+            )
         elif path == "/style.css":
-            self._text(200, "text/css", assets.read("style.css"))
+            self._send_text(HTTPStatus.OK, "text/css", assets.read("style.css"))
         elif path == "/app.js":
-            self._text(200, "text/javascript", assets.script())
+            self._send_text(HTTPStatus.OK, "text/javascript", assets.script())
         elif path == "/file":
-            self._file(query.get("id", ""))
+            self._send_file(query.get("id", ""))
         else:
-            self._json(200, self.server.views.data(path.removeprefix("/api/"), query))
+            self._send_json(HTTPStatus.OK, self.server.views.data(path.removeprefix("/api/"), query))
 
-    def _file(self, id: str) -> None:
-        """A picture is shown. Anything else is only ever saved, so that it cannot run here."""
+    def _send_file(self, id: str) -> None:
+        """Send a capture's bytes. Anything but a picture is sent as a download, so that it cannot run in the page."""
         pieces = self.server.archive.stream(id)
-        capture, first = self.server.archive.show(id), next(pieces, b"")
+        capture = self.server.archive.show(id)
         assert isinstance(capture, Capture)
-        kind, name = image_type(first), quote(capture.name or f"{capture.id}.txt", safe="")
-        more = {"Content-Security-Policy": "default-src 'none'; sandbox"}
-        more |= {} if kind else {"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
-        self._send(200, kind or "application/octet-stream", chain([first], pieces), capture.size, more)
+        first_piece = next(pieces, b"")
+        headers = {"Content-Security-Policy": "default-src 'none'; sandbox"}
+        media_type = image_type(first_piece)
+        if media_type is None:
+            media_type = "application/octet-stream"
+            name = quote(capture.name or f"{capture.id}.txt", safe="")
+            headers["Content-Disposition"] = f"attachment; filename*=UTF-8''{name}"
+        self._send(HTTPStatus.OK, media_type, chain([first_piece], pieces), capture.size, headers)
 
-    def _act(self, path: str, body: bytes) -> None:
+    def _post(self, path: str, body: bytes) -> None:
         try:
             if self.headers.get_content_type() != "application/json":
                 raise ValueError
-            asked = json.loads(body)
-            id, force = str(asked["id"]), asked.get("force") is True
+            fields = json.loads(body)
+            id, force = str(fields["id"]), fields.get("force") is True
         except (ValueError, KeyError, TypeError, RecursionError):
-            raise UsageError(
-                "usage", "The request is not a short JSON object with an id.", "Reload the page."
-            ) from None
-        self._json(200, self.server.views.act(path.removeprefix("/api/"), id, force))
+            cause = "The request is not a short JSON object with an id."
+            raise UsageError("usage", cause, "Reload the page.") from None
+        self._send_json(HTTPStatus.OK, self.server.views.act(path.removeprefix("/api/"), id, force))

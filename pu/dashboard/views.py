@@ -5,44 +5,62 @@ from typing import Any
 
 from pu.archive import Archive
 from pu.model.errors import NotFoundError, UsageError, quoted
+from pu.model.records import Capture
 from pu.recall.browse import paged
 
 Query = Mapping[str, str]
-Reports = Callable[[bool], dict[str, Any]]  # Given whether to check again.
-_OPENING = 400
-_BY = "dashboard"
+Reports = Callable[[bool], dict[str, Any]]  # Gives the reports of the checks. Its argument says to run them afresh.
+_EXCERPT_LENGTH = 400
+_MAIN_ENTITIES = 8
+_MAX_PAGE_DIGITS = 7
+_DECIDED_BY = "dashboard"
+_IMAGE_SIGNATURES = {b"\x89PNG\r\n\x1a\n": "image/png", b"\xff\xd8\xff": "image/jpeg", b"GIF8": "image/gif"}
 
 
 def _page(query: Query) -> int:
     text = query.get("page") or "0"
-    if not (text.isascii() and text.isdigit() and len(text) < 8):
-        raise UsageError("usage", f"There is no page {quoted(text)}.", "Give a whole number.")
+    if not (text.isascii() and text.isdigit() and len(text) <= _MAX_PAGE_DIGITS):
+        raise UsageError("usage", f"There is no page {quoted(text)}.", "Give a whole number.", page=text)
     return int(text)
 
 
 def image_type(head: bytes) -> str | None:
-    """By its first bytes, never by its name. SVG is left out: it can hold script."""
-    for opening, kind in ((b"\x89PNG\r\n\x1a\n", "png"), (b"\xff\xd8\xff", "jpeg"), (b"GIF8", "gif")):
-        if head.startswith(opening):
-            return f"image/{kind}"
-    return "image/webp" if head[:4] + head[8:12] == b"RIFFWEBP" else None
+    """The media type of a picture, known by its first bytes and never by its name. Not SVG, which can hold script."""
+    for signature, media_type in _IMAGE_SIGNATURES.items():
+        if head.startswith(signature):
+            return media_type
+    is_webp = head.startswith(b"RIFF") and head[8:12] == b"WEBP"
+    return "image/webp" if is_webp else None
+
+
+def _as_hit(capture: Capture) -> dict[str, object]:
+    """The beginning of a capture, with the keys that the page reads from a search hit."""
+    text = capture.text or capture.name or ""
+    return capture._asdict() | {"text": text[:_EXCERPT_LENGTH], "start": 0, "length": len(text)}
 
 
 class Views:
+    """`data` serves GET /api/VIEW through the method of that name, and `act` serves POST /api/ACTION."""
+
     def __init__(self, archive: Archive, reports: Reports) -> None:
-        self._archive, self._reports = archive, reports
+        self._archive = archive
+        self._reports = reports
 
     def data(self, view: str, query: Query) -> object:
         if view not in VIEWS:
-            raise NotFoundError("not-found", f"There is no view {quoted(view)}.", "Go back to the overview.")
+            raise NotFoundError("not-found", f"There is no view {quoted(view)}.", "Go back to the overview.", view=view)
         return VIEWS[view](self, query)
 
     def overview(self, query: Query) -> object:
         archive = self._archive
-        return {"activity": archive.activity(), "backlog": archive.backlog(), "entities": archive.directory().items[:8]}
+        return {
+            "activity": archive.activity(),
+            "backlog": archive.backlog(),
+            "entities": archive.directory().items[:_MAIN_ENTITIES],
+        }
 
     def status(self, query: Query) -> object:
-        """Apart from the overview, which need not wait while every blob is weighed."""
+        """The overview's slow figures. They come separately, since the size of every blob must be read."""
         status = self._archive.status()
         snapshot = status.last_snapshot and status.last_snapshot.created
         return {"size": sum(status.bytes.values()), "last_snapshot": snapshot}
@@ -56,18 +74,16 @@ class Views:
         return {"dossier": self._archive.dossier(query.get("id", ""), page=_page(query), **clocks)}
 
     def stops(self, query: Query) -> object:
+        """The moments at which an entity changed, on each clock: the positions of its time slider."""
         return self._archive.stops(query.get("id", ""))
 
     def card(self, query: Query) -> object:
+        """What two entities have in common."""
         card = self._archive.card(query.get("a", ""), query.get("b", ""))
-        openings = [
-            capture._asdict() | {"text": text[:_OPENING], "start": 0, "length": len(text)}
-            for capture in card.captures
-            for text in [capture.text or capture.name or ""]
-        ]
-        claims = {layer: paged(some[::-1], _page(query)) for layer, some in card.claims.items()}
-        # As pairs, so that no key of an answer is ever the user's text.
-        return card._asdict() | {"claims": claims, "captures": openings, "shared": list(card.shared.items())}
+        captures = [_as_hit(capture) for capture in card.captures]
+        claims = {layer: paged(in_layer[::-1], _page(query)) for layer, in_layer in card.claims.items()}
+        # The shared fields go as pairs. The export tells objects apart by their keys, so no key may be the user's text.
+        return card._asdict() | {"claims": claims, "captures": captures, "shared": list(card.shared.items())}
 
     def source(self, query: Query) -> object:
         return self._archive.setting(query.get("id", ""), claim=query.get("claim"))
@@ -78,7 +94,8 @@ class Views:
     def timeline(self, query: Query) -> object:
         layer, page = query.get("layer", "fact"), _page(query)
         return {
-            name: self._archive.events(layer=layer, dated=name == "dated", page=page) for name in ("dated", "undated")
+            "dated": self._archive.events(layer=layer, dated=True, page=page),
+            "undated": self._archive.events(layer=layer, dated=False, page=page),
         }
 
     def captures(self, query: Query) -> object:
@@ -88,37 +105,39 @@ class Views:
         return self._archive.ask(query.get("q", ""))
 
     def checks(self, query: Query) -> object:
-        page, found = _page(query), self._reports("again" in query)
-        made = (name for name in ("validation", "review") if name in found)
-        return found | {name: found[name] | {"findings": paged(found[name]["findings"], page)} for name in made}
+        """The reports that are ready, each with one page of its findings."""
+        page = _page(query)
+        reports = dict(self._reports("again" in query))
+        for name in ("validation", "review"):
+            if name in reports:
+                reports[name] = reports[name] | {"findings": paged(reports[name]["findings"], page)}
+        return reports
 
     def act(self, action: str, id: str, force: bool) -> object:
         if action not in ACTIONS:
-            raise NotFoundError("not-found", f"There is no action {quoted(action)}.", "Reload the page.")
+            raise NotFoundError("not-found", f"There is no action {quoted(action)}.", "Reload the page.", action=action)
         return ACTIONS[action](self._archive, id, force)
 
 
 VIEWS: dict[str, Callable[[Views, Query], object]] = {
-    name: getattr(Views, name)
-    for name in (
-        "overview",
-        "status",
-        "entities",
-        "entity",
-        "stops",
-        "card",
-        "source",
-        "waiting",
-        "timeline",
-        "captures",
-        "ask",
-        "checks",
-    )
+    "overview": Views.overview,
+    "status": Views.status,
+    "entities": Views.entities,
+    "entity": Views.entity,
+    "stops": Views.stops,
+    "card": Views.card,
+    "source": Views.source,
+    "waiting": Views.waiting,
+    "timeline": Views.timeline,
+    "captures": Views.captures,
+    "ask": Views.ask,
+    "checks": Views.checks,
 }
+# Each is given the archive, a record's id, and whether to confirm a stale proposal anyway.
 ACTIONS: dict[str, Callable[[Archive, str, bool], object]] = {
-    "confirm": lambda archive, id, force: archive.confirm(id, force=force, by=_BY),
-    "reject": lambda archive, id, _: archive.reject(id, by=_BY),
-    "revert": lambda archive, id, _: archive.revert(id, by=_BY),
-    "resolve": lambda archive, id, _: archive.resolve(id, by=_BY),
+    "confirm": lambda archive, id, force: archive.confirm(id, force=force, by=_DECIDED_BY),
+    "reject": lambda archive, id, _: archive.reject(id, by=_DECIDED_BY),
+    "revert": lambda archive, id, _: archive.revert(id, by=_DECIDED_BY),
+    "resolve": lambda archive, id, _: archive.resolve(id, by=_DECIDED_BY),
     "close": lambda archive, id, _: archive.close_followup(id),
 }

@@ -178,7 +178,7 @@ def test_every_label_has_its_chinese():
     script = assets.script()
     labels = re.findall(r'\b(?:t|figure|actionButton|side|reportSection)\("([^"]+)"', script)
     assert len(labels) > 60
-    assert [label for label in labels if f'"{label}": "' not in assets.read("words.js")] == []
+    assert [label for label in labels if f'"{label}": "' not in assets.read("labels.js")] == []
 
 
 def test_markup_in_any_kind_of_text_stays_text(page, archive, address_of, tmp_path, unsynced):

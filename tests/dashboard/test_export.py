@@ -33,7 +33,7 @@ def test_an_export_can_leave_out_what_is_private(pu, story, tmp_path):
         assert sum(word in (tmp_path / "page.html").read_bytes() for word in (b"Quokka", b"pelican", b"zebra")) == count
 
 
-@pytest.mark.parametrize("limit", ["_ANSWERS", "_PICTURE_BYTES"])
+@pytest.mark.parametrize("limit", ["_MAX_ANSWERS", "_MAX_PICTURE_BYTES"])
 def test_an_export_says_when_it_is_not_whole(story, tmp_path, monkeypatch, limit):
     monkeypatch.setattr(export, limit, 20)
     assert not export.export(story, str(tmp_path / "page.html")).complete

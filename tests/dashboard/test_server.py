@@ -255,3 +255,8 @@ def test_the_command_makes_no_archive(pu, home):
 
 def test_a_port_in_use_is_one_clear_line(pu, server):
     assert "Choose another with --port" in pu("dashboard", "--port", server.server_address[1], status=1).err
+
+
+def test_an_error_is_worded_for_the_dashboard(server):
+    message = request(server, "/api/source", id="0123456789abcdef").json["error"]["message"]
+    assert message.endswith("It may have been forgotten since this page was loaded.")

@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 import re
 import sys
-from importlib import resources
 
 from pu.agent.setup import command_line
 from pu.agent.setup.config_entries import Entry, Hooks, JsonServer, Skill, TomlServer
 from pu.model.errors import UsageError, quoted
+from pu.model.package_data import read_text
 from pu.store import location
 
-# What the person does next.
+# Each client, with what the person must do for it to notice the set-up.
 CLIENTS = {
     "claude-code": "Start a new Claude Code session.",
     "codex": "Start Codex again, and trust the three hooks under /hooks.",
@@ -23,16 +23,19 @@ CLIENTS = {
 
 
 def _folder(variable: str, default: str) -> str:
+    """The folder that an environment variable names, or else the default."""
     return location.absolute(os.environ.get(variable) or default)
 
 
 def _skill(skills: str, root: str) -> dict[str, Entry]:
-    text = resources.files("pu.agent").joinpath("SKILL.md").read_text(encoding="utf-8")
+    """The skill's file inside a client's folder of skills, with its entry."""
+    text = read_text("pu.agent", "SKILL.md").replace("\r\n", "\n")  # A checkout on Windows may have CRLF.
     name = re.findall(r"^name: *([a-z0-9-]+)", text, re.MULTILINE)[0]  # The folder must bear the skill's name.
     return {os.path.join(skills, name, "SKILL.md"): Skill(command_line.command(None, root), text)}
 
 
 def desktop_folder(system: str) -> str:
+    """Where Claude Desktop keeps its configuration. `system` is a value of `sys.platform`."""
     if system == "darwin":
         return location.absolute("~/Library/Application Support/Claude")
     if system != "win32":
@@ -50,7 +53,7 @@ def entries(client: str, root: str) -> dict[str, Entry]:
     if client == "claude-code":
         folder = _folder("CLAUDE_CONFIG_DIR", "~/.claude")
         return {
-            os.path.join(_folder("CLAUDE_CONFIG_DIR", "~"), ".claude.json"): JsonServer(server, typed=True),
+            os.path.join(_folder("CLAUDE_CONFIG_DIR", "~"), ".claude.json"): JsonServer(server, needs_type=True),
             os.path.join(folder, "settings.json"): Hooks(hook),
             **_skill(os.path.join(folder, "skills"), root),
         }
@@ -58,7 +61,7 @@ def entries(client: str, root: str) -> dict[str, Entry]:
         folder = _folder("CODEX_HOME", "~/.codex")
         return {
             os.path.join(folder, "config.toml"): TomlServer(server),
-            os.path.join(folder, "hooks.json"): Hooks(hook, shell=True),
+            os.path.join(folder, "hooks.json"): Hooks(hook, as_shell_line=True),
         }
     if client == "claude-desktop":
         return {os.path.join(desktop_folder(sys.platform), "claude_desktop_config.json"): JsonServer(server)}
@@ -66,4 +69,6 @@ def entries(client: str, root: str) -> dict[str, Entry]:
         return {location.absolute("~/.cursor/mcp.json"): JsonServer(server)}
     if client == "skill":
         return _skill(location.absolute("~/.agents/skills"), root)
-    raise UsageError("usage", f"There is no client {quoted(client)}.", f"Choose from {', '.join(CLIENTS)}.")
+    raise UsageError(
+        "usage", f"There is no client {quoted(client)}.", f"Choose from {', '.join(CLIENTS)}.", client=client
+    )

@@ -12,32 +12,50 @@ from collections.abc import Sequence
 from pu.model.errors import PuError, quoted
 from pu.model.package_data import package_folder
 
-# Both take the working folder off the module path, or a project's own json.py would be run on every prompt.
+# Programs for `python -c`. Both take the working folder off the module path, or a project's own json.py would be run
+# on every prompt. Clients' files hold these exact strings, and set-up knows its own entries by them: never edit them.
 _RUN_FILE = "import sys; sys.path[0] = pu = sys.argv.pop(1); import runpy; runpy.run_path(pu, run_name='__main__')"
 _RUN_PACKAGE = "import sys; sys.path[0] = sys.argv.pop(1); from pu.cli import run; run()"
+_RUN_INSTALLED = ["-I", "-m", "pu"]
+_SHELL_OPERATORS = {"&&", "||", ";", "|"}
+_PROGRAM_NAMES = ("pu", "pu.exe", "pu-memory")
 
 
 def command(name: str | None, root: str) -> list[str]:
-    """The words that run one of pu's commands on the archive at `root`."""
+    """The words that run pu's command `name` on the archive at `root`. With no name, they only start pu."""
     if not sys.executable:
         raise PuError("no-python", "This Python does not know its own path.", "Run pu with another Python.")
-    folder = os.path.dirname(package_folder())
-    script = folder if os.path.isfile(folder) else os.path.join(folder, "bin", "pu")
-    if folder in map(os.path.realpath, site.getsitepackages()):
-        start = ["-I", "-m", "pu"]
-    elif script != folder and not all(map(os.path.isfile, (script, os.path.join(folder, "pyproject.toml")))):
-        start = ["-c", _RUN_PACKAGE, folder]
-    elif name == "hook":  # Python exits 2 if its script has moved, and a hook that exits 2 blocks the prompt.
-        start = ["-c", _RUN_FILE, script]
-    else:
-        start = [script]
-    # The interpreter's links are not followed: a virtual environment's is one.
-    words = [os.path.abspath(sys.executable), *start, *filter(None, [name]), "--home", root]
+    # The interpreter's path is not resolved: in a virtual environment it is a link that leads out of the environment.
+    words = [os.path.abspath(sys.executable), *_python_arguments(name)]
+    if name:
+        words.append(name)
+    words += ["--home", root]
     for word in words:
-        if "${" in word or any(character < " " or "\ud800" <= character <= "\udfff" for character in word):
+        if _would_be_misread(word):
             cause = f"A client would misread the path {quoted(word, 200)}."
-            raise PuError("bad-path", cause, "Use one without `${`, control characters or invalid Unicode.")
+            raise PuError("bad-path", cause, "Use one without `${`, control characters or invalid Unicode.", path=word)
     return words
+
+
+def _python_arguments(name: str | None) -> list[str]:
+    """What makes Python run this copy of pu: an installed package, a pyz, a checkout, or a package in any folder."""
+    parent = os.path.dirname(package_folder())
+    if parent in map(os.path.realpath, site.getsitepackages()):
+        return _RUN_INSTALLED
+    launcher = os.path.join(parent, "bin", "pu")
+    is_pyz = os.path.isfile(parent)
+    is_checkout = os.path.isfile(launcher) and os.path.isfile(os.path.join(parent, "pyproject.toml"))
+    if not (is_pyz or is_checkout):
+        return ["-c", _RUN_PACKAGE, parent]
+    script = parent if is_pyz else launcher
+    if name == "hook":  # Python exits 2 if its script has moved, and a hook that exits 2 blocks the prompt.
+        return ["-c", _RUN_FILE, script]
+    return [script]
+
+
+def _would_be_misread(word: str) -> bool:
+    """Clients expand `${...}`, and their files cannot carry control characters or lone surrogates."""
+    return "${" in word or any(character < " " or "\ud800" <= character <= "\udfff" for character in word)
 
 
 def shell_line(words: Sequence[str]) -> str:
@@ -53,20 +71,22 @@ def split(line: str) -> list[str]:
 
 
 def runs(words: Sequence[str], name: str) -> bool:
-    """Whether these words start pu's command `name`, however they were written."""
-    if name not in words or {"&&", "||", ";", "|"}.intersection(words):
+    """Whether these words start pu's command `name` and nothing else, whether set-up or a person wrote them."""
+    if name not in words or not _SHELL_OPERATORS.isdisjoint(words):
         return False
-    before = words[: words.index(name)]
-    programs = (word.replace("\\", "/").rpartition("/")[2].lower() for word in before)
-    named = any(program in ("pu", "pu.exe", "pu-memory") or program.endswith("pu.pyz") for program in programs)
-    return named or is_generated(words, name)
+    return any(map(_is_pu_program, words[: words.index(name)])) or is_generated(words, name)
+
+
+def _is_pu_program(path: str) -> bool:
+    program = path.replace("\\", "/").rpartition("/")[2].lower()
+    return program in _PROGRAM_NAMES or program.endswith("pu.pyz")
 
 
 def is_generated(words: Sequence[str], name: str) -> bool:
     """Whether `command` could have given these words, here or from another copy of pu."""
-    if list(words[-3:-1]) != [name, "--home"] or not os.path.isabs(words[0]):
-        return False
-    start = list(words[1:-3])
-    if len(start) == 1:
-        return name != "hook" and os.path.isabs(start[0])
-    return start == ["-I", "-m", "pu"] or start[:-1] in (["-c", _RUN_FILE], ["-c", _RUN_PACKAGE])
+    match words:
+        case [python, *arguments, command_name, "--home", _] if command_name == name and os.path.isabs(python):
+            if len(arguments) == 1:  # A script, which is never how a hook is started.
+                return name != "hook" and os.path.isabs(arguments[0])
+            return arguments == _RUN_INSTALLED or arguments[:-1] in (["-c", _RUN_FILE], ["-c", _RUN_PACKAGE])
+    return False

@@ -1,6 +1,7 @@
 """Putting pu into a client's files and taking it out again, all files or none.
 
-A receipt among pu's settings remembers what set-up made and where it kept each copy.
+Every write is planned first, and then all are made or rolled back. Before its first change, a file is copied to
+NAME.before-pu. The receipt, setup.json among pu's settings, lists those copies and whatever set-up created.
 """
 
 from __future__ import annotations
@@ -16,7 +17,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from pu.agent.setup import clients
-from pu.agent.setup.config_entries import Entry, Skill, is_bare
+from pu.agent.setup.config_entries import Entry, Skill, is_empty
 from pu.model.errors import PuError
 from pu.store import platform
 
@@ -24,6 +25,8 @@ _UNTOUCHED = "No file was changed."
 
 
 class Change(NamedTuple):
+    """What set-up does to one of a client's files."""
+
     path: str
     action: str  # "create", "change", "delete" or "keep"
     added: list[str]  # pu's own entries. The rest of a config may hold secrets, and is never shown.
@@ -39,6 +42,8 @@ class Setup(NamedTuple):
 
 
 class _Write(NamedTuple):
+    """A planned change to one file."""
+
     path: str
     old: bytes | None  # None for no file.
     new: bytes | None
@@ -47,7 +52,7 @@ class _Write(NamedTuple):
 def _read(path: str) -> bytes | None:
     try:
         if not stat.S_ISREG(os.stat(path).st_mode):
-            raise PuError("bad-config", f"{path} is not a file. {_UNTOUCHED}", "Move it away and try again.")
+            raise PuError("bad-config", f"{path} is not a file. {_UNTOUCHED}", "Move it away and try again.", path=path)
         return b"".join(platform.chunks(path))
     except FileNotFoundError:
         return None
@@ -55,97 +60,128 @@ def _read(path: str) -> bytes | None:
         raise platform.refusal(error, "read", path) from error
 
 
-def _text(data: bytes | None) -> str:
-    with suppress(UnicodeDecodeError):
-        if b"\0" not in (data or b""):
-            return (data or b"").decode("utf-8-sig")
+def _decode(data: bytes | None) -> str:
+    """A file's text; empty for no file. A zero byte is a sign of UTF-16, which may otherwise pass for UTF-8."""
+    if data is None:
+        return ""
+    if b"\0" not in data:
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
     raise ValueError("it is not saved as UTF-8")
 
 
-def _encoded(text: str, like: bytes | None) -> bytes:
-    return codecs.BOM_UTF8 * (like or b"").startswith(codecs.BOM_UTF8) + text.encode()
+def _encode(text: str, like: bytes | None) -> bytes:
+    """The text in UTF-8, with a byte order mark if `like` has one."""
+    if like and like.startswith(codecs.BOM_UTF8):
+        return codecs.BOM_UTF8 + text.encode()
+    return text.encode()
 
 
 class _Receipt:
+    """What earlier set-ups have done, so that it can be undone."""
+
     def __init__(self) -> None:
         self.path = os.path.join(platform.user_folder("config"), "setup.json")
         self.old = _read(self.path)
-        self.copies: dict[str, str | None] = {}  # By config file; None if set-up made it.
-        self.folders: list[str] = []  # That set-up made.
+        self.copies: dict[str, str | None] = {}  # The path of each config file's copy; None if set-up created the file.
+        self.folders: list[str] = []  # The folders that set-up created.
         # Without a readable receipt, pu's entries are still known by their shape.
         with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
             saved: Any = json.loads(self.old or b"")
             copies = {path: copy for path, copy in saved["copies"].items() if copy is None or copy.startswith(path)}
-            self.copies, self.folders = copies, [folder for folder in saved["folders"] if isinstance(folder, str)]
+            folders = [folder for folder in saved["folders"] if isinstance(folder, str)]
+            self.copies, self.folders = copies, folders
 
-    def note_folders(self, path: str) -> None:
+    def note_missing_folders(self, path: str) -> None:
+        """Record the folders that writing `path` will create."""
         folder = os.path.dirname(os.path.realpath(path))
         while not os.path.lexists(folder) and folder not in self.folders:
             self.folders.append(folder)
             folder = os.path.dirname(folder)
 
-    def write(self) -> _Write:
+    def plan_write(self) -> _Write:
+        """The write that saves the receipt, or deletes it once it lists no file."""
         saved = json.dumps({"copies": self.copies, "folders": self.folders}, indent=2) + "\n"
         return _Write(self.path, self.old, saved.encode() if self.copies else None)
 
 
 def _plan_adding(path: str, entry: Entry, receipt: _Receipt) -> list[_Write]:
     old = _read(path)
-    new = _encoded(entry.add(_text(old)), None if isinstance(entry, Skill) else old)
+    new = _encode(entry.add(_decode(old)), None if isinstance(entry, Skill) else old)
     if new == old:
         return []
-    receipt.note_folders(path)
+    receipt.note_missing_folders(path)
     if old is None:
         receipt.copies[path] = None
     elif path not in receipt.copies:
-        receipt.copies[path] = copy = _copy_name(path)
+        receipt.copies[path] = copy = _free_copy_name(path)
         return [_Write(copy, None, old), _Write(path, old, new)]
-    return [*_rescue(path, entry, old), _Write(path, old, new)]
+    return [*_copy_of_edited_skill(path, entry, old), _Write(path, old, new)]
 
 
-def _copy_name(path: str) -> str:
+def _free_copy_name(path: str) -> str:
     names = (f"{path}.before-pu" + (f"-{number}" if number > 1 else "") for number in count(1))
     return next(name for name in names if not os.path.lexists(name))
 
 
-def _rescue(path: str, entry: Entry, old: bytes | None) -> list[_Write]:
+def _copy_of_edited_skill(path: str, entry: Entry, old: bytes | None) -> list[_Write]:
     """A skill is replaced or deleted whole, so what its owner changed in it would be lost without a fresh copy."""
-    edited = old is not None and isinstance(entry, Skill) and entry.is_edited(_text(old))
-    return [_Write(_copy_name(path), None, old)] if edited else []
+    edited = old is not None and isinstance(entry, Skill) and entry.is_edited(_decode(old))
+    return [_Write(_free_copy_name(path), None, old)] if edited else []
+
+
+def _text_before_set_up(entry: Entry, copy_data: bytes | None) -> str:
+    """The text of the copy that set-up kept; empty if there is none, or it can no longer be parsed."""
+    try:
+        text = _decode(copy_data)
+        entry.describe(text)
+    except ValueError:
+        return ""
+    return text
 
 
 def _plan_removing(path: str, entry: Entry, receipt: _Receipt) -> list[_Write]:
     old = _read(path)
-    made = path in receipt.copies and receipt.copies[path] is None
-    copy = receipt.copies.pop(path, None)
-    kept = _read(copy) if copy else None
-    text, before = _text(old), ""
-    with suppress(ValueError):  # A copy that has been spoilt is no guide.
-        entry.listed(_text(kept))
-        before = _text(kept)
-    left = entry.withdraw(text, before)
-    new: bytes | None = _encoded(left, old)
-    if left == text:
+    created_by_set_up = path in receipt.copies and receipt.copies[path] is None
+    copy_path = receipt.copies.pop(path, None)
+    copy_data = _read(copy_path) if copy_path else None
+    text = _decode(old)
+    before = _text_before_set_up(entry, copy_data)
+    remaining = entry.remove(text, before)
+
+    if remaining == text:
         new = old
-    elif kept is not None and before == _text(kept) == entry.withdraw(before, before) and _undoes(entry, left, before):
-        new = kept
-    elif is_bare(left) and (made or isinstance(entry, Skill)):
+    elif copy_data is not None and before == _decode(copy_data) and _can_restore_copy(entry, remaining, before):
+        new = copy_data
+    elif is_empty(remaining) and (created_by_set_up or isinstance(entry, Skill)):
         new = None
-    writes = [*_rescue(path, entry, old), _Write(path, old, new)] if new != old else []
-    # If the config itself has gone, the copy may be all that is left of it.
-    return writes + ([_Write(copy, kept, None)] if copy and kept is not None and old is not None else [])
+    else:
+        new = _encode(remaining, old)
+
+    writes = []
+    if new != old:
+        writes += [*_copy_of_edited_skill(path, entry, old), _Write(path, old, new)]
+    # The copy is deleted too, unless the config itself has gone: then the copy may be all that is left of it.
+    if copy_path and copy_data is not None and old is not None:
+        writes.append(_Write(copy_path, copy_data, None))
+    return writes
 
 
-def _undoes(entry: Entry, left: str, before: str) -> bool:
-    """Whether nothing but set-up has changed the file, though withdrawing may have left other white space."""
+def _can_restore_copy(entry: Entry, remaining: str, before: str) -> bool:
+    """Whether the copy can be put back byte for byte, which also undoes any change that set-up made to white space.
+
+    It can if it holds no entry that set-up wrote, and nothing but set-up has changed the file since.
+    """
+    if entry.remove(before, before) != before:
+        return False
     try:
-        return left == entry.withdraw(entry.add(before), before)
+        return remaining == entry.remove(entry.add(before), before)
     except ValueError:
         return False
 
 
-def _store(path: str, data: bytes | None) -> None:
-    """Replace a file at the end of its links, keeping its permissions and its owner."""
+def _replace_file(path: str, data: bytes | None) -> None:
+    """Write a file, or delete it for None. Symbolic links are followed, and permissions and owner are kept."""
     target = os.path.realpath(path)
     if data is None:
         os.remove(target)
@@ -164,25 +200,27 @@ def _store(path: str, data: bytes | None) -> None:
         platform.discard(temporary)
 
 
-def _carry_out(writes: list[_Write], folders: list[str]) -> None:
+def _apply(writes: list[_Write], folders: list[str]) -> None:
+    """Make all the writes, or roll back those that were made. Then remove any of `folders` that is empty."""
     done: list[_Write] = []
     try:
         for write in writes:
             if _read(write.path) != write.old:
                 cause = f"{write.path} was changed by another program just now. {_UNTOUCHED}"
-                raise PuError("config-busy", cause, "Try again.")
+                raise PuError("config-busy", cause, "Try again.", path=write.path)
             done.append(write)
             try:
+                # Renaming over a read-only file would succeed, so its permission is checked here.
                 if write.old is not None and not os.access(write.path, os.W_OK):
                     raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-                _store(write.path, write.new)
+                _replace_file(write.path, write.new)
             except OSError as error:
                 raise platform.refusal(error, "write", write.path) from error
     except BaseException:
         for write in reversed(done):
             with suppress(OSError, PuError):
                 if _read(write.path) == write.new:
-                    _store(write.path, write.old)
+                    _replace_file(write.path, write.old)
         raise
     finally:
         for folder in sorted(folders, reverse=True):
@@ -190,15 +228,21 @@ def _carry_out(writes: list[_Write], folders: list[str]) -> None:
                 os.rmdir(folder)
 
 
-def _change(path: str, entry: Entry, writes: list[_Write]) -> Change:
-    """Listing the new text's entries also proves that it can still be parsed."""
+def _summarize(path: str, entry: Entry, writes: list[_Write]) -> Change:
+    """What the planned writes do to `path`. Describing the new text also proves that it can still be parsed."""
     write = next((write for write in writes if write.path == path), None)
     if write is None:
-        return Change(path, "keep", [], [], None)
-    old, new = entry.listed(_text(write.old)), entry.listed(_text(write.new))
-    action = "create" if write.old is None else "delete" if write.new is None else "change"
+        return Change(path, "keep", added=[], removed=[], copy=None)
+    removed = entry.describe(_decode(write.old))
+    added = entry.describe(_decode(write.new))
+    if write.old is None:
+        action = "create"
+    elif write.new is None:
+        action = "delete"
+    else:
+        action = "change"
     copy = next((other.path for other in writes if other.path != path and other.new is not None), None)
-    return Change(path, action, new, old, copy)
+    return Change(path, action, added=added, removed=removed, copy=copy)
 
 
 def set_up(client: str, root: str, *, remove: bool = False, dry_run: bool = False) -> Setup:
@@ -206,19 +250,21 @@ def set_up(client: str, root: str, *, remove: bool = False, dry_run: bool = Fals
     receipt = _Receipt()
     writes: list[_Write] = []
     changes = []
+    plan = _plan_removing if remove else _plan_adding
     for path, entry in clients.entries(client, root).items():
         try:
-            planned = (_plan_removing if remove else _plan_adding)(path, entry, receipt)
-            changes.append(_change(path, entry, planned))
+            planned = plan(path, entry, receipt)
+            changes.append(_summarize(path, entry, planned))
         except ValueError as error:
             cause = f"Cannot edit {path}: {error}. {_UNTOUCHED}"
-            raise PuError("bad-config", cause, "Mend that file and try again.") from error
+            raise PuError("bad-config", cause, "Mend that file and try again.", path=path) from error
         writes += planned
     if receipt.copies:
-        receipt.note_folders(receipt.path)
-    note = receipt.write()
-    if note.new != note.old:  # It is there for as long as anything that it describes.
-        writes = [*writes, note] if remove else [note, *writes]
+        receipt.note_missing_folders(receipt.path)
+    receipt_write = receipt.plan_write()
+    if receipt_write.new != receipt_write.old:
+        # The receipt is written first and removed last, so that a crash leaves no change that it does not list.
+        writes = [*writes, receipt_write] if remove else [receipt_write, *writes]
     if not dry_run:
-        _carry_out(writes, receipt.folders)
-    return Setup(client, root, not dry_run, changes)
+        _apply(writes, receipt.folders)
+    return Setup(client, home=root, applied=not dry_run, changes=changes)

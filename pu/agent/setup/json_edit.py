@@ -1,4 +1,4 @@
-"""Editing JSON in place, so that every byte outside the edit stays as its owner wrote it."""
+"""Editing JSON in path, so that every byte outside the edit stays as its owner wrote it."""
 
 from __future__ import annotations
 
@@ -9,15 +9,17 @@ from typing import Any, NamedTuple, NoReturn
 
 from pu.model import limits
 
-Place = Sequence[str | int]  # Keys and positions, from the top.
+Path = Sequence[str | int]  # Keys and positions, from the top.
 _SPACE = re.compile(r"[ \t\r\n]*")
 _DECODER = json.JSONDecoder()
 
 
-class Member(NamedTuple):
+class _Member(NamedTuple):
+    """A member of an object or an element of an array, with its offsets in the text."""
+
     key: str | int
-    start: int  # Of its key, in an object.
-    value: int
+    start: int  # In an object, this is where the key starts.
+    value_start: int
     end: int
 
 
@@ -39,46 +41,50 @@ def load(text: str) -> dict[str, Any]:
     return found
 
 
-def _skip(text: str, at: int) -> int:
-    space = _SPACE.match(text, at)
-    return space.end() if space else at
+def _skip_space(text: str, offset: int) -> int:
+    space = _SPACE.match(text, offset)
+    return space.end() if space else offset
 
 
-def _members(text: str, opening: int) -> tuple[list[Member], int]:
+def _members(text: str, opening: int) -> tuple[list[_Member], int]:
     """The members of the object or array that opens here, and where it closes."""
-    members: list[Member] = []
-    at = _skip(text, opening + 1)
-    while text[at] not in "]}":
+    members: list[_Member] = []
+    offset = _skip_space(text, opening + 1)
+    while text[offset] not in "]}":
         key: str | int = len(members)
-        start = at
+        start = offset
         if text[opening] == "{":
-            key, at = _DECODER.raw_decode(text, at)
-            at = _skip(text, _skip(text, at) + 1)
-        members.append(Member(key, start, at, _DECODER.raw_decode(text, at)[1]))
-        at = _skip(text, members[-1].end)
-        if text[at] == ",":
-            at = _skip(text, at + 1)
-    return members, at
+            key, offset = _DECODER.raw_decode(text, offset)
+            colon = _skip_space(text, offset)
+            offset = _skip_space(text, colon + 1)
+        _, end = _DECODER.raw_decode(text, offset)
+        members.append(_Member(key, start, value_start=offset, end=end))
+        offset = _skip_space(text, end)
+        if text[offset] == ",":
+            offset = _skip_space(text, offset + 1)
+    return members, offset
 
 
-def _last(members: list[Member], key: str | int) -> Member | None:
-    """Of a key that is written twice, clients read the last."""
+def _find_member(members: list[_Member], key: str | int) -> _Member | None:
+    """The member with this key. If the key is written twice this is the last, which is the one clients read."""
     return next((member for member in reversed(members) if member.key == key), None)
 
 
-def _margin(text: str, at: int) -> str:
-    start = text.rfind("\n", 0, at) + 1
-    return text[start : _skip(text, start)]
+def _indent_at(text: str, offset: int) -> str:
+    """The white space that begins the line holding `offset`."""
+    start = text.rfind("\n", 0, offset) + 1
+    return text[start : _skip_space(text, start)]
 
 
-def _spelt(text: str, value: object, margin: str | None) -> str:
-    """`value` in the file's own indentation and line ends; on one line if there is no margin."""
-    if margin is None:
+def _format_value(text: str, value: object, indent: str | None) -> str:
+    """`value` as JSON in the file's own indentation and line ends; on one line if `indent` is None."""
+    if indent is None:
         return json.dumps(value, ensure_ascii=False)
-    return json.dumps(value, ensure_ascii=False, indent=_step(text)).replace("\n", newline(text) + margin)
+    return json.dumps(value, ensure_ascii=False, indent=_indent_unit(text)).replace("\n", newline(text) + indent)
 
 
-def _step(text: str) -> str:
+def _indent_unit(text: str) -> str:
+    """One level of the file's indentation."""
     indented = re.search(r'\n([ \t]+)"', text)
     return indented[1] if indented else "  "
 
@@ -87,53 +93,55 @@ def newline(text: str) -> str:
     return "\r\n" if "\r\n" in text else "\n"
 
 
-def put(text: str, place: Place, value: object) -> str:
-    """Set what is at `place`, making the containers on the way. A position past an array's end appends."""
+def put(text: str, path: Path, value: object) -> str:
+    """Set what is offset `path`, making the containers on the way. A position past an array's end appends."""
     if not text.strip():
         text += "{}" + newline(text)
-    opening = _skip(text, 0)
-    for depth, key in enumerate(place):
+    opening = _skip_space(text, 0)
+    for depth, key in enumerate(path):
         members, closing = _members(text, opening)
-        member = _last(members, key)
+        member = _find_member(members, key)
         if member is None:
-            for inner in reversed(place[depth + 1 :]):
+            for inner in reversed(path[depth + 1 :]):
                 value = {inner: value} if isinstance(inner, str) else [value]
-            return _added(text, opening, members, closing, key, value)
-        opening = member.value
+            return _append_member(text, opening, members, closing, key, value)
+        opening = member.value_start
     assert member is not None
-    margin = _margin(text, member.start) if "\n" in text[member.value : member.end] else None
-    return text[: member.value] + _spelt(text, value, margin) + text[member.end :]
+    spans_lines = "\n" in text[member.value_start : member.end]
+    indent = _indent_at(text, member.start) if spans_lines else None
+    return text[: member.value_start] + _format_value(text, value, indent) + text[member.end :]
 
 
-def _added(text: str, opening: int, members: list[Member], closing: int, key: str | int, value: object) -> str:
+def _append_member(text: str, opening: int, members: list[_Member], closing: int, key: str | int, value: object) -> str:
+    """Add a last member to the container between `opening` and `closing`, laid out like the others."""
     label = json.dumps(key) + ": " if isinstance(key, str) else ""
     if not members:
-        outer = _margin(text, opening)
-        margin = outer + _step(text)
-        inside = newline(text) + margin + label + _spelt(text, value, margin) + newline(text) + outer
+        outer = _indent_at(text, opening)
+        indent = outer + _indent_unit(text)
+        inside = newline(text) + indent + label + _format_value(text, value, indent) + newline(text) + outer
         return text[: opening + 1] + inside + text[closing:]
     last = members[-1]
     if "\n" in text[opening : members[0].start]:
-        margin = _margin(text, last.start)
-        addition = newline(text) + margin + label + _spelt(text, value, margin)
+        indent = _indent_at(text, last.start)
+        addition = newline(text) + indent + label + _format_value(text, value, indent)
     else:
-        addition = " " + label + _spelt(text, value, None)
+        addition = " " + label + _format_value(text, value, None)
     return text[: last.end] + "," + addition + text[last.end :]
 
 
-def delete(text: str, place: Place) -> str:
-    """Take out the member at `place`, which must exist."""
-    opening = _skip(text, 0)
-    for key in place:
+def delete(text: str, path: Path) -> str:
+    """Take out the member offset `path`, which must exist."""
+    opening = _skip_space(text, 0)
+    for key in path:
         container = opening
         members, closing = _members(text, container)
-        member = _last(members, key)
+        member = _find_member(members, key)
         assert member is not None
-        opening = member.value
+        opening = member.value_start
     assert member is not None
     number = members.index(member)
     if len(members) == 1:
         return text[: container + 1] + text[closing:]
-    if number:
+    if number:  # The comma before it goes too. For the first member, the comma after it does.
         return text[: members[number - 1].end] + text[member.end :]
     return text[: member.start] + text[members[1].start :]

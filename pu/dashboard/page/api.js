@@ -1,24 +1,25 @@
 // Where answers come from: the server, or in an exported page, the page itself.
-const HELD = JSON.parse(document.getElementById("held")?.textContent ?? "null");
+// EXPORTED is the data that export.py put in the page, or null if a server is running.
+const EXPORTED = JSON.parse(document.getElementById("held")?.textContent ?? "null");
 const TOKEN = new URLSearchParams(location.search).get("token");
 
-// A claim that many answers show is held once, and stands in them as {"$": its place}.
-function unpacked(value) {
-  if (Array.isArray(value)) return value.map(unpacked);
+// A claim that many answers show is stored once, and stands in them as {"$": its number}.
+function withSharedClaims(value) {
+  if (Array.isArray(value)) return value.map(withSharedClaims);
   if (value === null || typeof value !== "object") return value;
-  if ("$" in value) return HELD.shared[value.$];
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, unpacked(item)]));
+  if ("$" in value) return EXPORTED.shared[value.$];
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withSharedClaims(item)]));
 }
 
-function heldUnder(view) {
-  return Object.entries(HELD.answers).filter(([key]) => key.startsWith(view + "?")).map(([, answer]) => answer);
+function exportedAnswersOf(view) {
+  return Object.entries(EXPORTED.answers).filter(([key]) => key.startsWith(view + "?")).map(([, answer]) => answer);
 }
 
 // With no server to rank for it, an exported page can only look for the words as typed.
-function heldSearch(question) {
+function searchExported(question) {
   const words = question.toLowerCase().split(/\s+/).filter(Boolean);
   const hits = new Map();
-  for (const { capture, parts } of heldUnder("source").filter((source) => source.capture)) {
+  for (const { capture, parts } of exportedAnswersOf("source").filter((source) => source.capture)) {
     const text = parts.map((part) => part.text).join("");
     if (words.every((word) => text.toLowerCase().includes(word))) {
       hits.set(capture.id, { ...capture, text: clipped(text, 400) });
@@ -27,17 +28,17 @@ function heldSearch(question) {
   return { facts: [], hits: [...hits.values()].slice(0, 40), associations: [] };
 }
 
-function heldAnswer(view, query) {
-  if (view === "ask") return heldSearch(query.q);
+function exportedAnswer(view, query) {
+  if (view === "ask") return searchExported(query.q);
   if (view === "entities" && query.q) {
-    const everyone = heldUnder("entities").flatMap((page) => page.items);
+    const everyone = exportedAnswersOf("entities").flatMap((page) => page.items);
     return { items: everyone.filter((entity) => entity.name.toLowerCase().includes(query.q.toLowerCase())) };
   }
   const key = view + "?" + Object.keys(query).sort().map((name) => `${name}=${query[name]}`).join("&");
-  return unpacked(HELD.answers[key] ?? { error: { message: t("This is not in the exported copy.") } });
+  return withSharedClaims(EXPORTED.answers[key] ?? { error: { message: t("This is not in the exported copy.") } });
 }
 
-async function servedAnswer(path, query, options) {
+async function fetchAnswer(path, query, options) {
   try {
     const response = await fetch(`/api/${path}?${new URLSearchParams({ ...query, token: TOKEN })}`, options);
     return await response.json();
@@ -46,21 +47,21 @@ async function servedAnswer(path, query, options) {
   }
 }
 
-function unlessRefused(answer) {
+function throwIfError(answer) {
   if (answer.error) throw new Error(answer.error.message);
   return answer;
 }
 
 async function load(view, query = {}) {
   const given = Object.fromEntries(Object.entries(query).filter(([, value]) => value));
-  return unlessRefused(HELD ? heldAnswer(view, given) : await servedAnswer(view, given));
+  return throwIfError(EXPORTED ? exportedAnswer(view, given) : await fetchAnswer(view, given));
 }
 
 async function act(action, body) {
   const headers = { "Content-Type": "application/json" };
-  return unlessRefused(await servedAnswer(action, {}, { method: "POST", headers, body: JSON.stringify(body) }));
+  return throwIfError(await fetchAnswer(action, {}, { method: "POST", headers, body: JSON.stringify(body) }));
 }
 
 function fileAddress(id) {
-  return HELD ? HELD.pictures[id] : `/file?${new URLSearchParams({ id, token: TOKEN })}`;
+  return EXPORTED ? EXPORTED.pictures[id] : `/file?${new URLSearchParams({ id, token: TOKEN })}`;
 }

@@ -1,4 +1,5 @@
-// The frame around the views, and the address that chooses one.
+// The header, and the routing from the address to a view.
+// A view is an async function that takes the query of the address and gives the nodes to show.
 const VIEWS = new Map(Object.entries({
   "": overviewView, entities: entitiesView, entity: entityView, card: cardView, source: sourceView,
   waiting: waitingView, timeline: timelineView, captures: capturesView, ask: askView, checks: checksView,
@@ -9,14 +10,16 @@ const MENU = {
 };
 const MENU_ITEM_OF = { entity: "entities", card: "entities", source: "captures" };
 const main = document.getElementById("view");
-let latestShow = 0;
+let latestRender = 0;
 let toastTimer;
+const TOAST_MS = 2500;
+const TOAST_MS_PER_CHARACTER = 60;
 
 function toast(message) {
   const node = document.getElementById("toast");
   node.textContent = message;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => node.replaceChildren(), 2500 + 60 * message.length);
+  toastTimer = setTimeout(() => node.replaceChildren(), TOAST_MS + TOAST_MS_PER_CHARACTER * message.length);
 }
 
 // False from the moment that the reader has gone elsewhere, even if the next view has not arrived.
@@ -24,9 +27,10 @@ function isShowing(node) {
   return node.isConnected && main.ariaBusy === "false";
 }
 
-// After an action, focus goes to the item in the same place. On its button, a second Enter would decide it unread.
+// After an action, focus goes to the item that is now in the same place.
+// It does not go to that item's button, where a second Enter would decide the item before it was read.
 const focusableItems = () => [...main.querySelectorAll(".field, .panel > .claim")];
-const placeOfItem = (node) => focusableItems().findIndex((item) => item.contains(node));
+const indexOfItem = (node) => focusableItems().findIndex((item) => item.contains(node));
 
 function focusItem(place) {
   const items = focusableItems();
@@ -37,16 +41,16 @@ function focusItem(place) {
 
 function switchButton(name, value, text, attributes) {
   const onclick = async () => {
-    chosen(name, value);
-    await show({ stay: true });
+    preference(name, value);
+    await render({ stay: true });
     document.getElementById(name).focus({ preventScroll: true });
   };
   return h("button.subtle", { type: "button", id: name, onclick, ...attributes }, text);
 }
 
-function drawFrame(view, query) {
+function drawHeader(view, query) {
   const isChinese = language() === "zh";
-  const theme = chosen("theme") ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+  const theme = preference("theme") ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
   document.documentElement.lang = isChinese ? "zh-Hans" : "en";
   document.documentElement.dataset.theme = theme;
   const current = MENU_ITEM_OF[view] ?? view;
@@ -56,26 +60,27 @@ function drawFrame(view, query) {
     h("a.brand", { href: "#/" }, "pu"),
     h("nav.menu", {}, Object.entries(MENU).map(([name, title]) => choiceLink(name, {}, t(title), name === current))),
     searchForm("ask", "Ask your memory", view === "ask" ? query.q : ""),
-    HELD && tag(t("Read-only copy")),
+    EXPORTED && tag(t("Read-only copy")),
     switchButton("language", otherLanguage, isChinese ? "EN" : "中文", { lang: otherLanguage }),
     switchButton("theme", theme === "dark" ? "light" : "dark", "◐", { "aria-label": t("Switch theme") })));
 }
 
-// With `stay`, the reader keeps their place, as after pressing a button. `focus` is an item's place, or null for none.
-async function show({ stay = false, focus = -1 } = {}) {
+// Draws the view that the address names. With `stay`, the page does not scroll, as after pressing a button.
+// `focus` is the index of the item to focus, -1 for the whole view, or null to leave the focus alone.
+async function render({ stay = false, focus = -1 } = {}) {
   const [view, search] = location.hash.replace(/^#\/?/, "").split("?");
   const query = Object.fromEntries(new URLSearchParams(search));
-  const thisShow = ++latestShow;
-  drawFrame(view, query);
+  const thisRender = ++latestRender;
+  drawHeader(view, query);
   main.ariaBusy = "true";
   const nodes = await (VIEWS.get(view) ?? overviewView)(query)
     .catch((error) => [h("section.panel", { role: "alert" }, error.message)]);
-  if (thisShow !== latestShow) return;
+  if (thisRender !== latestRender) return;
   const scroll = stay ? scrollY : history.state?.scroll;
   if (!stay) main.replaceChildren();
   keepingHistoriesOpen(main, () => main.replaceChildren(h("div", {}, nodes)));
   main.ariaBusy = "false";
-  document.title = dotted(main.querySelector("h1")?.textContent, "pu");
+  document.title = joinWithDots(main.querySelector("h1")?.textContent, "pu");
   scrollTo(0, scroll ?? 0);
   if (scroll === undefined) main.querySelector(".verbatim mark")?.scrollIntoView({ block: "center" });
   if (focus !== null) focusItem(focus);
@@ -86,5 +91,5 @@ history.scrollRestoration = "manual";
 main.addEventListener("click", (event) => {
   if (event.target.closest("a")) history.replaceState({ scroll: scrollY }, "");
 });
-addEventListener("hashchange", () => show());
-show({ focus: null });
+addEventListener("hashchange", () => render());
+render({ focus: null });

@@ -4,24 +4,25 @@ const NEIGHBOURS_DRAWN = 8;
 function activityChart(periods) {
   const most = Math.max(1, ...periods.map((one) => one.captures));
   const bars = periods.map(({ period, captures }) => {
-    const bar = h("span.bar", { title: `${period}: ${count(captures)}` });
+    const bar = h("span.bar", { title: `${period}: ${formatCount(captures)}` });
     bar.style.height = `${captures ? Math.max(3, (100 * captures) / most) : 0}%`;
     return bar;
   });
   const labelled = [periods[0], periods[periods.length >> 1], periods.at(-1)];
   const summary = `${t("Activity")}: ${periods[0].period} – ${periods.at(-1).period}`;
   return h("figure.chart", { role: "img", "aria-label": summary },
-    h("span.most", {}, count(most)),
+    h("span.most", {}, formatCount(most)),
     h("div.bars", {}, bars),
     h("figcaption", {}, labelled.map((one) => h("span", {}, one.period))));
 }
 
 function graphNode({ name }, [x, y], radius, labelAbove = false) {
-  const isWide = /[\u2e80-\ud7ff]/.test(name);
+  const isWide = /[\u2e80-\ud7ff]/.test(name); // Chinese, Japanese and Korean characters take twice the room.
+  const label = clipped(entityName(name), isWide ? 6 : 13);
   return [
-    drawn("title", {}, name),
-    drawn("circle", { cx: x, cy: y, r: radius }),
-    drawn("text", { x, y: labelAbove ? y - radius - 6 : y + radius + 15 }, clipped(entityName(name), isWide ? 6 : 13)),
+    svgElement("title", {}, name),
+    svgElement("circle", { cx: x, cy: y, r: radius }),
+    svgElement("text", { x, y: labelAbove ? y - radius - 6 : y + radius + 15 }, label),
   ];
 }
 
@@ -35,9 +36,9 @@ function neighbourhood(entity, everyone) {
     return [x + 116 * Math.cos(angle), y + (height / 2 - 30) * Math.sin(angle)];
   });
   const frame = { class: "graph", viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": t("Neighbourhood") };
-  return drawn("svg", frame,
-    places.map(([x2, y2]) => drawn("line", { x1: x, y1: y, x2, y2 })),
-    drawn("g", { class: "centre" }, graphNode(entity, [x, y], 11)),
-    neighbours.map((one, place) => drawn("a", { href: address("entity", { id: one.id }) },
+  return svgElement("svg", frame,
+    places.map(([x2, y2]) => svgElement("line", { x1: x, y1: y, x2, y2 })),
+    svgElement("g", { class: "centre" }, graphNode(entity, [x, y], 11)),
+    neighbours.map((one, place) => svgElement("a", { href: address("entity", { id: one.id }) },
       graphNode(one, places[place], 7, places[place][1] < y - 1))));
 }

@@ -23,11 +23,11 @@ function entityChips(claim) {
 function datesOf(claim) {
   const roughly = claim.precision === "approximate" ? "~" : "";
   let start = null;
-  if (claim.on) start = roughly + day(claim.on);
-  else if (claim.since) start = t("since {0}", roughly + day(claim.since));
-  else if (claim.kind === "PATCH") start = t("as of {0}", day(claim.said ?? claim.recorded));
-  const end = claim.until && t("until {0}", day(claim.until));
-  return h("span.when", {}, dotted(start, end, claim.basis === "inferred" && t("inferred")));
+  if (claim.on) start = roughly + formatDay(claim.on);
+  else if (claim.since) start = t("since {0}", roughly + formatDay(claim.since));
+  else if (claim.kind === "PATCH") start = t("as of {0}", formatDay(claim.said ?? claim.recorded));
+  const end = claim.until && t("until {0}", formatDay(claim.until));
+  return h("span.when", {}, joinWithDots(start, end, claim.basis === "inferred" && t("inferred")));
 }
 
 // A paraphrase is nobody's words, so it gets no quotation marks.
@@ -36,11 +36,11 @@ function quoteLink(quote, claimId) {
   return h("a.quote", { href: address("source", { id: quote.capture, claim: claimId }) },
     h(isVerbatim ? "q" : "span", {}, quote.text === null ? t("attachment") : clipped(quote.text, 240)),
     " ",
-    h("small", {}, dotted(speaker(quote), day(quote.at), quote.relayed && t("relayed by an agent"))));
+    h("small", {}, joinWithDots(speaker(quote), formatDay(quote.at), quote.relayed && t("relayed by an agent"))));
 }
 
 function decisionText({ action, by, recorded, reason }) {
-  const done = `${t(DECISIONS[action] ?? action)} ${day(recorded)}${by === "owner" ? "" : ` (${by})`}`;
+  const done = `${t(DECISIONS[action] ?? action)} ${formatDay(recorded)}${by === "owner" ? "" : ` (${by})`}`;
   return reason ? `${done}: ${reason}` : done;
 }
 
@@ -51,7 +51,8 @@ function evidence(claim) {
     links.slice(0, QUOTES_SHOWN),
     rest.length > 0 && h("details", {}, h("summary", {}, t("{0} more", rest.length)), rest),
     h("p.meta", {},
-      h("span", {}, dotted(claim.source_layer, t("confidence {0}", claim.confidence), claim.private && t("private"))),
+      h("span", {},
+        joinWithDots(claim.source_layer, t("confidence {0}", claim.confidence), claim.private && t("private"))),
       claim.decisions.map((decision) => h("span", {}, decisionText(decision))),
       claim.against.map((id) => link("source", { id }, t("Counter-evidence")))),
   ];
@@ -68,7 +69,8 @@ function claimActions(claim) {
   return wasApplied && actionButton("Revert", "revert", id, { kind: "subtle" });
 }
 
-// `named` shows whom it is about. `inField` leaves out what its field shows already. `readOnly` is for the past.
+// `named` adds the entities that the claim is about. `inField` leaves out the field's name and doubts, which
+// `fieldItem` shows already. `readOnly` leaves out the buttons, for a view of the past.
 function claimItem(claim, { named = false, inField = false, readOnly = false } = {}) {
   const status = claim.status.toLowerCase();
   const says = h("p.says", {},
@@ -96,7 +98,7 @@ function followupItem(item, { readOnly = false } = {}) {
   const says = h("p.says", {},
     h("span.value", {}, item.text),
     item.overdue && tag(t("overdue"), "rejected"),
-    h("span.when", {}, t("due {0}", day(item.due))));
+    h("span.when", {}, t("due {0}", formatDay(item.due))));
   return h("article.claim.followup", {},
     withActions(says, !readOnly && actionButton("Done", "close", item.id)),
     item.source && item.context !== item.text && quoteLink(item.source));

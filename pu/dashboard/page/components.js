@@ -2,7 +2,7 @@
 const tag = (text, kind = "plain") => h(`span.tag.${kind}`, {}, text);
 const quiet = (...children) => h("p.quiet", {}, children);
 const heading = (title, ...more) => h("div.title", {}, h("h1", {}, title), more);
-const dotted = (...texts) => texts.filter(Boolean).join(" · ");
+const joinWithDots = (...texts) => texts.filter(Boolean).join(" · ");
 const entityName = (name) => (name === "me" ? t("me") : name);
 const entityLink = (id, name) => link("entity", { id }, entityName(name));
 const avatar = (name) => h("span.avatar", { "aria-hidden": "true" }, Array.from(entityName(name))[0].toUpperCase());
@@ -24,11 +24,11 @@ function withActions(words, ...actions) {
 }
 
 function actionButton(label, action, id, { kind = "plain", force = false } = {}) {
-  if (HELD) return null;
+  if (EXPORTED) return null;
   const onclick = async ({ currentTarget: button, detail: clicks }) => {
     // The second half of a double click would fall on whatever has taken this button's place.
     if (clicks > 1) return;
-    const focus = placeOfItem(button);
+    const focus = indexOfItem(button);
     button.disabled = true;
     try {
       const done = await act(action, { id, force });
@@ -36,7 +36,7 @@ function actionButton(label, action, id, { kind = "plain", force = false } = {})
     } catch (error) {
       toast(error.message);
     }
-    show({ stay: true, focus });
+    render({ stay: true, focus });
   };
   return h(`button.${kind}`, { type: "button", "data-action": action, onclick }, t(label));
 }
@@ -62,8 +62,8 @@ function speaker({ speaker: name, role }) {
   return role === "derived" ? t("derived") : name ?? t({ user: "me", other: "someone" }[role] ?? role);
 }
 
-// The ranges count characters as Python does, where an emoji is one.
-function marked(characters, ranges) {
+// Wraps each range of the characters in <mark>. The ranges count characters as Python does, where an emoji is one.
+function withHighlights(characters, ranges) {
   const pieces = [];
   let done = 0;
   for (const [start, end] of ranges) {
@@ -78,18 +78,18 @@ function hitItem(hit) {
   const isPassage = hit.length !== undefined;
   return h("a.hit", { href: address("source", { id: hit.id }) },
     h("span.meta", {},
-      dotted(moment(hit.at), speaker(hit), hit.relayed && t("relayed by an agent")),
+      joinWithDots(formatMoment(hit.at), speaker(hit), hit.relayed && t("relayed by an agent")),
       hit.superseded && tag(t("superseded")),
       hit.current && t("now: {0}", hit.current)),
     h("span.words", {},
       isPassage && hit.start > 0 && "…",
-      marked(characters, hit.marks ?? []),
+      withHighlights(characters, hit.marks ?? []),
       isPassage && hit.length > hit.start + characters.length && "…"));
 }
 
 function entityTile({ id, name, type, claims }) {
-  const size = claims && (claims === 1 ? t("1 claim") : t("{0} claims", count(claims)));
+  const size = claims && (claims === 1 ? t("1 claim") : t("{0} claims", formatCount(claims)));
   return h("a.tile", { href: address("entity", { id }), title: name },
     avatar(name),
-    h("span", {}, h("strong", {}, entityName(name)), h("small", {}, dotted(t(type ?? "untyped"), size))));
+    h("span", {}, h("strong", {}, entityName(name)), h("small", {}, joinWithDots(t(type ?? "untyped"), size))));
 }

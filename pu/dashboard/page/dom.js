@@ -1,5 +1,5 @@
-// Everything on the page is built here, from text nodes. Nothing is ever parsed as markup.
-function build(node, attributes, children) {
+// Making elements, links and formatted values. All text becomes text nodes: nothing is ever parsed as markup.
+function fillElement(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
     else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
@@ -8,14 +8,15 @@ function build(node, attributes, children) {
   return node;
 }
 
-function drawn(tag, attributes, ...children) {
-  return build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+function svgElement(tag, attributes, ...children) {
+  return fillElement(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+// Makes an HTML element. A child that is false, null or "" is left out.
 // h("p.note", {title: "…"}, "text", child)
 function h(selector, attributes, ...children) {
   const [tag, ...classes] = selector.split(".");
-  const node = build(document.createElement(tag), attributes, children);
+  const node = fillElement(document.createElement(tag), attributes, children);
   node.classList.add(...classes);
   return node;
 }
@@ -38,23 +39,23 @@ function clipped(text, most) {
   return characters.length > most ? characters.slice(0, most).join("") + "…" : text;
 }
 
-const two = (number) => String(number).padStart(2, "0");
-const count = (number) => number.toLocaleString("en");
+const twoDigits = (number) => String(number).padStart(2, "0");
+const formatCount = (number) => number.toLocaleString("en");
 
 // An instant falls on the reader's own day. A day, month or year is shown as it is.
-function day(when) {
+function formatDay(when) {
   if (!when?.includes("T")) return when ?? t("undated");
   const date = new Date(when);
-  return `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())}`;
+  return `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())}`;
 }
 
-function moment(when) {
-  if (!when?.includes("T")) return day(when);
+function formatMoment(when) {
+  if (!when?.includes("T")) return formatDay(when);
   const date = new Date(when);
-  return `${day(when)} ${two(date.getHours())}:${two(date.getMinutes())}`;
+  return `${formatDay(when)} ${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
 }
 
-function bytes(size) {
+function formatBytes(size) {
   const power = Math.min(Math.floor(Math.log2(size || 1) / 10), 3);
   return `${(size / 1024 ** power).toFixed(power ? 1 : 0)} ${["B", "KiB", "MiB", "GiB"][power]}`;
 }

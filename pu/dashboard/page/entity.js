@@ -1,6 +1,7 @@
-// An entity's card, and the slider that rebuilds it at any moment on either clock.
+// An entity's card, and the slider that shows it at any moment: as it was known then, or as it was true then.
 const CLOCKS = { recorded: "What I knew then", valid: "What was true then" };
 const NOW = "";
+const UNAPPLIED_SHOWN = 3;
 
 function fieldItem({ name, current, chain, earlier, flags }, readOnly) {
   const item = (claim) => claimItem(claim, { inField: true, readOnly });
@@ -10,7 +11,7 @@ function fieldItem({ name, current, chain, earlier, flags }, readOnly) {
     h("div", {},
       current ? item(current) : h("p.says.quiet", {}, t("no value")),
       flags.map((flag) => withActions(doubt(flag.value), !readOnly && claimActions(flag))),
-      notApplied.slice(0, 3).map((claim) => h("div.aside", {}, item(claim))),
+      notApplied.slice(0, UNAPPLIED_SHOWN).map((claim) => h("div.aside", {}, item(claim))),
       chain.length > (current ? 1 : 0) && h("details.chain", {},
         h("summary", {}, t("History ({0})", chain.length + earlier)),
         h("ol", {}, chain.map((claim) => h("li", {}, item(claim)))),
@@ -56,43 +57,43 @@ function dossierColumns(dossier, query) {
   ];
 }
 
-// The slider's stops. On the valid clock, a value that is still to come lies beyond the present.
-function momentsOn(clock, stops) {
+// The moments at which the slider can stop. On the valid clock some may be in the future, and come after NOW.
+function sliderMoments(clock, stops) {
   const isAhead = (at) => clock === "valid" && Date.parse(at) > Date.now();
   return [...stops[clock].filter((at) => !isAhead(at)), NOW, ...stops[clock].filter(isAhead)];
 }
 
-// The last stop that is not after `at`, or -1. A bare day means its end.
-function stopFor(at, moments) {
+// The index of the last moment that is not after `at`, or -1. A day without a time means the end of that day.
+function sliderPosition(at, moments) {
   if (moments.includes(at)) return moments.indexOf(at);
   const time = Date.parse(at.includes("T") ? at : at + "T23:59:59.999");
   return moments.findLastIndex((stop) => (stop === NOW ? Date.now() : Date.parse(stop)) <= time);
 }
 
 function timePanel(moments, query, onMove) {
-  const dayOrNow = (at) => (at === NOW ? t("Now") : day(at));
+  const dayOrNow = (at) => (at === NOW ? t("Now") : formatDay(at));
   const readout = h("output", {});
   const picker = h("input", { type: "date", "aria-label": t("Go to a day") });
   const slider = h("input", {
     type: "range", id: "slider", min: 0, max: moments.length - 1, list: "stops", "aria-label": t("Moment"),
   });
   const clocks = h("nav.choice", {});
-  const point = (at) => {
-    slider.value = Math.max(stopFor(at, moments), 0);
+  const showMoment = (at) => {
+    slider.value = Math.max(sliderPosition(at, moments), 0);
     slider.setAttribute("aria-valuetext", dayOrNow(at));
     readout.textContent = dayOrNow(at);
-    picker.value = at === NOW ? "" : day(at);
+    picker.value = at === NOW ? "" : formatDay(at);
     clocks.replaceChildren(...Object.entries(CLOCKS).map(([clock, title]) => (
       choiceLink("entity", { id: query.id, clock, at }, t(title), clock === query.clock))));
   };
   const move = (at) => {
-    point(at);
+    showMoment(at);
     onMove(at);
   };
   slider.addEventListener("input", () => move(moments[slider.value]));
   // While a year is being typed, the field passes through 0002, 0020 and 0202.
   picker.addEventListener("change", () => picker.value >= "1000" && move(picker.value));
-  point(query.at);
+  showMoment(query.at);
   return h("section.panel.time", {},
     h("div.row", {}, clocks, h("div.actions", {}, readout, picker)),
     slider,
@@ -102,26 +103,26 @@ function timePanel(moments, query, onMove) {
 
 function entityTitle({ name, type, aliases, private: isPrivate }) {
   const also = aliases.length > 0 && t("also {0}", aliases.join(", "));
-  const about = dotted(t(type ?? "untyped"), also, isPrivate && t("private"));
+  const about = joinWithDots(t(type ?? "untyped"), also, isPrivate && t("private"));
   return h("div.title.named", {}, avatar(name), h("div", {}, h("h1", {}, entityName(name)), quiet(about)));
 }
 
 async function entityView({ id, page, at = NOW, clock }) {
   const opened = { id, clock: clock === "valid" ? "valid" : "recorded", at, page };
   const [present, stops] = await Promise.all([load("entity", { id, page }), load("stops", { id })]);
-  const moments = momentsOn(opened.clock, stops);
+  const moments = sliderMoments(opened.clock, stops);
   const card = h("div.columns", { id: "card" });
 
   async function dossierAt(query) {
     // An exported page holds one card for each stop, which is the card until the next.
-    const when = HELD ? moments[stopFor(query.at, moments)] : query.at;
+    const when = EXPORTED ? moments[sliderPosition(query.at, moments)] : query.at;
     if (when === undefined) return null;
     return (await load("entity", when === NOW ? { id, page: query.page } : { ...query, at: when })).dossier;
   }
 
   // One request at a time, for wherever the slider is by then: a fast drag must not queue a card for every stop.
   let wanted = opened;
-  async function follow(to) {
+  async function loadCardAt(to) {
     wanted = { ...opened, at: to, page: "" };
     if (card.ariaBusy === "true") return;
     card.ariaBusy = "true";
@@ -141,5 +142,5 @@ async function entityView({ id, page, at = NOW, clock }) {
   card.append(...dossierColumns(at === NOW ? present.dossier : await dossierAt(opened), opened));
   // Only the owner can be named before anything is known of them.
   const entity = present.dossier?.entity ?? { name: "me", type: "person", aliases: [] };
-  return [entityTitle(entity), moments.length > 1 && timePanel(moments, opened, follow), card];
+  return [entityTitle(entity), moments.length > 1 && timePanel(moments, opened, loadCardAt), card];
 }

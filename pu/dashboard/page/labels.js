@@ -1,4 +1,4 @@
-// Labels. English is the key; {0} marks a value.
+// The page's labels in Chinese, and the reader's choice of language. English is the key; {0} marks a value.
 const CHINESE = {
   "Overview": "总览", "Entities": "人与事物", "Waiting": "待处理", "Timeline": "时间线", "Captures": "原话",
   "Checks": "检查", "Ask": "提问", "Ask your memory": "向记忆提问", "Skip to content": "跳到正文",
@@ -43,9 +43,10 @@ const CHINESE = {
   "transactions": "事务", "blobs": "文件", "records": "记录", "snapshots": "快照",
 };
 
-// A page opened from disk may be refused storage; the choice then lasts until it is closed.
+// Reads a preference, such as the language or the theme; given a value, sets it first.
+// A page opened from disk may be refused storage. The choice then lasts until the page is closed.
 const choices = {};
-function chosen(name, value) {
+function preference(name, value) {
   if (value !== undefined) choices[name] = value;
   try {
     if (value !== undefined) localStorage.setItem("pu-" + name, value);
@@ -56,9 +57,10 @@ function chosen(name, value) {
 }
 
 function language() {
-  return chosen("language") ?? (navigator.language.startsWith("zh") ? "zh" : "en");
+  return preference("language") ?? (navigator.language.startsWith("zh") ? "zh" : "en");
 }
 
+// Translates a label, and puts the values in place of {0}, {1} and so on.
 function t(label, ...values) {
   const text = language() === "zh" && Object.hasOwn(CHINESE, label) ? CHINESE[label] : label;
   return text.replace(/\{(\d)\}/g, (_, place) => values[place]);
