@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from pu.importers.message import Message, Notice, Probe, ReadOptions, Skipped
+from pu.importers.message import ImportedMessage, Notice, Probe, ReadOptions, Skipped
 from pu.importers.readers.source import bytes_source
 
 SAMPLES = Path(__file__).parent / "fixtures" / "formats"
@@ -17,7 +17,7 @@ def items(reader, content, name="file", **options):
 
 
 def messages(found):
-    return [item for item in found if isinstance(item, Message)]
+    return [item for item in found if isinstance(item, ImportedMessage)]
 
 
 def skipped(found):

@@ -1,16 +1,19 @@
-"""What a reader hands to the importer.
+"""What passes between the import pipeline and the reader of a format.
 
-A format is one module with two functions: `recognises(probe) -> bool`, and `read(source, options)`, which yields a
-`Message` for each message, a `Skipped` for each thing that is not one, and a `Notice` for what the person should know.
+A reader is a module with two functions: `recognises(probe) -> bool`, and `read(source, options)`, which yields an
+`ImportedMessage` for each message, a `Skipped` for each thing that is not one, and a `Notice` for what the person
+should know. `formats/registry.py` lists the readers.
 """
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypedDict
 
 from pu.importers.readers.source import Source
 from pu.model.errors import UsageError
-from pu.model.records import Body
 from pu.model.time import When
+from pu.model.vocabulary import Role
+
+CardField = tuple[str, str, str]  # A field, its value, and the words of the card's text that give it.
 
 
 class Card(NamedTuple):
@@ -18,19 +21,49 @@ class Card(NamedTuple):
 
     name: str
     aliases: list[str]
-    fields: list[tuple[str, str, str]]  # A field, its value, and the words of the card's text that give it.
+    fields: list[CardField]
 
 
-class Message(NamedTuple):
+class CaptureFields(TypedDict, total=False):
+    """The part of a capture's stored body that comes from the imported file. The writer adds the rest."""
+
+    role: Role
+    at: str
+    session: str
+    speaker: str
+    ref: str
+    masked: Literal[True]
+    tier: str
+    # Only pu's own export has these.
+    id: str
+    identity: str
+    private: Literal[True]
+    encoding: str
+    name: str
+    media: str
+    via: str
+    corrects: str
+    derived_from: str
+    attached_to: str
+
+
+class ExportedCapture(NamedTuple):
+    """A capture from pu's own export, which is written back as it was."""
+
+    fields: CaptureFields
+    content: bytes | Source  # A Source for an attachment.
+
+
+class ImportedMessage(NamedTuple):
     text: str
     ref: str | None = None  # Its id in the file that it came from.
     session: str | None = None
     speaker: str | None = None
-    role: str = "user"
+    role: Role = "user"
     at: When | None = None
     folder: str | None = None  # The working directory of a coding session.
     card: Card | None = None
-    exact: tuple[Body, bytes | Source] | None = None  # From pu's own export: the capture's fields, and its bytes.
+    exported: ExportedCapture | None = None  # If set, it is stored in place of the text and the other fields.
 
 
 class Skipped(NamedTuple):
@@ -40,26 +73,28 @@ class Skipped(NamedTuple):
 
 
 class Notice(NamedTuple):
+    """A sentence that is shown to the person after the import."""
+
     text: str
 
 
-Item = Message | Skipped | Notice
+Item = ImportedMessage | Skipped | Notice
 
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 
 
-class RollCall:
-    """What the chats of one import have shown of the owner's name. The owner may never speak in some of them."""
+class OwnerSearch:
+    """Whether any chat of one import has a speaker with the owner's name. The owner need not speak in all of them."""
 
     def __init__(self) -> None:
-        self.answered = False
-        self.first_miss: UsageError | None = None
+        self.found = False
+        self.first_error: UsageError | None = None  # About the first chat that has no such speaker.
 
-    def close(self) -> None:
-        """Refuse a name that was looked for and is in no chat."""
-        if self.first_miss and not self.answered:
-            raise self.first_miss
+    def check(self) -> None:
+        """Once every file has been read, refuse a name that was looked for and is in no chat."""
+        if self.first_error and not self.found:
+            raise self.first_error
 
 
 class ReadOptions(NamedTuple):
@@ -69,10 +104,12 @@ class ReadOptions(NamedTuple):
     encoding: str | None = None
     date_order: str | None = None  # One of DATE_ORDERS.
     everything: bool = False  # Take even what the file marks as not to be remembered.
-    roll_call: RollCall | None = None  # Without one, `me` must speak in every chat.
+    owner_search: OwnerSearch | None = None  # Without one, `me` must speak in every chat.
 
 
 class Probe(NamedTuple):
+    """As much of a file as a reader needs to recognise its format."""
+
     name: str  # The file's name, without its folder, in lower case.
     head: str  # Its first 64 KiB or so, decoded as well as can be told, without a byte order mark.
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from fuzz import sample
 
 from pu import Archive
-from pu.importers.message import Message, ReadOptions
+from pu.importers.message import ImportedMessage, ReadOptions
 from pu.importers.pipeline import detect
 from pu.importers.readers.source import bytes_source
 from pu.model.errors import PuError
@@ -42,7 +42,7 @@ def check(data):
     name = name_of(data)
     try:
         readings = detect.readings(bytes_source(name, data), None, ReadOptions(date_order="dmy"))
-        if not [item for reading in readings for item in reading.items if isinstance(item, Message)]:
+        if not [item for reading in readings for item in reading.items if isinstance(item, ImportedMessage)]:
             return
     except PuError as error:
         assert error.code and error.cause

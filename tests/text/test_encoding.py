@@ -2,10 +2,10 @@ import errno
 
 import pytest
 
+from pu.importers.readers import text_stream
 from pu.importers.readers.source import Source, bytes_source
+from pu.importers.readers.text_stream import lines, open_text
 from pu.model.errors import PuError
-from pu.text import encoding as decoding
-from pu.text.encoding import lines, open_text
 
 EXACT = "text\r\nĐà Lạt 记忆 🎉\rone\u2028two\x85\n\ufeffend"
 
@@ -101,6 +101,6 @@ def test_a_failing_disk_is_reported_with_the_name():
 
 
 def test_an_endless_line_is_refused(monkeypatch):
-    monkeypatch.setattr(decoding, "RECORD_CHARACTERS", 1024)
+    monkeypatch.setattr(text_stream, "RECORD_CHARACTERS", 1024)
     with open_text(bytes_source("f", b"x" * 5000)) as text, pytest.raises(PuError, match="a line of f is 1 KiB"):
         list(lines(text, "f"))

@@ -7,18 +7,20 @@ import re
 from collections.abc import Iterator
 
 from pu.importers.formats.shared import assistant_json
-from pu.importers.formats.shared.assistant_json import Fields, fields, label, listed, string
-from pu.importers.message import Item, Message, Probe, ReadOptions, Skipped
+from pu.importers.formats.shared.assistant_json import JsonObject, as_list, as_object, as_string, first_label
+from pu.importers.formats.shared.json_files import has_keys
+from pu.importers.message import ImportedMessage, Item, Probe, ReadOptions, Skipped
 from pu.importers.readers.sanitize import MALFORMED
 from pu.importers.readers.source import Source
 
-_CONTEXT = ("user_editable_context", "model_editable_context", "app_pairing_content", "system_error")
-_WORKINGS = ("thoughts", "reasoning_recap", "code", "execution_output", "computer_output")
+_CONTEXT_KINDS = ("user_editable_context", "model_editable_context", "app_pairing_content", "system_error")
+_REASONING_KINDS = ("thoughts", "reasoning_recap", "code", "execution_output", "computer_output")
+# Citations and widgets, which ChatGPT sets off with private-use characters, or in older exports with 【 and 】.
 _MARKUP = re.compile("\ue200([^\ue200\ue201]*)\ue201|[\ue203\ue204\ue206]|【[^【】†]*†[^【】]*】")
 
 
 def recognises(probe: Probe) -> bool:
-    return assistant_json.has_keys(probe.head, "mapping", "current_node|author|parent|children")
+    return has_keys(probe.head, "mapping", "current_node|author|parent|children")
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Item]:
@@ -27,75 +29,81 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
     )
 
 
-def _conversation(conversation: Fields, everything: bool) -> Iterator[Item]:
-    nodes = {key: node for key, node in fields(conversation.get("mapping")).items() if type(node) is dict}
+def _conversation(conversation: JsonObject, everything: bool) -> Iterator[Item]:
+    nodes = {key: node for key, node in as_object(conversation.get("mapping")).items() if type(node) is dict}
     if not nodes:
         yield Skipped("conversation with no messages")
         return
-    session = label(conversation.get("conversation_id"), conversation.get("id"), conversation.get("create_time"))
-    branch = _chosen_branch(nodes, string(conversation.get("current_node")))
-    for key in {**branch, **nodes}:
+    session = first_label(conversation.get("conversation_id"), conversation.get("id"), conversation.get("create_time"))
+    branch = _chosen_branch(nodes, as_string(conversation.get("current_node")))
+    for key in {**branch, **nodes}:  # The chosen branch in its order, and then the rest.
         message = nodes[key].get("message")
         if message is None:
             continue
-        item = _message(fields(message), key, session)
-        if isinstance(item, Message) and conversation.get("is_do_not_remember") is True and not everything:
+        item = _message(as_object(message), key, session)
+        if isinstance(item, ImportedMessage) and conversation.get("is_do_not_remember") is True and not everything:
             item = Skipped("marked in ChatGPT as not to be remembered")
-        elif isinstance(item, Message) and key not in branch:
+        elif isinstance(item, ImportedMessage) and key not in branch:
             item = Skipped("edited or regenerated")
         yield item
 
 
-def _chosen_branch(nodes: dict[str, Fields], current: str) -> dict[str, None]:
-    """The keys from the root down to `current`, or else to the newest leaf."""
-    parents = {string(child): key for key, node in nodes.items() for child in listed(node.get("children"))}
-    parents |= {key: node["parent"] for key, node in nodes.items() if string(node.get("parent")) in nodes}
+def _chosen_branch(nodes: dict[str, JsonObject], current: str) -> dict[str, None]:
+    """The keys from the root down to `current`, or else to the newest leaf. The dict is an ordered set."""
+    parents = {as_string(child): key for key, node in nodes.items() for child in as_list(node.get("children"))}
+    parents |= {key: node["parent"] for key, node in nodes.items() if as_string(node.get("parent")) in nodes}
     if not parents:
         return dict.fromkeys(sorted(nodes, key=lambda key: _time(nodes[key])))
     if current not in nodes:
-        inner = set(parents.values())
-        leaves = [key for key in nodes if key not in inner] or list(nodes)
-        current = max(reversed(leaves), key=lambda key: _time(nodes[key]) or _time(nodes[parents.get(key) or key]))
-    upward: dict[str, None] = {}
-    while current not in upward:
-        upward[current] = None
+        with_children = set(parents.values())
+        leaves = [key for key in nodes if key not in with_children] or list(nodes)
+
+        def own_or_parents_time(key: str) -> float:
+            return _time(nodes[key]) or _time(nodes[parents.get(key) or key])
+
+        current = max(reversed(leaves), key=own_or_parents_time)  # Of leaves with the same time, the last.
+    path_to_root: dict[str, None] = {}
+    while current not in path_to_root:
+        path_to_root[current] = None
         current = parents.get(current, current)
-    return dict.fromkeys(reversed(upward))
+    return dict.fromkeys(reversed(path_to_root))
 
 
-def _time(node: Fields) -> float:
-    time = fields(node.get("message")).get("create_time")
+def _time(node: JsonObject) -> float:
+    time = as_object(node.get("message")).get("create_time")
     return time if isinstance(time, (int, float)) else 0
 
 
-def _message(message: Fields, key: str, session: str | None) -> Message | Skipped:
-    role = string(fields(message.get("author")).get("role")) or string(message.get("role"))
-    content, metadata = message.get("content"), fields(message.get("metadata"))
-    kind = string(fields(content).get("content_type"))
-    if not role:
+def _message(message: JsonObject, key: str, session: str | None) -> ImportedMessage | Skipped:
+    author = as_string(as_object(message.get("author")).get("role")) or as_string(message.get("role"))
+    content, metadata = message.get("content"), as_object(message.get("metadata"))
+    kind = as_string(as_object(content).get("content_type"))
+    if not author:
         return MALFORMED
     hidden = metadata.get("is_visually_hidden_from_conversation") or metadata.get("is_user_system_message")
-    if role in ("system", "developer") or hidden or kind in _CONTEXT:
-        return assistant_json.NOTICE
-    if role not in ("user", "assistant"):
-        return assistant_json.TOOL
-    aside = message.get("recipient") not in (None, "", "all") or message.get("channel") == "analysis"
-    if aside or (role == "assistant" and (kind in _WORKINGS or kind.startswith("tether_"))):
-        return assistant_json.TOOL
-    parts = fields(content).get("parts")
-    text = "\n".join(filter(None, map(_part, listed(parts) or [parts or content])))
+    if author in ("system", "developer") or hidden or kind in _CONTEXT_KINDS:
+        return assistant_json.FROM_PROGRAM
+    role = assistant_json.chat_role(author)
+    not_for_the_person = message.get("recipient") not in (None, "", "all") or message.get("channel") == "analysis"
+    is_reasoning = role == "assistant" and (kind in _REASONING_KINDS or kind.startswith("tether_"))
+    if role is None or not_for_the_person or is_reasoning:
+        return assistant_json.TOOL_TRAFFIC
+    parts = as_object(content).get("parts")
+    text = "\n".join(filter(None, map(_part_text, as_list(parts) or [parts or content])))
     if role == "assistant":
-        text = _MARKUP.sub(_shown, text)
-    return assistant_json.said(text, role, label(message.get("id"), key), session, message.get("create_time"))
+        text = _MARKUP.sub(_markup_text, text)
+    return assistant_json.chat_message(
+        text, role, first_label(message.get("id"), key), session, message.get("create_time")
+    )
 
 
-def _part(part: object) -> str:
-    if fields(part).get("content_type") in (None, "text", "code", "audio_transcription"):
-        return string(part) or string(fields(part).get("text"))
+def _part_text(part: object) -> str:
+    if as_object(part).get("content_type") in (None, "text", "code", "audio_transcription"):
+        return as_string(part) or as_string(as_object(part).get("text"))
     return ""
 
 
-def _shown(markup: re.Match[str]) -> str:
+def _markup_text(markup: re.Match[str]) -> str:
     """What a span of markup adds to the sentence: an entity's name or a link's title, and nothing for a citation."""
     kind, argument, *_ = f"{markup[1] or ''}\ue202".split("\ue202")
     if kind in ("url", "video", "link_title"):
@@ -106,5 +114,6 @@ def _shown(markup: re.Match[str]) -> str:
         value = json.loads(argument)
     except (ValueError, RecursionError):
         return argument
-    names = listed(value)[1:2] or listed(value) or [fields(value).get("name")]
-    return string(names[0])
+    if items := as_list(value):  # [type, name, ...], or only [name].
+        return as_string(items[1] if len(items) > 1 else items[0])
+    return as_string(as_object(value).get("name"))

@@ -6,26 +6,26 @@ import re
 from collections.abc import Iterator
 
 from pu.importers.formats.shared import assistant_json, transcript_lines
-from pu.importers.formats.shared.assistant_json import Fields, fields, label, listed, string
-from pu.importers.message import Item, Message, Probe, ReadOptions, Skipped
+from pu.importers.formats.shared.assistant_json import JsonObject, as_list, as_object, as_string, first_label
+from pu.importers.formats.shared.json_files import has_keys
+from pu.importers.message import ImportedMessage, Item, Probe, ReadOptions, Skipped
 from pu.importers.readers.sanitize import MALFORMED
 from pu.importers.readers.source import Source
+from pu.model.vocabulary import Role
 from pu.text.client_prompts import typed_in_claude_code
 from pu.text.memory_frame import without_recalled
 
-_BOOKKEEPING = "summary|file-history-snapshot|queue-operation|last-prompt|permission-mode|custom-title|ai-title"
-_FLAGS = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "isApiErrorMessage")
+_BOOKKEEPING_TYPES = "summary|file-history-snapshot|queue-operation|last-prompt|permission-mode|custom-title|ai-title"
+_GENERATED_FLAGS = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "isApiErrorMessage")
 
 
 def recognises(probe: Probe) -> bool:
     head = probe.head
-    if assistant_json.has_keys(head, "parentUuid|isSidechain|leafUuid") or assistant_json.has_keys(
-        head, "sessionId", "uuid", "message"
-    ):
+    has_messages = has_keys(head, "parentUuid|isSidechain|leafUuid") or has_keys(head, "sessionId", "uuid", "message")
+    if has_messages:
         return bool(re.search(r'"type"\s*:', head))
-    return assistant_json.has_keys(head, "sessionId|messageId") and bool(
-        re.search(rf'"type"\s*:\s*"(?:{_BOOKKEEPING})"', head)
-    )
+    # A transcript may start with a long run of lines that are not messages.
+    return has_keys(head, "sessionId|messageId") and bool(re.search(rf'"type"\s*:\s*"(?:{_BOOKKEEPING_TYPES})"', head))
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Item]:
@@ -34,37 +34,43 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
         if isinstance(line, Skipped):
             yield line
             continue
-        session = label(line.get("sessionId"), line.get("session_id"), session)
-        folder = string(line.get("cwd")) or folder
-        if line.get("type") in ("user", "assistant") or fields(line.get("attachment")).get("type") == "queued_command":
+        session = first_label(line.get("sessionId"), line.get("session_id"), session)
+        folder = as_string(line.get("cwd")) or folder
+        if (
+            line.get("type") in ("user", "assistant")
+            or as_object(line.get("attachment")).get("type") == "queued_command"
+        ):
             yield _message(line, session, folder)
 
 
-def _message(line: Fields, session: str | None, folder: str | None) -> Message | Skipped:
-    queued = fields(line.get("attachment"))
-    message = fields(line.get("message"))
+def _message(line: JsonObject, session: str | None, folder: str | None) -> ImportedMessage | Skipped:
+    queued = as_object(line.get("attachment"))  # A prompt that was typed while the agent was busy.
+    message = as_object(line.get("message"))
     if line.get("isSidechain"):
         return Skipped("from a subagent")
     if _is_generated(line) or _is_generated(queued) or message.get("model") == "<synthetic>":
-        return assistant_json.NOTICE
+        return assistant_json.FROM_PROGRAM
     content = queued.get("prompt") if queued else message.get("content", line.get("message"))
     if type(content) not in (str, list):
         return MALFORMED
-    role = "assistant" if line.get("type") == "assistant" else "user"
-    blocks = assistant_json.texts(content)
+    role: Role = "assistant" if line.get("type") == "assistant" else "user"
+    blocks = assistant_json.text_blocks(content)
     if not blocks:
-        pictures = all(fields(block).get("type") in ("image", "document", "text") for block in listed(content))
-        return assistant_json.NO_TEXT if pictures else assistant_json.TOOL
+        only_media = all(as_object(block).get("type") in ("image", "document", "text") for block in as_list(content))
+        return assistant_json.NO_TEXT if only_media else assistant_json.TOOL_TRAFFIC
     kept = [without_recalled(typed_in_claude_code(block) if role == "user" else block) for block in blocks]
     if not any(map(str.strip, kept)):
-        return assistant_json.NOTICE
+        return assistant_json.FROM_PROGRAM
     text = "\n\n".join(filter(str.strip, kept))
-    return assistant_json.said(text, role, label(line.get("uuid")), session, line.get("timestamp"), folder)
+    return assistant_json.chat_message(
+        text, role, first_label(line.get("uuid")), session, line.get("timestamp"), folder
+    )
 
 
-def _is_generated(part: Fields) -> bool:
+def _is_generated(part: JsonObject) -> bool:
+    """Whether a line, or its attachment, is marked as written by the program and not by the person or the model."""
     return (
-        any(map(part.get, _FLAGS))
+        any(map(part.get, _GENERATED_FLAGS))
         or part.get("commandMode") not in (None, "prompt")
-        or fields(part.get("origin")).get("kind") not in (None, "human", "user")
+        or as_object(part.get("origin")).get("kind") not in (None, "human", "user")
     )

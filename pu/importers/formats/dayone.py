@@ -10,34 +10,36 @@ from datetime import timezone
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from pu.importers.message import Item, Message, Probe, ReadOptions, Skipped
-from pu.importers.readers.sanitize import MALFORMED, UNDATABLE, documents, entry, json_keys
+from pu.importers.formats.shared.json_files import documents, json_keys
+from pu.importers.message import ImportedMessage, Item, Probe, ReadOptions, Skipped
+from pu.importers.readers.sanitize import MALFORMED, UNDATABLE, clean_message
 from pu.importers.readers.source import Source
 from pu.importers.readers.timestamps import machine_time
 from pu.model.errors import PuError
 from pu.model.time import When
 
-_MOMENT = re.compile(r"!\[[^][\n]*\]\(dayone-moment:[^()\s]*\)")
+_MEDIA_LINK = re.compile(r"!\[[^][\n]*\]\(dayone-moment:[^()\s]*\)")
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
 _ESCAPE = re.compile(rf"\\({_PUNCTUATION})")
 
 
 def recognises(probe: Probe) -> bool:
-    keys = json_keys(probe)
+    keys = json_keys(probe.head)
     if "entries" in keys and keys & {"creationDate", "richText", "creationDevice"}:
         return True
-    return keys == {"metadata", "version", "entries"}
+    return keys == {"metadata", "version", "entries"}  # An empty journal.
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Item]:
     for document in documents(source, options):
         records = document.get("entries") if type(document) is dict else document
         if type(records) is not list:
-            raise PuError("bad-format", f"{source.name} has no list of entries.", "Export it from Day One as JSON.")
+            cause = f"{source.name} has no list of entries."
+            raise PuError("bad-format", cause, "Export it from Day One as JSON.", path=source.name)
         yield from map(_item, records)
 
 
-def _item(record: Any) -> Message | Skipped:
+def _item(record: Any) -> ImportedMessage | Skipped:
     if type(record) is not dict:
         return MALFORMED
     try:
@@ -46,14 +48,16 @@ def _item(record: Any) -> Message | Skipped:
         return UNDATABLE
     written, rich = record.get("text"), _rich_text(record.get("richText"))
     if type(written) is not str or not written.strip():
-        return entry(rich, at, ref=record.get("uuid"))
-    text = _MOMENT.sub("", re.sub(rf"(?m)^{_MOMENT.pattern}$\n{{0,2}}", "", written))
+        return clean_message(rich, at, ref=record.get("uuid"))
+    without_media_lines = re.sub(rf"(?m)^{_MEDIA_LINK.pattern}$\n{{0,2}}", "", written)
+    text = _MEDIA_LINK.sub("", without_media_lines)
     if not text.strip():
         return Skipped("media")
-    # Android escapes nothing, so its backslashes are the writer's. The rich text, where there is one, shows the same.
-    if "android" not in str(record.get("creationOSName")).lower() and rich.count("\\") < text.count("\\"):
+    # Day One puts a backslash before punctuation, except on Android. Backslashes that the rich text has too were typed.
+    from_android = "android" in str(record.get("creationOSName")).lower()
+    if not from_android and text.count("\\") > rich.count("\\"):
         text = _ESCAPE.sub(r"\1", text)
-    return entry(text, at, ref=record.get("uuid"))
+    return clean_message(text, at, ref=record.get("uuid"))
 
 
 def _rich_text(value: Any) -> str:
@@ -68,6 +72,6 @@ def _in_zone(at: When | None, name: object) -> When | None:
     if at and at.zoned and type(name) is str:
         with suppress(KeyError, ValueError, OSError, ImportError, TypeError):
             offset = at.start.astimezone(ZoneInfo(name)).utcoffset()
-            if offset is not None and not offset.seconds % 60:
+            if offset is not None and offset.seconds % 60 == 0:  # A stored offset is in whole minutes.
                 return When(at.start.astimezone(timezone(offset)))
     return at

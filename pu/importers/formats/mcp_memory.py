@@ -7,10 +7,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from pu.importers.formats.shared.json_files import json_keys
 from pu.importers.message import Item, Notice, Probe, ReadOptions, Skipped
-from pu.importers.readers.sanitize import MALFORMED, entry, json_keys, label
+from pu.importers.readers.sanitize import MALFORMED, clean_label, clean_message
 from pu.importers.readers.source import Source
-from pu.text.encoding import whole_text
+from pu.importers.readers.text_stream import whole_text
 
 _OBJECT = re.compile(r'\{\s*"')
 _MOST_ATTEMPTS = 100  # To find a whole object within one damaged line.
@@ -18,7 +19,7 @@ _MOST_ATTEMPTS = 100  # To find a whole object within one damaged line.
 
 def recognises(probe: Probe) -> bool:
     # The first line of a damaged file can be a fragment.
-    keys = json_keys(probe) or (json_keys(probe._replace(head=probe.head.partition("\n")[2])))
+    keys = json_keys(probe.head) or json_keys(probe.head.partition("\n")[2])
     if probe.name.endswith((".md", ".markdown")) or keys & {"text", "content", "message"}:
         return False
     return {"name", "entityType", "observations"} <= keys or {"from", "to", "relationType"} <= keys
@@ -32,8 +33,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
     for number, line in enumerate([text] if indented else text.split("\n"), 1):
         values, whole = _objects(line)
         for value in values:
-            parts = [value[key] for key in ("entities", "relations") if type(value.get(key)) is list]
-            for record in [record for part in parts for record in part] if parts else [value]:
+            for record in _records(value):
                 yield from _items(record)
         if not whole:
             damaged.append(number)
@@ -43,35 +43,52 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
         yield Notice(f"{source.name} is damaged{where}. Every record that is whole was read.")
 
 
+def _records(value: dict[str, Any]) -> list[Any]:
+    """The entities and relations of a whole graph; or else `value`, which is one of them."""
+    lists = [value[key] for key in ("entities", "relations") if type(value.get(key)) is list]
+    return [record for records in lists for record in records] if lists else [value]
+
+
 def _objects(line: str) -> tuple[list[dict[str, Any]], bool]:
-    """The objects in `line`, and whether they are all of it."""
+    """The whole JSON objects in `line`, and whether it holds nothing else."""
     decoder = json.JSONDecoder(strict=False)
-    values, rest = [], []
-    position = done = failures = 0
-    while failures < _MOST_ATTEMPTS and (start := _OBJECT.search(line, position)):
+    values = []
+    gaps = []  # The text around the objects.
+    position = last_end = failures = 0
+    while failures < _MOST_ATTEMPTS and (opening := _OBJECT.search(line, position)):
         try:
-            value, position = decoder.raw_decode(line, start.start())
+            value, position = decoder.raw_decode(line, opening.start())
         except (ValueError, RecursionError):
-            position, failures = start.end(), failures + 1
+            position = opening.end()
+            failures += 1
         else:
             values.append(value)
-            rest.append(line[done : start.start()])
-            done = position
-    return values, not ("".join(rest) + line[done:]).strip("[], \t\r\n\ufeff")
+            gaps.append(line[last_end : opening.start()])
+            last_end = position
+    gaps.append(line[last_end:])
+    return values, not "".join(gaps).strip("[], \t\r\n\ufeff")
 
 
 def _items(record: Any) -> Iterator[Item]:
+    """A message for a relation, or one for each observation about an entity."""
     if type(record) is not dict:
         yield MALFORMED
-    elif all(relation := [label(record.get(key)) for key in ("from", "relationType", "to")]):
-        yield entry(" ".join(map(str, relation)), role="derived")
-    elif (name := label(record.get("name"))) and type(observations := record.get("observations") or []) is list:
-        if not observations:
-            yield Skipped("entity with no observations")
-        for observation in observations:
-            if type(observation) is str:
-                yield entry(observation.strip() and f"{name}: {observation.strip()}", role="derived")
-            else:
-                yield MALFORMED
-    else:
+        return
+    relation = [clean_label(record.get(key)) for key in ("from", "relationType", "to")]
+    if all(relation):
+        yield clean_message(" ".join(map(str, relation)), role="derived")
+        return
+    name = clean_label(record.get("name"))
+    observations = record.get("observations") or []
+    if not name or type(observations) is not list:
         yield MALFORMED
+        return
+    if not observations:
+        yield Skipped("entity with no observations")
+    for observation in observations:
+        if type(observation) is not str:
+            yield MALFORMED
+        elif observation.strip():
+            yield clean_message(f"{name}: {observation.strip()}", role="derived")
+        else:
+            yield Skipped("empty")

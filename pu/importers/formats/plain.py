@@ -9,41 +9,46 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any, TextIO
 
-from pu.importers.formats.shared.owner import listing, speaker_key
-from pu.importers.message import Item, Message, Notice, Probe, ReadOptions, Skipped
+from pu.importers.formats.shared.owner import list_speakers, speaker_key
+from pu.importers.message import ImportedMessage, Item, Notice, Probe, ReadOptions, Skipped
 from pu.importers.readers.csv_table import column_key, find_columns, read_table
-from pu.importers.readers.json_stream import json_array, json_lines, json_values, mended
+from pu.importers.readers.json_stream import json_array, json_lines, json_values
+from pu.importers.readers.sanitize import without_surrogates
 from pu.importers.readers.source import Source, bad_row, in_row
+from pu.importers.readers.text_stream import encoding_of, open_text
 from pu.importers.readers.timestamps import Timestamps
 from pu.model import limits
 from pu.model.errors import PuError, quoted
-from pu.text.encoding import detect_encoding, open_text
+from pu.model.messages import Message
+from pu.model.package_data import read_word_lists
+from pu.model.vocabulary import ROLES, Role
 
-_NAMES = {
-    "text": "text content message body msg messagetext messagebody utterance 内容 消息内容 消息 正文 文本",
-    "id": "id ref messageid msgid uuid 消息id 编号 序号",
-    "session": "session sessionid conversation conversationid thread threadid chat chatid channel 会话 对话",
-    "speaker": "speaker speakername author sender sendername from username user name 发言人 说话人 发送人 发送者 作者",
-    "role": "role 角色",
-    "at": "at timestamp datetime createdat created createtime sentat sent ts when date 日期时间 发送时间 创建时间 日期",
-    "time": "time 时间",  # The time of day beside a date, or else the date itself.
+_WORDS = read_word_lists(__package__, "plain.txt")
+_FIELDS = ("text", "id", "session", "speaker", "role", "at", "time")
+_SYNONYMS = {field: _WORDS[f"column {field}"] for field in _FIELDS}
+_ROLE_OF_WORD = {word: role for role in ROLES for word in _WORDS[f"role {role}"]}
+_JSON_KINDS = {
+    dict: "an object",
+    list: "a list",
+    bool: "true or false",
+    float: "a number",
+    int: "a number",
+    str: "a string",
 }
-_SYNONYMS = {field: names.split() for field, names in _NAMES.items()}
-_ROLE_WORDS = {
-    "user": "user human me self owner 用户 我",
-    "assistant": "assistant ai bot chatbot agent model gpt chatgpt claude 助手 机器人",
-    "other": "other system developer tool function 其他 系统 对方",
-    "derived": "derived",
-}
-_ROLES = {word: role for role, words in _ROLE_WORDS.items() for word in words.split()}
-_KINDS = {dict: "an object", list: "a list", bool: "true or false", float: "a number", int: "a number", str: "a string"}
 _TEXT_HINT = "Name the one that holds the words `text`."
 
-_WRAPPERS = ("messages", "conversations", "conversation", "turns", "history", "data", "items", "rows", "records")
-_ARRAY = r'\[\s*(?:[]["{]|[0-9]+\s*[],]|$)'
-_OBJECT = r'\{\s*(?:["\'}]|\w+\s*:|$)'
+_WRAPPERS = _WORDS["wrappers"]
+_DEEPEST_TEXT_KEY = 4  # In objects, one inside another.
+_LAST_HEADER_LINE = 10  # For a table in a file that is not named as one.
+_START_CHARACTERS = 4096
+_NAMES_SHOWN = 12
 
-_Row = tuple[int, Sequence[Any]]  # A line number, and a value or None for each of _NAMES.
+_LEADING_COMMENTS = r"^(?:(?:```|//|/\*|#).*\n\s*)+"
+_OVER_SEVERAL_LINES = r'\{[ \t\r]*\n|.*[^}\s][ \t\r]*\n[ \t]+"'  # An object that does not end on its first line.
+_ARRAY_START = r'\[\s*(?:[]["{]|[0-9]+\s*[],]|$)'
+_OBJECT_START = r'\{\s*(?:["\'}]|\w+\s*:|$)'
+
+_Row = tuple[int, Sequence[Any]]  # A line number, and a value or None for each of _FIELDS, in that order.
 
 
 def recognises(probe: Probe) -> bool:
@@ -59,7 +64,9 @@ def recognises(probe: Probe) -> bool:
     known = _known_columns(header)
     if probe.name.endswith((".csv", ".tsv")):
         return known > 0
-    return (known > 1 and line <= 10) or (header == ["text"] and line == 1 and not probe.name.endswith(".txt"))
+    if known > 1:
+        return line <= _LAST_HEADER_LINE
+    return header == ["text"] and line == 1 and not probe.name.endswith(".txt")
 
 
 def is_json(head: str) -> bool:
@@ -69,41 +76,51 @@ def is_json(head: str) -> bool:
 
 def read(source: Source, options: ReadOptions) -> Iterator[Item]:
     """Each row of `source` in order, with its text exactly as written. The form is told from the content."""
-    encoding = detect_encoding(source, options.encoding)
-    timestamps = Timestamps(options.date_order, lambda: (_moment(*row[5:]) for _, row in _rows(source, encoding)))
+    encoding = encoding_of(source, options.encoding)
+    timestamps = Timestamps(options.date_order, lambda: _every_date(source, encoding))
     me = speaker_key(options.me) if options.me else None
-    guessed: dict[str, str] = {}  # The role of each speaker whose rows give none.
+    inferred_roles: dict[str, Role] = {}  # The role of each speaker whose rows give none.
     for line, (text, ref, session, speaker, role, at, time) in _rows(source, encoding):
         try:
             text = _text(text)
             if not text or text.isspace():
                 yield Skipped("empty")
                 continue
-            speaker, given = _label(speaker, "speaker"), _label(role, "role")
-            role = _role(given, speaker, me)
-            if me and speaker and not given:
-                guessed[speaker] = role
-            when = timestamps.read(_moment(at, time))
-            yield Message(text, _label(ref, "id"), _label(session, "session"), speaker, role, when)
+            speaker, written_role = _label(speaker, "speaker"), _label(role, "role")
+            role = _role(written_role, speaker, me)
+            if me and speaker and not written_role:
+                inferred_roles[speaker] = role
+            when = timestamps.read(_date_and_time(at, time))
+            yield ImportedMessage(text, _label(ref, "id"), _label(session, "session"), speaker, role, when)
         except PuError as error:
             raise in_row(error, source.name, line) from None
-    # It is not refused: without --me, every speaker here would be taken for the owner.
-    if "other" in guessed.values() and "user" not in guessed.values():
-        cause = f"Nobody in {source.name} is called {quoted(options.me)}, so no speaker there is taken for you."
-        yield Notice(f"{cause} To credit yours, undo this import and pass --me with one of: {listing(list(guessed))}.")
+    # A name that nobody has is not refused, since importing with no name would take every speaker for the owner.
+    if "other" in inferred_roles.values() and "user" not in inferred_roles.values():
+        speakers = list_speakers(list(inferred_roles))
+        yield Notice(
+            Message("importers.owner-not-among-speakers", path=source.name, me=quoted(options.me), speakers=speakers)
+        )
+
+
+def _every_date(source: Source, encoding: str) -> Iterator[object]:
+    for _, (*_, at, time) in _rows(source, encoding):
+        yield _date_and_time(at, time)
 
 
 def _has_text_key(head: str) -> bool:
-    """Whether it is in an outermost object, or one that only wrappers enclose. Deeper, it is some program's data."""
-    keys: list[str] = []  # The latest in each open object.
-    for token in re.finditer(r'"((?:[^"\\]|\\.)*)"?(\s*:)?|[{}]', head):
+    """Whether a key for text is in an outermost object, or in one that only wrappers enclose.
+
+    Anywhere else it is some program's data. `head` may end in mid-value, so it is scanned and not parsed.
+    """
+    open_keys: list[str] = []  # The latest key of each object that is open.
+    for token in re.finditer(r'"(?P<string>(?:[^"\\]|\\.)*)"?(?P<colon>\s*:)?|[{}]', head):
         if token[0] == "{":
-            keys.append("")
+            open_keys.append("")
         elif token[0] == "}":
-            del keys[-1:]
-        elif token[2] and 0 < len(keys) <= 4:
-            keys[-1] = column_key(token[1])
-            if keys[-1] in _SYNONYMS["text"] and all(key in _WRAPPERS for key in keys[:-1]):
+            del open_keys[-1:]
+        elif token["colon"] and 0 < len(open_keys) <= _DEEPEST_TEXT_KEY:
+            open_keys[-1] = column_key(token["string"])
+            if open_keys[-1] in _SYNONYMS["text"] and all(key in _WRAPPERS for key in open_keys[:-1]):
                 return True
     return False
 
@@ -111,11 +128,11 @@ def _has_text_key(head: str) -> bool:
 def _rows(source: Source, encoding: str) -> Iterator[_Row]:
     with open_text(source, encoding) as text:
         # JSON under a comment or a code fence is refused as JSON, not puzzled over as CSV.
-        start = re.sub(r"^(?:(?:```|//|/\*|#).*\n\s*)+", "", _start(text))
-    if re.match(_ARRAY, start):
+        start = re.sub(_LEADING_COMMENTS, "", _start(text))
+    if re.match(_ARRAY_START, start):
         values = json_array
-    elif re.match(_OBJECT, start):
-        values = json_values if re.match(r'\{[ \t\r]*\n|.*[^}\s][ \t\r]*\n[ \t]+"', start) else json_lines
+    elif re.match(_OBJECT_START, start):
+        values = json_values if re.match(_OVER_SEVERAL_LINES, start) else json_lines
     else:
         with open_text(source, encoding, newline="") as text:
             yield from _table_rows(text, source.name)
@@ -125,37 +142,45 @@ def _rows(source: Source, encoding: str) -> Iterator[_Row]:
 
 
 def _start(text: TextIO) -> str:
-    while chunk := text.read(4096):
+    """The start of the text, from its first character that is not white space."""
+    while chunk := text.read(_START_CHARACTERS):
         if chunk := chunk.lstrip():
-            return chunk + text.read(4096)
+            return chunk + text.read(_START_CHARACTERS)
     return ""
 
 
 def _json_rows(values: Iterable[tuple[int, Any]], name: str) -> Iterator[_Row]:
     for line, value in values:
         if type(value) is not dict:
-            problem = f"this is {_KINDS.get(type(value), 'null')}, not an object"
+            problem = f"this is {_JSON_KINDS.get(type(value), 'null')}, not an object"
             raise bad_row(name, line, problem, 'Write each message like {"text": "Hello"}.')
-        pick = _picker(tuple(value))
-        if pick is not None:
-            yield line, pick([*value.values(), None])
+        get_fields = _field_getter(tuple(value))
+        if get_fields is not None:
+            yield line, get_fields([*value.values(), None])
             continue
-        inner = next((value[key] for key in value if key.lower() in _WRAPPERS and type(value[key]) is list), None)
-        if inner is None:
-            raise bad_row(name, line, f"there is no text key, only {_listed(value)}", _TEXT_HINT)
-        about = find_columns(value, _SYNONYMS)
-        named = [*value.values(), None][about.get("session", about.get("id", -1))]
-        for _, (text, ref, session, *rest) in _json_rows(((line, each) for each in inner), name):
-            yield line, (text, ref, named if session is None else session, *rest)
+        yield from _wrapped_rows(value, name, line)
+
+
+def _wrapped_rows(wrapper: dict[str, Any], name: str, line: int) -> Iterator[_Row]:
+    """The messages in an object such as {"id": 7, "messages": [...]}. Its session or id is their default session."""
+    messages = next((value for key, value in wrapper.items() if key.lower() in _WRAPPERS and type(value) is list), None)
+    if messages is None:
+        raise bad_row(name, line, f"there is no text key, only {_listed(wrapper)}", _TEXT_HINT)
+    columns = find_columns(wrapper, _SYNONYMS)
+    session_column = columns.get("session", columns.get("id"))
+    default_session = None if session_column is None else list(wrapper.values())[session_column]
+    for _, (text, ref, session, *rest) in _json_rows(((line, message) for message in messages), name):
+        yield line, (text, ref, default_session if session is None else session, *rest)
 
 
 def _table_rows(text: TextIO, name: str) -> Iterator[_Row]:
     header, header_line, rows = read_table(text, name, _known_columns)
     if not header:
         return
-    pick = _picker(tuple(header))
-    if pick is None:
-        raise PuError("no-text-column", f"{name} has no text column, only {_listed(header)}.", _TEXT_HINT)
+    get_fields = _field_getter(tuple(header))
+    if get_fields is None:
+        cause = f"{name} has no text column, only {_listed(header)}."
+        raise PuError("no-text-column", cause, _TEXT_HINT, path=name, columns=header)
     text_column = find_columns(header, _SYNONYMS)["text"]
     if header.count(header[text_column]) > 1:
         raise bad_row(name, header_line, f"two columns are named {quoted(header[text_column])}", "Rename one.")
@@ -164,7 +189,7 @@ def _table_rows(text: TextIO, name: str) -> Iterator[_Row]:
         if len(cells) <= text_column:
             hint = "Put double quotes around a cell that holds a line break, or delete the row."
             raise bad_row(name, line, "the row ends before its text column", hint)
-        yield line, pick([*cells, *padding])
+        yield line, get_fields([*cells, *padding])
 
 
 def _known_columns(names: list[str]) -> int:
@@ -173,49 +198,56 @@ def _known_columns(names: list[str]) -> int:
 
 
 @lru_cache(maxsize=256)
-def _picker(names: tuple[str, ...]) -> Callable[[list[Any]], Sequence[Any]] | None:
-    """What takes the fields from a row with these columns and a None after them. None if there is no text."""
+def _field_getter(names: tuple[str, ...]) -> Callable[[list[Any]], Sequence[Any]] | None:
+    """A function that gives the values of `_FIELDS` in a row with these columns. None if no column holds text.
+
+    The row must have a None added at its end, which is the value of each field that has no column.
+    """
     columns = find_columns(names, _SYNONYMS)
     if "text" not in columns:
         return None
-    if "at" in columns and column_key(names[columns["at"]]) not in ("date", "日期"):
+    if "at" in columns and column_key(names[columns["at"]]) not in _WORDS["dates without a time"]:
         columns.pop("time", None)
-    return itemgetter(*(columns.get(field, -1) for field in _NAMES))
+    return itemgetter(*(columns.get(field, -1) for field in _FIELDS))
 
 
 def _listed(names: Iterable[str]) -> str:
     shown = [quoted(name, 30) for name in names]
-    return ", ".join(shown[:12]) + ", …" * (len(shown) > 12) or "an empty object"
+    if len(shown) > _NAMES_SHOWN:
+        shown[_NAMES_SHOWN:] = ["…"]
+    return ", ".join(shown) or "an empty object"
 
 
-def _moment(at: object, time: object) -> object:
+def _date_and_time(at: object, time: object) -> object:
     if time is None or time == "":
         return at
     if at is None or at == "":
         return time
-    # A time column may itself hold the whole moment.
-    return f"{at} {time}" if re.fullmatch(r"\D*[0-9]{1,2}(?:[:点].*|\D*)", str(time)) else time
+    is_time_of_day = re.fullmatch(r"\D*[0-9]{1,2}(?:[:点].*|\D*)", str(time))
+    return f"{at} {time}" if is_time_of_day else time  # A time column may hold the date as well.
 
 
 def _text(value: object) -> str:
     if type(value) is list:
-        value = "\n\n".join(filter(None, map(_block, value)))
+        value = "\n\n".join(filter(None, map(_block_text, value)))
     if type(value) is not str:
-        if value is None or type(value) is int:
-            return "" if value is None else str(value)
-        raise PuError("bad-row", f"The text is {_KINDS[type(value)]}, not a string.", "Write it as a JSON string.")
-    value = mended(value)
+        if value is None:
+            return ""
+        if type(value) is int:
+            return str(value)
+        raise PuError("bad-row", f"The text is {_JSON_KINDS[type(value)]}, not a string.", "Write it as a JSON string.")
+    value = without_surrogates(value)
     if len(value if value.isascii() else value.encode()) > limits.TEXT_BYTES:
         raise limits.over_limit("a text capture", limits.TEXT_BYTES, "Split it, or attach it as a file.")
     return value
 
 
-def _block(block: object) -> str:
+def _block_text(block: object) -> str:
     """The words in one part of a list of content, as chat APIs write it. A picture or a tool call has none."""
     if type(block) is dict and ("text" in block or "type" in block):
         block = block.get("text") if block.get("type") in (None, "text", "input_text", "output_text") else None
     if block is not None and type(block) is not str:
-        raise PuError("bad-row", f"A part of the text is {_KINDS[type(block)]}.", "Write it as a JSON string.")
+        raise PuError("bad-row", f"A part of the text is {_JSON_KINDS[type(block)]}.", "Write it as a JSON string.")
     return block or ""
 
 
@@ -225,19 +257,20 @@ def _label(value: object, what: str) -> str | None:
     if type(value) is str:
         if value.isascii() and len(value) <= limits.LABEL_BYTES:
             return value.strip() or None
-        return limits.label(mended(value), what)
+        return limits.label(without_surrogates(value), what)
     if type(value) is int or type(value) is float:
         return limits.label(str(value).removesuffix(".0"), what)  # pandas writes whole numbers as 7.0.
-    raise PuError("bad-row", f"The {what} is {_KINDS[type(value)]}.", "Write it as a string or a number.")
+    raise PuError("bad-row", f"The {what} is {_JSON_KINDS[type(value)]}.", "Write it as a string or a number.")
 
 
 @lru_cache(maxsize=256)
-def _role(given: str | None, speaker: str | None, me: str | None) -> str:
-    if given is not None:
-        if given.casefold() not in _ROLES:
+def _role(written_role: str | None, speaker: str | None, me: str | None) -> Role:
+    """The role that a row gives, or else the one that its speaker implies. `me` is the owner's `speaker_key`."""
+    if written_role is not None:
+        if written_role.casefold() not in _ROLE_OF_WORD:
             hint = "Use user, assistant, other or derived, or rename the column if it means something else."
-            raise PuError("bad-row", f"The role {quoted(given)} is not known.", hint)
-        return _ROLES[given.casefold()]
+            raise PuError("bad-row", f"The role {quoted(written_role)} is not known.", hint, role=written_role)
+        return _ROLE_OF_WORD[written_role.casefold()]
     name = speaker and speaker_key(speaker)
     if name == "assistant":
         return "assistant"

@@ -6,30 +6,44 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timezone
-from typing import Any
+from typing import Any, NamedTuple
 
+from pu.importers.formats.shared.json_files import documents, json_keys
 from pu.importers.formats.shared.owner import owner_names
-from pu.importers.message import Item, Message, Probe, ReadOptions, Skipped
-from pu.importers.readers.sanitize import MALFORMED, UNDATABLE, documents, entry, json_keys, label
+from pu.importers.message import ImportedMessage, Item, Notice, Probe, ReadOptions, Skipped
+from pu.importers.readers.sanitize import MALFORMED, UNDATABLE, clean_label, clean_message
 from pu.importers.readers.source import Source
 from pu.importers.readers.timestamps import machine_time
 from pu.model.errors import PuError
 from pu.model.time import When
+from pu.model.vocabulary import Role
 
 _CHAT_TYPE = r'"type"\s*:\s*"(?:(?:personal|bot)_chat|saved_messages|(?:private|public)_(?:group|supergroup|channel))"'
 _MEDIA_KEYS = frozenset(("photo", "file", "media_type", "location_information", "contact_information", "poll"))
 
+_TITLE_CHARACTERS = 999  # The export of a whole account names Telegram within so many characters of its start.
+_ZONE_STEP_SECONDS = 15 * 60  # Every time zone's offset is a multiple of this.
+
 _Object = dict[str, Any]
 
 
+class _Owner(NamedTuple):
+    """How the owner appears as a sender. A name is used only for a message that has no id."""
+
+    names: set[str]
+    ids: set[str]
+
+
 def recognises(probe: Probe) -> bool:
-    keys = json_keys(probe)
+    keys = json_keys(probe.head)
     if "messages" in keys and (keys & {"date_unixtime", "text_entities"} or {"from_id", "date", "type"} <= keys):
         return True
     if "messages" in keys and re.search(_CHAT_TYPE, probe.head):
         return True
     # In a whole account, the contacts can fill the start of the file.
-    return {"personal_information", "user_id"} <= keys or ({"about", "list"} <= keys and "Telegram" in probe.head[:999])
+    if {"personal_information", "user_id"} <= keys:
+        return True
+    return {"about", "list"} <= keys and "Telegram" in probe.head[:_TITLE_CHARACTERS]
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Item]:
@@ -37,43 +51,53 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
         chats = _chats(document)
         if not chats:
             hint = "In Telegram Desktop, export again as machine-readable JSON, with some chats ticked."
-            raise PuError("bad-format", f"{source.name} holds no Telegram chat.", hint)
-        messages = [message for chat in chats for message in chat["messages"] if type(message) is dict]
-        owner = _account(document)
-        if owner is None and not options.me:
-            owner = _implied_owner(chats)
-        if owner is None:
-            names, notices = owner_names(source.name, options, filter(None, map(_sender, messages)))
-            yield from notices
-            ids = {_user(message.get("from_id")) for message in messages if _sender(message) in names} - {None}
-        else:
-            ids = {owner}
-            names = {name for each in messages if _user(each.get("from_id")) == owner and (name := _sender(each))}
+            raise PuError("bad-format", f"{source.name} holds no Telegram chat.", hint, path=source.name)
+        owner, notices = _find_owner(source.name, document, chats, options)
+        yield from notices
         for chat in chats:
-            session = f"telegram:{label(chat.get('id')) or label(chat.get('name')) or 'chat'}"
+            session = f"telegram:{clean_label(chat.get('id')) or clean_label(chat.get('name')) or 'chat'}"
             for message in chat["messages"]:
-                yield _item(message, session, names, ids) if type(message) is dict else MALFORMED
+                yield _item(message, session, owner) if type(message) is dict else MALFORMED
+
+
+def _find_owner(
+    file_name: str, document: Any, chats: list[_Object], options: ReadOptions
+) -> tuple[_Owner, list[Notice]]:
+    """By the account in the export, or else by the name that the person gave, or else by what the chats imply."""
+    messages = [message for chat in chats for message in chat["messages"] if type(message) is dict]
+    owner_id = _account_id(document)
+    if owner_id is None and not options.me:
+        owner_id = _implied_owner_id(chats)
+    if owner_id is not None:
+        own_names = (_sender(message) for message in messages if _user_id(message.get("from_id")) == owner_id)
+        return _Owner(names=set(filter(None, own_names)), ids={owner_id}), []
+    names, notices = owner_names(file_name, options, filter(None, map(_sender, messages)))
+    own_ids = (_user_id(message.get("from_id")) for message in messages if _sender(message) in names)
+    return _Owner(names=names, ids=set(filter(None, own_ids))), notices
 
 
 def _chats(document: Any) -> list[_Object]:
-    found = document if type(document) is list else [document]
-    for key in ("chats", "left_chats") if type(document) is dict else ():
-        part = document.get(key)
-        listed = part.get("list") if type(part) is dict else part
-        found += listed if type(listed) is list else []
-    return [chat for chat in found if type(chat) is dict and type(chat.get("messages")) is list]
+    """The chats of an export, which is one chat, a list of them, or a whole account."""
+    candidates = list(document) if type(document) is list else [document]
+    if type(document) is dict:
+        for key in ("chats", "left_chats"):
+            section = document.get(key)
+            listed = section.get("list") if type(section) is dict else section
+            if type(listed) is list:
+                candidates += listed
+    return [chat for chat in candidates if type(chat) is dict and type(chat.get("messages")) is list]
 
 
-def _account(document: Any) -> str | None:
+def _account_id(document: Any) -> str | None:
     about = document.get("personal_information") if type(document) is dict else None
-    return _user(about.get("user_id")) if type(about) is dict else None
+    return _user_id(about.get("user_id")) if type(about) is dict else None
 
 
-def _implied_owner(chats: list[_Object]) -> str | None:
+def _implied_owner_id(chats: list[_Object]) -> str | None:
     """Saved Messages has the owner's id, and a chat of two has the id of the other person."""
     for chat in chats:
-        chat_id = _user(chat.get("id"))
-        senders = {_user(message.get("from_id")) for message in chat["messages"] if type(message) is dict} - {None}
+        chat_id = _user_id(chat.get("id"))
+        senders = {_user_id(message.get("from_id")) for message in chat["messages"] if type(message) is dict} - {None}
         if chat.get("type") == "saved_messages" and chat_id in senders:
             return chat_id
         if chat.get("type") in ("personal_chat", "bot_chat") and chat_id in senders and len(senders) == 2:
@@ -81,16 +105,16 @@ def _implied_owner(chats: list[_Object]) -> str | None:
     return None
 
 
-def _user(value: object) -> str | None:
+def _user_id(value: object) -> str | None:
     """A user's id, in which 1 and user1 are the same."""
-    return (label(value) or "").removeprefix("user") or None
+    return (clean_label(value) or "").removeprefix("user") or None
 
 
 def _sender(message: _Object) -> str | None:
-    return label(message.get("from")) or label(message.get("from_id"))
+    return clean_label(message.get("from")) or clean_label(message.get("from_id"))
 
 
-def _item(message: _Object, session: str, names: set[str], ids: set[str | None]) -> Message | Skipped:
+def _item(message: _Object, session: str, owner: _Owner) -> ImportedMessage | Skipped:
     if message.get("type") == "service":
         return Skipped("notice")
     text = _text(message.get("text")) or _text(message.get("text_entities"))
@@ -100,15 +124,18 @@ def _item(message: _Object, session: str, names: set[str], ids: set[str | None])
         at = _time(message)
     except PuError:
         return UNDATABLE
-    speaker, user = _sender(message), _user(message.get("from_id"))
+    speaker, user = _sender(message), _user_id(message.get("from_id"))
     if "forwarded_from" in message:
-        speaker, user = label(message["forwarded_from"]) or "unknown", _user(message.get("forwarded_from_id"))
-    role = "user" if (user in ids if user else speaker in names) else "other"
-    return entry(text, at, ref=message.get("id"), session=session, speaker=speaker, role=role)
+        speaker, user = clean_label(message["forwarded_from"]) or "unknown", _user_id(message.get("forwarded_from_id"))
+    is_owner = user in owner.ids if user else speaker in owner.names
+    role: Role = "user" if is_owner else "other"
+    return clean_message(text, at, ref=message.get("id"), session=session, speaker=speaker, role=role)
 
 
 def _text(value: object) -> str:
-    parts = [part.get("text") if type(part) is dict else part for part in (value if type(value) is list else [value])]
+    """A message's text, which is a string, or a list of strings and of objects for its formatted spans."""
+    spans = value if type(value) is list else [value]
+    parts = [span.get("text") if type(span) is dict else span for span in spans]
     return "".join(str(part) for part in parts if type(part) in (str, int))
 
 
@@ -120,6 +147,6 @@ def _time(message: _Object) -> When | None:
     with suppress(PuError, ValueError):
         if (clock := machine_time(message.get("date"))) and not clock.zoned:
             offset = clock.start.replace(tzinfo=timezone.utc) - instant.start
-            if offset.total_seconds() % 900 == 0:
+            if offset.total_seconds() % _ZONE_STEP_SECONDS == 0:
                 return When(instant.start.astimezone(timezone(offset)))
     return instant

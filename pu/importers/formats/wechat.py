@@ -13,56 +13,66 @@ from typing import NamedTuple
 from pu.importers.formats.shared.owner import owner_names
 from pu.importers.message import Item, Probe, ReadOptions, Skipped
 from pu.importers.readers.csv_table import column_key, find_columns, header_in, read_table
-from pu.importers.readers.sanitize import UNDATABLE, entry
+from pu.importers.readers.sanitize import UNDATABLE, clean_message
 from pu.importers.readers.source import Source, bad_row, in_row
-from pu.importers.readers.timestamps import Timestamps, on_local_clock
+from pu.importers.readers.text_stream import encoding_of, open_text
+from pu.importers.readers.timestamps import Timestamps, is_spreadsheet_number, needs_date_order, on_local_clock
 from pu.model.errors import PuError
+from pu.model.package_data import read_word_lists
 from pu.model.time import When
-from pu.text.encoding import detect_encoding, open_text
+from pu.model.vocabulary import Role
 
 
 class _Row(NamedTuple):
-    """Each field's default lists the keys of the columns that can hold it."""
+    """The cells of one message. A field is empty if the file has no column for it. wechat.txt names the columns."""
 
-    text: str = "strcontent msg content 内容 消息内容"
-    kind: str = "typename type localtype msgtype 类型 消息类型"
-    subkind: str = "subtype"
-    sent: str = "issender issend 是否发送"
-    time: str = "createtime 时间 发送时间"
-    spelled_time: str = "strtime formattedtime"
-    ref: str = "msgsvrid serverid"
-    room: str = "roomname strtalker"
-    remark: str = "remark 备注"
-    nickname: str = "nickname 昵称"
-    sender: str = "sender talker 发送人 发送者"
+    text: str
+    kind: str
+    subkind: str
+    sent: str  # Whether the owner sent it.
+    time: str
+    spelled_time: str  # The same time again, written out.
+    ref: str
+    room: str
+    remark: str  # The owner's own name for a contact.
+    nickname: str
+    sender: str
 
 
-_SYNONYMS = {field: keys.split() for field, keys in _Row()._asdict().items()}
-_SIGNS = frozenset(("strcontent", "msgsvrid", "talker", "talkerid", "typename", "localid", "是否发送"))
-_SENT = {"1": True, "true": True, "是": True, "0": False, "false": False, "否": False}
-_TEXT_KINDS = ("", "1", "text", "文本", "文字", "文本消息")
-_NOTICE_KINDS = "10000|10002|50$|system|系统|通知|撤回|拍一拍|通话"
+class _Speakers(NamedTuple):
+    """What a first pass over a file shows of who speaks in it."""
+
+    has_sent_flags: bool  # Whether any row says if the owner sent it.
+    partners: set[str]  # The names in the rows that the owner received.
+    unflagged: set[str]  # The names in the rows that do not say.
+    named_in_sender: bool  # In WeChatMsg's file of all chats, Remark names the chat and Sender the speaker.
+
+
+_WORDS = read_word_lists(__package__, "wechat.txt")
+_SYNONYMS = {field: _WORDS[f"column {field}"] for field in _Row._fields}
+_SENT = dict.fromkeys(_WORDS["sent"], True) | dict.fromkeys(_WORDS["received"], False)
+_TEXT_KINDS = ("", *_WORDS["text kinds"])
+_NOTICE_KINDS = "|".join(_WORDS["notice kinds"])
+_QUOTING_REPLY = ("49", "57")  # Its kind and subkind.
+_XML_CHARACTERS = 100_000  # A reply's own words are looked for in so much of its XML.
+_SPREADSHEET_ID_CHARACTERS = 16  # A spreadsheet keeps 15 digits of a number, beside its sign, and zeroes the rest.
 _OWNER = "我"
 
 
 def recognises(probe: Probe) -> bool:
-    return bool(header_in(probe.head, _known))
+    return bool(header_in(probe.head, _known_columns))
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Item]:
-    encoding = detect_encoding(source, options.encoding)
+    encoding = encoding_of(source, options.encoding)
     timestamps = Timestamps(
         options.date_order,
         lambda: (time for _, row in _rows(source, encoding) for time in (row.time, row.spelled_time)),
     )
-    names: dict[bool | None, set[str]] = {True: set(), False: set(), None: set()}
-    by_sender = False  # In WeChatMsg's file of all chats, Remark names the chat and Sender the speaker.
-    for _, row in _rows(source, encoding):
-        names[_SENT.get(_code(row.sent))].add(_name(row))
-        by_sender = by_sender or row.sender == _OWNER
-    mine: set[str] = set()
-    if not names[True] and not names[False]:
-        mine, notices = owner_names(source.name, options, sorted(names[None] - {""}))
+    speakers = _survey_speakers(source, encoding)
+    own_names: set[str] = set()
+    if not speakers.has_sent_flags:
+        own_names, notices = owner_names(source.name, options, sorted(speakers.unflagged - {""}))
         yield from notices
     for line, row in _rows(source, encoding):
         text = _words(row)
@@ -72,46 +82,80 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
         try:
             at = _time(row, timestamps)
         except PuError as error:
-            if error.code == "ambiguous-date" or "date-order" in error.hint or "spreadsheet" in error.cause:
+            # These are faults of the whole column, which the person can put right.
+            if error.code == "ambiguous-date" or needs_date_order(error) or is_spreadsheet_number(error):
                 raise in_row(error, source.name, line) from None
             yield UNDATABLE
             continue
-        sent = _SENT.get(_code(row.sent))
-        if sent is None and row.sent and (names[True] or names[False]):
+        sent = _was_sent(row)
+        if sent is None and row.sent and speakers.has_sent_flags:
             yield Skipped("unreadable sender flag")
             continue
-        speaker = row.sender if by_sender and row.sender and sent is not None else _name(row)
-        if sent and (not speaker or speaker in names[False]):  # It names the partner.
-            speaker = _OWNER
-        elif not sent and (member := re.match(r"(wxid_\w+):\r?\n", text)):
-            speaker, text = member[1] if "@chatroom" in speaker or not speaker else speaker, text[member.end() :]
-        role = "user" if sent or speaker in mine else "other"
+        speaker, text = _speaker_and_text(row, sent, text, speakers)
+        role: Role = "user" if sent or speaker in own_names else "other"
         session = f"wechat:{row.room or _day(at)}"
-        yield entry(text, at, ref=_ref(row.ref), session=session, speaker=speaker, role=role)
+        yield clean_message(text, at, ref=_ref(row.ref), session=session, speaker=speaker, role=role)
 
 
-def _known(names: list[str]) -> int:
-    columns, keys = find_columns(names, _SYNONYMS), set(map(column_key, names))
-    signed = ("sent" in columns and keys & _SIGNS) or {"消息id", "类型", "发送人", "备注", "昵称"} <= keys
-    return len(columns) if signed and "text" in columns else 0
+def _survey_speakers(source: Source, encoding: str) -> _Speakers:
+    partners, unflagged = set(), set()
+    has_sent_flags = named_in_sender = False
+    for _, row in _rows(source, encoding):
+        sent = _was_sent(row)
+        if sent is None:
+            unflagged.add(_name(row))
+        else:
+            has_sent_flags = True
+            if not sent:
+                partners.add(_name(row))
+        named_in_sender = named_in_sender or row.sender == _OWNER
+    return _Speakers(has_sent_flags, partners, unflagged, named_in_sender)
+
+
+def _was_sent(row: _Row) -> bool | None:
+    return _SENT.get(_code(row.sent))
+
+
+def _speaker_and_text(row: _Row, sent: bool | None, text: str, speakers: _Speakers) -> tuple[str, str]:
+    """Who spoke, and the text without the line in which a group chat gives the member's id."""
+    speaker = row.sender if speakers.named_in_sender and row.sender and sent is not None else _name(row)
+    if sent:
+        # Some exporters name the partner in every row of a chat, even those that the owner sent.
+        return (speaker if speaker and speaker not in speakers.partners else _OWNER), text
+    if member := re.match(r"(wxid_\w+):\r?\n", text):
+        names_no_member = not speaker or "@chatroom" in speaker
+        return (member[1] if names_no_member else speaker), text[member.end() :]
+    return speaker, text
+
+
+def _known_columns(names: list[str]) -> int:
+    """How many of these columns are known, or 0 if they are not the header of a WeChat export."""
+    columns = find_columns(names, _SYNONYMS)
+    keys = set(map(column_key, names))
+    has_distinctive_column = "sent" in columns and not keys.isdisjoint(_WORDS["distinctive columns"])
+    is_wechat = has_distinctive_column or keys.issuperset(_WORDS["chinese header"])
+    return len(columns) if is_wechat and "text" in columns else 0
 
 
 def _rows(source: Source, encoding: str) -> Iterator[tuple[int, _Row]]:
     with open_text(source, encoding, newline="") as text:
-        header, _, rows = read_table(text, source.name, _known, ragged=True)
-        if header and not _known(header):
+        header, _, rows = read_table(text, source.name, _known_columns, ragged=True)
+        if header and not _known_columns(header):
             hint = "Export it again as CSV from WeChatMsg, PyWxDump or WeFlow."
-            raise PuError("bad-format", f"{source.name} has no header that a WeChat exporter writes.", hint)
+            cause = f"{source.name} has no header that a WeChat exporter writes."
+            raise PuError("bad-format", cause, hint, path=source.name)
         columns = find_columns(header, _SYNONYMS)
-        places = [columns.get(field, -1) for field in _Row._fields]
+        positions = [columns.get(field, -1) for field in _Row._fields]
         # Some versions of WeChatMsg write more columns than they name. Elsewhere, a comma was left unquoted.
         ragged = "spelled_time" in columns
         for line, cells in rows:
             if not ragged and "".join(cells[len(header) :]).strip():
                 hint = "Put double quotes around a cell that holds a separator."
                 raise bad_row(source.name, line, f"the row has more cells than the header's {len(header)}", hint)
-            cells += [""] * (len(header) + 1)
-            yield line, _Row(*[cells[place].strip() for place in places])
+            cells += [""] * (
+                len(header) + 1
+            )  # For a short row, and for the fields at position -1, which have no column.
+            yield line, _Row._make([cells[position].strip() for position in positions])
 
 
 @lru_cache(maxsize=256)
@@ -127,6 +171,7 @@ def _name(row: _Row) -> str:
 
 
 def _words(row: _Row) -> str | Skipped:
+    """What the speaker typed, or why the row has no such words."""
     kind, text = _code(row.kind), row.text
     if text.startswith(('{"src"', '{"msg"')):  # Early PyWxDump wraps the words in JSON.
         with suppress(ValueError, RecursionError):
@@ -134,9 +179,9 @@ def _words(row: _Row) -> str | Skipped:
                 text = wrapped["msg"]
     if kind in _TEXT_KINDS:
         return text
-    if (kind, _code(row.subkind)) == ("49", "57") or "引用" in kind or kind in ("quote", "reply"):
+    if (kind, _code(row.subkind)) == _QUOTING_REPLY or "引用" in kind or kind in ("quote", "reply"):
         if text.startswith("<"):
-            title = re.search(r"<title>(?:<!\[CDATA\[(.*?)\]\]>|([^<]*))</title>", text[:100_000], re.DOTALL)
+            title = re.search(r"<title>(?:<!\[CDATA\[(.*?)\]\]>|([^<]*))</title>", text[:_XML_CHARACTERS], re.DOTALL)
             text = (title[1] or html.unescape(title[2] or "")) if title else ""
         # What is quoted was said by someone else, and has its own row.
         return re.split(r"\n\[?引用[]:：]", text)[0].strip() or Skipped("quoted reply without its text")
@@ -154,10 +199,13 @@ def _time(row: _Row, timestamps: Timestamps) -> When | None:
 
 
 def _day(at: When | None) -> str:
-    """What stands for a chat that the file does not name. TalkerId does not last from one backup to the next."""
-    return "undated" if at is None else at.iso()[:10] if at.zoned else at.calendar()
+    """The day, which serves as the session where a file names no chat. TalkerId changes with each backup, so cannot."""
+    if at is None:
+        return "undated"
+    return at.iso()[: len("YYYY-MM-DD")] if at.zoned else at.calendar()
 
 
 def _ref(cell: str) -> str | None:
-    """A spreadsheet keeps 15 digits of an id, after which different messages can share one."""
-    return cell if re.fullmatch("-?[1-9][0-9]*", cell) and not (len(cell) > 16 and cell.endswith("000")) else None
+    """A message's id, unless a spreadsheet has rounded it, after which different messages can share one."""
+    was_rounded = len(cell) > _SPREADSHEET_ID_CHARACTERS and cell.endswith("000")
+    return cell if re.fullmatch("-?[1-9][0-9]*", cell) and not was_rounded else None

@@ -2,44 +2,31 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from importlib import import_module
-from typing import Any
+from collections.abc import Iterator
 
-from pu.importers.formats import plain
-from pu.importers.formats.registry import FORMATS
+from pu.importers import formats
+from pu.importers.formats.registry import FORMATS, NOTE_FORMATS
 from pu.importers.message import Item, Notice, Probe, Reading, ReadOptions, Skipped
-from pu.importers.readers import folder as folders
+from pu.importers.pipeline.folder_plan import INNER_ZIP, UNKNOWN_FORMAT, plan_folder
+from pu.importers.pipeline.probe import (
+    DATA_SUFFIXES,
+    LEDGER_NAME,
+    PACKED_SUFFIXES,
+    PROBE_BYTES,
+    first_recognised,
+    make_probe,
+    manifest_error,
+)
 from pu.importers.readers import zip_file
-from pu.importers.readers.folder import Folder
-from pu.importers.readers.source import Source, bytes_source, file_source, unreadable
+from pu.importers.readers.folder import Folder, read_folder, read_zip
+from pu.importers.readers.source import Source, bytes_source, file_source, read_head
 from pu.model.errors import PuError, UsageError, quoted
-from pu.text.encoding import detect_encoding
+from pu.model.messages import Message
+from pu.model.package_data import read_word_lists
 
-_HEAD_BYTES = 64 << 10
-_SPELLINGS = {
-    "chatgpt": "openai gpt",
-    "claude-ai": "claude anthropic",
-    "codex": "codexcli",
-    "mcp-memory": "mcp memory",
-    "mem0": "openmemory",
-    "wechat": "weixin 微信 wechatcsv",
-    "contacts": "contact vcard vcf",
-    "jrnl": "journal",
-    "markdown": "md obsidian vault notes",
-    "plain": "csv tsv json jsonl ndjson",
-    "text": "txt plaintext",
-}
-_NOTES = (".md", ".markdown", ".txt")
-_DATA = (".json", ".jsonl", ".ndjson", ".csv", ".tsv")
-_PACKED = (".zip", ".gz", ".tgz", ".zst", ".bz2", ".xz", ".7z", ".rar", ".tar")
-_MEDIA = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".heic", ".mp3", ".m4a", ".wav", ".opus", ".mp4", ".mov", ".pdf")
-_LEDGER = re.compile(r"(?:^|/)memory/ledger-[0-9]{6}\.jsonl$")
-_ATTACH = "To keep it as it is, attach it with `pu capture --attach`."
+_LEDGER_IN_ARCHIVE = re.compile(rf"(?:^|/)memory/{LEDGER_NAME}$")
 
 
 def readings(target: str | Source, format: str | None, options: ReadOptions) -> Iterator[Reading]:
@@ -48,188 +35,115 @@ def readings(target: str | Source, format: str | None, options: ReadOptions) -> 
     A file that was named and cannot be imported is an error; one that was only found is `Skipped`, with the reason.
     Every reading's source can still be opened after the iteration ends.
     """
-    format = None if format is None else format_named(format)
+    named_format = None if format is None else format_named(format)
     if isinstance(target, str) and os.path.isdir(target):
-        return _folder_readings(folders.walked(target), target, format, options)
+        return _folder_readings(read_folder(target), target, named_format, options)
     source = file_source(target) if isinstance(target, str) else target
-    head = _head(source)
+    head = read_head(source, PROBE_BYTES)
     if head.startswith(zip_file.SIGNATURES):
-        return _folder_readings(folders.unzipped(source), source.name, format, options)
-    format = _format_of_named(source, _probe(source, head, options), format)
-    return iter([Reading(source, format, _reader(format).read(source, options))])
+        return _folder_readings(read_zip(source), source.name, named_format, options)
+    probe = make_probe(source, head, options)
+    if probe is None:
+        raise _not_text(source)
+    if named_format not in NOTE_FORMATS:
+        _refuse_ledger_or_manifest(source, probe)
+    return iter([_reading(source, named_format or _detected_format(source, probe), options)])
 
 
 def format_named(name: str) -> str:
     """The key in FORMATS that a person means by `name`."""
     wanted = "".join(filter(str.isalnum, name.lower()))
+    aliases = read_word_lists(formats.__name__, "aliases.txt")
     for format in FORMATS:
-        if wanted == format.replace("-", "") or wanted in _SPELLINGS.get(format, "").split():
+        if wanted == format.replace("-", "") or wanted in aliases.get(format, []):
             return format
-    raise UsageError("bad-format", f"There is no format {quoted(name)}.", f"Use one of {', '.join(FORMATS)}.")
+    hint = f"Use one of {', '.join(FORMATS)}."
+    raise UsageError("bad-format", f"There is no format {quoted(name)}.", hint, format=name)
 
 
-def _reader(format: str) -> Any:
-    return import_module(f"pu.importers.formats.{FORMATS[format].module}")
+def _reading(source: Source, format: str, options: ReadOptions, path: str | None = None) -> Reading:
+    return Reading(source, format, FORMATS[format].load_reader().read(source, options), path)
 
 
-def _head(source: Source) -> bytes:
-    try:
-        with source.open() as stream:
-            return stream.read(_HEAD_BYTES)
-    except OSError as error:
-        raise unreadable(source.name, error) from error
+def _skipped_reading(source: Source, items: list[Item], path: str | None = None) -> Reading:
+    """For a file that is not read. It has no messages, so its format is never used."""
+    return Reading(source, "text", items, path)
 
 
-def _probe(source: Source, head: bytes, options: ReadOptions) -> Probe | None:
-    """None if the file is not text. An encoding that is in doubt is left for the reader to ask about."""
-    text = None
-    if options.encoding is None and b"\0" not in head:
-        with suppress(UnicodeDecodeError):
-            text = codecs.getincrementaldecoder("utf-8")().decode(head)
-    if text is None:
-        text = head.decode(_encoding(source.name, head, options), "replace")
-    controls = len(re.findall("[\0-\x08\x0e-\x1a\x1c-\x1f]", text[:4096]))
-    if text.startswith("%PDF-") or (controls > 2 and controls * 25 > len(text[:4096])):
-        return None
-    return Probe(os.path.basename(source.name).lower(), text.removeprefix("\ufeff"))
-
-
-def _encoding(name: str, head: bytes, options: ReadOptions) -> str:
-    for cut in range(4 if len(head) == _HEAD_BYTES else 1):  # The head may end inside a character.
-        try:
-            return detect_encoding(bytes_source(name, head[: len(head) - cut]), options.encoding)
-        except PuError as error:
-            if isinstance(error, UsageError):
-                raise
-    return "utf-8"
-
-
-def _recognised(probe: Probe, formats: Iterable[str]) -> str | None:
-    return next((format for format in formats if _reader(format).recognises(probe)), None)
-
-
-def _format_of_named(source: Source, probe: Probe | None, format: str | None) -> str:
-    if probe is None:
-        packed = source.name.lower().endswith(_PACKED)
-        hint = "Unpack it, or download it again." if packed else f"Export it as text, CSV or JSON. {_ATTACH}"
-        raise PuError("not-text", f"{source.name} is neither a text file nor a zip.", hint)
-    if format not in ("text", "markdown"):
-        if re.fullmatch(r"ledger-[0-9]{6}\.jsonl", probe.name):
-            raise _use_pull(source.name, "part of a pu archive")
-        if manifest := _manifest_error(source, probe):
-            raise manifest
-    format = format or _recognised(probe, (format for format in FORMATS if format != "text"))
-    if format:
-        return format
-    # Data of an unknown shape is not a note. The plain reader says what it lacks.
-    if probe.name.endswith(_DATA) or plain.is_json(probe.head):
-        return "plain"
-    if _recognised(probe, ["text"]):
-        return "text"
-    if not probe.head.strip():
-        return "plain"
-    hint = f"Name it with --format: {', '.join(FORMATS)}. {_ATTACH}"
-    raise PuError("unknown-format", f"The format of {source.name} is not recognised.", hint)
-
-
-def _manifest_error(source: Source, probe: Probe) -> PuError | None:
-    if not (probe.head.lstrip().startswith("{") and '"data_files"' in probe.head and '"export_url"' in probe.head):
-        return None
-    names = re.findall(r'"filename"\s*:\s*"(conversations[\w.-]{0,40})"', probe.head) or ["the zip of conversations"]
-    cause = f"{source.name} is the manifest of a Claude.ai export, and holds only links."
-    return PuError("manifest", cause, f"Download {', '.join(names)} from the export_url in it, and import that.")
+def _not_text(source: Source) -> PuError:
+    is_packed = source.name.lower().endswith(PACKED_SUFFIXES)
+    hint = "Unpack it, or download it again." if is_packed else Message("importers.export-as-text")
+    return PuError("not-text", f"{source.name} is neither a text file nor a zip.", hint, path=source.name)
 
 
 def _use_pull(name: str, what: str) -> PuError:
-    return PuError("use-pull", f"{name} is {what}.", "Bring its records in with `pu pull`.")
+    return PuError("use-pull", f"{name} is {what}.", Message("importers.use-pull"), path=name)
 
 
-def _folder_readings(folder: Folder, shown: str, format: str | None, options: ReadOptions) -> Iterator[Reading]:
-    archives = {path[: found.start()] for path in folder.files if (found := _LEDGER.search(path))}
-    if "" in archives or any(re.fullmatch(r"ledger-[0-9]{6}\.jsonl", path) for path in folder.files):
-        raise _use_pull(shown, "a snapshot of a pu archive" if folder.zipped else "a pu archive")
-    if folder.zipped and ("[Content_Types].xml" in folder.files or "mimetype" in folder.files):
-        raise PuError("not-text", f"{shown} is an office document.", f"Save it as text or CSV. {_ATTACH}")
-    if not folder.files and not folder.unread:
-        raise PuError("no-file", f"{shown} holds no files, apart from any hidden ones.", "Check the path.")
-    formats, passed = _sorted_out(folder, archives, format, options)
-    notes = {}
+def _refuse_ledger_or_manifest(source: Source, probe: Probe) -> None:
+    if re.fullmatch(LEDGER_NAME, probe.name):
+        raise _use_pull(source.name, "part of a pu archive")
+    if error := manifest_error(source, probe):
+        raise error
+
+
+def _detected_format(source: Source, probe: Probe) -> str:
+    """The format of a file that the person named by itself."""
+    if format := first_recognised(probe, (format for format in FORMATS if format != "text")):
+        return format
+    from pu.importers.formats.plain import is_json
+
+    # Data of an unknown shape is not a note. The plain reader says what it lacks.
+    if probe.name.endswith(DATA_SUFFIXES) or is_json(probe.head):
+        return "plain"
+    if first_recognised(probe, ["text"]):
+        return "text"
+    if not probe.head.strip():
+        return "plain"
+    hint = Message("importers.name-the-format", formats=", ".join(FORMATS))
+    raise PuError("unknown-format", f"The format of {source.name} is not recognised.", hint, path=source.name)
+
+
+def _folder_readings(folder: Folder, name: str, named_format: str | None, options: ReadOptions) -> Iterator[Reading]:
+    """`name` is what errors call the folder or zip."""
+    archives = {path[: ledger.start()] for path in folder.files if (ledger := _LEDGER_IN_ARCHIVE.search(path))}
+    _refuse_unless_importable(folder, name, archives)
+    plan = plan_folder(folder, archives, named_format, options)
+    notes = {}  # They are read together, since a vault's settings and the order of its dates hold for all of them.
     for path, source in folder.files.items():
-        inside = f"{folder.name}/{path}"
-        if path in passed:
-            yield Reading(source, "text", passed[path], inside)
-        elif formats[path] == "markdown":
+        full_path = f"{folder.name}/{path}"
+        if path in plan.skipped:
+            yield _skipped_reading(source, plan.skipped[path], full_path)
+        elif plan.formats[path] == "markdown":
             notes[path] = source
-        elif formats[path] == "zip":
-            yield from _inner_readings(source, format, options)
+        elif plan.formats[path] == INNER_ZIP:
+            yield from _inner_zip_readings(source, named_format, options)
         else:
-            yield Reading(source, formats[path], _reader(formats[path]).read(source, options), inside)
+            yield _reading(source, plan.formats[path], options, full_path)
     for path, reason in folder.unread.items():
-        yield Reading(bytes_source(os.path.join(shown, path), b""), "text", [Skipped(reason)], f"{folder.name}/{path}")
+        empty = bytes_source(os.path.join(name, path), b"")
+        yield _skipped_reading(empty, [Skipped(reason)], f"{folder.name}/{path}")
     if notes:
-        yield from _reader("markdown").notes(folder.name, notes, options)
+        from pu.importers.formats.markdown import folder_notes
+
+        yield from folder_notes(folder.name, notes, options)
 
 
-def _inner_readings(source: Source, format: str | None, options: ReadOptions) -> Iterator[Reading]:
+def _refuse_unless_importable(folder: Folder, name: str, archives: set[str]) -> None:
+    if "" in archives or any(re.fullmatch(LEDGER_NAME, path) for path in folder.files):
+        raise _use_pull(name, "a snapshot of a pu archive" if folder.zipped else "a pu archive")
+    if folder.zipped and ("[Content_Types].xml" in folder.files or "mimetype" in folder.files):
+        raise PuError("not-text", f"{name} is an office document.", Message("importers.save-as-text"), path=name)
+    if not folder.files and not folder.unread:
+        raise PuError("no-file", f"{name} holds no files, apart from any hidden ones.", "Check the path.", path=name)
+
+
+def _inner_zip_readings(source: Source, named_format: str | None, options: ReadOptions) -> Iterator[Reading]:
     """A zip that lies in a folder. If it is not an export at all, the rest of the folder is still wanted."""
     try:
-        yield from _folder_readings(folders.unzipped(source), source.name, format, options)
+        yield from _folder_readings(read_zip(source), source.name, named_format, options)
     except PuError as error:
         if error.code not in ("use-pull", "not-text", "no-file", "encrypted-zip"):
             raise
-        yield Reading(source, "text", [Skipped("not a known format"), Notice(str(error))])
-
-
-def _sorted_out(
-    folder: Folder, archives: set[str], format: str | None, options: ReadOptions
-) -> tuple[dict[str, str], dict[str, list[Item]]]:
-    """The format of each file to read, which may be "zip", and what is said of each of the others."""
-    formats: dict[str, str] = {}
-    passed: dict[str, list[Item]] = {}
-    unknown = []
-    vaults = folders.vaults(folder.files)
-    for path, source in folder.files.items():
-        name, homes = path.lower(), set(folders.parents(path))
-        if homes & archives:
-            passed[path] = [Skipped("part of a pu archive, for `pu pull`")]
-        elif folders.is_setting(path):
-            formats[path] = "markdown"
-        elif homes & vaults and not name.endswith(_NOTES) and format in (None, "markdown"):
-            passed[path] = [Skipped("attachment of a note")]
-        elif name.endswith(".zip") and not folder.zipped:
-            formats[path] = "zip"
-        elif name.endswith(_PACKED):
-            advice = f"{source.name} is packed, and was not read. Unpack it, and import what it holds."
-            passed[path] = [Skipped("packed file"), Notice(advice)]
-        elif name.endswith(_MEDIA) or (probe := _probe(source, _head(source), options)) is None:
-            passed[path] = [Skipped("not a text file")]
-        elif manifest := _manifest_error(source, probe):
-            alone = not any("conversations" in other for other in folder.files)
-            passed[path] = [Skipped("side file of an export"), *[Notice(str(manifest))] * alone]
-        elif found := _format_of_found(probe, format):
-            formats[path] = found
-        elif re.fullmatch(r"conversations(?:-[0-9]+)?\.json", probe.name):  # A damaged shard must not go unnoticed.
-            formats[path] = "chatgpt"
-        else:
-            unknown.append(path)
-            passed[path] = [Skipped("not a known format")]
-    side = folders.side_files(folder, formats) if format not in ("markdown", "text") else set()
-    passed |= {path: [Skipped("side file of an export")] for path in side}
-    if format:
-        for path in formats.keys() - passed.keys():
-            if formats[path] not in (format, "zip"):
-                passed[path] = [Skipped("not in the format named")]
-        if formats.keys() <= passed.keys():  # The person knows better than `recognises` does.
-            for path in {*unknown, *formats} - side:
-                if path.lower().endswith(_NOTES + _DATA) and not folders.is_setting(path):
-                    formats[path] = format
-                    del passed[path]
-    return formats, passed
-
-
-def _format_of_found(probe: Probe, format: str | None) -> str | None:
-    is_note = probe.name.endswith(_NOTES)
-    if format in ("markdown", "text"):
-        return format if is_note else None
-    others = [other for other in FORMATS if other not in ("markdown", "text")]
-    return _recognised(probe, [format, *others] if format else others) or ("markdown" if is_note else None)
+        notice = Message("importers.error-as-notice", error=error.cause, advice=error.hint)
+        yield _skipped_reading(source, [UNKNOWN_FORMAT, Notice(notice)])

@@ -1,24 +1,35 @@
-"""The first half of an import: each message masked, gated, identified and checked against what is known."""
+"""The first half of an import: each message masked, gated, identified and checked against what the archive has."""
 
 from collections import Counter
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from pu.importers.formats.registry import FORMATS
-from pu.importers.message import Message, Notice, Reading, Skipped
+from pu.importers.message import (
+    CaptureFields,
+    CardField,
+    ExportedCapture,
+    ImportedMessage,
+    Item,
+    Notice,
+    Reading,
+    Skipped,
+)
+from pu.importers.pipeline.transcript_gate import TranscriptGate
 from pu.importers.readers.source import Source
 from pu.model import limits
 from pu.model.errors import PuError
 from pu.model.message_identity import hook_identity, identity, with_occurrence
-from pu.store import location
 from pu.store.import_state import Known
 
-# The number of its file, its identity, its words, its fields in the ledger, and anything else that writing it needs.
-# Only plain values, so that rows can wait in a temporary file.
-Row = tuple[int, bytes, bytes, dict[str, Any], dict[str, Any] | None]
+ALREADY_IMPORTED = "already imported"
+ALREADY_CAPTURED = "already captured"
+FORGOTTEN = "forgotten"
 
 
 class Choices(NamedTuple):
+    """How the person wants the messages to be stored."""
+
     everything: bool = False  # Pass over the capture gate and the excluded folders.
     mask: bool = True
     keep_original: bool = False
@@ -26,109 +37,150 @@ class Choices(NamedTuple):
     dry_run: bool = False
 
 
-class File:
+class Row(NamedTuple):
+    """A message that is ready to be written. Rows wait in a temporary file, so each value must suit `marshal`."""
+
+    file_number: int
+    identity: bytes  # What a later import recognises the message by.
+    data: bytes  # Empty for an attachment.
+    fields: CaptureFields
+    versioned: bool = False  # It may be a new version of a capture with the same ref.
+    card: tuple[str, list[str], list[CardField]] | None = None  # A `Card`, as a plain tuple.
+    exported: bool = False  # It comes from pu's own export, and its fields hold its id.
+    attachment_number: int | None = None  # Among the attachments of its file.
+
+
+class ImportedFile:
     """One file of an import, and what came of it."""
 
-    def __init__(self, reading: Reading) -> None:
-        self.source, self.format = reading.source, reading.format
+    def __init__(self, number: int, reading: Reading, container: Source | None) -> None:
+        self.number = number  # Among the files of the import, from 0.
+        self.source = reading.source
+        self.format = reading.format
         self.name = reading.path or reading.source.name
-        self.is_member = reading.path is not None
-        self.messages = 0
+        self.in_folder = reading.path is not None  # Or in a zip.
+        self.container = container  # The zip that the person named, if the file is in one.
+        self.messages = 0  # How many were read, whether or not they are new.
         self.masked = 0
-        self.reasons: Counter[str] = Counter()
+        self.skip_reasons: Counter[str] = Counter()
         self.notices: list[str] = []
         self.attachments: list[Source] = []
 
 
-class _Gate:
-    """What of a coding transcript is personal. An assistant's reply is kept only with the prompt that it answers."""
-
-    def __init__(self) -> None:
-        self._excluded = location.excluded_folders()
-        self._folders: dict[str, bool] = {}
-        self._projects: dict[str | None, str] = {}  # Where each session began.
-        self._answering: set[str | None] = set()
-
-    def _is_excluded(self, folder: str) -> bool:
-        if folder not in self._folders:
-            self._folders[folder] = location.is_within(folder, self._excluded)
-        return self._folders[folder]
-
-    def judge(self, message: Message) -> tuple[str | None, str | None]:
-        """The reason to skip it, or its tier."""
-        from pu.text.gate.rules import judge
-
-        if message.folder:
-            self._projects.setdefault(message.session, message.folder)
-        # An agent may leave its project's folder, and is still in that project.
-        if any(map(self._is_excluded, filter(None, (message.folder, self._projects.get(message.session))))):
-            if message.role == "user":
-                self._answering.discard(message.session)
-            return "in an excluded folder", None
-        tier = judge(message.text).tier if message.role == "user" or message.session in self._answering else "skip"
-        if message.role == "user":
-            (self._answering.discard if tier == "skip" else self._answering.add)(message.session)
-        return ("not personal", None) if tier == "skip" else (None, tier if message.role == "user" else None)
-
-
-def rows(number: int, file: File, reading: Reading, choices: Choices, known: Known) -> Iterator[Row]:
-    """The messages of one file that the archive lacks. The rest are counted in `file`."""
-    format = FORMATS.get(reading.format)
-    masks, gated, edited = (format.masked, format.gated, format.edited) if format else (False, False, False)
-    gate = _Gate() if gated and not choices.everything else None
-    if masks:
-        from pu.text.masking import mask
-    occurrences: Counter[bytes] = Counter()
-
-    def counted(found: bytes) -> bytes:
-        occurrences[found] += 1
-        return with_occurrence(found, occurrences[found])
-
-    for item in reading.items:
-        if isinstance(item, Skipped):
-            file.reasons[item.reason] += 1
-            continue
+def new_rows(file: ImportedFile, items: Iterable[Item], choices: Choices, known: Known) -> Iterator[Row]:
+    """A row for each message among `items` that the archive lacks. Everything else is counted in `file`."""
+    preparer = _Preparer(file, choices, known)
+    for item in items:
         if isinstance(item, Notice):
             file.notices.append(item.text)
             continue
-        file.messages += 1
-        # Identity is always taken from the masked words, so that it tells nothing of a secret.
-        safe = mask(item.text) if masks else item.text
-        data = safe.encode()
-        found = identity(reading.format, item.session, item.ref, item.speaker, item.at, data)
-        found = counted(found) if item.ref is None else found
-        fields: dict[str, Any] = {"role": item.role, "at": item.at and item.at.encode(), "session": item.session}
-        fields |= {"speaker": item.speaker, "ref": item.ref}
-        extra: dict[str, Any] | None = {"edited": True} if edited and item.ref else None
-        if safe is not item.text and safe != item.text:
-            fields["masked"] = choices.mask
-            data = data if choices.mask else item.text.encode()
-        if item.card:
-            extra = (extra or {}) | {"card": (item.card.name, item.card.aliases, item.card.fields)}
-        if item.exact:
-            fields, data, extra = _exact(file, *item.exact)
-            found = bytes.fromhex(fields.get("identity") or fields["id"])
-        reason = known.reason_to_skip(found) or ("over the limit for a text" if len(data) > limits.TEXT_BYTES else None)
-        if (
-            gated
-            and item.role == "user"
-            and (by_hook := known.reason_to_skip(counted(hook_identity(item.session, safe))))
-        ):
-            reason = reason or by_hook.replace("already imported", "already captured")
-        if gate:
-            unwanted, fields["tier"] = gate.judge(item)
-            reason = reason or unwanted
-        if reason:
-            file.reasons[reason] += 1
+        outcome = item if isinstance(item, Skipped) else preparer.prepare(item)
+        if isinstance(outcome, Skipped):
+            file.skip_reasons[outcome.reason] += 1
         else:
-            file.masked += bool(fields.get("masked")) and masks
-            yield number, found, data, {name: value for name, value in fields.items() if value}, extra
+            yield outcome
 
 
-def _exact(file: File, fields: dict[str, Any], content: bytes | Source) -> tuple[dict[str, Any], bytes, dict[str, Any]]:
-    if isinstance(content, bytes):
-        return fields, content, {"exact": True}
-    if content.size > limits.ATTACHMENT_BYTES:
-        raise PuError("over-limit", f"{content.name} is over the limit for an attachment, 2 GiB.", "Take it away.")
-    file.attachments.append(content)
-    return fields, b"", {"exact": True, "attachment": len(file.attachments) - 1}
+class _Preparer:
+    """Turns the messages of one file into rows. It must be given them in order."""
+
+    def __init__(self, file: ImportedFile, choices: Choices, known: Known) -> None:
+        self._file = file
+        self._format = FORMATS[file.format]
+        self._choices = choices
+        self._known = known
+        self._gate = TranscriptGate() if self._format.gated and not choices.everything else None
+        self._occurrences: Counter[bytes] = Counter()
+        self._mask = None
+        if self._format.masked:
+            from pu.text.masking import mask
+
+            self._mask = mask
+
+    def prepare(self, message: ImportedMessage) -> Row | Skipped:
+        self._file.messages += 1
+        masked_text = self._mask(message.text) if self._mask else message.text
+        row = self._exported_row(message.exported) if message.exported else self._row(message, masked_text)
+        reason = self._known.reason_to_skip(row.identity)
+        if not reason and len(row.data) > limits.TEXT_BYTES:
+            reason = "over the limit for a text"
+        # These two keep count of the messages that they see, so they are asked even when there is a reason already.
+        if self._format.gated and message.role == "user":
+            hook_reason = self._reason_from_hook(message.session, masked_text)
+            reason = reason or hook_reason
+        if self._gate:
+            verdict = self._gate.judge(message)
+            if isinstance(verdict, Skipped):
+                reason = reason or verdict.reason
+            elif verdict:
+                row.fields["tier"] = verdict
+        if reason:
+            return Skipped(reason)
+        if self._mask and "masked" in row.fields:
+            self._file.masked += 1
+        return row
+
+    def _row(self, message: ImportedMessage, masked_text: str) -> Row:
+        # The identity is taken from the masked words even when they are stored unmasked, so that it reveals no secret.
+        data = masked_text.encode()
+        digest = identity(self._file.format, message.session, message.ref, message.speaker, message.at, data)
+        if message.ref is None:
+            digest = self._with_occurrence(digest)
+        fields = _capture_fields(message)
+        if masked_text != message.text:
+            if self._choices.mask:
+                fields["masked"] = True
+            else:
+                data = message.text.encode()
+        versioned = self._format.versioned and bool(message.ref)
+        card = (message.card.name, message.card.aliases, message.card.fields) if message.card else None
+        return Row(self._file.number, digest, data, fields, versioned, card)
+
+    def _exported_row(self, capture: ExportedCapture) -> Row:
+        fields, content = capture
+        digest = bytes.fromhex(fields.get("identity") or fields["id"])
+        if isinstance(content, bytes):
+            return Row(self._file.number, digest, content, fields, exported=True)
+        if content.size > limits.ATTACHMENT_BYTES:
+            cause = f"{content.name} is over the limit for an attachment, 2 GiB."
+            raise PuError("over-limit", cause, "Take it away.", path=content.name)
+        number = len(self._file.attachments)
+        self._file.attachments.append(content)
+        return Row(self._file.number, digest, b"", fields, exported=True, attachment_number=number)
+
+    def _reason_from_hook(self, session: str | None, masked_text: str) -> str | None:
+        """Why to skip a prompt, if the hook captured it when it was typed."""
+        reason = self._known.reason_to_skip(self._with_occurrence(hook_identity(session, masked_text)))
+        return ALREADY_CAPTURED if reason == ALREADY_IMPORTED else reason
+
+    def _with_occurrence(self, digest: bytes) -> bytes:
+        """Tell apart messages that are alike in every way, by how many of them came before in the file."""
+        self._occurrences[digest] += 1
+        return with_occurrence(digest, self._occurrences[digest])
+
+
+def _capture_fields(message: ImportedMessage) -> CaptureFields:
+    fields: CaptureFields = {"role": message.role}
+    if message.at:
+        fields["at"] = message.at.encode()
+    if message.session:
+        fields["session"] = message.session
+    if message.speaker:
+        fields["speaker"] = message.speaker
+    if message.ref:
+        fields["ref"] = message.ref
+    return fields
+
+
+def in_groups(rows: Iterable[Row], most_rows: int, most_bytes: int) -> Iterator[list[Row]]:
+    """The rows in order, in lists that each end as soon as they reach either limit."""
+    group: list[Row] = []
+    size = 0
+    for row in rows:
+        group.append(row)
+        size += len(row.data)
+        if len(group) >= most_rows or size >= most_bytes:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group

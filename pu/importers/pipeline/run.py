@@ -1,29 +1,36 @@
 """One import. Everything is read and checked first, so that a bad row is found before anything is written."""
 
-import marshal
 import os
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
-from pu.importers.message import ReadOptions, RollCall
+from pu.importers.message import OwnerSearch, ReadOptions
 from pu.importers.pipeline import detect
-from pu.importers.pipeline.prepare import Choices, File, Row, rows
-from pu.importers.pipeline.write import Batch, groups
+from pu.importers.pipeline.prepare import Choices, ImportedFile, Row, in_groups, new_rows
+from pu.importers.pipeline.spool import Spool
+from pu.importers.pipeline.transcript_gate import IN_EXCLUDED_FOLDER, NOT_PERSONAL
+from pu.importers.pipeline.write import Batch
 from pu.importers.readers.source import Source, file_source
+from pu.importers.readers.zip_file import MEMBER_SIGNATURE
 from pu.model.errors import PuError
+from pu.model.messages import Message
 from pu.store import platform
 from pu.store.store import Store
 
 Progress = Callable[[int, int | None], None]  # Messages done, and of how many; None while files are being read.
 
-_TURN, _TURN_BYTES = 8192, 4 << 20  # Written under one hold of the lock, with one commit of the index.
-_NAMED = 5
+# So many messages, or so many bytes of them, are written under one hold of the lock, with one commit of the index.
+_TURN = 8192
+_TURN_BYTES = 4 << 20
+_REASONS_SHOWN = 5
 
 
 class Imported(NamedTuple):
+    """What an import did, or in a dry run would do."""
+
     batch: str | None  # None if nothing was added.
     added: int
     skipped: int
@@ -36,53 +43,6 @@ class Imported(NamedTuple):
     notices: list[str]
 
 
-def _zip(target: str | Source) -> Source | None:
-    if isinstance(target, str) and not os.path.isfile(target):
-        return None
-    source = file_source(target) if isinstance(target, str) else target
-    with source.open() as stream:
-        return source if stream.read(4) == b"PK\3\4" else None
-
-
-def _why_nothing(target: str | Source, found: list[File]) -> str:
-    name = target if isinstance(target, str) else target.name
-    reasons = sum((file.reasons for file in found), Counter[str]())
-    why = ", ".join(f"{count:,} {reason}" for reason, count in reasons.most_common(_NAMED))
-    return f"{name} holds no messages" + (f": {why}." if why else ".")
-
-
-def _read(batch: Batch, targets: Sequence[str | Source], format: str | None, options: ReadOptions) -> Iterator[Row]:
-    batch.store.read(batch.known.refresh)
-    options = options._replace(roll_call=(roll_call := RollCall()))
-    for target in targets:
-        first, container = len(batch.files), _zip(target)
-        for number, reading in enumerate(detect.readings(target, format, options), first):
-            batch.files.append(File(reading))
-            if container:
-                batch.zips[number] = container
-            yield from rows(number, batch.files[-1], reading, batch.choices, batch.known)
-        if not any(file.messages for file in batch.files[first:]):
-            batch.notices.append(_why_nothing(target, batch.files[first:]))
-    roll_call.close()
-
-
-def _write(batch: Batch, spool: IO[bytes], total: int, progress: Progress) -> None:
-    done = 0
-    while size := int.from_bytes(spool.read(8), "big"):
-        turn = marshal.loads(spool.read(size))
-        try:
-            batch.take_turn(turn)
-        except (PuError, KeyboardInterrupt) as error:
-            if batch.choices.dry_run:
-                raise
-            landed = f"{batch.added:,} of {total:,} messages landed; importing again adds the rest."
-            if isinstance(error, KeyboardInterrupt):
-                raise KeyboardInterrupt(landed) from None
-            raise type(error)(error.code, f"{error.cause} {landed}", error.hint) from error
-        done += len(turn)
-        progress(done, total)
-
-
 def run(
     store: Store,
     targets: Sequence[str | Source],
@@ -93,33 +53,90 @@ def run(
 ) -> Imported:
     """Import the messages that the archive lacks. If writing fails part-way, the error says how many landed."""
     progress = progress or (lambda done, total: None)
-    with closing(Batch(store, choices)) as batch, tempfile.SpooledTemporaryFile(32 << 20) as spool:
-        total = 0
+    with closing(Batch(store, choices)) as batch, closing(Spool()) as spool:
         try:
-            for group in groups(_read(batch, targets, format, options), _TURN, _TURN_BYTES):
-                packed = marshal.dumps(group)
-                spool.write(len(packed).to_bytes(8, "big") + packed)
-                total += len(group)
-                progress(total, None)
-            spool.seek(0)
+            for rows in in_groups(_read(batch, targets, format, options), _TURN, _TURN_BYTES):
+                spool.append(rows)
+                progress(spool.row_count, None)
+            spool.rewind()
         except OSError as error:
             raise platform.refusal(error, "read the import through", tempfile.gettempdir()) from error
-        _write(batch, spool, total, progress)
+        _write(batch, spool, progress)
+    return _summary(batch)
+
+
+def _read(batch: Batch, targets: Sequence[str | Source], format: str | None, options: ReadOptions) -> Iterator[Row]:
+    """The rows of every target. Each file that is met is added to `batch.files`."""
+    batch.store.read(batch.known.refresh)
+    owner_search = OwnerSearch()
+    options = options._replace(owner_search=owner_search)
+    for target in targets:
+        first_number = len(batch.files)
+        container = _as_zip(target)
+        for reading in detect.readings(target, format, options):
+            file = ImportedFile(len(batch.files), reading, container)
+            batch.files.append(file)
+            yield from new_rows(file, reading.items, batch.choices, batch.known)
+        files = batch.files[first_number:]
+        if not any(file.messages for file in files):
+            batch.notices.append(_no_messages_notice(target, files))
+    owner_search.check()
+
+
+def _as_zip(target: str | Source) -> Source | None:
+    """The target as a source, if it is a zip."""
+    if isinstance(target, str) and not os.path.isfile(target):
+        return None
+    source = file_source(target) if isinstance(target, str) else target
+    with source.open() as stream:
+        return source if stream.read(len(MEMBER_SIGNATURE)) == MEMBER_SIGNATURE else None
+
+
+def _skip_reasons(files: list[ImportedFile]) -> Counter[str]:
     reasons: Counter[str] = Counter()
-    for file in batch.files:
-        reasons.update(file.reasons)
+    for file in files:
+        reasons.update(file.skip_reasons)
+    return reasons
+
+
+def _no_messages_notice(target: str | Source, files: list[ImportedFile]) -> str:
+    name = target if isinstance(target, str) else target.name
+    why = ", ".join(f"{count:,} {reason}" for reason, count in _skip_reasons(files).most_common(_REASONS_SHOWN))
+    return f"{name} holds no messages: {why}." if why else f"{name} holds no messages."
+
+
+def _write(batch: Batch, spool: Spool, progress: Progress) -> None:
+    done = 0
+    for rows in spool.groups():
+        try:
+            batch.write(rows)
+        except (PuError, KeyboardInterrupt) as error:
+            if batch.choices.dry_run:
+                raise
+            how_far = f"{batch.added:,} of {spool.row_count:,} messages landed; importing again adds the rest."
+            if isinstance(error, KeyboardInterrupt):
+                raise KeyboardInterrupt(how_far) from None
+            cause = Message("importers.partly-written", error=error.cause, progress=how_far)
+            facts = error.facts | {"added": batch.added, "total": spool.row_count}
+            raise type(error)(error.code, cause, error.hint, **facts) from error
+        done += len(rows)
+        progress(done, spool.row_count)
+
+
+def _summary(batch: Batch) -> Imported:
+    reasons = _skip_reasons(batch.files)
     notices = [notice for file in batch.files for notice in file.notices] + batch.notices
-    if reasons["not personal"] or reasons["in an excluded folder"]:
-        notices.append("Coding transcripts pass the capture gate and the excluded folders; --all imports all of them.")
+    if reasons[NOT_PERSONAL.reason] or reasons[IN_EXCLUDED_FOLDER.reason]:
+        notices.append(Message("importers.transcripts-were-gated"))
     return Imported(
-        batch.body["id"] if batch.added and not choices.dry_run else None,
-        batch.added,
-        reasons.total(),
-        dict(sorted(reasons.items())),
-        choices.dry_run,
-        list(dict.fromkeys(file.format for file in batch.files if file.messages)),
-        sum(file.masked for file in batch.files),
-        batch.claims.total(),
-        batch.claims["PROPOSED"],
-        list(dict.fromkeys(notices)),
+        batch=batch.id if batch.added and not batch.choices.dry_run else None,
+        added=batch.added,
+        skipped=reasons.total(),
+        reasons=dict(sorted(reasons.items())),
+        dry_run=batch.choices.dry_run,
+        formats=list(dict.fromkeys(file.format for file in batch.files if file.messages)),
+        masked=sum(file.masked for file in batch.files),
+        claims=batch.claim_statuses.total(),
+        proposed=batch.claim_statuses["PROPOSED"],
+        notices=list(dict.fromkeys(notices)),
     )

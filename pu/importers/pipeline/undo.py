@@ -1,4 +1,4 @@
-"""Listing imports, and withdrawing one by appending. Its words stay on disk, and in every earlier `--as-of`."""
+"""Listing imports, and withdrawing one by appending. Its words stay on disk, and in every view of an earlier time."""
 
 from datetime import datetime
 from typing import NamedTuple
@@ -6,13 +6,18 @@ from typing import NamedTuple
 from pu.facts.claims import salience
 from pu.facts.state import FactState
 from pu.model.errors import NotFoundError, quoted
+from pu.model.messages import Message
 from pu.model.time import utc
 from pu.store.draft import Draft
 from pu.store.import_state import batch_size, undone_batches
+from pu.store.index import keys
+from pu.store.index.capture_queries import CaptureFilter
 from pu.store.index.view import View
 
 
 class Undone(NamedTuple):
+    """What undoing an import withdrew."""
+
     batch: str
     captures: int  # Both are 0 if it had been undone already.
     claims: int
@@ -20,6 +25,8 @@ class Undone(NamedTuple):
 
 
 class Original(NamedTuple):
+    """A file that an import read."""
+
     name: str
     format: str
     sha256: str
@@ -36,32 +43,63 @@ class Import(NamedTuple):
 
 
 def imports(view: View) -> list[Import]:
+    """Every import, oldest first. An agent is shown none, since the names of files may be private."""
+    if view.public:
+        return []
     undone = undone_batches(view)
-    files: dict[str, list[Original]] = {}
-    for body in (record.body for record in view.records("type:file")):
-        path = view.reader.blobs.path(body["sha256"]) if "kept" in body else None
-        files.setdefault(body["batch"], []).append(
-            Original(body["name"], body["format"], body["sha256"], body["size"], path)
+    originals = _originals_by_batch(view)
+    found = []
+    for record in view.records(keys.BATCHES):
+        batch = record.body["id"]
+        found.append(
+            Import(
+                batch=batch,
+                recorded=utc(record.time),
+                captures=batch_size(view, batch),
+                undone=batch in undone,
+                files=originals.get(batch, []),
+            )
         )
-    batches = ((record.body["id"], record.time) for record in view.records("type:batch") if not view.public)
-    return [Import(id, utc(time), batch_size(view, id), id in undone, files.get(id, [])) for id, time in batches]
+    return found
+
+
+def _originals_by_batch(view: View) -> dict[str, list[Original]]:
+    found: dict[str, list[Original]] = {}
+    for record in view.records(keys.FILES):
+        body = record.body
+        path = view.reader.blobs.path(body["sha256"]) if "kept" in body else None
+        original = Original(
+            name=body["name"], format=body["format"], sha256=body["sha256"], size=body["size"], path=path
+        )
+        found.setdefault(body["batch"], []).append(original)
+    return found
 
 
 def undo(draft: Draft, typed: str, dry_run: bool) -> Undone:
-    view, state = draft.view, FactState(draft.view)
+    """Withdraw the import whose id begins with `typed`, and the claims that rest on nothing else."""
+    view = draft.view
     batch = view.resolve(typed)
     record = view.record(batch)
     if record is None or record.body["type"] != "batch":
-        raise NotFoundError("not-found", f"{quoted(typed)} is not an import's batch.", "`pu import --list` shows them.")
+        hint = Message("importers.not-a-batch")
+        raise NotFoundError("not-found", f"{quoted(typed)} is not an import's batch.", hint, id=typed)
     if batch in undone_batches(view):
-        return Undone(batch, 0, 0, dry_run)
-    cited = "EXISTS (SELECT 1 FROM subjects WHERE key = 'source:' || captures.id)"
-    sources = [capture.id for capture in view.select(f"batch = ? AND {cited}", (batch,), text=False)]
-    withdrawn = 0
-    for claim in {claim.id: claim for id in sources for claim in salience.resting_on(state, id)}.values():
-        standing = filter(None, (view.capture(quote["capture"], text=False) for quote in claim.quotes))
-        if claim.state in ("applied", "proposed") and all(capture.batch == batch for capture in standing):
-            draft.add("decision", target=claim.id, action="withdraw", by="owner", reason="its import was undone")
-            withdrawn += 1
+        return Undone(batch, captures=0, claims=0, dry_run=dry_run)
+    claim_ids = _claims_resting_only_on(view, batch)
+    for claim_id in claim_ids:
+        draft.add("decision", target=claim_id, action="withdraw", by="owner", reason="its import was undone")
     draft.add("withdraw", batch=batch)
-    return Undone(batch, batch_size(view, batch), withdrawn, dry_run)
+    return Undone(batch, captures=batch_size(view, batch), claims=len(claim_ids), dry_run=dry_run)
+
+
+def _claims_resting_only_on(view: View, batch: str) -> list[str]:
+    """The ids of the applied and proposed claims that quote this import, and no other capture that is still there."""
+    state = FactState(view)
+    quoted_captures = list(view.find_captures(CaptureFilter(batch=batch, quoted=True), text=False))
+    claims = {claim.id: claim for capture in quoted_captures for claim in salience.resting_on(state, capture.id)}
+    found = []
+    for claim in claims.values():
+        sources = filter(None, (view.capture(quote["capture"], text=False) for quote in claim.quotes))
+        if claim.state in ("applied", "proposed") and all(source.batch == batch for source in sources):
+            found.append(claim.id)
+    return found

@@ -1,44 +1,61 @@
 """Which earlier capture an edited note, entry or card is a new version of."""
 
-from pu.importers.pipeline.prepare import File, Row
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pu.importers.formats.registry import NOTE_FORMATS
+from pu.importers.pipeline.prepare import Row
 from pu.model.records import Capture
-from pu.store.import_state import not_undone
-from pu.store.index.keys import content_terms
-from pu.store.index.schema import VARIABLES, marks
+from pu.store.import_state import undone_batches
+from pu.store.index import keys
 from pu.store.index.view import View
 
-_NOTES = ("markdown", "text")
+if TYPE_CHECKING:
+    from pu.model.record_types import FileBody
+
+_MIN_SHARED_TERMS = 0.5  # As a share of the terms of the shorter text.
 
 
 class Versions:
-    def __init__(self, view: View, rows: list[Row], batch: str) -> None:
+    """The captures of other imports that have the same refs as some rows."""
+
+    def __init__(self, view: View, rows: list[Row], batch_id: str) -> None:
         self._view = view
         self._by_ref: dict[str | None, list[Capture]] = {}
-        self._files: dict[str | None, set[tuple[str, str]]] = {}
-        refs = list({fields["ref"] for _, _, _, fields, extra in rows if extra and "edited" in extra})
-        for some in (refs[start : start + VARIABLES] for start in range(0, len(refs), VARIABLES)):
-            for capture in view.select(f"ref IN ({marks(some)}) AND batch != ? AND {not_undone(view)}", (*some, batch)):
-                self._by_ref.setdefault(capture.ref, []).append(capture)
+        self._names_by_batch: dict[str, dict[str, set[str]]] = {}
+        refs = list({row.fields["ref"] for row in rows})
+        for capture in view.imported_with_refs(refs, except_batches={batch_id, *undone_batches(view)}):
+            self._by_ref.setdefault(capture.ref, []).append(capture)
 
-    def _files_of(self, batch: str | None) -> set[tuple[str, str]]:
-        """The format of each file of an import, with its name and with none."""
-        if batch not in self._files:
-            found = [r.body for r in self._view.records(f"batch:{batch}") if r.body["type"] == "file"]
-            self._files[batch] = {(body["format"], name) for body in found for name in (body["name"], "")}
-        return self._files[batch]
-
-    def previous(self, file: File, name: str, row: Row) -> Capture | None:
-        _, _, data, fields, _ = row
-        for capture in reversed(self._by_ref.get(fields.get("ref"), ())):
-            files = self._files_of(capture.batch)
-            if capture.session != fields.get("session") or (file.format, "") not in files:
+    def previous(self, row: Row, file: FileBody) -> Capture | None:
+        """The latest capture with the row's ref and session that was imported in the format of the row's `file`."""
+        for capture in reversed(self._by_ref.get(row.fields["ref"], [])):
+            if capture.batch is None or capture.session != row.fields.get("session"):
                 continue
-            # A note's path is its only id, and two folders may each have an Ideas.md.
-            if file.format not in _NOTES or (file.format, name) in files or _alike(capture.text or "", data.decode()):
+            names = self._file_names(capture.batch).get(file["format"])
+            if not names:
+                continue
+            if file["format"] not in NOTE_FORMATS:
+                return capture
+            # A note's ref is only its path, and two folders may each have an Ideas.md.
+            if file["name"] in names or _share_most_terms(capture.text or "", row.data.decode()):
                 return capture
         return None
 
+    def _file_names(self, batch_id: str) -> dict[str, set[str]]:
+        """The names of the files of an import, by format."""
+        if batch_id not in self._names_by_batch:
+            names: dict[str, set[str]] = {}
+            for record in self._view.records(keys.in_batch(batch_id)):
+                body = record.body
+                if body["type"] == "file":
+                    names.setdefault(body["format"], set()).add(body["name"])
+            self._names_by_batch[batch_id] = names
+        return self._names_by_batch[batch_id]
 
-def _alike(old: str, new: str) -> bool:
-    before, after = set(content_terms(old)), set(content_terms(new))
-    return 2 * len(before & after) >= min(len(before), len(after)) > 0
+
+def _share_most_terms(old: str, new: str) -> bool:
+    old_terms, new_terms = set(keys.content_terms(old)), set(keys.content_terms(new))
+    shorter = min(len(old_terms), len(new_terms))
+    return shorter > 0 and len(old_terms & new_terms) >= _MIN_SHARED_TERMS * shorter

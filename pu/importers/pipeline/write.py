@@ -1,223 +1,229 @@
 """The second half of an import: appending what is new, in transactions of about a thousand messages."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import partial
-from hashlib import sha256
+from __future__ import annotations
 
-from pu.importers.formats.registry import FORMATS
+from collections import Counter
+from hashlib import sha256
+from typing import TYPE_CHECKING
+
 from pu.importers.message import Card
-from pu.importers.pipeline.prepare import Choices, File, Row
-from pu.importers.readers.source import Source
-from pu.model import limits
-from pu.model.records import Body
-from pu.store import change_guard, platform
-from pu.store.blobs import Staged, digest_of
-from pu.store.captures import file_name
+from pu.importers.pipeline.originals import Originals
+from pu.importers.pipeline.prepare import ALREADY_IMPORTED, FORGOTTEN, Choices, ImportedFile, Row, in_groups
+from pu.store import change_guard
+from pu.store.blobs import Staged
 from pu.store.draft import Draft, new_body
 from pu.store.import_state import Known, undone_batches
 from pu.store.index.view import View
 from pu.store.store import Store
 
-_TRANSACTION, _TRANSACTION_BYTES = 1000, 4 << 20
-_RELATIONS = ("corrects", "derived_from", "attached_to")
+if TYPE_CHECKING:
+    from pu.model.record_types import Body, CaptureBody
+    from pu.store.index.capture_queries import Relation
 
+    Attachments = dict[bytes, bytes | Staged]  # By the identity of the row.
+    SkippedRows = list[tuple[Row, str]]  # Each with the reason.
 
-def groups(rows: Iterable[Row], most: int, most_bytes: int) -> Iterator[list[Row]]:
-    group: list[Row] = []
-    size = 0
-    for row in rows:
-        group.append(row)
-        size += len(row[2])
-        if len(group) >= most or size >= most_bytes:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
-
-
-def _pieces(source: Source) -> Iterator[bytes]:
-    with source.open() as stream:
-        yield from iter(partial(stream.read, platform.CHUNK), b"")
+_TRANSACTION = 1000  # Messages.
+_TRANSACTION_BYTES = 4 << 20
+_RELATIONS: tuple[Relation, ...] = ("corrects", "derived_from", "attached_to")
 
 
 class Batch:
+    """One import: the files that it read, and what it has written so far."""
+
     def __init__(self, store: Store, choices: Choices) -> None:
-        self.store, self.choices = store, choices
-        self.body = new_body("batch", private=choices.private)
-        self.files: list[File] = []
-        self.zips: dict[int, Source] = {}  # For the number of a file, the zip that it is in.
+        self.store = store
+        self.choices = choices
+        self._body = new_body("batch", private=choices.private)
+        self.id = self._body["id"]
+        self.files: list[ImportedFile] = []
         self.known = Known()
-        self._watch = store.read(change_guard.Watch)
         self.added = 0
-        self.claims: Counter[str] = Counter()
+        self.claim_statuses: Counter[str] = Counter()  # Of the claims made from contact cards.
         self.notices: list[str] = []
-        self._records: dict[int | Source, tuple[Body, bytes | Staged | None]] = {}
-        self._staged: list[Staged] = []
+        self._watch = store.read(change_guard.Watch)
+        self._originals = Originals(store, self.id, choices, self.notices)
 
-    def _content(self, source: Source) -> bytes | Staged:
-        if source.size <= 1 << 16:
-            return b"".join(_pieces(source))
-        self._staged.append(self.store.blobs.stage(_pieces(source)))
-        return self._staged[-1]
+    def write(self, rows: list[Row]) -> None:
+        """Write these under one hold of the lock. What reached the disk is counted even if the rest then fails."""
+        skipped = self._count_only(rows) if self.choices.dry_run else self._append(rows)
+        for row, reason in skipped:
+            self.files[row.file_number].skip_reasons[reason] += 1
 
-    def _say_not_kept(self, name: str, why: str) -> None:
-        self.notices.append(f"The original of {name} is not kept: it {why}.")
+    def close(self) -> None:
+        self._originals.close()
 
-    def _describe(
-        self, source: Source, name: str, members: list[File], keep: bool
-    ) -> tuple[Body, bytes | Staged | None]:
-        reasons = {reason for file in members for reason in file.reasons}
-        if keep and ("forgotten" in reasons or source.size > limits.ATTACHMENT_BYTES):
-            why = "holds a forgotten message" if "forgotten" in reasons else "is over 2 GiB"
-            self._say_not_kept(name, why)
-            keep = False
-        elif keep and any(file.masked or FORMATS[file.format].gated for file in members):
-            self.notices.append(f"The kept original of {name} holds all that was masked or passed over.")
-        content = self._content(source) if keep and source.size else None
-        digest = content.sha256 if isinstance(content, Staged) else digest_of([content] if content else _pieces(source))
-        # Forgetting finds an original by a capture's `file`, or else by this mark.
-        repeats = bool(content) and (source in self.zips.values() or any(r.startswith("already") for r in reasons))
-        about = {"format": members[0].format, "name": name, "size": source.size, "sha256": digest}
-        marks = {"kept": bool(content), "repeats": repeats, "private": self.choices.private}
-        return new_body("file", batch=self.body["id"], **about, **marks), content
+    def _count_only(self, rows: list[Row]) -> SkippedRows:
+        new, skipped = self.store.read(lambda view: self._still_new(view, rows))
+        self.known.held.update(row.identity for row in new)
+        self.added += len(new)
+        return skipped
 
-    def _prepare(self, number: int) -> None:
-        """Hash a file, and copy it if it is to be kept, before the lock is taken."""
-        file, container = self.files[number], self.zips.get(number)
-        if container and container not in self._records:
-            members = [self.files[n] for n, other in self.zips.items() if other == container and self.files[n].messages]
-            name = file_name(container.name)
-            self._records[container] = self._describe(container, name, members, self.choices.keep_original)
-        if number not in self._records:
-            keep = FORMATS[file.format].kept or (self.choices.keep_original and not container)
-            name = file.name.encode(errors="replace").decode()[-1000:] if file.is_member else file_name(file.name)
-            self._records[number] = self._describe(file.source, name, [file], keep)
+    def _append(self, rows: list[Row]) -> SkippedRows:
+        attachments = self._read_files(rows)
+        last_draft: Draft | None = None
+        transactions: list[tuple[int, Counter[str]]] = []  # Of each, how many captures, and its claims' statuses.
 
-    def _new(self, view: View, rows: list[Row]) -> tuple[list[Row], list[tuple[int, str]]]:
-        """Another writer may have added some of these since they were read, and a file may repeat itself."""
-        self.known.refresh(view)
-        if self.body["id"] in self.known.erased or self._watch.went_back(view):
-            raise change_guard.changed("import")
-        new: dict[bytes, Row] = {}
-        skipped = []
-        erased = self.known.erased
-        for row in rows:
-            reason = "already imported" if row[1] in new else self.known.reason_to_skip(row[1])
-            if not reason and "id" in row[3]:
-                held = view.capture(row[3]["id"], text=False)
-                undone = held and held.batch in undone_batches(view)
-                reason = "forgotten" if row[3]["id"] in erased else "already imported" if held and not undone else None
-            if reason:
-                skipped.append((row[0], reason))
-            else:
-                new[row[1]] = row
-        return list(new.values()), skipped
-
-    def _transaction(self, draft: Draft, group: list[Row], attached: dict[bytes, bytes | Staged]) -> Counter[str]:
-        view, batch = draft.view, self.body["id"]
-        bodies = [] if view.record(batch) else [self.body]
-        numbers = dict.fromkeys(row[0] for row in group)
-        zips = dict.fromkeys(self.zips[number] for number in numbers if number in self.zips)
-        for record, content in (*(self._records[key] for key in zips), *(self._records[key] for key in numbers)):
-            if view.record(record["id"]) or record["id"] in self.known.erased:
-                continue
-            if content and self._watch.forgot(view):
-                self._say_not_kept(record["name"], "may hold what was forgotten just now")
-                record = {name: value for name, value in record.items() if name not in ("kept", "repeats")}
-            elif content:
-                draft.keep(content)
-            bodies.append(record)
-        packed = b"\n".join([row[2] for row in group])
-        shared = {"blob": draft.keep(packed) if any(row[2] for row in group) else None, "batch": batch}
-        shared |= {"private": True} if self.choices.private else {}
-        start, special = 0, []
-        for row in group:
-            number, found, data, fields, extra = row
-            body = new_body("capture")
-            body.update(shared, start=start, size=len(data), sha256=sha256(data).hexdigest())
-            body.update(fields, file=self._records[number][0]["id"])
-            if not (extra and "exact" in extra):
-                body["identity"] = found.hex()
-            if extra:
-                special.append((row, body))
-            bodies.append(body)
-            start += len(data) + 1
-        if special:
-            self._complete(draft, special, attached)
-        draft.extend(bodies)
-        return self._claim(draft, special)
-
-    def _complete(self, draft: Draft, special: list[tuple[Row, Body]], attached: dict[bytes, bytes | Staged]) -> None:
-        """Fill in what needs the archive: the version that a note corrects, and an exported capture's relations."""
-        from pu.importers.pipeline.versions import Versions
-
-        view = draft.view
-        versions, here = Versions(view, [row for row, _ in special], self.body["id"]), set()
-        for row, body in special:
-            if content := attached.get(row[1]):
-                name = draft.keep(content)
-                body.update(
-                    blob=name, sha256=name, start=0, size=content.size if isinstance(content, Staged) else len(content)
-                )
-            if "id" in row[3]:
-                if view.position(body["id"]) is not None:  # An undone import holds that id.
-                    body["id"] = new_body("capture")["id"]
-                for name in (name for name in _RELATIONS if name in body):
-                    if body[name] not in here and view.position(body[name]) is None:
-                        del body[name]
-                here.add(body["id"])
-            elif old := versions.previous(self.files[row[0]], self._records[row[0]][0]["name"], row):
-                body |= {"corrects": old.id} | ({"private": True} if old.private else {})
-
-    def _claim(self, draft: Draft, special: list[tuple[Row, Body]]) -> Counter[str]:
-        statuses: Counter[str] = Counter()
-        for (*_, extra), body in special:
-            if extra and "card" in extra:
-                from pu.importers.pipeline import contact_claims
-
-                draft.batch = self.body["id"]
-                made, remarks = contact_claims.claim(draft, Card(*extra["card"]), body["id"], "private" in body)
-                statuses.update(made)
-                self.notices += [remark for remark in remarks if remark not in self.notices]
-        return statuses
-
-    def take_turn(self, rows: list[Row]) -> None:
-        """Write these under one hold of the lock. What landed is counted even if the rest then fails."""
-        drafts: list[Draft] = []
-        done: list[tuple[int, Counter[str]]] = []
-
-        def job(draft: Draft) -> list[tuple[int, str]]:
-            drafts[:], done[:] = [draft], []
-            new, skipped = self._new(draft.view, rows)
-            for group in groups(new, _TRANSACTION, _TRANSACTION_BYTES):
-                done.append((len(group), self._transaction(draft, group, attached)))
+        def fill(draft: Draft) -> SkippedRows:
+            nonlocal last_draft
+            last_draft = draft
+            transactions.clear()  # The store may start again with a new draft.
+            new, skipped = self._still_new(draft.view, rows)
+            for group in in_groups(new, _TRANSACTION, _TRANSACTION_BYTES):
+                statuses = self._add_transaction(draft, group, attachments)
+                transactions.append((len(group), statuses))
                 draft.cut()
             return skipped
 
-        if self.choices.dry_run:
-            new, skipped = self.store.read(lambda view: self._new(view, rows))
-            self.known.held.update(row[1] for row in new)
-            self.added += len(new)
-        else:
-            try:
-                with self.store.storage_errors("write to"):
-                    for number in dict.fromkeys(row[0] for row in rows):
-                        self._prepare(number)
-                    attached = {
-                        found: self._content(self.files[number].attachments[extra["attachment"]])
-                        for number, found, _, _, extra in rows
-                        if extra and "attachment" in extra
-                    }
-                skipped = self.store.write(job, checked=True)
-                self._watch.reach(drafts[0].view)
-            finally:
-                for count, statuses in done[: drafts[0].landed if drafts else 0]:
-                    self.added += count
-                    self.claims += statuses
-        for number, reason in skipped:
-            self.files[number].reasons[reason] += 1
+        try:
+            skipped = self.store.write(fill, checked=True)
+            if last_draft:
+                self._watch.reach(last_draft.view)
+        finally:
+            on_disk = last_draft.landed if last_draft else 0
+            for count, statuses in transactions[:on_disk]:
+                self.added += count
+                self.claim_statuses += statuses
+        return skipped
 
-    def close(self) -> None:
-        for staged in self._staged:
-            platform.discard(staged.path)
+    def _read_files(self, rows: list[Row]) -> Attachments:
+        """Hash and copy the originals and attachments of these rows. That is slow, so it precedes taking the lock."""
+        attachments: Attachments = {}
+        with self.store.storage_errors("write to"):
+            for file in self._files_of(rows):
+                self._originals.prepare(file, self.files)
+            for row in rows:
+                if row.attachment_number is not None:
+                    source = self.files[row.file_number].attachments[row.attachment_number]
+                    attachments[row.identity] = self._originals.content(source)
+        return attachments
+
+    def _files_of(self, rows: list[Row]) -> list[ImportedFile]:
+        return [self.files[number] for number in dict.fromkeys(row.file_number for row in rows)]
+
+    def _still_new(self, view: View, rows: list[Row]) -> tuple[list[Row], SkippedRows]:
+        """Check the rows again: another writer may have added some since they were read, and a file may repeat one."""
+        self.known.refresh(view)
+        if self.id in self.known.erased or self._watch.went_back(view):
+            raise change_guard.changed("import")
+        new: dict[bytes, Row] = {}
+        skipped = []
+        for row in rows:
+            reason = ALREADY_IMPORTED if row.identity in new else self.known.reason_to_skip(row.identity)
+            if not reason and row.exported:
+                reason = self._reason_to_skip_id(view, row.fields["id"])
+            if reason:
+                skipped.append((row, reason))
+            else:
+                new[row.identity] = row
+        return list(new.values()), skipped
+
+    def _reason_to_skip_id(self, view: View, capture_id: str) -> str | None:
+        if capture_id in self.known.erased:
+            return FORGOTTEN
+        existing = view.capture(capture_id, text=False)
+        if existing and existing.batch not in undone_batches(view):
+            return ALREADY_IMPORTED
+        return None
+
+    def _add_transaction(self, draft: Draft, rows: list[Row], attachments: Attachments) -> Counter[str]:
+        """Add the captures of these rows, and the records that they need. Returns the statuses of the new claims."""
+        bodies: list[Body] = [] if draft.view.record(self.id) else [self._body]
+        bodies += self._new_file_bodies(draft, rows)
+        captures = self._capture_bodies(draft, rows)
+        pairs = list(zip(rows, captures, strict=True))
+        if exported := [(row, body) for row, body in pairs if row.exported]:
+            _complete_exported(draft, exported, attachments)
+        if versioned := [(row, body) for row, body in pairs if row.versioned]:
+            self._link_versions(draft.view, versioned)
+        bodies += captures
+        draft.extend(bodies)
+        statuses: Counter[str] = Counter()
+        for row, body in pairs:
+            if row.card:
+                statuses.update(self._add_claims(draft, Card._make(row.card), body))
+        return statuses
+
+    def _new_file_bodies(self, draft: Draft, rows: list[Row]) -> list[Body]:
+        """The records of the rows' zips and files that are not yet in the ledger. Their copies join the draft."""
+        files = self._files_of(rows)
+        zips = dict.fromkeys(file.container for file in files if file.container)
+        records = [self._originals.of_zips[container] for container in zips]
+        records += [self._originals.of_files[file.number] for file in files]
+        bodies: list[Body] = []
+        for record in records:
+            body = record.body
+            if draft.view.record(body["id"]) or body["id"] in self.known.erased:
+                continue
+            if record.content and self._watch.forgot(draft.view):
+                self._originals.note_not_kept(body["name"], "may hold what was forgotten just now")
+                body = body.copy()
+                body.pop("kept", None)
+                body.pop("repeats", None)
+            elif record.content:
+                draft.keep(record.content)
+            bodies.append(body)
+        return bodies
+
+    def _capture_bodies(self, draft: Draft, rows: list[Row]) -> list[CaptureBody]:
+        """A body for each row. Their texts share one blob, with a line feed between each two."""
+        texts = [row.data for row in rows]
+        blob = draft.keep(b"\n".join(texts)) if any(texts) else ""  # Attachments get blobs of their own.
+        bodies = []
+        start = 0
+        for row in rows:
+            size = len(row.data)
+            body = new_body(
+                "capture",
+                blob=blob,
+                batch=self.id,
+                private=self.choices.private,
+                start=start,
+                size=size,
+                sha256=sha256(row.data).hexdigest(),
+                role=row.fields["role"],
+            )
+            body = {**body, **row.fields}
+            body["file"] = self._originals.of_files[row.file_number].body["id"]
+            if not row.exported:
+                body["identity"] = row.identity.hex()
+            bodies.append(body)
+            start += size + 1
+        return bodies
+
+    def _link_versions(self, view: View, pairs: list[tuple[Row, CaptureBody]]) -> None:
+        """Make each edited note, entry or card correct its previous version, and stay private if that was."""
+        from pu.importers.pipeline.versions import Versions
+
+        versions = Versions(view, [row for row, _ in pairs], self.id)
+        for row, body in pairs:
+            if previous := versions.previous(row, self._originals.of_files[row.file_number].body):
+                body["corrects"] = previous.id
+                if previous.private:
+                    body["private"] = True
+
+    def _add_claims(self, draft: Draft, card: Card, capture: CaptureBody) -> list[str]:
+        from pu.importers.pipeline.contact_claims import add_claims
+
+        draft.batch = self.id
+        statuses, notice = add_claims(draft, card, capture["id"], private="private" in capture)
+        if notice and notice not in self.notices:
+            self.notices.append(notice)
+        return statuses
+
+
+def _complete_exported(draft: Draft, pairs: list[tuple[Row, CaptureBody]], attachments: Attachments) -> None:
+    """Fit captures from pu's own export into this archive: their attachments, their ids and their relations."""
+    earlier_ids: set[str] = set()  # Of this transaction, which the view does not show yet.
+    for row, body in pairs:
+        if content := attachments.get(row.identity):
+            body["blob"] = body["sha256"] = draft.keep(content)
+            body["start"] = 0
+            body["size"] = content.size if isinstance(content, Staged) else len(content)
+        if draft.view.position(body["id"]) is not None:  # An undone import holds that id.
+            body["id"] = new_body("batch")["id"]  # Ids are random, and alike for every type of record.
+        for relation in _RELATIONS:
+            target = body.get(relation)
+            if target is not None and target not in earlier_ids and draft.view.position(target) is None:
+                del body[relation]
+        earlier_ids.add(body["id"])

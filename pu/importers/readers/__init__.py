@@ -1,1 +1,1 @@
-"""Reading the containers that exports come in: zip files, folders, CSV and JSON."""
+"""Reading the containers that exports come in: zip files, folders, text, CSV and JSON."""

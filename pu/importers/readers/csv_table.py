@@ -11,14 +11,19 @@ from itertools import chain, islice
 from typing import NamedTuple, TextIO
 
 from pu.importers.readers.source import bad_row
+from pu.importers.readers.text_stream import RECORD_CHARACTERS, lines
 from pu.model.errors import PuError
-from pu.text.encoding import RECORD_CHARACTERS, lines
 
 _SEPARATORS = ",;\t|"
-_HEADER_LINES = 50
-# Decoded text has no lone surrogates, so these can stand for what it must not be split at.
-_NUL, _NO_SEPARATOR = "\ud800", "\ud801"
+_HEADER_LINES = 50  # The header is looked for among so many lines, since a title may stand above it.
+_HEADER_CHARACTERS = 10_000
+# Decoded text has no lone surrogates, so these two can never clash with what a file holds.
+_NUL = "\ud800"  # Takes the place of NUL during parsing, because Python 3.10's csv refuses NUL.
+_NO_SEPARATOR = "\ud801"  # The separator of a table with one column, whose cells are never split.
 _QUOTING = 'Put double quotes around a cell that holds a separator or a line break, and write a quote in it as "".'
+
+
+CountKnown = Callable[[list[str]], int]  # See `read_table`.
 
 
 class Table(NamedTuple):
@@ -28,21 +33,23 @@ class Table(NamedTuple):
 
 
 class _Header(NamedTuple):
+    """A line, split at one separator, that may be the header."""
+
     known: int  # How many of its names the caller knows.
     width: int  # How many of its cells are filled.
-    offset: int
+    offset: int  # How many lines stand above it.
     separator: str
 
 
-def read_table(text: TextIO, name: str, known: Callable[[list[str]], int], *, ragged: bool = False) -> Table:
+def read_table(text: TextIO, name: str, known: CountKnown, *, ragged: bool = False) -> Table:
     """The table in `text`, which was opened with `newline=""`.
 
     `known` counts the names that the caller knows in a row, or gives 0 if that row cannot be its header. If no row can,
-    the likeliest header is returned for the caller to refuse. Blank rows and repeats of the header are passed.
+    the likeliest header is returned for the caller to refuse. Blank rows and repeats of the header are left out.
     A row with more cells than the header is refused, unless the table is known to be `ragged`.
     """
     csv.field_size_limit(max(csv.field_size_limit(), RECORD_CHARACTERS))
-    rest = (line.replace("\0", _NUL) for line in lines(text, name))  # Python 3.10's csv refuses NUL.
+    rest = (line.replace("\0", _NUL) for line in lines(text, name))
     head = list(islice(rest, _HEADER_LINES))
     found = _find_header(head, known)
     if found is None:
@@ -57,7 +64,7 @@ def read_table(text: TextIO, name: str, known: Callable[[list[str]], int], *, ra
     return Table(header, line, _rows(records, cells, len(header), name, ragged))
 
 
-def header_in(head: str, known: Callable[[list[str]], int]) -> list[str]:
+def header_in(head: str, known: CountKnown) -> list[str]:
     """The header of the table that starts with `head`, if `known` accepts one; else an empty list."""
     try:
         header = read_table(io.StringIO(head, newline=""), "", known).header
@@ -83,43 +90,63 @@ def find_columns(header: Iterable[str], synonyms: Mapping[str, Sequence[str]]) -
     return columns
 
 
-def _find_header(head: list[str], known: Callable[[list[str]], int]) -> _Header | None:
-    declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', head[0], re.IGNORECASE) if head else None
-    separators = declared[1] if declared and declared[1] not in '" \r' else _SEPARATORS
-    widest = lone = None
-    for offset in range(bool(declared), len(head)):
-        row = max((_as_header(head[offset], offset, s, known) for s in separators), key=lambda row: row[:2])
+def _find_header(head: list[str], known: CountKnown) -> _Header | None:
+    """The likeliest header among the first lines of a table. None if they are all blank."""
+    separators, first_offset = _separators(head)
+    widest: _Header | None = None
+    single: _Header | None = None  # The first line that is wide enough and has just one known name.
+    for offset in range(first_offset, len(head)):
+        splits = (_as_header(head[offset], offset, separator, known) for separator in separators)
+        row = max(splits, key=lambda split: (split.known, split.width))
         if row.width == 0:
             continue
-        # One known word may be a title ("Message") or a value under an unknown header ("text"), so it needs more.
-        stands_out = widest is None or widest.width == 1 or row.width > widest.width
-        if row.known > 1 or (row.known and row.width > 1 and stands_out and lone is None):
+        if row.known > 1:
             return row
-        if row.known and stands_out and lone is None:
-            lone = row
+        # One known name may be a title ("Message") or a value under an unknown header ("text"). It counts only if
+        # no line above it could be the header instead.
+        wide_enough = widest is None or widest.width == 1 or row.width > widest.width
+        if row.known and wide_enough and single is None:
+            if row.width > 1:
+                return row
+            single = row
         if widest is None or row.width > widest.width:
             widest = row
-    if lone and not any(separator in head[lone.offset] for separator in separators):
-        return lone._replace(separator=_NO_SEPARATOR)
-    return lone or widest
+    if single and not any(separator in head[single.offset] for separator in separators):
+        return single._replace(separator=_NO_SEPARATOR)
+    return single or widest
 
 
-def _as_header(line: str, offset: int, separator: str, known: Callable[[list[str]], int]) -> _Header:
-    reader = csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True)
+def _separators(head: list[str]) -> tuple[str, int]:
+    """The separators to try, and how many lines to pass first. Excel declares one in a first line such as `sep=;`."""
+    declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', head[0], re.IGNORECASE) if head else None
+    if declared is None:
+        return _SEPARATORS, 0
+    usable = declared[1] not in '" \r'
+    return (declared[1] if usable else _SEPARATORS), 1
+
+
+def _as_header(line: str, offset: int, separator: str, known: CountKnown) -> _Header:
+    reader = csv.reader([line[:_HEADER_CHARACTERS]], delimiter=separator, skipinitialspace=True)
     cells = [cell.strip() for cell in next(reader, [])]
-    return _Header(known(cells), sum(map(bool, cells)) if line.strip(_SEPARATORS + '" \r\n') else 0, offset, separator)
+    is_blank = not line.strip(_SEPARATORS + '" \r\n')
+    width = 0 if is_blank else len([cell for cell in cells if cell])
+    return _Header(known(cells), width, offset, separator)
 
 
 def _is_spaced(head: list[str], separator: str) -> bool:
     """Whether the header and the first row are both typed as `a, b, c`, where the space is not part of the cell."""
     unquoted = re.sub('"[^"]*(?:"|$)', "", "".join(head))
-    rows = [line.split(separator)[1:] for line in re.split("[\r\n]+", unquoted, maxsplit=2)[:2]]
-    return all(any(row) and all(cell[:1] in ("", " ") for cell in row) for row in rows if row) and bool(rows[0])
+    first_two_lines = re.split("[\r\n]+", unquoted, maxsplit=2)[:2]
+    later_cells = [line.split(separator)[1:] for line in first_two_lines]  # A first cell follows no separator.
+    if not later_cells[0]:
+        return False
+    return all(any(cells) and all(cell[:1] in ("", " ") for cell in cells) for cells in later_cells if cells)
 
 
 def _records(
     source: Iterable[str], separator: str, spaced: bool, name: str, first_line: int
 ) -> Iterator[tuple[int, list[str]]]:
+    """The first line and the cells of each row, the header included."""
     reader = csv.reader(source, delimiter=separator, skipinitialspace=spaced, strict=True)
     line = first_line
     try:
@@ -134,6 +161,7 @@ def _records(
 def _rows(
     records: Iterator[tuple[int, list[str]]], header: list[str], width: int, name: str, ragged: bool
 ) -> Iterator[tuple[int, list[str]]]:
+    # Where files were joined, the header comes again, perhaps after a byte order mark.
     repeats = (header, ["\ufeff" + header[0], *header[1:]]) if width > 1 else ()
     for line, cells in records:
         joined = "".join(cells)

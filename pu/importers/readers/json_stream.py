@@ -9,16 +9,16 @@ from math import isinf
 from typing import Any, NoReturn, TextIO
 
 from pu.importers.readers.source import bad_row
+from pu.importers.readers.text_stream import RECORD_CHARACTERS, lines
 from pu.model.errors import PuError, quoted
 from pu.model.limits import JSON_DEPTH, over_limit
-from pu.text.encoding import RECORD_CHARACTERS, lines
 
 _CHUNK = 1 << 20
 _LONGEST_TOKEN = 16  # Apart from strings, a token that is cut short fails this close to the cut.
 _SPACE = " \t\r\n"
 _NOT_SPACE = re.compile(f"[^{_SPACE}]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _TRAILING_COMMA = "JSON allows no comma before a closing bracket"
+_BRACKETS_PER_LEVEL = 2  # A text with no room for so many brackets need not be searched for deep nesting.
 _HINT = "Mend it there, or export the file again."
 
 
@@ -29,16 +29,16 @@ class _Refused(ValueError):
 def parse_json(text: str, name: str, line: int = 1) -> Any:
     """The one value in `text`, which starts on `line` of the file `name`."""
     try:
-        value = _DECODER.decode(text)
+        value = _STRICT.decode(text)
     except (ValueError, RecursionError) as error:
-        raise _explained(error, name, line, 0) from None
-    if len(text) > 2 * JSON_DEPTH and _deeper_than(JSON_DEPTH, value):
+        raise _parse_error(error, name, line, 0) from None
+    if len(text) > _BRACKETS_PER_LEVEL * JSON_DEPTH and _deeper_than(JSON_DEPTH, value):
         raise _too_deep(name, line)
     return value
 
 
 def json_lines(text: TextIO, name: str) -> Iterator[tuple[int, Any]]:
-    """Each line's number and value. Blank lines are passed, as is the byte order mark where two files were joined."""
+    """Each line's number and value. Blank lines are ignored, as is a byte order mark where files were joined."""
     for number, line in enumerate(lines(text, name), 1):
         if line := line.lstrip("\ufeff").strip(_SPACE):
             yield number, parse_json(line, name, number)
@@ -59,16 +59,13 @@ def json_records(text: TextIO, name: str) -> Iterator[Any]:
     """
     window = _Window(text, name, _LENIENT)
     while start := window.peek():
-        for _, value in _elements(window, name) if start == "[" else [window.value(JSON_DEPTH)]:
+        values = _elements(window, name) if start == "[" else [window.value(JSON_DEPTH)]
+        for _, value in values:
             yield value
 
 
-def mended(text: str) -> str:
-    """`text` with U+FFFD for each half of a surrogate pair, which a JSON escape can write and UTF-8 cannot."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
-
-
 def _elements(window: _Window, name: str) -> Iterator[tuple[int, Any]]:
+    """The first line and the value of each element of the array that starts at the window's position."""
     window.expect("[", "a JSON array should start here")
     if window.peek() != "]":
         yield window.value(JSON_DEPTH - 1)
@@ -89,10 +86,10 @@ def json_values(text: TextIO, name: str) -> Iterator[tuple[int, Any]]:
 
 
 class _Window:
-    """The part of a text that is being parsed."""
+    """A buffer over a text stream, which holds the value being parsed and counts the lines before it."""
 
     def __init__(self, text: TextIO, name: str, decoder: json.JSONDecoder | None = None) -> None:
-        self._text, self._name, self._decoder = text, name, decoder or _DECODER
+        self._text, self._name, self._decoder = text, name, decoder or _STRICT
         self._buffer, self._position = "", 0
         self.line = 1
 
@@ -112,6 +109,7 @@ class _Window:
         self._position += 1
 
     def value(self, depth: int) -> tuple[int, Any]:
+        """Parse the next value, which may nest `depth` levels, and return its first line and the value."""
         self.peek()
         line = self.line
         while True:
@@ -120,10 +118,11 @@ class _Window:
             except (ValueError, RecursionError) as error:
                 if _may_be_cut(error) and self._extend():
                     continue
-                raise _explained(error, self._name, line, self._position) from None
-            if end + _LONGEST_TOKEN < len(self._buffer) or not self._extend():  # A number may go on.
+                raise _parse_error(error, self._name, line, self._position) from None
+            # A value that ends near the end of the buffer may be a number with more digits still to be read.
+            if end + _LONGEST_TOKEN < len(self._buffer) or not self._extend():
                 break
-        if end - self._position > 2 * depth and _deeper_than(depth, value):
+        if end - self._position > _BRACKETS_PER_LEVEL * depth and _deeper_than(depth, value):
             raise _too_deep(self._name, line)
         self._advance(end)
         return line, value
@@ -144,12 +143,13 @@ class _Window:
 
 
 def _may_be_cut(error: Exception) -> bool:
+    """Whether parsing may have failed only because the buffer ends inside the value."""
     return isinstance(error, json.JSONDecodeError) and (
         error.msg.startswith("Unterminated string") or error.pos + _LONGEST_TOKEN >= len(error.doc)
     )
 
 
-def _explained(error: Exception, name: str, line: int, start: int) -> PuError:
+def _parse_error(error: Exception, name: str, line: int, start: int) -> PuError:
     """The error for a value that starts on `line`, at offset `start` of what was parsed."""
     if isinstance(error, RecursionError):
         return _too_deep(name, line)
@@ -173,10 +173,11 @@ def _explained(error: Exception, name: str, line: int, start: int) -> PuError:
 
 def _too_deep(name: str, line: int) -> PuError:
     cause = f"{name}, line {line}: the limit for JSON nesting is {JSON_DEPTH} levels, and this goes deeper."
-    return PuError("over-limit", cause, "Check that this is the file you meant.")
+    return PuError("over-limit", cause, "Check that this is the file you meant.", path=name, line=line)
 
 
 def _deeper_than(depth: int, value: Any) -> bool:
+    """Whether objects and arrays nest more than `depth` levels. It goes level by level, without recursion."""
     level = [value] if type(value) in (dict, list) else []
     for _ in range(depth):
         if not level:
@@ -190,7 +191,7 @@ def _deeper_than(depth: int, value: Any) -> bool:
     return bool(level)
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _object_with_unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members = dict(pairs)
     if len(members) < len(pairs):
         seen = set()
@@ -201,16 +202,18 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
-def _float(text: str) -> float:
+def _finite_float(text: str) -> float:
     number = float(text)
     if isinf(number):
         raise _Refused(f"the number {quoted(text)} is too large")
     return number
 
 
-def _constant(text: str) -> NoReturn:
+def _refuse_constant(text: str) -> NoReturn:
     raise _Refused(f"{text} is not a JSON value")
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=_float, parse_constant=_constant)
+_STRICT = json.JSONDecoder(
+    object_pairs_hook=_object_with_unique_keys, parse_float=_finite_float, parse_constant=_refuse_constant
+)
 _LENIENT = json.JSONDecoder(strict=False)

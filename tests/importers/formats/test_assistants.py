@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pu.importers.message import Message, ReadOptions, Skipped
+from pu.importers.message import ImportedMessage, ReadOptions, Skipped
 from pu.importers.pipeline import detect
 from pu.importers.readers.source import bytes_source
 from pu.model import limits
@@ -22,7 +22,7 @@ def read(data, name="renamed"):
 
 
 def words(data):
-    return [item.text if isinstance(item, Message) else item for item in read(data)]
+    return [item.text if isinstance(item, ImportedMessage) else item for item in read(data)]
 
 
 def lines(*records):
@@ -164,7 +164,7 @@ def test_a_damaged_line_costs_only_itself():
 def test_codex_without_events_gives_the_same_messages(sample):
     data = (SAMPLES / "codex" / sample).read_bytes()
     bare = b"\n".join(line for line in data.split(b"\n") if b'"event_msg"' not in line)
-    assert [item for item in read(bare) if isinstance(item, Message)] == read(data)
+    assert [item for item in read(bare) if isinstance(item, ImportedMessage)] == read(data)
 
 
 def test_codex_begun_without_events_and_resumed_with_them_has_each_message_once():

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from pu.importers.message import Message, ReadOptions
+from pu.importers.message import ImportedMessage, ReadOptions
 from pu.importers.pipeline import detect
 from pu.importers.readers.source import bytes_source
 from pu.model import limits
@@ -90,7 +90,7 @@ def faults(source, format):
         items = [item for reading in detect.readings(source, format, OPTIONS) for item in reading.items]
     except PuError as error:
         return [] if error.cause and error.hint and "\n" not in str(error) else [error]
-    return [item for item in items if isinstance(item, Message) and not is_storable(item)]
+    return [item for item in items if isinstance(item, ImportedMessage) and not is_storable(item)]
 
 
 def is_storable(message):

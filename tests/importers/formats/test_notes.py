@@ -13,7 +13,9 @@ VAULT = SAMPLES / "markdown" / "vault"
 
 def folder(files, **options):
     sources = {path: bytes_source(path, data if type(data) is bytes else data.encode()) for path, data in files.items()}
-    return [item for reading in markdown.notes("root", sources, ReadOptions(**options)) for item in reading.items]
+    return [
+        item for reading in markdown.folder_notes("root", sources, ReadOptions(**options)) for item in reading.items
+    ]
 
 
 def test_the_sample_vault_is_the_same_bare_wrapped_in_a_folder_or_one_note_at_a_time():

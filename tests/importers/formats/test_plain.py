@@ -3,7 +3,7 @@ import json
 import pytest
 
 from pu.importers.formats import plain
-from pu.importers.message import Message, Probe, ReadOptions, Skipped
+from pu.importers.message import ImportedMessage, Probe, ReadOptions, Skipped
 from pu.importers.readers.source import bytes_source
 from pu.model import limits
 from pu.model.errors import PuError
@@ -42,23 +42,23 @@ def refusal(text, **options):
     ids=["jsonl", "array", "indented array", "indented object", "csv", "titled csv"],
 )
 def test_every_form_gives_the_same_message_with_its_text_exact(text, codec):
-    assert read(text, codec) == [Message(TEXT, "7", "s", "Mei", "other", parse_when(ROW["at"]))]
+    assert read(text, codec) == [ImportedMessage(TEXT, "7", "s", "Mei", "other", parse_when(ROW["at"]))]
 
 
 def test_columns_go_by_many_names():
-    expected = [Message("我妈下周来", "1", "s", "张伟", "user", parse_when("2024-03-05 14:05"))]
+    expected = [ImportedMessage("我妈下周来", "1", "s", "张伟", "user", parse_when("2024-03-05 14:05"))]
     assert read("Message ID;Conversation;From;Timestamp;Body\n1;s;张伟;5 Mar 2024 14:05;我妈下周来") == expected
     assert read("编号,会话,发送人,日期,时间,内容\n1,s,张伟,2024/3/5,下午2:05,我妈下周来", "gb18030") == expected
 
 
 def test_exact_names_win():
     row = {"content": "no", "author": "no", "speaker": "Mei", "date": "no", "time": "no", "at": "2024"}
-    assert read(jsonl(row)) == [Message("hi", speaker="Mei", at=parse_when("2024"))]
+    assert read(jsonl(row)) == [ImportedMessage("hi", speaker="Mei", at=parse_when("2024"))]
 
 
 def test_a_blank_text_is_skipped_and_counted():
-    assert read(jsonl({"text": " \n"}, {"text": None}, {"text": 0})) == [Skipped("empty")] * 2 + [Message("0")]
-    assert read("id,text,at\n1,\n2,hi\n") == [Skipped("empty"), Message("hi", "2")]
+    assert read(jsonl({"text": " \n"}, {"text": None}, {"text": 0})) == [Skipped("empty")] * 2 + [ImportedMessage("0")]
+    assert read("id,text,at\n1,\n2,hi\n") == [Skipped("empty"), ImportedMessage("hi", "2")]
     assert read("") == read("[]") == read("text\n") == []
 
 
@@ -88,7 +88,7 @@ def test_digits_that_spell_a_date_are_not_unix_time():
 
 
 def test_an_unknown_date_stays_unknown():
-    assert read(jsonl({"at": None}, {"at": ""}, {"at": "N/A"}, {"at": 0})) == [Message("hi")] * 4
+    assert read(jsonl({"at": None}, {"at": ""}, {"at": "N/A"}, {"at": 0})) == [ImportedMessage("hi")] * 4
 
 
 def test_the_order_of_day_and_month_is_decided_over_the_whole_file():
@@ -124,7 +124,7 @@ def test_a_malformed_row_is_refused_at_its_line(row, problem):
 
 def test_the_text_limit_counts_bytes(monkeypatch):
     monkeypatch.setattr(limits, "TEXT_BYTES", 1024)
-    assert read("text\n" + "é" * 512) == [Message("é" * 512)]
+    assert read("text\n" + "é" * 512) == [ImportedMessage("é" * 512)]
     assert refusal("text\n" + "é" * 513).cause.startswith("f, line 2: the limit for a text capture is 1 KiB")
 
 
@@ -145,7 +145,9 @@ def test_a_file_of_another_shape_is_refused_with_what_was_found(text, cause):
 
 
 def test_half_a_surrogate_pair_costs_one_character_and_not_the_message():
-    assert read(jsonl({"text": "cut \ud83d", "speaker": "M\udc00"})) == [Message("cut \ufffd", speaker="M\ufffd")]
+    assert read(jsonl({"text": "cut \ud83d", "speaker": "M\udc00"})) == [
+        ImportedMessage("cut \ufffd", speaker="M\ufffd")
+    ]
 
 
 @pytest.mark.parametrize("indent", [None, 2])
@@ -154,7 +156,7 @@ def test_wrapped_messages_are_unpacked_and_take_their_wrappers_session(indent):
     chat = {"id": "c1", "messages": [{"role": "user", "content": parts}, {"role": "assistant", "content": None}]}
     for wrapped in (chat, [chat], {"conversations": [chat]}):
         assert read(json.dumps(wrapped, indent=indent)) == [
-            Message("Look.\n\nAnd this.", session="c1"),
+            ImportedMessage("Look.\n\nAnd this.", session="c1"),
             Skipped("empty"),
         ]
 

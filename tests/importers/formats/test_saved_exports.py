@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-from importlib import import_module
 
 import pytest
 from reader_stories import SAMPLES, items, messages, recognised, rows
@@ -12,7 +11,7 @@ from pu.importers.formats.contacts import address_book
 from pu.importers.formats.registry import FORMATS
 
 NAMES = ("telegram", "dayone", "mcp-memory", "mem0", "wechat", "whatsapp", "jrnl")
-READERS = {name: import_module(f"pu.importers.formats.{FORMATS[name].module}") for name in NAMES}
+READERS = {name: FORMATS[name].load_reader() for name in NAMES}
 EXPECTED = {}
 for format in NAMES:
     for row in json.loads((SAMPLES / format / "expected.json").read_bytes()):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from running import posix_only
 
-from pu.importers.message import Message, Notice, ReadOptions
+from pu.importers.message import ImportedMessage, Notice, ReadOptions
 from pu.importers.pipeline import detect
 from pu.importers.readers import zip_file
 from pu.importers.readers.source import bytes_source
@@ -47,7 +47,7 @@ def found(target, format=None):
     outcome = {}
     for reading in detect.readings(target, format, ReadOptions()):
         items = list(reading.items)
-        has_messages = any(isinstance(item, Message) for item in items)
+        has_messages = any(isinstance(item, ImportedMessage) for item in items)
         outcome[reading.path] = reading.format if has_messages else items[0].reason
     return outcome
 

@@ -8,23 +8,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from pu.importers.formats.contacts.card import Contact, Detail, full_name, place_in
+from pu.importers.formats.contacts.card import WORDS, Contact, Detail, full_name, place_in
 
-# Pictures and keys are not words. The last two change with each export, which would make every card look edited.
-_LEFT_OUT = frozenset(("PHOTO", "LOGO", "SOUND", "KEY", "X-MS-CARDPICTURE", "X-MS-OL-DESIGN", "PRODID", "REV"))
-_FIELDS = {
-    "TEL": "phone",
-    "EMAIL": "email",
-    "URL": "website",
-    "TITLE": "role",
-    "ROLE": "role",
-    "BDAY": "birthday",
-    "ANNIVERSARY": "anniversary",
-    "X-ANNIVERSARY": "anniversary",
-    "X-SPOUSE": "spouse",
-    "X-MS-SPOUSE": "spouse",
-}
-_PROPERTY = re.compile(r'(?:([\w-]+)\.)?([\w-]+)((?:;(?:[^":]|"[^"]*")*)?):(.*)', re.DOTALL)
+_LEFT_OUT = frozenset(WORDS["vcard left out"])
+_FIELDS = dict(entry.split("=") for entry in WORDS["vcard fields"])
+_ADDRESS_PARTS = 7  # No value has more components than an address.
+_CITY_PART = 3
+_APPLE_NO_YEAR = "1604"
+_PROPERTY = re.compile(
+    r'(?:(?P<group>[\w-]+)\.)?(?P<name>[\w-]+)(?P<parameters>(?:;(?:[^":]|"[^"]*")*)?):(?P<value>.*)', re.DOTALL
+)
 
 
 class _Property(NamedTuple):
@@ -38,53 +31,72 @@ class _Property(NamedTuple):
 def contacts(text: str) -> Iterator[Contact | None]:
     """Each card in `text`; None for one that is cut short."""
     card: list[_Property] | None = None
-    for lines in _unfolded(text):
+    for lines in _lines_by_property(text):
         found = _property(lines)
-        edge = found.name if found.value.strip().upper() == "VCARD" else None
-        if edge == "BEGIN":
+        boundary = found.name if found.value.strip().upper() == "VCARD" else None
+        if boundary == "BEGIN":
             if card is not None:
                 yield None
             card = []
         if card is not None and found.name not in _LEFT_OUT:
             card.append(found)
-            if edge == "END":
+            if boundary == "END":
                 yield _contact(card)
                 card = None
     if card is not None:
         yield None
 
 
-def _unfolded(text: str) -> Iterator[list[str]]:
-    """The lines of each property."""
+def _lines_by_property(text: str) -> Iterator[list[str]]:
     lines: list[str] = []
-    encoding = ""
+    before_colon = ""  # The name and parameters of the property in `lines`, in upper case.
     for line in text.split("\n"):
-        soft_break = "QUOTED-PRINTABLE" in encoding and lines[-1].endswith("=") and line.upper() != "END:VCARD"
-        if lines and (soft_break or line[:1] in (" ", "\t") or ("BASE64" in encoding and line and ":" not in line)):
+        if lines and _continues(line, lines[-1], before_colon):
             lines.append(line)
         elif line.strip():
             if lines:
                 yield lines
-            lines, encoding = [line.lstrip("\ufeff \t")], line.partition(":")[0].upper()
+            lines = [line.lstrip("\ufeff \t")]
+            before_colon = line.partition(":")[0].upper()
     if lines:
         yield lines
+
+
+def _continues(line: str, previous_line: str, parameters: str) -> bool:
+    """Whether `line` belongs to the property above it. In vCard 2.1, an encoded value goes on without indentation."""
+    if line.startswith((" ", "\t")):
+        return True
+    if "QUOTED-PRINTABLE" in parameters and previous_line.endswith("=") and line.upper() != "END:VCARD":
+        return True
+    return "BASE64" in parameters and line != "" and ":" not in line
 
 
 def _property(lines: list[str]) -> _Property:
     written = "\n".join(lines)
     quoted_printable = "QUOTED-PRINTABLE" in lines[0].partition(":")[0].upper()
-    found = _PROPERTY.fullmatch(re.sub("\n[ \t]?", "", written.replace("=\n", "") if quoted_printable else written))
+    without_soft_breaks = written.replace("=\n", "") if quoted_printable else written
+    found = _PROPERTY.fullmatch(re.sub("\n[ \t]?", "", without_soft_breaks))
     if found is None:
-        return _Property("", "", "", "", written)
-    parameters, value = found[3].upper(), found[4]
-    if quoted_printable:
-        data, value = quopri.decodestring(value.encode()), ""
-        charset = re.search(r'CHARSET="?([\w-]+)', parameters)
-        named = charset[1] if charset else "cp1252"
-        for codec in ("utf-8", named) if not charset else ("gb18030" if named.startswith("GB") else named,):
-            with suppress(LookupError, ValueError):
-                value = value or data.decode(codec)
-    return _Property(found[1] or "", found[2].upper(), parameters, value, written)
+        return _Property(group="", name="", parameters="", value="", written=written)
+    parameters = found["parameters"].upper()
+    value = _decode_quoted_printable(found["value"], parameters) if quoted_printable else found["value"]
+    return _Property(found["group"] or "", found["name"].upper(), parameters, value, written)
+
+
+def _decode_quoted_printable(value: str, parameters: str) -> str:
+    """Empty if the value is not in the charset that the parameters name."""
+    data = quopri.decodestring(value.encode())
+    charset = re.search(r'CHARSET="?([\w-]+)', parameters)
+    if charset is None:
+        codecs = ["utf-8", "cp1252"]
+    elif charset[1].startswith("GB"):
+        codecs = ["gb18030"]  # It includes GB2312 and GBK, which programs confuse.
+    else:
+        codecs = [charset[1]]
+    for codec in codecs:
+        with suppress(LookupError, ValueError):
+            return data.decode(codec)
+    return ""
 
 
 def _parts(value: str, separator: str = ";") -> list[str]:
@@ -95,7 +107,7 @@ def _parts(value: str, separator: str = ";") -> list[str]:
             parts.append("")
         else:
             parts[-1] += _unescaped(piece)
-    return [part.strip() for part in parts] + [""] * 7
+    return [part.strip() for part in parts] + [""] * _ADDRESS_PARTS
 
 
 def _unescaped(value: str) -> str:
@@ -103,19 +115,24 @@ def _unescaped(value: str) -> str:
 
 
 def _contact(card: list[_Property]) -> Contact:
-    first = {each.name: each.value for each in reversed(card)}
+    first = {each.name: each.value for each in reversed(card)}  # The first value of each property.
     family, given, middle = _parts(first.get("N", ""))[:3]
     structured = full_name(given, middle, family)
     name = _unescaped(first.get("FN", "")).strip() or structured
-    if "".join(sorted(name.replace(" ", ""))) == "".join(sorted(structured)):  # 远山 周 for 周远山.
+    # Some programs display a Chinese name in Western order: 远山 周 for 周远山.
+    if sorted(name.replace(" ", "")) == sorted(structured):
         name = structured
     aliases = [alias for each in card if each.name == "NICKNAME" for alias in _parts(each.value, ",")]
-    aliases += [structured, full_name(given, "", family)] if given and family else []
+    if given and family:
+        aliases += [structured, full_name(given, "", family)]
     kind = first.get("KIND") or first.get("X-ADDRESSBOOKSERVER-KIND") or first.get("X-ABSHOWAS") or ""
-    if kind.strip().lower() in ("org", "group", "company", "location") or name == _parts(first.get("ORG", ""))[0]:
+    organization = _parts(first.get("ORG", ""))[0]
+    is_not_a_person = kind.strip().lower() in ("org", "group", "company", "location") or name == organization
+    if is_not_a_person:
         uid, name = first.get("UID") or name, ""
     else:
         uid = first.get("UID", "")
+    # Apple labels a property by giving it the same group as an X-ABLABEL.
     labels = {each.group: each.value for each in card if each.group and each.name == "X-ABLABEL"}
     details = [detail for each in card for detail in _details(each, labels.get(each.group, ""))]
     return Contact("\n".join(each.written for each in card), uid, name, aliases, details)
@@ -129,10 +146,10 @@ def _details(found: _Property, label: str) -> Iterator[Detail]:
         yield Detail("employer", None, _parts(found.value)[0], found.written)
         yield Detail("department", None, _parts(found.value)[1], found.written)
     elif found.name == "ADR":
-        parts = _parts(found.value)[:7]
+        parts = _parts(found.value)[:_ADDRESS_PARTS]
         address = ", ".join(line.strip() for part in parts for line in part.splitlines() if line.strip())
         yield Detail("address", place, address, found.written)
-        yield Detail("city", place, parts[3], found.written)
+        yield Detail("city", place, parts[_CITY_PART], found.written)
     elif found.name == "X-ABRELATEDNAMES" and "spouse" in label.lower():
         yield Detail("spouse", None, value, found.written)
     elif field in ("birthday", "anniversary") or (found.name == "X-ABDATE" and "anniversary" in label.lower()):
@@ -143,6 +160,9 @@ def _details(found: _Property, label: str) -> Iterator[Detail]:
 
 
 def _day(value: str) -> str:
-    """1990-03-05, or --03-05 with no year, for which Apple writes 1604."""
+    """A date written like 1990-03-05, or like --03-05 if it has no year. Any other value is left as it is."""
     found = re.fullmatch("([0-9]{4}|-)-?([0-9]{2})-?([0-9]{2})(?:T.*)?", value)
-    return f"{'-' if found[1] == '1604' else found[1]}-{found[2]}-{found[3]}" if found else value
+    if found is None:
+        return value
+    year, month, day = found.groups()
+    return f"--{month}-{day}" if year in ("-", _APPLE_NO_YEAR) else f"{year}-{month}-{day}"

@@ -8,39 +8,44 @@ from collections.abc import Iterable
 
 from pu.importers.message import Notice, ReadOptions
 from pu.model.errors import UsageError, quoted
+from pu.model.messages import Message
 from pu.model.names import name_key
 
-_SHOWN = 12
+_SPEAKERS_SHOWN = 12
 
 
 def owner_names(name: str, options: ReadOptions, speakers: Iterable[str]) -> tuple[set[str], list[Notice]]:
-    """The spellings of `me` among the speakers of the file `name`. If there is none, a notice that says so."""
-    me, roll_call, counts = options.me, options.roll_call, Counter(speakers)
+    """The spellings of `options.me` among the speakers of the file `name`. If there is none, a notice that says so."""
+    counts = Counter(speakers)
     if not counts:
         return set(), []
-    listed = listing([speaker for speaker, _ in counts.most_common()])
+    me, search = options.me, options.owner_search
+    listed = list_speakers([speaker for speaker, _ in counts.most_common()])
     if me is None or not me.strip():
-        text = f"{name} does not say which speaker is you, so no message is credited to you."
-        return set(), [Notice(f"{text} To credit yours, undo this import and pass --me with one of: {listed}.")]
-    found = {speaker for speaker in counts if speaker_key(speaker) == speaker_key(me)}
-    if found:
-        if roll_call:
-            roll_call.answered = True
-        return found, []
-    miss = UsageError("unknown-speaker", f"Nobody in {name} is called {quoted(me)}.", f"Give --me one of: {listed}.")
-    if roll_call is None:
-        raise miss
-    roll_call.first_miss = roll_call.first_miss or miss
+        return set(), [Notice(Message("importers.owner-not-named", path=name, speakers=listed))]
+    spellings = {speaker for speaker in counts if speaker_key(speaker) == speaker_key(me)}
+    if spellings:
+        if search:
+            search.found = True
+        return spellings, []
+    cause = f"Nobody in {name} is called {quoted(me)}."
+    hint = Message("importers.choose-a-speaker", speakers=listed)
+    error = UsageError("unknown-speaker", cause, hint, path=name, name=me)
+    if search is None:
+        raise error
+    # Another chat of this import may have the name, so the error waits until all have been read.
+    search.first_error = search.first_error or error
     advice = f"If you are one of {listed}, undo this import and bring that chat in by itself."
-    return set(), [Notice(f"{miss.cause} No message there is credited to you. {advice}")]
+    return set(), [Notice(f"{cause} No message there is credited to you. {advice}")]
 
 
-def listing(speakers: list[str]) -> str:
-    more = f" and {len(speakers) - _SHOWN} more" if len(speakers) > _SHOWN else ""
-    return ", ".join(quoted(speaker, 40) for speaker in speakers[:_SHOWN]) + more
+def list_speakers(speakers: list[str]) -> str:
+    more = f" and {len(speakers) - _SPEAKERS_SHOWN} more" if len(speakers) > _SPEAKERS_SHOWN else ""
+    return ", ".join(quoted(speaker, 40) for speaker in speakers[:_SPEAKERS_SHOWN]) + more
 
 
 def speaker_key(name: str) -> str:
     """What the spellings of one name or phone number share."""
     key = name_key(name)
-    return re.sub(r"\D", "", key) if re.fullmatch(r"\+?[\d ().‐-]{6,}", key) else key
+    is_phone_number = re.fullmatch(r"\+?[\d ().‐-]{6,}", key)
+    return re.sub(r"\D", "", key) if is_phone_number else key

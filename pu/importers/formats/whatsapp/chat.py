@@ -1,7 +1,7 @@
 """WhatsApp's exported chat, from iOS or Android, in any locale.
 
-The file names no chat, and a later export may start later or have other members, so nothing in it can stand for the
-chat without drifting. A session is therefore a day: the one thing about a message that every export agrees on.
+The file names no chat, and a later export may start later or have other members, so nothing in it identifies the chat
+from one export to the next. A session is therefore a day, which every export agrees on.
 """
 
 from __future__ import annotations
@@ -11,22 +11,31 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pu.importers.formats.shared.owner import owner_names
-from pu.importers.formats.whatsapp.headers import MARKS, Header, header, moment, read_days
-from pu.importers.formats.whatsapp.placeholders import NOTICE, spoken
+from pu.importers.formats.whatsapp.date_order import read_days
+from pu.importers.formats.whatsapp.headers import DIRECTION_MARKS, Header, message_time, parse_header
+from pu.importers.formats.whatsapp.placeholders import IOS_MARK, NOTICE, own_words
 from pu.importers.message import Item, Notice, Probe, ReadOptions, Skipped
-from pu.importers.readers.sanitize import entry
+from pu.importers.readers.sanitize import clean_message
 from pu.importers.readers.source import Source
+from pu.importers.readers.text_stream import unix_lines, whole_text
 from pu.model.errors import PuError
-from pu.text.encoding import unix_lines, whole_text
+from pu.model.messages import Message
+from pu.model.vocabulary import Role
 
-_TITLE_LINES = 5
+_TITLE_LINES = 5  # The most that may stand before the first message.
 _NAME_CHARACTERS = 100
-_UNMARKED = str.maketrans("\u2011", "-", MARKS)
+_OPENING_CHARACTERS = 500  # A chat's notice about encryption is within so many characters of its start.
+_MIN_SPOKEN_SHARE = 1 / 3  # Of the posts. The others are notices.
+_FEW_MESSAGES = 3
+_MESSAGES_PER_SPEAKER = 2
+_TO_PLAIN_NAME = str.maketrans("\u2011", "-", DIRECTION_MARKS)
 _LOG_LEVELS = re.compile(r"\b(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL)\b")
 _NOTICE_VERBS = re.compile(r" (?:changed (?:the|this) (?:subject|group)|created (?:the )?group|pinned a message)\b")
 
 
-class _Turn(NamedTuple):
+class _Post(NamedTuple):
+    """A header and the lines under it: a message, or a notice by the app."""
+
     header: Header
     speaker: str | None  # None for a notice.
     lines: list[str]
@@ -35,73 +44,95 @@ class _Turn(NamedTuple):
 def recognises(probe: Probe) -> bool:
     if probe.name.endswith((".md", ".markdown", ".csv", ".tsv", ".json", ".jsonl", ".log")):
         return False
-    title, turns = _turns(unix_lines(probe.head))
-    speakers = [turn.speaker for turn in turns if turn.speaker]
-    if not turns or len(title) > _TITLE_LINES or any(map(_LOG_LEVELS.search, speakers)):
+    title, posts = _split_posts(unix_lines(probe.head))
+    speakers = [post.speaker for post in posts if post.speaker]  # One for each message.
+    if not posts or len(title) > _TITLE_LINES or any(map(_LOG_LEVELS.search, speakers)):
         return False
-    if "whatsapp" in probe.name or probe.name.endswith("_chat.txt") or "end-to-end encrypted" in probe.head[:500]:
+    named_as_chat = "whatsapp" in probe.name or probe.name.endswith("_chat.txt")
+    if named_as_chat or "end-to-end encrypted" in probe.head[:_OPENING_CHARACTERS]:
         return True
-    first = turns[0].header
-    if first.layout in ("ios", "old ios") and "\u200e" not in probe.head:
-        # A journal's entries can open in the same way, but blank lines part them and few titles have a colon.
-        parted = all(not turn.lines[-1].strip() for turn in turns[:-1])
-        if parted and (len(speakers) < len(turns) or re.match(r"\d{4}-", first.date)):
-            return False
-    return 3 * len(speakers) > len(turns) or len(speakers) > max(3, 2 * len(set(speakers)))
+    if IOS_MARK not in probe.head and _looks_like_journal(posts):
+        return False
+    if len(speakers) / len(posts) > _MIN_SPOKEN_SHARE:
+        return True
+    # A group's chat can be mostly notices, but the same few people speak in it again and again.
+    return len(speakers) > max(_FEW_MESSAGES, _MESSAGES_PER_SPEAKER * len(set(speakers)))
+
+
+def _looks_like_journal(posts: list[_Post]) -> bool:
+    """A journal's entries can open as messages from iOS do, but blank lines part them and few titles have a colon."""
+    first = posts[0].header
+    if first.layout not in ("ios", "old ios"):
+        return False
+    parted_by_blank_lines = all(not post.lines[-1].strip() for post in posts[:-1])
+    some_lack_speaker = not all(post.speaker for post in posts)
+    has_iso_date = re.match(r"\d{4}-", first.date) is not None
+    return parted_by_blank_lines and (some_lack_speaker or has_iso_date)
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Item]:
-    title, turns = _turns(whole_text(source, options.encoding))
-    if title and not turns:
-        hint = "Use the text file that Export chat makes, or --format text to keep this one as a note."
-        raise PuError("bad-format", f"No line of {source.name} starts like a WhatsApp message.", hint)
-    days = read_days(source.name, (turn.header.date for turn in turns), options.date_order)
-    said = [spoken("\n".join(lines), "ios" in found.layout) if speaker else NOTICE for found, speaker, lines in turns]
+    title, posts = _split_posts(whole_text(source, options.encoding))
+    if title and not posts:
+        cause = f"No line of {source.name} starts like a WhatsApp message."
+        raise PuError("bad-format", cause, Message("importers.not-whatsapp"), path=source.name)
+    days = read_days(source.name, (post.header.date for post in posts), options.date_order)
+    texts = [_text(post) for post in posts]
     # On iOS a notice carries the group's name, which is no speaker's.
-    speakers = (turn.speaker for turn, words in zip(turns, said, strict=True) if turn.speaker and words != NOTICE)
-    mine, notices = owner_names(source.name, options, speakers)
+    speakers = (post.speaker for post, text in zip(posts, texts, strict=True) if post.speaker and text != NOTICE)
+    own_names, notices = owner_names(source.name, options, speakers)
     yield from notices
     if title:
         yield Skipped("text before the first message")
-    vague = 0
-    for (found, speaker, _), words in zip(turns, said, strict=True):
-        if isinstance(words, Skipped):
-            yield words
+    unreadable_times = 0
+    for post, text in zip(posts, texts, strict=True):
+        if isinstance(text, Skipped):
+            yield text
             continue
-        day = days[found.date]
-        vague += not (day and found.clock)
-        role = "user" if speaker in mine else "other"
-        yield entry(words, moment(day, found.clock), session=f"whatsapp:{day or 'undated'}", speaker=speaker, role=role)
-    if vague:
+        day, clock = days[post.header.date], post.header.clock
+        if day is None or clock is None:
+            unreadable_times += 1
+        role: Role = "user" if post.speaker in own_names else "other"
+        session = f"whatsapp:{day or 'undated'}"
+        yield clean_message(text, message_time(day, clock), session=session, speaker=post.speaker, role=role)
+    if unreadable_times:
         yield Notice(
-            f"In {source.name}, {vague:,} of the dates or times cannot be read; the words are kept without them."
+            f"In {source.name}, {unreadable_times:,} of the dates or times cannot be read;"
+            " the words are kept without them."
         )
 
 
-def _turns(text: str) -> tuple[list[str], list[_Turn]]:
+def _text(post: _Post) -> str | Skipped:
+    if not post.speaker:
+        return NOTICE
+    return own_words("\n".join(post.lines), from_ios="ios" in post.header.layout)
+
+
+def _split_posts(text: str) -> tuple[list[str], list[_Post]]:
     """The lines before the first header, and the rest. A header in another layout was pasted, and is text."""
     title: list[str] = []
-    turns: list[_Turn] = []
+    posts: list[_Post] = []
     layout = None
     for line in text.split("\n"):
-        if found := header(line, layout):
+        if found := parse_header(line, layout):
             layout = found.layout
             speaker, words = _speaker(found)
-            turns.append(_Turn(found._replace(rest=""), speaker, [words]))
-        elif turns:
-            turns[-1].lines.append(line)
+            posts.append(_Post(found._replace(rest=""), speaker, [words]))
+        elif posts:
+            posts[-1].lines.append(line)
         elif line.strip():
             title.append(line)
-    return title, turns
+    return title, posts
 
 
 def _speaker(found: Header) -> tuple[str | None, str]:
+    """The speaker, who is None in a notice, and the rest of the line."""
     name, colon, words = found.rest.partition(": ")
     if not colon and name.endswith(":"):  # The words start on the next line.
         name, colon = name[:-1], ":"
     # A notice such as `Ann renamed the group to "Bees: spring"` has its colon inside the quotes.
-    in_quotes = len(re.findall('["“”„«»「」]', name)) % 2
+    in_quotes = len(re.findall('["“”„«»「」]', name)) % 2 == 1
     if not colon or in_quotes or len(name) > _NAME_CHARACTERS or _NOTICE_VERBS.search(name):
         return None, found.rest
-    name = " ".join(name.translate(_UNMARKED).split())
+    name = " ".join(name.translate(_TO_PLAIN_NAME).split())
+    # A tilde marks a name that is not in the phone's contacts.
     return name.removeprefix("~").strip() or name or "unknown", words

@@ -4,80 +4,93 @@ from __future__ import annotations
 
 import re
 
-from pu.importers.formats.whatsapp.headers import MARKS
+from pu.importers.formats.whatsapp.headers import DIRECTION_MARKS
 from pu.importers.message import Skipped
+from pu.model.package_data import read_text
 
 NOTICE = Skipped("notice")
+IOS_MARK = "\u200e"  # On iOS, a left-to-right mark opens whatever the app wrote.
 
-_MEDIA_WORDS = (
-    "m[eéií]di[aeě]|medya|omitted|omitid|omis|omess|weggela|ausgeschlossen|медиа|медіа|файл|πολυμέσ"
-    "|媒体|媒體|影音|附件|忽略|省略|メディア|미디어|الوسائط|מדיה|मीडिया|สื่อ|phương tiện"
-)
-_EDITED_WORDS = (
-    "edited|bearbeitet|edit[óa]|modifi|bewerkt|diedit|düzenlendi|edytowan|rediger|muokat|изменено|змінено"
-    "|编辑|編輯|編集|수정|편집|تعديل|נערכה"
-)
-_ATTACHED_WORDS = "attached|angehängt|adjunto|anexado|joint|allegato|bijgevoegd|terlampir|ekli|файл|附件|添付|첨부|مرفق"
-_KINDS = "image|video|audio|sticker|GIF|document|Contact card|video note"
+
+def _read_phrase_lists() -> dict[str, list[str]]:
+    """The lists of placeholders.txt by heading. Unlike those of a word file, their entries are whole lines."""
+    lists: dict[str, list[str]] = {}
+    entries: list[str] = []
+    for line in read_text(__package__, "placeholders.txt").splitlines():
+        if line.startswith("[") and line.endswith("]"):
+            entries = lists.setdefault(line[1:-1], [])
+        elif line and not line.startswith("#"):
+            entries.append(line)
+    return lists
+
+
+_LISTS = _read_phrase_lists()
+
+
+def _any_of(heading: str) -> str:
+    return f"(?:{'|'.join(_LISTS[heading])})"
+
+
 _FILE = r"[^\n<>]{1,255}\.\w{2,5}"
-_MEDIA = re.compile(
-    rf"<(?=[^<>=/]{{0,50}}(?:{_MEDIA_WORDS}))[^<>=/]{{2,60}}>|(?:{_KINDS}) omitted|null"
-    rf"|<[^<>:：]{{2,20}}[:：] ?(?:[0-9]{{8}}-)[^<>]{{1,255}}>|<attached: {_FILE}>"
-    rf"|{_FILE} [(<（][^()<>]{{0,20}}(?:{_ATTACHED_WORDS})[^()<>]{{0,20}}[)>）]"
-    r"|[A-Z]{3}-[0-9]{8}-WA[0-9]{4,}\.\w* \([^()]{2,30}\)"
-    r"|(?:location: https://maps\.google\.com/\S+|live location shared)",
-    re.IGNORECASE,
+_MEDIA_FORMS = (
+    rf"<(?=[^<>=/]{{0,50}}{_any_of('media words')})[^<>=/]{{2,60}}>",  # <Media omitted>
+    rf"{_any_of('media kinds')} omitted",
+    "null",
+    r"<[^<>:：]{2,20}[:：] ?[0-9]{8}-[^<>]{1,255}>",  # <Anhang: 00000012-PHOTO.jpg>
+    rf"<attached: {_FILE}>",
+    rf"{_FILE} [(<（][^()<>]{{0,20}}{_any_of('attached words')}[^()<>]{{0,20}}[)>）]",  # a.pdf (file attached)
+    r"[A-Z]{3}-[0-9]{8}-WA[0-9]{4,}\.\w* \([^()]{2,30}\)",  # IMG-20260304-WA0001.jpg (in any language)
+    r"location: https://maps\.google\.com/\S+",
+    "live location shared",
 )
-_EDITED = re.compile(rf"[ {MARKS}]<(?=[^<>]{{0,40}}(?:{_EDITED_WORDS}))(?:[^<>]+ [^<>]+|[^ -~]+)>$", re.IGNORECASE)
-_DELETED = (
-    "this message was deleted|you deleted this message|diese nachricht wurde gelöscht|du hast diese nachricht gelöscht"
-    "|se eliminó este mensaje|eliminaste este mensaje|este mensaje fue eliminado|mensagem apagada"
-    "|esta mensagem foi apagada|você apagou esta mensagem|ce message a été supprimé|vous avez supprimé ce message"
-    "|questo messaggio è stato eliminato|hai eliminato questo messaggio|dit bericht is verwijderd"
-    "|je hebt dit bericht verwijderd|pesan ini telah dihapus|pesan ini dihapus|anda menghapus pesan ini"
-    "|bu mesaj silindi|bu mesajı sildiniz|данное сообщение удалено|вы удалили данное сообщение"
-    "|这条消息已被删除|此消息已删除|你已删除这条消息|此訊息已刪除|تم حذف هذه الرسالة|הודעה זו נמחקה"
+_MEDIA = re.compile("|".join(_MEDIA_FORMS), re.IGNORECASE)
+# The remark must be several words, or in another script, so that a typed <edited> stays.
+_EDITED = re.compile(
+    rf"[ {DIRECTION_MARKS}]<(?=[^<>]{{0,40}}{_any_of('edited words')})(?:[^<>]+ [^<>]+|[^ -~]+)>$", re.IGNORECASE
 )
-_NOTICES = (
-    "missed voice call|missed video call|missed group voice call|missed group video call|waiting for this message"
-    "|verpasster sprachanruf|verpasster videoanruf|llamada perdida|videollamada perdida|chamada de voz perdida"
-    "|appel vocal manqué|appel vidéo manqué|chiamata vocale persa"
-)
-_PHRASES = dict.fromkeys(_DELETED.split("|"), "deleted") | dict.fromkeys(_NOTICES.split("|"), "notice")
-_ENCRYPTED = ("Messages and calls are end-to-end encrypted.", "Messages to this group are now secured with end-to-end")
-_UNMARKED = str.maketrans("", "", MARKS)
+_EDITED_CHARACTERS = 80  # The remark is looked for in so much of a message's end.
+_IOS_ATTACHMENT = rf"<[^<>]{{2,300}}>|\w+(?: \w+){{0,2}} {_any_of('omitted words')}|\w{{1,6}}已(?:忽略|省略|略去)"
+_SKIP_REASONS = dict.fromkeys(_LISTS["deleted"], "deleted") | dict.fromkeys(_LISTS["notices"], "notice")
+_ENCRYPTION_NOTICES = tuple(_LISTS["encryption notices"])
+_WITHOUT_MARKS = str.maketrans("", "", DIRECTION_MARKS)
 
 
-def spoken(body: str, marked: bool) -> str | Skipped:
-    """The person's own words in a message's `body`.
-
-    In a `marked` export, from iOS, a left-to-right mark opens whatever the app wrote, in any language.
-    """
+def own_words(body: str, *, from_ios: bool) -> str | Skipped:
+    """What the person typed in a message's `body`, or why there is nothing."""
     body = body.strip()
-    if edited := _EDITED.search(body, max(0, len(body) - 80)):
+    if edited := _EDITED.search(body, max(0, len(body) - _EDITED_CHARACTERS)):
         body = body[: edited.start()].rstrip()
-    first, _, caption = body.partition("\n")
-    bare = first.translate(_UNMARKED).strip()
-    if _MEDIA.fullmatch(bare) and not (bare.lower() == "null" and caption):
+    first_line, _, caption = body.partition("\n")
+    first_line = first_line.translate(_WITHOUT_MARKS).strip()
+    if _MEDIA.fullmatch(first_line) and not (first_line.lower() == "null" and caption):
         # Android repeats a document's name where its caption would be.
-        return caption if caption.strip() not in ("", bare.rpartition(" (")[0]) else Skipped("media")
-    if not caption and (reason := _PHRASES.get(bare.lower().rstrip(".。"))):
-        return Skipped(reason)
-    if bare.startswith(_ENCRYPTED) and not caption:
-        return NOTICE
-    if not marked or "\u200e" not in body:
-        return body
-    words, _, tail = body.rpartition("\u200e")
-    if _is_attachment(tail):
-        words = words.strip().strip("\u200e")
-        return Skipped("media") if not words or re.fullmatch(rf"{_FILE}(?: • .*)?", words) else words
-    if re.match("\u200e[^\n\u200e]{2,20}:\n", body) and body.count("\n\u200e") > 1:  # A poll and its options.
-        return body.replace("\u200e", "")
-    if body.startswith("\u200e") and not bare.startswith(("@", "http")):
-        return caption if _is_attachment(bare) and caption.strip() else NOTICE
+        file_name = first_line.rpartition(" (")[0]
+        return Skipped("media") if caption.strip() in ("", file_name) else caption
+    if not caption:
+        if reason := _SKIP_REASONS.get(first_line.lower().rstrip(".。")):
+            return Skipped(reason)
+        if first_line.startswith(_ENCRYPTION_NOTICES):
+            return NOTICE
+    if from_ios and IOS_MARK in body:
+        return _without_marked_text(body, first_line, caption)
+    return body
+
+
+def _without_marked_text(body: str, first_line: str, caption: str) -> str | Skipped:
+    """The person's words in a message from iOS that has some text by the app, in any language."""
+    words, _, marked_end = body.rpartition(IOS_MARK)
+    if _is_attachment(marked_end):
+        words = words.strip().strip(IOS_MARK)
+        is_file_name = re.fullmatch(rf"{_FILE}(?: • .*)?", words)  # Such as "a.pdf • 2 pages".
+        return Skipped("media") if not words or is_file_name else words
+    is_poll = re.match(f"{IOS_MARK}[^\n{IOS_MARK}]{{2,20}}:\n", body) and body.count(f"\n{IOS_MARK}") > 1
+    if is_poll:
+        return body.replace(IOS_MARK, "")
+    # A mention or a link that the person typed may be marked too.
+    if body.startswith(IOS_MARK) and not first_line.startswith(("@", "http")):
+        return caption if _is_attachment(first_line) and caption.strip() else NOTICE
     return body
 
 
 def _is_attachment(text: str) -> bool:
-    omitted = r"\w+(?: \w+){0,2} (?:omitted|weggelassen|omitid[oa]|ocultad[oa]|omise?|absente?|omess[oa]|weggelaten)"
-    return bool(re.fullmatch(rf"<[^<>]{{2,300}}>|{omitted}|\w{{1,6}}已(?:忽略|省略|略去)", text.strip()))
+    return bool(re.fullmatch(_IOS_ATTACHMENT, text.strip()))
