@@ -5,18 +5,30 @@ from datetime import timedelta
 
 from pu import __version__
 from pu.facts.followups import Followup
-from pu.model.time import utc
+from pu.model.time import When, utc
 
 _FREQUENCIES = {"day": "DAILY", "week": "WEEKLY", "month": "MONTHLY", "year": "YEARLY"}
-_ESCAPES = dict.fromkeys((*range(9), *range(11, 32), 127), "") | {ord(c): "\\" + c for c in "\\;,"} | {10: "\\n"}
-_INSTANT = "%Y%m%dT%H%M%SZ"
+_CONTROL_CHARACTERS = [chr(code) for code in (*range(0x20), 0x7F)]
+_ESCAPES = str.maketrans(
+    {character: "" for character in _CONTROL_CHARACTERS if character != "\t"}
+    | {"\n": "\\n", "\\": "\\\\", ";": "\\;", ",": "\\,"}
+)
+_INSTANT_FORMAT = "%Y%m%dT%H%M%SZ"
+_LONGEST_LINE_BYTES = 75
+_DAYS_IN_EVERY_MONTH = 28
 
 
-def _folded(line: str) -> bytes:
-    """At most 75 bytes a line, and never cut inside a character."""
+def calendar(followups: list[Followup], now: int) -> bytes:
+    events = (line for followup in followups for line in _event(followup, now))
+    lines = ("BEGIN:VCALENDAR", "VERSION:2.0", f"PRODID:-//pu//pu {__version__}//EN", *events, "END:VCALENDAR")
+    return b"".join(map(_wrapped, lines))
+
+
+def _wrapped(line: str) -> bytes:
+    """A long line is continued on lines that begin with a space. It is never cut inside a character."""
     lines = [b""]
     for character in map(str.encode, line):
-        if len(lines[-1]) + len(character) > 75:
+        if len(lines[-1]) + len(character) > _LONGEST_LINE_BYTES:
             lines.append(b" ")
         lines[-1] += character
     return b"\r\n".join(lines) + b"\r\n"
@@ -24,32 +36,37 @@ def _folded(line: str) -> bytes:
 
 def _event(followup: Followup, now: int) -> Iterator[str]:
     due = followup.due
-    yield from ("BEGIN:VEVENT", f"UID:{followup.id}@pu", f"DTSTAMP:{utc(now):{_INSTANT}}")
+    yield "BEGIN:VEVENT"
+    yield f"UID:{followup.id}@pu"
+    yield f"DTSTAMP:{utc(now):{_INSTANT_FORMAT}}"
     if due.unit == "instant":
-        yield f"DTSTART:{utc(due.first):{_INSTANT}}"
+        yield f"DTSTART:{utc(due.first):{_INSTANT_FORMAT}}"
     else:
-        yield from (
-            f"DTSTART;VALUE=DATE:{due.start:%Y%m%d}",
-            f"DTEND;VALUE=DATE:{due.start + timedelta(days=1):%Y%m%d}",
-        )
+        yield f"DTSTART;VALUE=DATE:{due.start:%Y%m%d}"
+        yield f"DTEND;VALUE=DATE:{due.start + timedelta(days=1):%Y%m%d}"
     if followup.every:
-        count, unit = followup.every.split()
-        # A plain monthly rule skips the months that lack the day; this takes their last.
-        days = ",".join(map(str, range(28, due.start.day + 1)))
-        late = (
-            f";BYMONTHDAY={days};BYSETPOS=-1"
-            if unit == "month" and due.unit != "instant" and due.start.day > 28
-            else ""
-        )
-        yield f"RRULE:FREQ={_FREQUENCIES[unit]};INTERVAL={count}{late}"
+        yield f"RRULE:{_recurrence_rule(followup.every, due)}"
     yield f"SUMMARY:{followup.text.translate(_ESCAPES)}"
-    about = f"About: {', '.join(followup.about)}" if followup.about else ""
-    if details := "\n".join(filter(None, (followup.context if followup.context != followup.text else "", about))):
-        yield f"DESCRIPTION:{details.translate(_ESCAPES)}"
-    yield from ("TRANSP:TRANSPARENT", "END:VEVENT")
+    if description := _description(followup):
+        yield f"DESCRIPTION:{description.translate(_ESCAPES)}"
+    yield "TRANSP:TRANSPARENT"  # It does not make its owner busy.
+    yield "END:VEVENT"
 
 
-def calendar(followups: list[Followup], now: int) -> bytes:
-    events = (line for followup in followups for line in _event(followup, now))
-    lines = ("BEGIN:VCALENDAR", "VERSION:2.0", f"PRODID:-//pu//pu {__version__}//EN", *events, "END:VCALENDAR")
-    return b"".join(map(_folded, lines))
+def _recurrence_rule(every: str, due: When) -> str:
+    count, unit = every.split()
+    rule = f"FREQ={_FREQUENCIES[unit]};INTERVAL={count}"
+    if unit == "month" and due.unit != "instant" and due.start.day > _DAYS_IN_EVERY_MONTH:
+        # A plain monthly rule skips the months that lack the day. This one takes their last day.
+        days = ",".join(str(day) for day in range(_DAYS_IN_EVERY_MONTH, due.start.day + 1))
+        rule += f";BYMONTHDAY={days};BYSETPOS=-1"
+    return rule
+
+
+def _description(followup: Followup) -> str:
+    lines = []
+    if followup.context and followup.context != followup.text:
+        lines.append(followup.context)
+    if followup.about:
+        lines.append(f"About: {', '.join(followup.about)}")
+    return "\n".join(lines)

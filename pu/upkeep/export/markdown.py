@@ -16,146 +16,198 @@ from pu.model.records import SHORT_ID, Capture
 from pu.model.time import local, utc
 from pu.store import platform
 from pu.store.index.view import View
-from pu.upkeep.export.run import Source
+from pu.upkeep.export.source import Source
 
-_HEADINGS = {"fact": "Statements", "hypothesis": "Hypotheses (guesses, not facts)", "unconfirmed": "Unconfirmed"}
-_RESERVED = r"(?i)con|prn|aux|nul|com\d|lpt\d|index|undated|\d{4}-\d\d(-\d\d)?|"
-_LINKED = 50
+_LAYER_HEADINGS = {"fact": "Statements", "hypothesis": "Hypotheses (guesses, not facts)", "unconfirmed": "Unconfirmed"}
+# The last character of each match would be read as markup: anywhere, when doubled, or at the start of a line.
+_MARKUP = re.compile(r"[\\`*_\[\]#|$~^]|(?<=%)%|(?<==)=|(?m:^ {0,3}[-+=])")
+_UNSAFE_IN_PAGE_NAME = re.compile(r'[\0-\x1f\\/:*?"<>|#^\[\]%`]')
+# The names of Windows' devices, those of the export's other pages, and the empty name.
+_RESERVED_PAGE_NAME = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d|index|undated|\d{4}-\d\d(-\d\d)?|")
+_LONGEST_PAGE_NAME = 50
+_MOST_DAYS_LINKED = 50
+_MOST_QUOTES = 3
+_LONGEST_QUOTE = 500
 
 
-def escaped(text: str) -> str:
-    text = re.sub(r"[\\`*_\[\]#|$~^]|(?<=%)%|(?<==)=|(?m:^ {0,3}[-+=])", lambda m: m[0][:-1] + "\\" + m[0][-1], text)
+def write_vault(source: Source, folder: str) -> None:
+    """Write a page for each entity, a page of captures for each day, and an index of both."""
+
+    def write_entity_pages(view: View) -> tuple[_EntityPages, list[tuple[str, int]]]:
+        pages = _EntityPages(view)
+        for entity in pages.entities:
+            _write_page(os.path.join(folder, "Entities", f"{pages.names[entity.id]}.md"), pages.lines(entity))
+        oldest_first = view.find_captures(order="oldest", text=False)
+        return pages, [(_day_page(capture), capture.position) for capture in oldest_first]
+
+    pages, days_and_positions = source.read(write_entity_pages)
+    source.counts |= {"entity": len(pages.entities), "capture": 0}
+    days_and_positions.sort(key=lambda pair: pair[0])  # The sort is stable, so each day stays in order of time.
+
+    captures = (capture for capture, _ in source.captures([position for _, position in days_and_positions]))
+    for day, of_day in groupby(captures, _day_page):
+        lines = [f"# {day}", ""]
+        for capture in of_day:
+            lines += _capture_lines(source, capture, pages.named_in.get(capture.position, []), folder)
+        _write_page(os.path.join(folder, "Captures", f"{day}.md"), lines)
+
+    days = dict.fromkeys(day for day, _ in days_and_positions)
+    _write_page(os.path.join(folder, "Index.md"), _index_lines(pages.names.values(), days))
+
+
+def _write_page(path: str, lines: Iterable[str]) -> None:
+    platform.make_folder(os.path.dirname(path))
+    platform.touch(path)  # This makes it readable by its owner alone.
+    with open(path, "w", encoding="utf-8", newline="\n") as page:
+        page.writelines(line + "\n" for line in lines)
+
+
+def _escaped(text: str) -> str:
+    text = _MARKUP.sub(lambda match: f"{match[0][:-1]}\\{match[0][-1]}", text)
     return text.replace("&", "&amp;").replace("<", "&lt;").replace("\0", "␀")
 
 
 def _one_line(text: str | None) -> str:
-    return escaped(" ".join((text or "").split()))
+    return _escaped(" ".join((text or "").split()))
 
 
 def _page_names(entities: list[Entity]) -> dict[str, str]:
-    """A name for each page that every file system and Obsidian allow, and that differs from the rest in any case."""
+    """By id, a name that every file system and Obsidian allow, and that differs from the rest by more than case."""
     names: dict[str, str] = {}
     taken: set[str] = set()
     for entity in entities:
-        name = unicodedata.normalize("NFC", re.sub(r'[\0-\x1f\\/:*?"<>|#^\[\]%`]', " ", entity.name))
-        name = " ".join(name.split())[:50].strip(". ")
-        if name.casefold() in taken or re.fullmatch(_RESERVED, name.split(".")[0]):
+        name = unicodedata.normalize("NFC", _UNSAFE_IN_PAGE_NAME.sub(" ", entity.name))
+        name = " ".join(name.split())[:_LONGEST_PAGE_NAME].strip(". ")
+        if name.casefold() in taken or _RESERVED_PAGE_NAME.fullmatch(name.split(".")[0]):
             name = f"{entity.id[:SHORT_ID]} {name}".strip()
         taken.add(name.casefold())
         names[entity.id] = name
     return names
 
 
-def _day(capture: Capture) -> str:
-    """Its page. An undated capture is not filed under the day that it was recorded."""
+def _day_page(capture: Capture) -> str:
+    """The name of the page that a capture is on. An undated one is not filed under the day that it was recorded."""
     if capture.at is None:
         return "Undated"
-    return capture.at.calendar() if capture.at.unit != "instant" else local(utc(capture.at.first)).date().isoformat()
+    if capture.at.unit == "instant":
+        return local(utc(capture.at.first)).date().isoformat()
+    return capture.at.calendar()
 
 
-class _Pages:
+class _EntityPages:
     def __init__(self, view: View) -> None:
-        self.memory = FactState(view)
-        self.entities = replay.chosen(self.memory, None)
+        self._state = FactState(view)
+        self.entities = replay.chosen(self._state, None)
         self.names = _page_names(self.entities)
-        self.named_in: dict[int, list[str]] = {}  # By a capture's position, the pages that it is linked to.
+        # By a capture's position, the pages of the entities that it names. `lines` fills this in.
+        self.named_in: dict[int, list[str]] = {}
 
-    def _source(self, id: str) -> str:
-        capture = self.memory.view.capture(id, text=False)
-        return f"[[{_day(capture)}#^{id}|source]]" if capture else ""
-
-    def _claim(self, claim: Claim, entity: Entity) -> Iterator[str]:
-        text = f"**{_one_line(claim.field)}**: " * bool(claim.field) + _one_line(claim.value or "(unset)")
-        dates = [
-            f"{word}{date}" for word, date in (("", claim.on), ("since ", claim.since), ("until ", claim.until)) if date
-        ]
-        others = [f"[[{self.names[id]}]]" for id in claim.entity_ids if id != entity.id and id in self.names]
-        named = self.memory.find_entities(claim.value or "") if claim.kind == "PATCH" else []
-        others += [f"[[{self.names[other.id]}]]" for other in named if other.id in self.names and other.id != entity.id]
-        details = ", ".join([*dates, *others, *([claim.status.lower()] if claim.status != "APPLIED" else [])])
-        yield f"- {text}" + f" ({details})" * bool(details)
-        for quote in claim.quotes[:3]:
-            derived = "(derived) " * (quote.role == "derived")
-            yield f"  - {derived}{_one_line(quote.text)[:500]} {self._source(quote.capture)}"
-
-    def entity(self, entity: Entity) -> Iterator[str]:
-        state = self.memory
-        picture = replay.picture(state, entity)
-        yield from (
-            "---",
-            f"type: {json.dumps(entity.type)}",
-            f"aliases: {json.dumps(entity.aliases, ensure_ascii=False)}",
-            "---",
-        )
+    def lines(self, entity: Entity) -> Iterator[str]:
+        yield "---"
+        yield f"type: {json.dumps(entity.type)}"
+        yield f"aliases: {json.dumps(entity.aliases, ensure_ascii=False)}"
+        yield "---"
         yield f"# {_one_line(entity.name)}"
-        past = present_all(
-            state,
-            (c for c in state.about(entity) if c.in_force and not state.is_current(c) and c.start <= state.on),
-        )
-        sections = {"Fields": list(picture.fields.values())}
-        sections |= {_HEADINGS.get(layer, layer.title() + "s"): claims for layer, claims in picture.statements.items()}
-        sections |= {"Still to come": picture.upcoming, "Notes": picture.notes, "Doubts": picture.flags}
-        sections |= {"Proposed": picture.proposals, "Earlier": [claim for claim in past if claim.layer == "fact"]}
-        lines = {
-            heading: [line for claim in claims for line in self._claim(claim, entity)]
-            for heading, claims in sections.items()
+        for heading, lines in self._sections(entity).items():
+            if lines:
+                yield from ("", f"## {heading}", *lines)
+
+    def _sections(self, entity: Entity) -> dict[str, list[str]]:
+        current = replay.picture(self._state, entity)
+        claims_by_heading = {
+            "Fields": list(current.fields.values()),
+            **{_LAYER_HEADINGS.get(layer, f"{layer.title()}s"): claims for layer, claims in current.statements.items()},
+            "Still to come": current.upcoming,
+            "Notes": current.notes,
+            "Doubts": current.flags,
+            "Proposed": current.proposals,
+            "Earlier": self._earlier_facts(entity),
         }
-        lines["Links"] = [
-            f"- {_one_line(link.label)} [[{self.names[link.entity_id]}]]"
-            if link.outward
-            else f"- [[{self.names[link.entity_id]}]] {_one_line(link.label)}"
-            for link in picture.links
-            if link.entity_id in self.names
+        sections = {
+            heading: [line for claim in claims for line in self._claim_lines(claim, entity)]
+            for heading, claims in claims_by_heading.items()
+        }
+        sections["Links"] = []
+        for link in current.links:
+            if link.entity_id in self.names:
+                label, page = _one_line(link.label), self._link(link.entity_id)
+                sections["Links"].append(f"- {label} {page}" if link.outward else f"- {page} {label}")
+        sections["Follow-ups"] = [
+            f"- [ ] {_one_line(followup.text)} (due {followup.due})" for followup in current.followups
         ]
-        lines["Follow-ups"] = [f"- [ ] {_one_line(loop.text)} (due {loop.due})" for loop in picture.followups]
-        days: dict[str, None] = {}
-        for capture in mentions.linked(state, entity):
+        sections["Named on"] = [f"- [[{day}]]" for day in self._note_mentions(entity)[:_MOST_DAYS_LINKED]]
+        return sections
+
+    def _link(self, entity_id: str) -> str:
+        return f"[[{self.names[entity_id]}]]"
+
+    def _earlier_facts(self, entity: Entity) -> list[Claim]:
+        """The facts that once held, and no longer do."""
+        state = self._state
+        past = (
+            claim
+            for claim in state.about(entity)
+            if claim.in_force and not state.is_current(claim) and claim.start <= state.on
+        )
+        return [claim for claim in present_all(state, past) if claim.layer == "fact"]
+
+    def _note_mentions(self, entity: Entity) -> list[str]:
+        """Enter the captures that name an entity in `named_in`, and return their days."""
+        days = []
+        for capture in mentions.linked(self._state, entity):
             self.named_in.setdefault(capture.position, []).append(self.names[entity.id])
-            days[_day(capture)] = None
-        lines["Named on"] = [f"- [[{day}]]" for day in list(days)[:_LINKED]]
-        for heading, some in lines.items():
-            yield from ("", f"## {heading}", *some) if some else ()
+            days.append(_day_page(capture))
+        return list(dict.fromkeys(days))
+
+    def _claim_lines(self, claim: Claim, entity: Entity) -> Iterator[str]:
+        text = _one_line(claim.value or "(unset)")
+        if claim.field:
+            text = f"**{_one_line(claim.field)}**: {text}"
+        details = ", ".join(self._claim_details(claim, entity))
+        yield f"- {text} ({details})" if details else f"- {text}"
+        for quote in claim.quotes[:_MOST_QUOTES]:
+            mark = "(derived) " if quote.role == "derived" else ""
+            yield f"  - {mark}{_one_line(quote.text)[:_LONGEST_QUOTE]} {self._source_link(quote.capture)}"
+
+    def _claim_details(self, claim: Claim, entity: Entity) -> Iterator[str]:
+        """Its dates, links to the other entities that it is about or has as its value, and any unusual status."""
+        for word, date in (("", claim.on), ("since ", claim.since), ("until ", claim.until)):
+            if date:
+                yield f"{word}{date}"
+        named_by_value = self._state.find_entities(claim.value or "") if claim.kind == "PATCH" else []
+        for id in [*claim.entity_ids, *(other.id for other in named_by_value)]:
+            if id != entity.id and id in self.names:
+                yield self._link(id)
+        if claim.status != "APPLIED":
+            yield claim.status.lower()
+
+    def _source_link(self, capture_id: str) -> str:
+        capture = self._state.view.capture(capture_id, text=False)
+        return f"[[{_day_page(capture)}#^{capture_id}|source]]" if capture else ""
 
 
-def _entry(source: Source, capture: Capture, named: list[str], folder: str) -> Iterator[str]:
+def _capture_lines(source: Source, capture: Capture, entity_pages: list[str], folder: str) -> Iterator[str]:
+    """One capture on its day's page. An attachment is copied into the folder as well."""
     time = f"{local(utc(capture.at.first)):%H:%M} " if capture.at and capture.at.unit == "instant" else ""
-    speaker = (
-        "(derived)" if capture.role == "derived" else capture.speaker or {"user": "me"}.get(capture.role, capture.role)
-    )
-    yield " ".join((f"**{time}{_one_line(speaker)}**", *(f"[[{name}]]" for name in named)))
+    links = [f"[[{page}]]" for page in entity_pages]
+    yield " ".join([f"**{time}{_one_line(_speaker(capture))}**", *links])
     yield ""
     if capture.media:
-        yield f"> ![[{source.copy(capture, os.path.join(folder, 'Attachments'))}]] {_one_line(capture.name)}"
+        name = source.copy_attachment(capture, os.path.join(folder, "Attachments"))
+        yield f"> ![[{name}]] {_one_line(capture.name)}"
     else:
-        yield from (f"> {line}" for line in re.split(r"\r\n?|\n", escaped(capture.text or "").rstrip()))
-    yield from ("", f"^{capture.id}", "")
+        yield from (f"> {line}" for line in re.split(r"\r\n?|\n", _escaped(capture.text or "").rstrip()))
+    yield from ("", f"^{capture.id}", "")  # The anchor that a claim's quote links to.
 
 
-def _write(path: str, lines: Iterable[str]) -> None:
-    platform.make_folder(os.path.dirname(path))
-    platform.touch(path)
-    with open(path, "w", encoding="utf-8", newline="\n") as page:
-        page.writelines(line + "\n" for line in lines)
+def _speaker(capture: Capture) -> str:
+    if capture.role == "derived":
+        return "(derived)"
+    return capture.speaker or ("me" if capture.role == "user" else capture.role)
 
 
-def write_vault(source: Source, folder: str) -> None:
-    def write_entities(view: View) -> tuple[_Pages, list[tuple[str, int]]]:
-        pages = _Pages(view)
-        for entity in pages.entities:
-            _write(os.path.join(folder, "Entities", pages.names[entity.id] + ".md"), pages.entity(entity))
-        return pages, [(_day(capture), capture.position) for capture in view.select(order="moment, n", text=False)]
-
-    pages, days = source.read(write_entities)
-    source.counts |= {"entity": len(pages.entities), "capture": 0}
-    days.sort(key=lambda day: day[0])
-    captures = (capture for capture, _ in source.captures([position for _, position in days]))
-    for day, some in groupby(captures, _day):
-        entries = (line for c in some for line in _entry(source, c, pages.named_in.get(c.position, []), folder))
-        _write(os.path.join(folder, "Captures", day + ".md"), (f"# {day}", "", *entries))
-    index = [
-        "# Index",
-        "",
-        "## Entities",
-        *(f"- [[{name}]]" for name in sorted(pages.names.values(), key=str.casefold)),
-    ]
-    _write(os.path.join(folder, "Index.md"), [*index, "", "## Days", *(f"- [[{day}]]" for day in dict(days))])
+def _index_lines(entity_pages: Iterable[str], days: Iterable[str]) -> Iterator[str]:
+    yield from ("# Index", "", "## Entities")
+    yield from (f"- [[{page}]]" for page in sorted(entity_pages, key=str.casefold))
+    yield from ("", "## Days")
+    yield from (f"- [[{day}]]" for day in days)
