@@ -6,110 +6,145 @@ from collections.abc import Iterator
 from pu.facts.state import FactState
 from pu.model.claims import ClaimState
 from pu.model.names import field_key, name_key
+from pu.store.index import keys
 from pu.text.lexicon import synonyms
 from pu.text.tokenizer import fold, terms
-from pu.upkeep.review import stance as statements
+from pu.upkeep.review import word_lists
+from pu.upkeep.review.stance import Stance, key_words, stance_of
 
 Pair = tuple[ClaimState, ClaimState]  # The earlier, then the later.
 
-# Statements that say what a field would, of which there is one at a time.
-_SINGLE = {
-    "city": r"(?:I |now )?(?:[Ll]ives?|is living|is based) in ([A-Z][\w ]*)|我?(?:现在)?住在(\w{2,4})",
-    "employer": r"(?:I |now )?(?:[Ww]orks?|is working) (?:at|for) ([A-Z][\w &]*)|我?(?:现在)?在(\w{2,8})(?:工作|上班)",
-    "birthplace": r"(?:I )?(?:was )?[Bb]orn in ([A-Z][\w ]*)|我?出生[在于](\D{2,4})",
-    "spouse": r"(?:is |I am )?[Mm]arried to ([A-Z][\w ]*)",
-}
+# For each field that has one value at a time, the pattern of a statement that gives its value.
+_STATEMENTS_OF_FIELD = word_lists.patterns_under("states.")
+_CITY_FIELDS = ("city", "birthplace")
+# Two topics are much the same if they share this much of the shorter, and this much of the longer.
+_SHARE_OF_SHORTER = 0.75
+_SHARE_OF_LONGER = 0.5
 
 
-def _by_subject(state: FactState, current: list[ClaimState]) -> list[list[ClaimState]]:
-    groups: dict[str, list[ClaimState]] = {}
-    for claim in (claim for claim in current if claim.kind in ("PATCH", "ASSERT") and claim.value):
-        for entity in state.entities(claim.body["entities"][:1]):
-            groups.setdefault(entity.id, []).append(claim)
-    return list(groups.values())
-
-
-def _facts(claims: list[ClaimState]) -> Iterator[tuple[ClaimState, str]]:
-    return ((claim, claim.value or "") for claim in claims if claim.body["layer"] == "fact")
-
-
-def promoted_guesses(state: FactState, current: list[ClaimState]) -> Iterator[Pair]:
+def hypotheses_repeated_as_facts(state: FactState, current: list[ClaimState]) -> Iterator[Pair]:
     """Each hypothesis with a later fact that says much the same."""
     for claims in _by_subject(state, current):
-        guesses = [(c, statements.stance(c.value or "")) for c in claims if c.body["layer"] == "hypothesis"]
-        for fact, value in _facts(claims if guesses else []):
-            stated = statements.stance(value)
-            for guess, guessed in guesses:
-                shared, sizes = len(stated.topic & guessed.topic), sorted((len(stated.topic), len(guessed.topic)))
-                alike = shared > 0 and shared >= 0.75 * sizes[0] and shared >= 0.5 * sizes[1]
-                if alike and stated.against == guessed.against and guess.record.order < fact.record.order:
-                    yield guess, fact
+        hypotheses = [(claim, stance_of(claim.value or "")) for claim in claims if claim.body["layer"] == "hypothesis"]
+        if not hypotheses:
+            continue
+        for fact in _facts(claims):
+            stated = stance_of(fact.value or "")
+            for hypothesis, guessed in hypotheses:
+                if hypothesis.record.order < fact.record.order and _say_much_the_same(stated, guessed):
+                    yield hypothesis, fact
+
+
+def _say_much_the_same(first: Stance, second: Stance) -> bool:
+    shared = len(first.topic & second.topic)
+    shorter, longer = sorted((len(first.topic), len(second.topic)))
+    alike = shared > 0 and shared >= _SHARE_OF_SHORTER * shorter and shared >= _SHARE_OF_LONGER * longer
+    return alike and first.negative == second.negative
 
 
 def among(state: FactState, current: list[ClaimState]) -> Iterator[Pair]:
+    """The pairs of facts that contradict each other."""
     for claims in _by_subject(state, current):
-        standing = [(claim, value) for claim, value in _facts(claims) if not claim.on]
-        yield from _opposites(standing)
-        yield from _rival_statements(standing)
-    for claim in (claim for claim in current if claim.kind == "PATCH"):
-        yield from _met_by_merging(state, claim)
+        lasting = [claim for claim in _facts(claims) if not claim.on]  # Events on different days may all be so.
+        yield from _opposites(lasting)
+        yield from _two_values_of_one_field(lasting)
+    for claim in current:
+        if claim.kind == "PATCH":
+            yield from _met_by_merging(state, claim)
 
 
-def _opposites(claims: list[tuple[ClaimState, str]]) -> Iterator[Pair]:
-    seen: dict[tuple[frozenset[str], bool], list[tuple[ClaimState, statements.Stance]]] = {}
-    for claim, value in claims:
-        stance, gist = statements.stance(value), statements.gist(value)
-        for other, theirs in seen.get((gist, not stance.against), ()) if gist else ():
-            # "hates running" and "runs" can both be so, and so can "likes cake" and "does not eat cake".
-            comparable = stance.feeling == theirs.feeling and (stance.feeling or stance.topic == theirs.topic)
-            if comparable and "ASSERT" in (other.kind, claim.kind):
-                yield other, claim
-        seen.setdefault((gist, stance.against), []).append((claim, stance))
+def _by_subject(state: FactState, current: list[ClaimState]) -> list[list[ClaimState]]:
+    """The field values and statements, grouped by the first entity that each is about."""
+    groups: dict[str, list[ClaimState]] = {}
+    for claim in current:
+        if claim.kind in ("PATCH", "ASSERT") and claim.value:
+            for entity in state.entities(claim.body["entities"][:1]):
+                groups.setdefault(entity.id, []).append(claim)
+    return list(groups.values())
 
 
-def _slot(claim: ClaimState, value: str) -> tuple[str, str] | None:
+def _facts(claims: list[ClaimState]) -> list[ClaimState]:
+    return [claim for claim in claims if claim.body["layer"] == "fact"]
+
+
+def _opposites(claims: list[ClaimState]) -> Iterator[Pair]:
+    """The pairs with the same key words, of which one says yes and the other no."""
+    seen: dict[tuple[frozenset[str], bool], list[tuple[ClaimState, Stance]]] = {}
+    for claim in claims:
+        stance, words = stance_of(claim.value or ""), key_words(claim.value or "")
+        if not words:
+            continue
+        for earlier, earlier_stance in seen.get((words, not stance.negative), ()):
+            if _are_comparable(stance, earlier_stance) and "ASSERT" in (earlier.kind, claim.kind):
+                yield earlier, claim
+        seen.setdefault((words, stance.negative), []).append((claim, stance))
+
+
+def _are_comparable(first: Stance, second: Stance) -> bool:
+    """Liking is compared only with liking, since "likes cake" and "does not eat cake" can both be so."""
+    if first.about_liking or second.about_liking:
+        return first.about_liking and second.about_liking
+    return first.topic == second.topic
+
+
+def _two_values_of_one_field(claims: list[ClaimState]) -> Iterator[Pair]:
+    """Pairs such as "lives in Berlin" and "city: Paris"."""
+    latest: dict[str, tuple[ClaimState, str]] = {}
+    for claim in claims:
+        if stated := _field_and_value(claim):
+            field, value = stated
+            if field in latest:
+                earlier, earlier_value = latest[field]
+                if _surely_differ(field, earlier_value, value):
+                    yield earlier, claim
+            latest[field] = claim, value
+
+
+def _field_and_value(claim: ClaimState) -> tuple[str, str] | None:
+    """What a claim says of a field that has one value at a time, if it says anything."""
+    value = claim.value or ""
     if claim.kind == "PATCH":
-        return (field, value) if (field := field_key(claim.body["field"])) in _SINGLE else None
-    for field, pattern in _SINGLE.items():
-        if found := re.fullmatch(pattern, value.rstrip(".。")):
-            return field, found[found.lastindex or 0]
+        field = field_key(claim.body["field"])
+        return (field, value) if field in _STATEMENTS_OF_FIELD else None
+    for field, pattern in _STATEMENTS_OF_FIELD.items():
+        if match := re.fullmatch(pattern, value.rstrip(".。")):
+            return field, match[match.lastindex or 0]
     return None
 
 
-def _rival_statements(claims: list[tuple[ClaimState, str]]) -> Iterator[Pair]:
-    seen: dict[str, tuple[ClaimState, str]] = {}
-    for claim, value in claims:
-        if slot := _slot(claim, value):
-            field, name = slot
-            if field in seen and _differ(field, seen[field][1], name):
-                yield seen[field][0], claim
-            seen[field] = claim, name
-
-
-def _differ(field: str, first: str, second: str) -> bool:
-    if first.isascii() != second.isascii() or {term for term in terms(first) if len(term) > 1} & set(terms(second)):
+def _surely_differ(field: str, first: str, second: str) -> bool:
+    may_be_translation = first.isascii() != second.isascii()
+    share_a_word = any(len(term) > 1 for term in set(terms(first)) & set(terms(second)))
+    if may_be_translation or share_a_word:
         return False
+    if field not in _CITY_FIELDS:
+        return True
     # A district or a country is no rival to a city, and only a list of cities can tell which is which.
     cities = synonyms.kinds_in("city")["city"]
-    return field not in ("city", "birthplace") or (fold(first) in cities) == (fold(second) in cities)
+    return (fold(first) in cities) == (fold(second) in cities)
 
 
 def _met_by_merging(state: FactState, claim: ClaimState) -> Iterator[Pair]:
-    """After a merge or a field alias, two values may meet that nobody ever chose between."""
-
-    def place(one: ClaimState) -> tuple[str, str]:
-        return one.body["entities"][0], field_key(one.body["field"])
-
+    """After a merge or a field alias, two values may meet in one field that nobody ever chose between."""
     rivals = state.rivals(claim)
-    apart = [rival for rival in rivals if place(rival) != place(claim)]
-    if not apart:
+    from_elsewhere = [rival for rival in rivals if _field_as_written(rival) != _field_as_written(claim)]
+    if not from_elsewhere or claim.record.order >= _last_merge_or_alias(state, claim):
         return
-    entity = state.entities(claim.body["entities"])[0]
-    joins = state.view.records("type:field", *(f"entity:{id}" for id in entity.ids))
-    joined = max((r.order for r in joins if r.body["type"] in ("merge", "field")), default=0)
     displaced = {id for rival in rivals if rival.in_force for id in rival.displaces}
-    for rival in apart if claim.record.order < joined else ():
-        holds = rival.in_force and rival.covers(state.on) and rival.id not in displaced
+    for rival in from_elsewhere:
+        stands = rival.in_force and rival.covers(state.on) and rival.id not in displaced
         is_history = rival.since is not None and rival.start != claim.start
-        if holds and not is_history and name_key(rival.value or "") != name_key(claim.value or ""):
+        if stands and not is_history and name_key(rival.value or "") != name_key(claim.value or ""):
             yield rival, claim
+
+
+def _field_as_written(claim: ClaimState) -> tuple[str, str]:
+    return claim.body["entities"][0], field_key(claim.body["field"])
+
+
+def _last_merge_or_alias(state: FactState, claim: ClaimState) -> int:
+    """The record number of the last merge of the claim's entity, or of the last field alias. 0 if there is none."""
+    entity = state.entities(claim.body["entities"])[0]
+    identity = state.view.records(*map(keys.identity_of, entity.ids))
+    merges = [record.order for record in identity if record.body["type"] == "merge"]
+    return max(merges + state.view.record_numbers(keys.FIELD_ALIASES, 1), default=0)

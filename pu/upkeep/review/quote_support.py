@@ -1,210 +1,175 @@
 """Review's checks of one claim against the words that it rests on. Each errs towards silence."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
-from pu.facts.claims.result import quotes
 from pu.facts.entities import mentions
 from pu.facts.state import FactState
 from pu.model.claims import ClaimState
 from pu.model.entities import Entity
 from pu.model.errors import quoted
 from pu.model.names import field_key
-from pu.model.records import Capture
-from pu.model.vocabulary import ME
+from pu.model.vocabulary import ME, SOURCE_LAYERS
+from pu.store.index import keys
 from pu.text.lexicon import synonyms
 from pu.text.tokenizer import fold, is_cjk, terms
 from pu.upkeep.review import stance
+from pu.upkeep.review.attribution import misattribution
+from pu.upkeep.review.quotations import Doubt, Quotation, quotations_of
+from pu.upkeep.review.word_lists import any_of, entries, in_either_language
 
-Doubt = tuple[str, str]  # A finding's code and message.
-
-_REACH = 300  # Bytes before a quote that are read for the start of its clause.
-_NAME_FIELDS = ("city", "employer", "hometown", "country", "school", "spouse")
-_REPORTED = re.compile(
-    r"(?i)^\W*(?:the user\b(?! (?:interface|experience|manual|guide|stor|test|research))|user(?:['’]s| (?:is|was|has"
-    r"|had|(?:mention|state|report|like|love|prefer|live|work|want|enjoy|dislike|move)(?:s|e?d)|sa(?:ys|id))\b)"
-    r"|(?:summary|tl;?dr)\s*:|in summary\b"
-    "|该?用户(?:表示|说|提到|称|不?喜欢|住|是|在|对|有|想|希望|已|的)|(?:总结|摘要)[:：])"
-)
-_SPEAKS_OF_SELF = re.compile(r"(?i)^\W*(?:(?:also|well|yes|now|today|yesterday|honestly) )?i\b|^\W*我(?!们)")
-_KIN = (
-    r"\b(?:mother|mom|mum|father|dad|sister|brother|wife|husband|partner|son|daughter|friend|boss|colleague|aunt|uncle"
-    r"|cousin|neighbou?r|grand(?:ma|pa|mother|father)|girlfriend|boyfriend|roommate|cat|dog)\b"
-    "|妈|爸|母亲|父亲|姐|妹|哥|弟|老婆|老公|儿子|女儿|朋友|同事|老板|室友|奶奶|爷爷|外婆|外公|猫|狗"
-)
-_SPEAKS_OF_KIN = re.compile(rf"(?i)^\W*(?:my |我的?)(?:{_KIN})")
-_PRONOUNS = frozenset(terms("he she they him her them his their it its you your we our us 他 她 它 你 您 们"))
-_FIRST_PERSON = frozenset(("i", "my", "me", "我"))
-_OPEN_ENDED = re.compile(r"(?i)\b(?:might|may|consider\w*|think\w*|wonder\w*|unsure|suspects?)\b|考虑|觉得|认为|怀疑")
-
-
-class Heard(NamedTuple):
-    text: str  # The quote.
-    clauses: list[str]  # With the start of the first put back, since a quote may leave out a "not" or a "maybe".
-    source: Capture
-    own: bool
+_SUMMARY_OPENING = re.compile(rf"(?i)^\W*(?:{any_of('summary-opening')})")
+_TENTATIVE = re.compile(f"(?i){in_either_language('tentative')}")
+_CALENDAR_NAME = re.compile(any_of("calendar-name"))
+_NAME_FIELDS = entries("name-field")
+_SMALL_NUMBER = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?![\d,]|\.\d)")  # From 1 to 999, and no part of a longer one.
+_CAPITALISED_WORD = re.compile(r"\b[A-Z]\w*")
+_PROPER_NAME = re.compile(r"(?<= )[A-Z][a-z]{2,}(?: [A-Z]\w+)*")  # The first word of a text may be any word.
+_MOST_SOURCE_CHARACTERS = 20_000
+_SURE_ABOVE = 0.8  # A confidence.
+# Two words are taken for forms of one if they begin with the same four letters, or one is the other's first three.
+_SHORT_STEM, _LONG_STEM = 3, 4
 
 
 def doubts(state: FactState, claim: ClaimState) -> Iterator[Doubt]:
-    heard = list(_heard(state, claim))
-    if heard and claim.value:
-        yield from _summary_as_quote(claim, heard)
-        for check in (_unsupported, _guess_as_fact, _miscredited) if claim.body["layer"] == "fact" else ():
-            yield from check(state, claim, claim.value, heard)
-
-
-def _heard(state: FactState, claim: ClaimState) -> Iterator[Heard]:
-    own = {quote["capture"] for quote in claim.quotes if "own" in quote}
-    for quote in quotes(state.view, claim.quotes):
-        source = state.view.capture(quote.capture)
-        if source and quote.text:
-            before = (state.view.data(source) or b"")[max(quote.start - _REACH, 0) : quote.start]
-            whole = stance.lead_in(before.decode(source.encoding, "ignore")) + quote.text
-            yield Heard(quote.text, stance.clauses(whole), source, source.id in own)
-
-
-def _bearing_on(value: str, heard: Heard) -> list[str]:
-    """The clauses that have most of the value's words."""
-    wanted = stance.gist(value)
-    shared = [len(wanted & stance.meanings(clause)) for clause in heard.clauses]
-    return [clause for clause, count in zip(heard.clauses, shared, strict=True) if count == max(shared)]
-
-
-def _summary_as_quote(claim: ClaimState, heard: list[Heard]) -> Iterator[Doubt]:
-    if claim.body["source_layer"] in ("L2_VOICE", "AGENT_INFERENCE"):  # These do not claim to be anyone's exact words.
+    quotations = list(quotations_of(state, claim))
+    if not quotations or not claim.value:
         return
-    if all(one.source.role == "derived" for one in heard):
-        yield "summary-as-quote", f"It is given as {claim.body['source_layer']}, but it quotes a paraphrase."
-    elif ME in claim.body["entities"] and all(_REPORTED.match(one.source.text or "") for one in heard):
-        yield "summary-as-quote", "Its source speaks of the user from outside, as a summary does."
+    if doubt := _summary_as_quote(claim, quotations):
+        yield doubt
+    if claim.body["layer"] == "fact":
+        for check in (_unsupported, _guess_as_fact, misattribution):
+            if doubt := check(state, claim, claim.value, quotations):
+                yield doubt
 
 
-def _unsupported(state: FactState, claim: ClaimState, value: str, heard: list[Heard]) -> Iterator[Doubt]:
-    if any(one.own for one in heard):
-        return
-    words, field = " … ".join(one.text for one in heard), claim.body.get("field", "")
-    if missing := _missing(state, claim, value, heard):
-        yield "unsupported", f"{missing} in its quote, {quoted(words)}."
-    elif all(_denies(value, one) for one in heard) and not stance.is_trouble(field):
-        yield "unsupported", f"Its source says the opposite: {quoted(_bearing_on(value, heard[0])[0])}."
-
-
-def _denies(value: str, heard: Heard) -> bool:
-    clauses = _bearing_on(value, heard)
-    return bool(clauses) and all(stance.opposes(value, clause) for clause in clauses)
-
-
-def _missing(state: FactState, claim: ClaimState, value: str, heard: list[Heard]) -> str | None:
-    """What of the value its source lacks, as the opening of a sentence."""
-    words, sources = "\n".join(one.text for one in heard), "\n".join(one.source.text or "" for one in heard)[:20_000]
-    numbers, told = (set(re.findall(r"(?<![\d.,])[1-9]\d{0,2}(?![\d,]|\.\d)", text)) for text in (value, sources))
-    if claim.kind == "PATCH" and value.strip() in numbers - told and told:
-        return f"The number {value} is not"
-    if any(map(is_cjk, value)) != any(map(is_cjk, words)):  # Words cannot tell a right translation.
+def _summary_as_quote(claim: ClaimState, quotations: list[Quotation]) -> Doubt | None:
+    source_layer = claim.body["source_layer"]
+    if source_layer in ("L2_VOICE", "AGENT_INFERENCE"):  # These do not claim to be anyone's exact words.
         return None
-    entities = [*state.entities(claim.body["entities"]), *mentions.named_in(state, sources)]
-    names = " ".join([*(name for e in entities for name in e.names), *(one.source.speaker or "" for one in heard)])
-    around = stance.meanings(f"{sources} {names}") | _own_synonyms(state, sources)
-    initials = "".join(word[0] for word in re.findall(r"\b[A-Z]\w*", value)).lower()
-    abbreviated = len(initials) > 1 and mentions.holds(sources, initials)
-    for name in re.findall(r"(?<= )[A-Z][a-z]{2,}(?: [A-Z]\w+)*", "" if claim.kind == "PATCH" else value):
-        if not (stance.meanings(name) & around or abbreviated or _is_calendar(name.split()[0])):
-            return f"{quoted(name)} is not"
-    said = stance.gist(value) - {term for e in entities[:1] for term in terms(" ".join(e.names))}
-    if field_key(claim.body.get("field", "")) in _NAME_FIELDS and is_cjk(value[0]):
-        pairs = {term for term in terms(value) if len(term) == 2}  # 北京 and 南京 share a character.
-        return "It is not" if pairs and pairs.isdisjoint(terms(f"{words} {names}")) else None
-    linked = " ".join(name for entity in mentions.named_in(state, words) for name in entity.names)
-    near = stance.meanings(f"{words} {linked}") | _own_synonyms(state, words)
-    if not any(term.isalpha() for term in said) or not said.isdisjoint(near) or _are_akin(claim, value, words, said):
-        return None
-    return None if abbreviated else "No word of it is"
+    sources = [quotation.source for quotation in quotations]
+    if all(source.role == "derived" for source in sources):
+        return Doubt("summary-as-quote", f"It is given as {source_layer}, but it quotes a paraphrase.")
+    if ME in claim.body["entities"] and all(_SUMMARY_OPENING.match(source.text or "") for source in sources):
+        return Doubt("summary-as-quote", "Its source speaks of the user from outside, as a summary does.")
+    return None
 
 
-def _is_calendar(name: str) -> bool:
-    """A claim may spell out the date that its source gives as "yesterday"."""
-    return bool(re.fullmatch(r"\w+day|\w+uary|\w+ber|March|April|May|June|July|August", name))
-
-
-def _own_synonyms(state: FactState, text: str) -> set[str]:
-    entries = (record.body["words"] for record in state.active(state.view.records("type:lexicon")))
-    held = (words for words in entries if any(mentions.holds(text, word) for word in words))
-    return stance.meanings(" ".join(word for words in held for word in words))
-
-
-def _are_akin(claim: ClaimState, value: str, words: str, said: frozenset[str]) -> bool:
-    """Whether the value may be the quote put another way, as "runner" is for "running", or "coffee" for "latte"."""
-
-    def members(text: str) -> list[str]:
-        return [member for found in synonyms.kinds_in(text).values() for member in found]
-
-    stems = {term[:4] for term in stance.stance(words).topic if len(term) > 2}
-    if any(term[:3] in stems or term[:4] in stems for term in said):
-        return True
-    if any(mentions.holds(a, member) for a, b in ((words, value), (value, words)) for member in members(b)):
-        return True
-    # "diet: vegetarian" rests on talk of eating, unless that names another diet.
-    field = claim.body.get("field", "")
-    on_topic = not value[0].isupper() and not stance.meanings(field).isdisjoint(terms(words))
-    return on_topic and not any(mentions.holds(words, member) for member in members(field))
-
-
-def _guess_as_fact(state: FactState, claim: ClaimState, value: str, heard: list[Heard]) -> Iterator[Doubt]:
-    def hedged(one: Heard) -> bool:
-        clauses = _bearing_on(value, one)
+def _guess_as_fact(state: FactState, claim: ClaimState, value: str, quotations: list[Quotation]) -> Doubt | None:
+    def is_hedged(quotation: Quotation) -> bool:
+        clauses = quotation.clauses_about(value)
         return bool(clauses) and all(map(stance.hedges, clauses))
 
-    if claim.authority == 4 and not claim.decisions:
-        yield "guess-as-fact", "It is an agent's inference, but it stands as a fact."
-    elif claim.body["confidence"] > 0.8 and all(map(hedged, heard)) and not _OPEN_ENDED.search(value):
-        words = _bearing_on(value, heard[0])[0]
-        if not (stance.stance(value).feeling and "i think" in fold(words)):  # That only softens an opinion.
-            yield "guess-as-fact", f"It stands as a sure fact, but its words hedge: {quoted(words)}."
-
-
-def _miscredited(state: FactState, claim: ClaimState, value: str, heard: list[Heard]) -> Iterator[Doubt]:
-    entities = state.entities(claim.body["entities"])
-    if len(entities) == 1 and not any(one.own for one in heard):
-        # One source that fits is enough.
-        found = [_credit(state, claim, entities[0], one, c) for one in heard for c in _bearing_on(value, one)]
-        yield from filter(None, found[:1] if all(found) else ())
-
-
-def _speaker(state: FactState, source: Capture) -> Entity | None:
-    """None for someone whom the archive does not know."""
-    known = state.find_entities(source.speaker or "")
-    if source.role == "user" and (source.batch or not known):
-        return state.entity(ME)
-    return known[0] if known else None
-
-
-def _credit(state: FactState, claim: ClaimState, subject: Entity, heard: Heard, clause: str) -> Doubt | None:
-    source, said = heard.source, f"{claim.body.get('field', '')} {claim.value}"
-    if source.role == "assistant" and claim.authority == 0:
-        return "wrong-speaker", "It is given as USER_DIRECT, but it quotes an assistant."
-    spoken = set(terms(clause))
-    if (
-        source.role in ("derived", "assistant")
-        or mentions.names_in(mentions.spoken_names(subject))(clause)
-        or not _PRONOUNS.isdisjoint(spoken)
-        or stance.gist(claim.value or "").isdisjoint(spoken)
-    ):
-        return None
-    speaker, about = _speaker(state, source), f"It is about {subject.name}, but"
-    by_subject = speaker is not None and speaker.id == subject.id
-    if kin := _SPEAKS_OF_KIN.match(clause):
-        own_field = by_subject and not re.search(f"(?i){_KIN}", said) and _FIRST_PERSON.isdisjoint(terms(clause)[1:])
-        unnamed = not mentions.named_in(state, said) or claim.kind == "PATCH"
-        return ("wrong-entity", f"{about} its quote is about {quoted(kin[0])}.") if own_field and unnamed else None
-    if _SPEAKS_OF_SELF.match(clause) and not by_subject and subject.type in (None, "person"):
-        if subject.id != ME and re.search(f"(?i){_KIN}", clause):  # "I have a sister who is a nurse."
-            return None
-        who = source.speaker or ("you" if speaker else "someone else")
-        return "wrong-speaker", f"{about} in its quote {who} spoke in the first person."
-    for other in mentions.named_in(state, clause) if _FIRST_PERSON.isdisjoint(spoken) else ():
-        leads = any(fold(clause).lstrip("@{").startswith(fold(name)) for name in other.names)
-        alike = other.type == subject.type or {other.type, subject.type} == {None, "person"}
-        if leads and alike and not any(mentions.holds(said, name) for name in other.names):
-            return "wrong-entity", f"{about} its quote is about {other.name}."
+    if SOURCE_LAYERS[claim.authority] == "AGENT_INFERENCE" and not claim.decisions:
+        return Doubt("guess-as-fact", "It is an agent's inference, but it stands as a fact.")
+    if claim.body["confidence"] > _SURE_ABOVE and all(map(is_hedged, quotations)) and not _TENTATIVE.search(value):
+        clause = quotations[0].clauses_about(value)[0]
+        only_softens_opinion = stance.stance_of(value).about_liking and "i think" in fold(clause)
+        if not only_softens_opinion:
+            return Doubt("guess-as-fact", f"It stands as a sure fact, but its words hedge: {quoted(clause)}.")
     return None
+
+
+def _unsupported(state: FactState, claim: ClaimState, value: str, quotations: list[Quotation]) -> Doubt | None:
+    def denies_value(quotation: Quotation) -> bool:
+        clauses = quotation.clauses_about(value)
+        return bool(clauses) and all(stance.opposes(value, clause) for clause in clauses)
+
+    if any(quotation.own for quotation in quotations):
+        return None
+    if missing := _what_is_missing(state, claim, value, quotations):
+        shown = " … ".join(quotation.text for quotation in quotations)
+        return Doubt("unsupported", f"{missing} in its quote, {quoted(shown)}.")
+    if all(map(denies_value, quotations)) and not stance.implies_no(claim.body.get("field", "")):
+        clause = quotations[0].clauses_about(value)[0]
+        return Doubt("unsupported", f"Its source says the opposite: {quoted(clause)}.")
+    return None
+
+
+def _what_is_missing(state: FactState, claim: ClaimState, value: str, quotations: list[Quotation]) -> str | None:
+    """What of the value its sources lack, as the opening of a sentence that ends "in its quote"."""
+    field = claim.body.get("field", "")
+    quote_text = "\n".join(quotation.text for quotation in quotations)
+    source_text = "\n".join(quotation.source.text or "" for quotation in quotations)[:_MOST_SOURCE_CHARACTERS]
+    if claim.kind == "PATCH" and _is_another_number(value, source_text):
+        return f"The number {value} is not"
+    if any(map(is_cjk, value)) != any(map(is_cjk, quote_text)):  # These rules cannot judge a translation.
+        return None
+
+    entities = [*state.entities(claim.body["entities"]), *mentions.named_in(state, source_text)]
+    speakers = [quotation.source.speaker or "" for quotation in quotations]
+    known_names = " ".join([*_names(entities), *speakers])
+    abbreviated = _is_abbreviated_in(value, source_text)
+    if claim.kind != "PATCH" and not abbreviated:
+        available = stance.words_and_synonyms(f"{source_text} {known_names}") | _user_synonyms(state, source_text)
+        if name := _first_name_missing(value, available):
+            return f"{quoted(name)} is not"
+
+    if field_key(field) in _NAME_FIELDS and is_cjk(value[0]):
+        # Pairs of characters are compared, since 北京 and 南京 share a single one.
+        pairs = {term for term in terms(value) if len(term) == 2}
+        return "It is not" if pairs and pairs.isdisjoint(terms(f"{quote_text} {known_names}")) else None
+
+    value_words = stance.key_words(value) - set(terms(" ".join(_names(entities[:1]))))  # Less the subject's name.
+    if abbreviated or not any(word.isalpha() for word in value_words):
+        return None
+    if _shares_a_word(state, value_words, quote_text) or _may_be_paraphrase(field, value, value_words, quote_text):
+        return None
+    return "No word of it is"
+
+
+def _names(entities: Iterable[Entity]) -> list[str]:
+    return [name for entity in entities for name in entity.names]
+
+
+def _is_another_number(value: str, source_text: str) -> bool:
+    """Whether the value is a small number, and the source has such numbers but not this one."""
+    in_source = _SMALL_NUMBER.findall(source_text)
+    return bool(in_source and _SMALL_NUMBER.fullmatch(value.strip())) and value.strip() not in in_source
+
+
+def _is_abbreviated_in(value: str, source_text: str) -> bool:
+    """Whether the source has the initials of the value's capitalised words, as "NYC" for "New York City"."""
+    initials = "".join(word[0] for word in _CAPITALISED_WORD.findall(value)).lower()
+    return len(initials) > 1 and mentions.holds(source_text, initials)
+
+
+def _first_name_missing(value: str, available: set[str]) -> str | None:
+    """The first proper name in the value of which no word is available."""
+    for match in _PROPER_NAME.finditer(value):
+        name = match[0]
+        is_date = _CALENDAR_NAME.fullmatch(name.split()[0])  # A claim may spell out its source's "yesterday".
+        if not is_date and available.isdisjoint(stance.words_and_synonyms(name)):
+            return name
+    return None
+
+
+def _shares_a_word(state: FactState, value_words: frozenset[str], quote_text: str) -> bool:
+    """Whether the quote has one of these words, a synonym of one, or another name of the same entity."""
+    other_names = " ".join(_names(mentions.named_in(state, quote_text)))
+    available = stance.words_and_synonyms(f"{quote_text} {other_names}") | _user_synonyms(state, quote_text)
+    return not value_words.isdisjoint(available)
+
+
+def _user_synonyms(state: FactState, text: str) -> set[str]:
+    """The words that the archive's own lexicon gives as meaning the same as some word of the text."""
+    groups = (record.body["words"] for record in state.active(state.view.records(keys.LEXICON)))
+    matching = (words for words in groups if any(mentions.holds(text, word) for word in words))
+    return stance.words_and_synonyms(" ".join(word for words in matching for word in words))
+
+
+def _may_be_paraphrase(field: str, value: str, value_words: frozenset[str], quote_text: str) -> bool:
+    """Whether the value may be the quote put another way, as "runner" is for "running", or "coffee" for "latte"."""
+    stems = {word[:_LONG_STEM] for word in stance.stance_of(quote_text).topic if len(word) >= _SHORT_STEM}
+    if any(word[:_SHORT_STEM] in stems or word[:_LONG_STEM] in stems for word in value_words):
+        return True
+    if _names_an_example(quote_text, of=value) or _names_an_example(value, of=quote_text):
+        return True
+    # "diet: vegetarian" rests on talk of eating, unless that names another diet.
+    on_topic = not value[0].isupper() and not stance.words_and_synonyms(field).isdisjoint(terms(quote_text))
+    return on_topic and not _names_an_example(quote_text, of=field)
+
+
+def _names_an_example(text: str, *, of: str) -> bool:
+    """Whether `text` names a member of a category that `of` names, as "latte" is of "coffee"."""
+    return any(mentions.holds(text, member) for members in synonyms.kinds_in(of).values() for member in members)

@@ -6,94 +6,93 @@ from typing import NamedTuple
 from pu.text.lexicon import synonyms
 from pu.text.lexicon.stopwords import STOP
 from pu.text.tokenizer import fold, is_cjk, terms
+from pu.upkeep.review.word_lists import any_of, in_either_language
 
-_CLAUSE_END = re.compile(
-    r"(?i)[,;:!?，。；：！？\n]|\.(?!\w)| - |—|\b(?:but|and|because|so|since|though|although|while)\b"
-    "|但是?|因为|所以|不过"
-)
-# These look like denials, and deny nothing that follows.
-_IDIOMS = re.compile(
-    r"\b(?:not only|not just|no doubt|no wonder|(?:ca|could|do)n['’]?t (?:stop|wait|believe|help|get enough)"
-    r"|(?:can['’]?t|cannot) (?:live|do|go) without|never (?:been|felt) \w+er|never miss\w*)\b"
-    "|不错|不仅|不但|不得不|差不多|对不起|不久|不少|不停|不断|不管|忍不住|不小心|离不开|没想到|没错|不得了|不好意思"
-)
-_DENIAL = re.compile(
-    r"\b(?:\w+n['’]t|(?:do|does|did|is|ca)nt|cannot|not|never|no(?: longer)?|quit|stopped|g[ai]ves? up)\b"
-    "|不再|不|没有?|戒"
-)
-_AVERSION = re.compile(r"\b(?:hat(?:e[sd]?|ing)|dislike[sd]?|detests?|loathes?|avoid(?:s|ed|ing)?)\b|讨厌|厌恶")
-_LIKING = re.compile(r"\b(?:like[sd]?|love[sd]?|enjoy(?:s|ed)?|adores?|stand)\b|喜欢|喜爱|热爱|爱(?![人情尔丁])")
-_TROUBLE = re.compile(r"allerg|intoleran|afraid|fear|without|free\b|avoid|过敏|怕|忌")
-_HEDGE = re.compile(
-    r"\b(?:maybe|perhaps|probably|possibly|might|may (?:be|have)|could be|apparently|seems?|not sure|unsure"
-    r"|i (?:think(?! (?:about|of))|guess|suspect|wonder|reckon))\b"
-    "|(?<![不尽])可能(?!性)|也许|大概(?![0-9一二两三四五六七八九十半几])|好像|或许|估计|似乎|我猜|说不定"
-)
-_FILLER = re.compile(r"\b(?:any ?more|now|still|always|currently|again|either)\b|现在|已经|非常|特别|一直|其实")
-_DOING = re.compile(r"\b(?:go(?:es)?|went|gets?|got|plays?|playing|works?|lives?|moved|eats?|drinks?)\b|[喝吃玩住]")
+_CLAUSE_END = re.compile(rf"(?i)[,;:!?，。；：！？\n]|\.(?!\w)| - |—|{in_either_language('conjunction')}")
+_IDIOM = re.compile(in_either_language("idiom"))
+_DENIAL = re.compile(in_either_language("denial"))
+_AVERSION = re.compile(in_either_language("aversion"))
+_LIKING = re.compile(in_either_language("liking"))
+_IMPLIED_NO = re.compile(any_of("implied-no"))
+_HEDGE = re.compile(in_either_language("hedge"))
+_FILLER = re.compile(in_either_language("filler"))
+_COMMON_VERB = re.compile(in_either_language("common-verb"))
 
 
 class Stance(NamedTuple):
-    topic: frozenset[str]  # Its telling terms, without the words that say yes or no.
-    against: bool
-    feeling: bool  # It is about liking.
+    topic: frozenset[str]  # Its content words, without those that say yes, no or maybe.
+    negative: bool
+    about_liking: bool  # Or about disliking.
 
 
 def clauses(text: str) -> list[str]:
     return [clause.strip() for clause in _CLAUSE_END.split(text) if clause.strip()]
 
 
-def lead_in(before: str) -> str:
-    """The end of `before` that belongs to the clause that follows it."""
-    return _CLAUSE_END.split(before)[-1]
+def unfinished_clause(text: str) -> str:
+    """The end of a text, from where its last clause begins."""
+    return _CLAUSE_END.split(text)[-1]
 
 
-def _units(text: str) -> list[str]:
-    """Words, and for Chinese single characters, so that no term spans two words."""
-    return [t for t in terms(text) if t not in STOP and (len(t) == 1 or not any(map(is_cjk, t)))]
+def _content_words(text: str) -> list[str]:
+    """Terms other than stop words. Of Chinese, only single characters are given, as a pair may span two words."""
+    return [term for term in terms(text) if term not in STOP and (len(term) == 1 or not any(map(is_cjk, term)))]
 
 
-def _plain(text: str) -> str:
-    return _FILLER.sub(" ", _IDIOMS.sub(" ", fold(text)))
+def _simplified(text: str) -> str:
+    """In lower case, without fillers and the idioms that only look like denials."""
+    return _FILLER.sub(" ", _IDIOM.sub(" ", fold(text)))
 
 
-def stance(text: str) -> Stance:
-    plain = _plain(text)
-    turns = len(_DENIAL.findall(plain)) + len(_AVERSION.findall(plain))
-    topic = _HEDGE.sub(" ", plain)
-    for pattern in (_DENIAL, _AVERSION, _LIKING):
+def stance_of(text: str) -> Stance:
+    simplified = _simplified(text)
+    negations = len(_DENIAL.findall(simplified)) + len(_AVERSION.findall(simplified))
+    topic = simplified
+    for pattern in (_HEDGE, _DENIAL, _AVERSION, _LIKING):
         topic = pattern.sub(" ", topic)
-    return Stance(frozenset(_units(topic)), turns % 2 == 1, bool(_LIKING.search(plain) or _AVERSION.search(plain)))
+    return Stance(
+        topic=frozenset(_content_words(topic)),
+        negative=negations % 2 == 1,  # In "does not dislike", two cancel out.
+        about_liking=bool(_LIKING.search(simplified) or _AVERSION.search(simplified)),
+    )
 
 
-def gist(text: str) -> frozenset[str]:
-    """Its topic without the commonest verbs, which "likes tea" shares with "likes coffee"."""
-    return stance(_DOING.sub(" ", _plain(text))).topic or frozenset(_units(text))
+def key_words(text: str) -> frozenset[str]:
+    """A text's topic without the commonest verbs, so that "drinks tea" has nothing in common with "drinks coffee"."""
+    return stance_of(_COMMON_VERB.sub(" ", _simplified(text))).topic or frozenset(_content_words(text))
 
 
-def meanings(text: str) -> set[str]:
-    """A text's terms, and those of its words' everyday synonyms."""
-    return set(_units(" ".join([text, *(word for words in synonyms.same_in(text).values() for word in words)])))
+def words_and_synonyms(text: str) -> set[str]:
+    """A text's content words, and those of its words' everyday synonyms."""
+    alternatives = [word for words in synonyms.same_in(text).values() for word in words]
+    return set(_content_words(" ".join([text, *alternatives])))
 
 
 def hedges(text: str) -> bool:
     return bool(_HEDGE.search(fold(text)))
 
 
-def is_trouble(text: str) -> bool:
-    """Whether it speaks of an allergy or a fear, which says no without a denial."""
-    return bool(_TROUBLE.search(fold(text)))
+def implies_no(text: str) -> bool:
+    """Whether a text speaks of something like an allergy or a fear, which says no without a denial."""
+    return bool(_IMPLIED_NO.search(fold(text)))
 
 
 def opposes(statement: str, clause: str) -> bool:
     """Whether a clause says no where a statement says yes, or the other way about."""
-    ours, theirs, wanted = stance(statement), stance(clause), gist(statement)
-    if ours.against == theirs.against or not wanted <= theirs.topic or is_trouble(f"{statement} {clause}"):
+    of_statement, of_clause = stance_of(statement), stance_of(clause)
+    wanted = key_words(statement)
+    if of_statement.negative == of_clause.negative or not wanted <= of_clause.topic:
         return False
-    if ours.feeling and theirs.feeling:
+    if implies_no(f"{statement} {clause}"):
+        return False
+    if of_statement.about_liking and of_clause.about_liking:
         return True
-    if ours.against:  # "avoids milk" may well rest on "milk makes me ill".
-        return ours.topic == theirs.topic or theirs.feeling
-    turn = _DENIAL.search(_plain(clause))
-    # "I moved to Berlin with no money" denies only the money.
-    return bool(turn and wanted <= set(_units(_plain(clause)[turn.end() :])[: len(ours.topic) + 1]))
+    if of_statement.negative:  # "avoids milk" may well rest on "milk makes me ill".
+        return of_statement.topic == of_clause.topic or of_clause.about_liking
+    # A denial reaches only the few words after it: "I moved to Berlin with no money" denies only the money.
+    simplified = _simplified(clause)
+    denial = _DENIAL.search(simplified)
+    if denial is None:
+        return False
+    reach = len(of_statement.topic) + 1
+    return wanted <= set(_content_words(simplified[denial.end() :])[:reach])
