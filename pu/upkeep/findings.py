@@ -15,10 +15,11 @@ class Finding(NamedTuple):
 class Report(NamedTuple):
     status: str  # "clean", "warnings" or "failed"
     findings: list[Finding]
-    checked: dict[str, int]
+    checked: dict[str, int]  # How many things of each kind were looked at.
 
 
 def report(findings: Iterable[Finding], checked: dict[str, int]) -> Report:
     found = list(findings)
-    failed = any(finding.severity == "error" for finding in found)
-    return Report("failed" if failed else "warnings" if found else "clean", found, checked)
+    if any(finding.severity == "error" for finding in found):
+        return Report("failed", found, checked)
+    return Report("warnings" if found else "clean", found, checked)

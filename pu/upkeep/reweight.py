@@ -7,6 +7,7 @@ from pu.facts.state import FactState
 from pu.model.claims import made
 from pu.store.draft import Draft
 from pu.store.import_state import batch_size, undone_batches
+from pu.store.index import keys
 
 
 class Fading(NamedTuple):
@@ -22,29 +23,43 @@ class Reweighted(NamedTuple):
     batches: list[Fading]
 
 
-def _fading(state: FactState, batch: str) -> Fading:
-    """What of one import would fade now, and has not already."""
-    view, now, before = state.view, state.view.now, salience.last_fading(state, batch)
-    inside = "n IN (SELECT c.n FROM runs JOIN captures c ON c.n BETWEEN first AND last WHERE runs.batch = ?)"
-    noticed = "EXISTS (SELECT 1 FROM subjects WHERE key IN ('source:' || captures.id, 'of:' || captures.id))"
-    cited = list(view.select(f"{inside} AND {noticed}", (batch,), text=False))
-    captures = 0 if before else batch_size(view, batch) - len(cited)
-    for capture in cited:
-        captures += salience.capture_fades(state, capture, now) and not (
-            before and salience.capture_fades(state, capture, before)
-        )
-    claims = [
-        claim for claim in state.claims(f"batch:{batch}") if claim.in_force and salience.claim_salience(state, claim)
-    ]
-    return Fading(batch, captures, sum(salience.claim_fades(state, claim, now) for claim in claims))
-
-
 def reweight(draft: Draft, applied: bool) -> Reweighted:
+    """Draft a `weight` record for each old import in which something would fade that has not already."""
     view = draft.view
-    state, undone = FactState(view), undone_batches(view)
-    old = [r.body["id"] for r in view.records("type:batch") if made(r)[0] <= view.now - salience.FADES_AFTER]
-    found = [_fading(state, batch) for batch in old if batch not in undone]
-    found = [fading for fading in found if fading.captures or fading.claims]
-    for fading in found:
+    state = FactState(view)
+    undone = undone_batches(view)
+    cutoff = view.now - salience.FADES_AFTER
+    old_batches = [record.body["id"] for record in view.records(keys.BATCHES) if made(record)[0] <= cutoff]
+    counted = [
+        Fading(batch, _captures_fading(state, batch), _claims_fading(state, batch))
+        for batch in old_batches
+        if batch not in undone
+    ]
+    batches = [fading for fading in counted if fading.captures or fading.claims]
+    for fading in batches:
         draft.add("weight", batch=fading.batch)
-    return Reweighted(applied, sum(f.captures for f in found), sum(f.claims for f in found), found)
+    return Reweighted(
+        applied=applied,
+        captures=sum(fading.captures for fading in batches),
+        claims=sum(fading.claims for fading in batches),
+        batches=batches,
+    )
+
+
+def _captures_fading(state: FactState, batch: str) -> int:
+    view = state.view
+    last_faded = salience.last_fading(state, batch)
+    referred_to = view.referred_to_in_batch(batch)
+    # The captures that no record refers to all fade the first time, so they need not be looked at one by one.
+    count = 0 if last_faded else batch_size(view, batch) - len(referred_to)
+    for capture in referred_to:
+        faded_already = last_faded and salience.capture_fades(state, capture, last_faded)
+        if not faded_already and salience.capture_fades(state, capture, view.now):
+            count += 1
+    return count
+
+
+def _claims_fading(state: FactState, batch: str) -> int:
+    in_force = [claim for claim in state.claims(keys.in_batch(batch)) if claim.in_force]
+    salient = [claim for claim in in_force if salience.claim_salience(state, claim)]
+    return sum(1 for claim in salient if salience.claim_fades(state, claim, state.view.now))

@@ -33,17 +33,30 @@ class Status(NamedTuple):
 
 def status(store: Store, view: View) -> Status:
     head, began = view.state.head, view.began()
-    sizes = {
-        "ledger": sum(segment["size"] for segment in view.state.segments.values()),
-        "sources": sum(_size(store.blobs.path(name)) for name in store.blobs.names()),
-        "index": _size(store.index_path),
-    }
-    first, last = (None, None) if began is None else (utc(began), utc(head.time))
-    counts = (view.size()[0] if view.public else view.count, head.seq, head.hash if head.seq else None)
-    exists = any(segment["size"] for segment in view.state.segments.values())
+    ledger_sizes = [segment["size"] for segment in view.state.segments.values()]
+    visible_captures = view.size()[0] if view.public else view.count
+    return Status(
+        home=store.root,
+        exists=any(ledger_sizes),
+        format=lines.VERSION,
+        captures=visible_captures,
+        transactions=head.seq,
+        head=head.hash if head.seq else None,
+        first_recorded=None if began is None else utc(began),
+        last_recorded=None if began is None else utc(head.time),
+        bytes={
+            "ledger": sum(ledger_sizes),
+            "sources": sum(_size(store.blobs.path(name)) for name in store.blobs.names()),
+            "index": _size(store.index_path),
+        },
+        damage=view.state.damage,
+        last_snapshot=_last_snapshot(store),
+    )
+
+
+def _last_snapshot(store: Store) -> LastSnapshot | None:
     latest = catalog.latest(store)
-    snapshot = LastSnapshot(latest.path, utc(latest.created), latest.head.seq) if latest else None
-    return Status(store.root, exists, lines.VERSION, *counts, first, last, sizes, view.state.damage, snapshot)
+    return LastSnapshot(latest.path, utc(latest.created), latest.head.seq) if latest else None
 
 
 def _size(path: str) -> int:

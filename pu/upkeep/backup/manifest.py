@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pu.model.errors import StorageError, quoted
 from pu.model.time import stamp, unstamp
@@ -14,10 +14,12 @@ NAME = "manifest.json"
 CODE = "pu.pyz"
 README = "README.txt"
 VERSION = 1
+HASH_DIGITS = 64
+_ID_DIGITS = 20
 _ALLOWED = re.compile(r"memory/ledger-[0-9]{6}\.jsonl|sources/([0-9a-f]{2})/\1[0-9a-f]{62}|pu\.pyz|README\.txt")
 
 
-class Listed(NamedTuple):
+class ListedFile(NamedTuple):
     size: int
     sha256: str
 
@@ -27,20 +29,39 @@ class Manifest(NamedTuple):
     created: int
     pu: str  # The version that wrote it.
     head: Head
-    tombstones: list[str]
-    files: dict[str, Listed]
+    tombstones: list[str]  # Their ids.
+    files: dict[str, ListedFile]  # By member, which is a file's path in the zip.
 
     @property
     def segments(self) -> list[str]:
-        return sorted(name for name in self.files if name.startswith("memory/"))
+        """The members that make up the ledger, in order."""
+        return sorted(filter(is_segment, self.files))
 
     @property
     def blobs(self) -> list[str]:
-        return [name[-64:] for name in self.files if name.startswith("sources/")]
+        """The names of its blobs."""
+        return [blob_name(member) for member in self.files if is_blob(member)]
+
+
+def is_segment(member: str) -> bool:
+    return member.startswith("memory/")
+
+
+def is_blob(member: str) -> bool:
+    return member.startswith("sources/")
+
+
+def is_data(member: str) -> bool:
+    """Whether a member is part of the archive, as the program and the README are not."""
+    return is_segment(member) or is_blob(member)
 
 
 def blob_member(name: str) -> str:
     return f"sources/{name[:2]}/{name}"
+
+
+def blob_name(member: str) -> str:
+    return member[-HASH_DIGITS:]
 
 
 def encode(manifest: Manifest) -> bytes:
@@ -54,39 +75,52 @@ def encode(manifest: Manifest) -> bytes:
         "head": {"seq": head.seq, "hash": head.hash, "time": stamp(head.time)},
         "tombstones": manifest.tombstones,
     }
-    rows = ",\n".join(f'"{name}": {json.dumps(listed._asdict())}' for name, listed in manifest.files.items())
-    return f'{json.dumps(about)[:-1]}, "files": {{\n{rows}\n}}}}\n'.encode()
+    opening = json.dumps(about).removesuffix("}")
+    rows = ",\n".join(f'"{member}": {json.dumps(listed._asdict())}' for member, listed in manifest.files.items())
+    return f'{opening}, "files": {{\n{rows}\n}}}}\n'.encode()
 
 
 def decode(data: bytes) -> Manifest:
-    """Raises ValueError, whose text completes "its manifest …", unless every name in it is one that pu writes."""
+    """Raises ValueError unless it is well formed and lists only files that pu writes.
+
+    The error's text completes a sentence that begins "its manifest".
+    """
     try:
-        found = json.loads(data.decode("utf-8-sig"), object_pairs_hook=_without_repeats)
-        if _count(found["snapshot"]) != VERSION:
-            cause = f"This snapshot has format version {found['snapshot']}, and this pu reads version {VERSION}."
-            raise StorageError("unknown-format", cause, "Upgrade pu, or unzip it and run the pu.pyz inside.")
-        head = found["head"]
-        manifest = Manifest(
-            _hex(found["archive"], 20),
-            unstamp(found["created"]),
-            found["pu"] + "",
-            Head(_count(head["seq"]), _hex(head["hash"], 64), unstamp(head["time"])),
-            [_hex(id, 20) for id in found["tombstones"]],
-            {name: Listed(_count(row["size"]), _hex(row["sha256"], 64)) for name, row in found["files"].items()},
-        )
+        manifest = _parse(data)
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
         raise ValueError("is malformed") from error
-    for name, listed in manifest.files.items():
-        if not _ALLOWED.fullmatch(name):
-            raise ValueError(f"lists {quoted(name)}, which is no part of a snapshot")
-        if name.startswith("sources/") and name[-64:] != listed.sha256:
-            raise ValueError(f"gives {name} a hash that is not its name")
+    for member, listed in manifest.files.items():
+        if not _ALLOWED.fullmatch(member):
+            raise ValueError(f"lists {quoted(member)}, which is no part of a snapshot")
+        if is_blob(member) and blob_name(member) != listed.sha256:
+            raise ValueError(f"gives {member} a hash that is not its name")
     if not manifest.segments or not manifest.head.seq:
         raise ValueError("lists no ledger")
     return manifest
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _parse(data: bytes) -> Manifest:
+    found = json.loads(data.decode("utf-8-sig"), object_pairs_hook=_without_repeats)
+    version = _count(found["snapshot"])
+    if version != VERSION:
+        cause = f"This snapshot has format version {version}, and this pu reads version {VERSION}."
+        hint = "Upgrade pu, or unzip it and run the pu.pyz inside."
+        raise StorageError("unknown-format", cause, hint, version=version)
+    head = found["head"]
+    return Manifest(
+        archive=_hex(found["archive"], _ID_DIGITS),
+        created=unstamp(found["created"]),
+        pu=_text(found["pu"]),
+        head=Head(_count(head["seq"]), _hex(head["hash"], HASH_DIGITS), unstamp(head["time"])),
+        tombstones=[_hex(id, _ID_DIGITS) for id in found["tombstones"]],
+        files={
+            member: ListedFile(_count(row["size"]), _hex(row["sha256"], HASH_DIGITS))
+            for member, row in found["files"].items()
+        },
+    )
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     found = dict(pairs)
     if len(found) != len(pairs):
         raise ValueError("a key is repeated")
@@ -99,7 +133,14 @@ def _count(value: object) -> int:
     return value
 
 
-def _hex(value: str, digits: int) -> str:
-    if len(value) != digits or value.strip("0123456789abcdef"):
-        raise ValueError("not hex")
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise ValueError("not text")
     return value
+
+
+def _hex(value: object, digits: int) -> str:
+    text = _text(value)
+    if len(text) != digits or text.strip("0123456789abcdef"):
+        raise ValueError("not hex")
+    return text

@@ -6,8 +6,10 @@ import io
 import stat
 import zipfile
 from collections.abc import Iterator
-from importlib import resources
-from typing import Any
+from pathlib import Path
+
+from pu.model.package_data import package_folder
+from pu.upkeep.backup.zip_file import set_unix_mode
 
 _MAIN = b'''"""Run pu from this file. If it lies in an archive's root, that archive is the default."""
 
@@ -29,20 +31,31 @@ def build() -> bytes:
     built = io.BytesIO()
     built.write(b"#!/usr/bin/env python3\n")
     with zipfile.ZipFile(built, "w") as target:
-        for name, data in [("__main__.py", _MAIN), *_members(resources.files("pu"), "pu/")]:
+        for name, data in [("__main__.py", _MAIN), *_package_members()]:
             info = zipfile.ZipInfo(name)
-            mode = stat.S_IFDIR | 0o755 if name.endswith("/") else stat.S_IFREG | 0o644
-            info.create_system, info.external_attr = 3, mode << 16
+            set_unix_mode(info, stat.S_IFDIR | 0o755 if name.endswith("/") else stat.S_IFREG | 0o644)
             target.writestr(info, data, zipfile.ZIP_DEFLATED if data else zipfile.ZIP_STORED)
     return built.getvalue()
 
 
-def _members(folder: Any, prefix: str) -> Iterator[tuple[str, bytes]]:
+def _package_members() -> Iterator[tuple[str, bytes]]:
+    """Every folder, module and data file of the running package, with its name in the pyz."""
+    folder = Path(package_folder())
+    enclosing_zip = next((parent for parent in folder.parents if parent.is_file()), None)
+    if enclosing_zip is None:
+        yield from _members(folder, "pu/")
+    else:
+        with zipfile.ZipFile(enclosing_zip) as source:
+            yield from _members(zipfile.Path(source, f"{folder.relative_to(enclosing_zip).as_posix()}/"), "pu/")
+
+
+def _members(folder: Path | zipfile.Path, prefix: str) -> Iterator[tuple[str, bytes]]:
     yield prefix, b""
-    for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
-        if entry.name.startswith(".") or entry.name.endswith(("__pycache__", ".pyc", "~")):
+    for name in sorted(entry.name for entry in folder.iterdir()):
+        if name.startswith(".") or name.endswith(("__pycache__", ".pyc", "~")):
             continue
+        entry = folder / name
         if entry.is_dir():
-            yield from _members(entry, f"{prefix}{entry.name}/")
+            yield from _members(entry, f"{prefix}{name}/")
         else:
-            yield prefix + entry.name, entry.read_bytes()
+            yield prefix + name, entry.read_bytes()

@@ -1,4 +1,4 @@
-"""Refilling damaged and missing lines and blobs from snapshots. Hashes vouch for every byte that is put in."""
+"""Refilling damaged and missing lines and blobs from snapshots. Every byte that is put in is checked against a hash."""
 
 from __future__ import annotations
 
@@ -6,99 +6,112 @@ import errno
 import os
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pu.model.errors import PuError
-from pu.model.records import Body
 from pu.store import ledger, platform
 from pu.store.blobs import digest_of
-from pu.store.index import schema
+from pu.store.index import inspection, schema
 from pu.store.index.schema import State
 from pu.store.lines import Head
 from pu.store.recovery import erase, restore_swap
-from pu.store.store import INDEX_FAULTS, Store
-from pu.upkeep.backup import catalog, ledger_scan, manifest, repair_plan, zip_file
-from pu.upkeep.backup.catalog import Known
+from pu.store.store import Store
+from pu.upkeep.backup import catalog, ledger_scan, manifest, repair_plan, upkeep_lock, zip_file
+from pu.upkeep.backup.catalog import SnapshotInfo
 from pu.upkeep.findings import Finding
 from pu.upkeep.forget import known_tombstones
-from pu.upkeep.validate.integrity import REPAIR, validate
+from pu.upkeep.validate.integrity import after_failed_repair, validate
 
-_BEYOND_REPAIR = "No snapshot in reach can refill it. Put one that can in backups/, or see `pu restore`."
+if TYPE_CHECKING:
+    from pu.model.record_types import BlobMove, TombstoneBody
 
 
 class Mended(NamedTuple):
     location: str
     message: str
-    set_aside: str | None  # Where what it replaced now is.
+    set_aside: str | None  # Where the damaged file now is.
 
 
 class Repaired(NamedTuple):
-    status: str  # This and the next two are a validation's, made afterwards.
+    status: str  # This and the next two are from a validation that is made after the repair.
     findings: list[Finding]
     checked: dict[str, int]
     repaired: list[Mended]
 
 
 def repair(store: Store) -> Repaired:
-    """An archive that passes validation is not touched. Each file is replaced whole, so a killed repair is repeated."""
+    """Repair an archive, unless it passes validation.
+
+    Each file is replaced whole, so a repair that is killed can be run again.
+    """
     with store.storage_errors("repair"):
-        donors = _donors(store)
-        before = validate(store) if store.exists() or not donors else None
+        only_snapshots_remain = not store.exists() and bool(_usable_snapshots(store))
+        before = None if only_snapshots_remain else validate(store)
         if before and before.status != "failed":
-            return Repaired(*before, [])
+            return Repaired(before.status, before.findings, before.checked, repaired=[])
         store.create_folders()
-        with catalog.upkeep(store), store.locked():
-            mended = _mend(store, _donors(store))
-        status, findings, checked = validate(store)
+        with upkeep_lock.held(store), store.locked():
+            repaired = _repair(store, _usable_snapshots(store))
+        after = validate(store)
         if before and any(finding.code == "index-differs" for finding in before.findings):
-            mended.append(Mended(f"memory/{schema.NAME}", "Built anew from the ledger.", None))
-        named = [finding._replace(fix=finding.fix.replace(REPAIR, _BEYOND_REPAIR)) for finding in findings]
-        return Repaired(status, named, checked, mended)
+            repaired.append(Mended(f"memory/{schema.NAME}", "Built anew from the ledger.", None))
+        return Repaired(after.status, list(map(after_failed_repair, after.findings)), after.checked, repaired)
 
 
-def _donors(store: Store) -> list[Known]:
-    """This archive's snapshots. With no ledger left to tell them by, they must all be of one archive."""
-    found = catalog.known(catalog.own(store), ledger_scan.archive_id(store))
-    return found if store.exists() or len({one.archive for one in found}) == 1 else []
+def _usable_snapshots(store: Store) -> list[SnapshotInfo]:
+    """This archive's snapshots. If no ledger is left to say which archive this is, they must all be of the same."""
+    found = catalog.read_manifests(catalog.own_zips(store), ledger_scan.archive_id(store))
+    return found if store.exists() or _are_of_one_archive(found) else []
 
 
-def _mend(store: Store, donors: list[Known]) -> list[Mended]:
-    scratch, reached = catalog.scratch(store), _reached(store)
-    remembered, blanks = known_tombstones.remembered(store, donors), known_tombstones.blanks(store)
-    mended = list(_mend_ledger(store, donors, ledger_scan.erased(remembered) | blanks, scratch))
-    present = {body["id"] for body in ledger_scan.tombstones(store)}
-    if lost := [body for body in remembered if body["id"] not in present]:
-        store.write_locked(lambda draft: draft.extend(lost))
-        mended.append(Mended("memory/", "Recorded again a tombstone that the ledger had lost.", None))
-    # A blank whose tombstone is lost: the blob that is now missed may be the one that held its words.
-    barred = _blobs_of(donors, blanks - ledger_scan.erased(remembered))
-    mended += _mend_blobs(store, donors, remembered, barred, scratch)
-    _reindex(store, reached)
-    return mended
+def _are_of_one_archive(snapshots: list[SnapshotInfo]) -> bool:
+    return len({info.archive for info in snapshots}) == 1
 
 
-def _reached(store: Store) -> Head | None:
-    """How far the index is sure that the ledger once went. A head that it read from damage is only a guess."""
-    with suppress(*INDEX_FAULTS):
-        if os.path.exists(store.index_path):
-            with closing(schema.connect(store.index_path, store.timeout)) as db:
-                if state := schema.load_state(db):
-                    heads = [Head(*state.lost)] if state.lost else []
-                    return max(heads + [state.head] * (not state.damage and state.head.seq > 0), default=None)
-    return None
+def _repair(store: Store, snapshots: list[SnapshotInfo]) -> list[Mended]:
+    scratch = upkeep_lock.scratch_folder(store)
+    furthest_head = _furthest_indexed_head(store)
+    tombstones = known_tombstones.gather(store, snapshots)
+    erased, blank = ledger_scan.erased_digests(tombstones), ledger_scan.blank_digests(store)
+
+    repaired = list(_repair_ledger(store, snapshots, erased | blank, scratch))
+
+    in_ledger = {body["id"] for body in ledger_scan.tombstones(store)}
+    if lost := [body for body in tombstones if body["id"] not in in_ledger]:
+        store.write_locked(lambda draft: draft.extend(list(lost)))
+        repaired.append(Mended("memory/", "Recorded again a tombstone that the ledger had lost.", None))
+
+    # A blank record whose tombstone is lost for good was still forgotten, so the blob with its words must not return.
+    forbidden_blobs = _blobs_of(snapshots, blank - erased)
+    repaired += _repair_blobs(store, snapshots, tombstones, forbidden_blobs, scratch)
+
+    _rebuild_index(store, furthest_head)
+    return repaired
 
 
-def _reindex(store: Store, reached: Head | None) -> None:
-    """The index lacks the words of what was damaged. The new one still knows of lines that did not come back."""
+def _furthest_indexed_head(store: Store) -> Head | None:
+    """How far the index is sure that the ledger once went."""
+    state = inspection.saved_state(store.index_path, store.timeout)
+    if state is None:
+        return None
+    heads = [Head._make(state.lost)] if state.lost else []
+    if state.head.seq > 0 and not state.damage:  # A head that was read from a damaged ledger is only a guess.
+        heads.append(state.head)
+    return max(heads, default=None)
+
+
+def _rebuild_index(store: Store, furthest_head: Head | None) -> None:
+    """Index the repaired files anew. The new index is told `furthest_head`, so that lines still lost are reported."""
     earlier = State()
-    earlier.lost = list(reached) if reached else None
+    earlier.lost = list(furthest_head) if furthest_head else None
     schema.empty(store.index_path, store.timeout)
     with closing(schema.connect(store.index_path, store.timeout)) as db:
         schema.create(db, earlier)
-    store.write_locked(lambda draft: None)
+    store.write_locked(lambda draft: None)  # Any write brings the index level with the ledger.
 
 
 def _set_aside(store: Store, path: str) -> str | None:
+    """Keep a copy of a damaged file, and return its place in the archive. None if the file is missing."""
     if not os.path.exists(path):
         return None
     name = f"{os.path.basename(path)}.{os.urandom(4).hex()}.damaged"
@@ -112,81 +125,108 @@ def _set_aside(store: Store, path: str) -> str | None:
     return f"memory/{ledger.SET_ASIDE}/{name}"
 
 
-def _mend_ledger(store: Store, donors: list[Known], erased: set[str], scratch: str) -> Iterator[Mended]:
-    plan, undone = repair_plan.Refill(store, os.path.join(scratch, "lines")), catalog.load(store).undone
-    ours = ledger_scan.archive_id(store) is not None or (not plan.lines and len({one.archive for one in donors}) == 1)
-    for donor in donors:
-        plan.take(donor, extend=catalog.key(store, donor.path) not in undone, begin=ours)
+def _repair_ledger(store: Store, snapshots: list[SnapshotInfo], erased: set[str], scratch: str) -> Iterator[Mended]:
+    plan = repair_plan.LedgerPlan(store, os.path.join(scratch, "lines"))
+    undone = catalog.load(store).undone
+    same_archive = ledger_scan.archive_id(store) is not None or (not plan.lines and _are_of_one_archive(snapshots))
+    for info in snapshots:
+        plan.fill_from(info, may_extend=catalog.key(store, info.path) not in undone, same_archive=same_archive)
     # All are written before any is replaced, since a line may move from one segment to another.
-    written = {
-        name: platform.write_temporary(scratch, repair_plan.content(pieces, erased)) for name, pieces in plan.segments()
+    new_files = {
+        name: platform.write_temporary(scratch, repair_plan.segment_bytes(pieces, erased))
+        for name, pieces in plan.segments()
     }
-    for name in sorted({*written, *(segment.name for segment in store.segments() if segment.size)}, reverse=True):
-        path, new = os.path.join(store.memory, name), written.get(name)
-        if new and os.path.exists(path) and digest_of(platform.chunks(path)) == digest_of(platform.chunks(new)):
+    present = [segment.name for segment in store.segments() if segment.size]
+    for name in sorted({*new_files, *present}, reverse=True):
+        path, new_file = os.path.join(store.memory, name), new_files.get(name)
+        if new_file and os.path.exists(path) and _hash(path) == _hash(new_file):
             continue
-        kept = _set_aside(store, path)
-        if new:
-            platform.write_whole(path, platform.chunks(new))
+        set_aside = _set_aside(store, path)
+        if new_file:
+            platform.write_whole(path, platform.chunks(new_file))
         else:
             restore_swap.remove(path)
-        sources = [line.source for line in plan.lines.values() if line.source and line.piece.segment == name]
-        taken = f"Took {len(sources):,} line{'s' * (len(sources) > 1)} from {', '.join(dict.fromkeys(sources))}."
-        yield Mended(f"memory/{name}", taken if sources else "Put its sound lines in order.", kept)
+        yield Mended(f"memory/{name}", _describe_segment_repair(plan, name), set_aside)
 
 
-def _blobs_of(donors: list[Known], digests: set[str]) -> set[str]:
+def _hash(path: str) -> str:
+    return digest_of(platform.chunks(path))
+
+
+def _describe_segment_repair(plan: repair_plan.LedgerPlan, name: str) -> str:
+    sources = [line.snapshot for line in plan.lines.values() if line.snapshot and line.piece.segment == name]
+    if not sources:
+        return "Put its sound lines in order."
+    noun = "line" if len(sources) == 1 else "lines"
+    return f"Took {len(sources):,} {noun} from {', '.join(dict.fromkeys(sources))}."
+
+
+def _blobs_of(snapshots: list[SnapshotInfo], digests: set[str]) -> set[str]:
     """The blobs that held the words of the records with these digests, under every name that they have had."""
     names: set[str] = set()
-    for donor in donors if digests else ():
-        with suppress(PuError), zip_file.opened(donor.path) as snapshot:
+    if not digests:
+        return names
+    for info in snapshots:
+        with suppress(PuError), zip_file.opened(info.path) as snapshot:
             for transaction in snapshot.sound_lines(b""):
-                for digest, body in zip(transaction.digests, transaction.bodies, strict=True):
+                for digest, body in ledger_scan.digests_and_bodies(transaction):
                     if body and digest in digests:
-                        names.update(filter(None, [erase.blob_of(body)]))
+                        if blob := erase.blob_of(body):
+                            names.add(blob)
                     elif body and body["type"] == "tombstone":
                         names.update([move["new"] for move in body["blobs"] if move["old"] in names])
     return names
 
 
-def _mend_blobs(
-    store: Store, donors: list[Known], remembered: list[Body], barred: set[str], scratch: str
+def _repair_blobs(
+    store: Store, snapshots: list[SnapshotInfo], tombstones: list[TombstoneBody], forbidden: set[str], scratch: str
 ) -> Iterator[Mended]:
     needed = ledger_scan.needed_blobs(store)
-    wanted = {name for name in needed.union(store.blobs.names()) if not store.blobs.is_sound(name)}
-    moves = {move["new"]: move for body in remembered for move in body["blobs"]}
-    for donor in donors:
-        if not wanted & needed:
+    unsound = {name for name in needed.union(store.blobs.names()) if not store.blobs.is_sound(name)}
+    to_recover, unneeded = unsound & needed, unsound - needed
+    moves_by_new_name = {move["new"]: move for body in tombstones for move in body["blobs"]}
+    for info in snapshots:
+        if not to_recover:
             break
-        with suppress(PuError), zip_file.opened(donor.path) as snapshot:
-            for name in sorted(wanted & needed - barred):
-                if copy := _recover(snapshot, name, moves, scratch):
-                    kept = _set_aside(store, store.blobs.path(name))
+        with suppress(PuError), zip_file.opened(info.path) as snapshot:
+            for name in sorted(to_recover - forbidden):
+                if copy := _recover_blob(snapshot, name, moves_by_new_name, scratch):
+                    set_aside = _set_aside(store, store.blobs.path(name))
                     platform.write_whole(store.blobs.path(name), platform.chunks(copy), store.blobs.folder)
                     platform.discard(copy)
-                    wanted.remove(name)
-                    yield Mended(manifest.blob_member(name), f"Taken from {donor.path}.", kept)
-    # A line that is still damaged may be the one that names it.
-    if wanted - needed and not any(entry.problem for _, entry in ledger.walk(store.memory, store.segments())):
-        for name in sorted(wanted - needed):
-            if kept := _set_aside(store, store.blobs.path(name)):
+                    to_recover.remove(name)
+                    yield Mended(manifest.blob_member(name), f"Taken from {info.path}.", set_aside)
+    # While a line is still damaged, it may be the one that needs a blob.
+    if unneeded and not any(entry.problem for _, entry in ledger.walk(store.memory, store.segments())):
+        for name in sorted(unneeded):
+            if set_aside := _set_aside(store, store.blobs.path(name)):
                 restore_swap.remove(store.blobs.path(name))
-                yield Mended(manifest.blob_member(name), "Taken out: it is damaged, and no record names it.", kept)
+                yield Mended(manifest.blob_member(name), "Taken out: it is damaged, and no record names it.", set_aside)
 
 
-def _recover(snapshot: zip_file.Snapshot, name: str, moves: dict[str, Body], scratch: str) -> str | None:
-    """A file with this blob's bytes: the snapshot's own, or its copy from before a forget with the words zeroed."""
-    source, ranges, passed = name, list[list[int]](), set[str]()
-    while manifest.blob_member(source) not in snapshot.manifest.files:
-        if source not in moves or source in passed:
+def _recover_blob(
+    snapshot: zip_file.Snapshot, name: str, moves_by_new_name: dict[str, BlobMove], scratch: str
+) -> str | None:
+    """The path of a temporary file with this blob's bytes, or None if the snapshot cannot give them.
+
+    A snapshot from before a forget has the blob under an older name. The forgotten words are then zeroed again.
+    """
+    older_name = name
+    forgotten_ranges: list[list[int]] = []
+    tried: set[str] = set()
+    while manifest.blob_member(older_name) not in snapshot.manifest.files:
+        if older_name not in moves_by_new_name or older_name in tried:
             return None
-        passed.add(source)
-        source, ranges = moves[source]["old"], ranges + moves[source]["zeroed"]
+        tried.add(older_name)
+        move = moves_by_new_name[older_name]
+        forgotten_ranges += move["zeroed"]
+        older_name = move["old"]
     try:
-        copy = platform.write_temporary(scratch, snapshot.read(manifest.blob_member(source)))
-    except PuError:  # This one is damaged there too. Its others may be sound.
+        copy = platform.write_temporary(scratch, snapshot.read(manifest.blob_member(older_name)))
+    except PuError:  # This blob is damaged in the snapshot too, whose other blobs may still be sound.
         return None
-    if ranges:
-        whole, copy = copy, platform.write_temporary(scratch, erase.zeroed(copy, ranges))
-        platform.discard(whole)
-    return copy if digest_of(platform.chunks(copy)) == name else None
+    if forgotten_ranges:
+        with_forgotten_words = copy
+        copy = platform.write_temporary(scratch, erase.zeroed(with_forgotten_words, forgotten_ranges))
+        platform.discard(with_forgotten_words)
+    return copy if _hash(copy) == name else None

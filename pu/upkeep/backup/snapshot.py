@@ -1,29 +1,28 @@
-"""Cutting snapshots, listing and pruning them, and finding the ones that hold a record."""
+"""Cutting snapshots, and pruning, listing and unpacking them."""
 
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterable
-from contextlib import closing, nullcontext, suppress
+from contextlib import closing, nullcontext
 from datetime import datetime
 from typing import NamedTuple
 
 from pu import __version__
 from pu.model.errors import PuError, StorageError, UsageError
+from pu.model.messages import Message
 from pu.model.time import DAY, utc
-from pu.store import clock, ledger, location, platform
+from pu.store import clock, location, platform
 from pu.store.index.schema import State
 from pu.store.ledger import Segment
 from pu.store.store import Store
-from pu.upkeep.backup import catalog, ledger_scan, manifest, pyz, zip_file
-from pu.upkeep.backup.catalog import Known
+from pu.upkeep.backup import catalog, ledger_scan, manifest, pyz, upkeep_lock, zip_file
+from pu.upkeep.backup.catalog import SnapshotInfo
 from pu.upkeep.backup.manifest import Manifest
 from pu.upkeep.validate.integrity import validate
 
 DUE_AFTER = 7 * DAY
 _UNLOCKED_TRIES = 2
-_RECORD_ID = re.compile(rb'\{"type":"[^"]*","id":"([0-9a-f]{20})"')
 _README = b"""This is a snapshot of a pu archive, with the program that wrote it. It needs Python 3.10 or later.
 
 To restore it, take pu.pyz out of this zip and run:
@@ -57,143 +56,189 @@ class Listing(NamedTuple):
 def cut(store: Store, to: str | None = None, *, if_due: bool = False, keep: int | None = None) -> SnapshotResult:
     """Write and verify a snapshot. It has its name only once it is whole, and only then are others pruned."""
     if keep is not None and (type(keep) is not int or keep < 1):
-        raise UsageError("usage", "--keep must be 1 or more.", "The last good snapshot is never pruned.")
-    folder = _folder(store, to)
+        raise UsageError("usage", Message("upkeep.keep-too-few"), "The last good snapshot is never pruned.", keep=keep)
+    folder = _target_folder(store, to)
     store.require()
-    with store.storage_errors("cut a snapshot of"), catalog.upkeep(store):
-        result = _unless_due(store, folder) if if_due else None
+    with store.storage_errors("cut a snapshot of"), upkeep_lock.held(store):
+        result = _result_if_not_due(store, folder) if if_due else None
         if result is None:
             _require_valid(store)
-            path, written = _cut(store, folder)
-            result = SnapshotResult(path, os.path.getsize(path), written.head.seq, None, path, [])
+            result = _cut(store, folder)
         return result._replace(pruned=_prune(store, folder, keep, result.latest)) if keep else result
 
 
-def _folder(store: Store, to: str | None) -> str:
+def _target_folder(store: Store, to: str | None) -> str:
     if to is None:
         return store.backups
     folder = location.absolute(to)
     for inside in (store.memory, store.blobs.folder):
         if (os.path.realpath(folder) + os.sep).startswith(os.path.realpath(inside) + os.sep):
-            raise UsageError("bad-path", f"{folder} is part of the archive itself.", "Name a folder elsewhere.")
+            cause = f"{folder} is part of the archive itself."
+            raise UsageError("bad-path", cause, "Name a folder elsewhere.", path=folder)
     if os.path.exists(folder) and not os.path.isdir(folder):
-        raise PuError("bad-path", f"{folder} is a file.", "Name a folder.")
+        raise PuError("bad-path", f"{folder} is a file.", "Name a folder.", path=folder)
     return folder
 
 
-def _ancestors(store: Store, paths: Iterable[str]) -> list[Known]:
+def _ancestors(store: Store, paths: Iterable[str]) -> list[SnapshotInfo]:
     """The snapshots whose every transaction is in the ledger, newest first."""
-    found = catalog.known(paths, ledger_scan.archive_id(store))
-    hashes = ledger_scan.hashes_at(store, {one.head.seq for one in found})
-    found = [one for one in found if hashes.get(one.head.seq) == one.head.hash]
-    return sorted(found, key=lambda one: -one.head.seq)  # The clock may have been wrong for some.
+    found = catalog.read_manifests(paths, ledger_scan.archive_id(store))
+    hashes = ledger_scan.hashes_at(store, {info.head.seq for info in found})
+    ancestors = [info for info in found if hashes.get(info.head.seq) == info.head.hash]
+    return sorted(ancestors, key=lambda info: -info.head.seq)  # Not by date, as the clock may have been wrong for some.
 
 
-def _unless_due(store: Store, folder: str) -> SnapshotResult | None:
-    last = next((one for one in _ancestors(store, catalog.zips(folder)) if not catalog.problem(one.path)), None)
-    if last is None:
+def _result_if_not_due(store: Store, folder: str) -> SnapshotResult | None:
+    """The result to give if the folder needs no new snapshot, or None if it does."""
+    ancestors = _ancestors(store, catalog.zips_in(folder))
+    last_good = next((info for info in ancestors if not catalog.problem(info.path)), None)
+    if last_good is None:
         return None
     state = store.read(lambda view: view.state)
-    if state.damage or (state.lost and state.lost[0] > state.head.seq):  # Validation is about to say so.
+    cut_short = state.lost and state.lost[0] > state.head.seq
+    if state.damage or cut_short:  # Go on as if one were due, so that validation reports the fault.
         return None
-    if state.head.hash == last.head.hash:
-        return SnapshotResult(None, None, None, "unchanged", last.path, [])
-    if 0 <= clock.now() - last.created < DUE_AFTER:
-        return SnapshotResult(None, None, None, "too-soon", last.path, [])
-    return None
+    if state.head.hash == last_good.head.hash:
+        reason = "unchanged"
+    elif 0 <= clock.now() - last_good.created < DUE_AFTER:
+        reason = "too-soon"
+    else:
+        return None
+    return SnapshotResult(path=None, size=None, transactions=None, reason=reason, latest=last_good.path, pruned=[])
 
 
 def _require_valid(store: Store) -> None:
     if store.read(lambda view: view.state.unfinished):
-        store.write(lambda draft: None)  # This finishes an interrupted forget.
+        store.write(lambda draft: None)  # Any write finishes an interrupted forget.
     errors = [finding for finding in validate(store, snapshots=False).findings if finding.severity == "error"]
     if errors:
-        cause = f"No snapshot was cut, because the archive fails validation: {errors[0].code} at {errors[0].location}."
-        raise StorageError("validation-failed", cause, "Run `pu validate`; earlier snapshots are untouched.")
+        first = errors[0]
+        cause = f"No snapshot was cut, because the archive fails validation: {first.code} at {first.location}."
+        hint = Message("upkeep.validate-before-snapshot")
+        raise StorageError("validation-failed", cause, hint, finding=first.code, location=first.location)
 
 
-def _cut(store: Store, folder: str) -> tuple[str, Manifest]:
-    """Copy without the lock, and start again if something is forgotten meanwhile. The last try keeps the lock."""
-    archive, code = ledger_scan.archive_id(store) or "", pyz.build()
-    temporary = os.path.join(folder, f"{catalog.UNFINISHED}{archive[:8]}-{os.urandom(4).hex()}")
-    tries = 0
-    while True:
-        tries += 1
-        last = tries > _UNLOCKED_TRIES
-        lock = nullcontext if last else store.locked
-        with store.locked() if last else nullcontext():
+def _cut(store: Store, folder: str) -> SnapshotResult:
+    """Copy while writers go on, and start again if something is forgotten meanwhile. The last try keeps them out."""
+    copier = _Copier(store, folder)
+    for _ in range(_UNLOCKED_TRIES):
+        if result := copier.attempt(already_locked=False):
+            return result
+    with store.locked():
+        result = copier.attempt(already_locked=True)
+    assert result, "Nothing can be forgotten while the lock is held."
+    return result
+
+
+class _Copier:
+    """Writes a snapshot under a temporary name, and gives it its own once it is verified."""
+
+    def __init__(self, store: Store, folder: str) -> None:
+        self._store = store
+        self._folder = folder
+        self._archive = ledger_scan.archive_id(store) or ""
+        self._code = pyz.build()
+        self._temporary = upkeep_lock.temporary_snapshot_path(folder, self._archive)
+
+    def attempt(self, *, already_locked: bool) -> SnapshotResult | None:
+        """None if something was forgotten during the copy. The lock is taken only at the start and at the end."""
+        store = self._store
+        lock = nullcontext if already_locked else store.locked
+        with lock():
+            segments = store.write_locked(lambda draft: _without_torn_end(draft.view.state))
+            tombstones_before = len(ledger_scan.tombstones(store))
+        try:
+            outcome = self._write_and_verify(segments)
+            # Under the lock, a forget either is over and noticed here, or comes later and finds the snapshot.
             with lock():
-                segments = store.write_locked(lambda draft: _whole_lines(draft.view.state))
-                forgotten = len(ledger_scan.tombstones(store))
-            try:
-                failure = None
-                try:
-                    platform.make_folder(folder)
-                    catalog.clear_unfinished(folder, archive)
-                    written = _write(store, segments, code, temporary)
-                    with zip_file.opened(temporary) as snapshot:
-                        snapshot.verify()
-                except OSError as error:
-                    failure = platform.refusal(error, "write a snapshot in", folder)
-                except StorageError as error:
-                    cause = f"No snapshot was cut, because it failed its check after writing. {error.cause}"
-                    failure = StorageError(error.code, cause, "Run `pu validate`, and check the disk.")
-                with lock():  # A forget comes wholly before this, or finds the snapshot and names it.
-                    if last or len(ledger_scan.tombstones(store)) == forgotten:
-                        if failure:
-                            raise failure
-                        return _publish(store, temporary, written), written
-            finally:
-                platform.discard(temporary)
+                if not already_locked and len(ledger_scan.tombstones(store)) != tombstones_before:
+                    return None
+                if isinstance(outcome, StorageError):
+                    raise outcome
+                path = self._publish(outcome)
+        finally:
+            platform.discard(self._temporary)
+        size = os.path.getsize(path)
+        return SnapshotResult(path=path, size=size, transactions=outcome.head.seq, reason=None, latest=path, pruned=[])
+
+    def _write_and_verify(self, segments: list[Segment]) -> Manifest | StorageError:
+        """A failure is returned and not raised, since it is no fault if a forget changed the files meanwhile."""
+        try:
+            platform.make_folder(self._folder)
+            upkeep_lock.remove_temporaries(self._folder, self._archive)
+            written = self._write(segments)
+            with zip_file.opened(self._temporary) as snapshot:
+                snapshot.verify()
+        except OSError as error:
+            return platform.refusal(error, "write a snapshot in", self._folder)
+        except StorageError as error:
+            cause = Message("upkeep.snapshot-failed-check", problem=error.cause)
+            return StorageError(error.code, cause, Message("upkeep.validate-and-check-disk"), path=self._folder)
+        return written
+
+    def _write(self, segments: list[Segment]) -> Manifest:
+        """Write the zip, and return its manifest without the list of files."""
+        store = self._store
+        contents = ledger_scan.contents(ledger_scan.transactions(store, segments))
+        created = clock.now()
+        with closing(zip_file.Writer(self._temporary, created)) as writer:
+            writer.add(manifest.README, [_README], len(_README))
+            writer.add(manifest.CODE, [self._code], len(self._code))
+            for name, size, _ in segments:
+                writer.add(f"memory/{name}", platform.chunks(os.path.join(store.memory, name), 0, size), size)
+            for name in sorted(contents.blobs):
+                source = store.blobs.path(name)
+                writer.add(manifest.blob_member(name), platform.chunks(source), os.path.getsize(source))
+            written = Manifest(
+                archive=contents.archive or "",
+                created=created,
+                pu=__version__,
+                head=contents.head,
+                tombstones=[body["id"] for body in contents.tombstones],
+                files=dict(writer.listed),
+            )
+            data = manifest.encode(written)
+            writer.add(manifest.NAME, [data], len(data))
+            writer.seal()
+        return written._replace(files={})  # The list may be long, and verifying reads a second copy into memory.
+
+    def _publish(self, written: Manifest) -> str:
+        """Enter the snapshot in the catalog, give it its name, and return its path."""
+        store = self._store
+        name = f"pu-{catalog.timestamp(written.created)}-{written.archive[: catalog.ARCHIVE_ID_IN_NAME]}"
+        path = catalog.unused_path(os.path.join(os.path.dirname(self._temporary), name), ".zip")
+        current = catalog.load(store)
+        undone = [other for other in current.undone if other != catalog.key(store, path)]
+        catalog.save(store, catalog.including(store, current._replace(undone=undone), path))
+        platform.move(self._temporary, path)
+        return path
 
 
-def _whole_lines(state: State) -> list[Segment]:
-    """The ledger without a torn end, which the next write would cut off."""
-    return [Segment(name, seen["end"], 0) for name, seen in state.segments.items() if seen["end"]]
-
-
-def _write(store: Store, segments: list[Segment], code: bytes, path: str) -> Manifest:
-    found, created = ledger_scan.contents(ledger_scan.transactions(store, segments)), clock.now()
-    with closing(zip_file.Writer(path, created)) as writer:
-        writer.add(manifest.README, [_README], len(_README))
-        writer.add(manifest.CODE, [code], len(code))
-        for name, size, _ in segments:
-            writer.add(f"memory/{name}", platform.chunks(os.path.join(store.memory, name), 0, size), size)
-        for name in sorted(found.blobs):
-            source = store.blobs.path(name)
-            writer.add(manifest.blob_member(name), platform.chunks(source), os.path.getsize(source))
-        tombstones = [body["id"] for body in found.tombstones]
-        written = Manifest(found.archive or "", created, __version__, found.head, tombstones, dict(writer.listed))
-        data = manifest.encode(written)
-        writer.add(manifest.NAME, [data], len(data))
-        writer.seal()
-    return written._replace(files={})  # Verifying reads the list again, and it may be long.
-
-
-def _publish(store: Store, temporary: str, written: Manifest) -> str:
-    name = f"pu-{catalog.dated(written.created)}-{written.archive[:8]}"
-    path, present = catalog.unused(os.path.join(os.path.dirname(temporary), name), ".zip"), catalog.load(store)
-    undone = [other for other in present.undone if other != catalog.key(store, path)]
-    catalog.save(store, catalog.including(store, present._replace(undone=undone), path))
-    platform.move(temporary, path)
-    return path
+def _without_torn_end(state: State) -> list[Segment]:
+    """The ledger's segments, up to the last whole line. The next write would cut off what follows it."""
+    return [Segment(name, seen["end"], modified=0) for name, seen in state.segments.items() if seen["end"]]
 
 
 def _prune(store: Store, folder: str, keep: int, latest: str | None) -> list[str]:
-    """Delete those older than the newest `keep` good ones. One that was renamed, or holds what they lack, stays."""
-    pruned, good = [], 1
-    for one in _ancestors(store, filter(catalog.is_named, catalog.zips(folder))):
-        if one.path == latest:
+    """Delete the snapshots that are older than the newest `keep` good ones, and return their paths.
+
+    One that was renamed stays, and so does one with a transaction that the ledger lacks.
+    """
+    pruned = []
+    good_kept = 1  # The latest.
+    for info in _ancestors(store, filter(catalog.has_snapshot_name, catalog.zips_in(folder))):
+        if info.path == latest:
             continue
-        if good < keep:
-            good += not catalog.problem(one.path)
+        if good_kept < keep:
+            if not catalog.problem(info.path):
+                good_kept += 1
             continue
         try:
-            os.remove(one.path)
-            pruned.append(one.path)
+            os.remove(info.path)
+            pruned.append(info.path)
         except OSError as error:
-            store.notify(platform.refusal(error, "prune", one.path).cause)
-    if latest:
+            store.notify(platform.refusal(error, "prune", info.path).cause)
+    if latest:  # This drops the pruned ones from the catalog.
         catalog.save(store, catalog.including(store, catalog.load(store), latest))
     return pruned
 
@@ -201,21 +246,27 @@ def _prune(store: Store, folder: str, keep: int, latest: str | None) -> list[str
 def listed(store: Store, to: str | None = None) -> list[Listing]:
     """The snapshots in one folder, or else all that the archive knows of, oldest first. Each is checked."""
     with store.storage_errors("read"):
-        paths = catalog.everywhere(store) if to is None else catalog.zips(location.absolute(to))
+        paths = catalog.all_zips(store) if to is None else catalog.zips_in(location.absolute(to))
         if not paths:
             store.require()
-        archive, readable = ledger_scan.archive_id(store), catalog.known(paths, None)[::-1]
-        hashes = ledger_scan.hashes_at(store, {one.head.seq for one in readable})
-        unreadable = filter(catalog.is_named, sorted(set(paths) - {one.path for one in readable}))
-        rows = [Listing(path, os.path.getsize(path), None, None, None, "damaged") for path in unreadable]
-        for path, of, created, head, _ in readable:
-            if catalog.problem(path):
+        archive = ledger_scan.archive_id(store)
+        readable = catalog.read_manifests(paths, None)
+        hashes = ledger_scan.hashes_at(store, {info.head.seq for info in readable})
+        unreadable = sorted(set(paths) - {info.path for info in readable})
+        rows = [
+            Listing(path, os.path.getsize(path), created=None, transactions=None, archive=None, state="damaged")
+            for path in unreadable
+            if catalog.has_snapshot_name(path)
+        ]
+        for info in reversed(readable):
+            if catalog.problem(info.path):
                 state = "damaged"
-            elif archive is None or hashes.get(head.seq) == head.hash:
+            elif archive is None or hashes.get(info.head.seq) == info.head.hash:
                 state = "good"
             else:
-                state = "diverged" if of == archive else "other-archive"
-            rows.append(Listing(path, os.path.getsize(path), utc(created), head.seq, of, state))
+                state = "diverged" if info.archive == archive else "other-archive"
+            size = os.path.getsize(info.path)
+            rows.append(Listing(info.path, size, utc(info.created), info.head.seq, info.archive, state))
         return rows
 
 
@@ -226,47 +277,10 @@ def unpack(path: str, root: str) -> Manifest:
     """
     try:
         if platform.names(root):
-            raise StorageError("bad-path", f"{root} is not empty.", "Name a new folder.")
+            raise StorageError("bad-path", f"{root} is not empty.", "Name a new folder.", path=root)
         with zip_file.opened(path) as snapshot:
             snapshot.verify()
             snapshot.write_to(root)
             return snapshot.manifest
     except OSError as error:
         raise platform.refusal(error, f"unpack {path} into", root) from error
-
-
-def holding(store: Store, ids: set[str]) -> list[str]:
-    """The known snapshots and replaced archives whose ledger still holds a record with one of these ids.
-
-    A snapshot too damaged to tell is included. A folder of snapshots that is out of reach is mentioned through
-    `notify`. What a killed snapshot or restore left behind is removed, since it may hold the records too.
-    """
-    with suppress(OSError):
-        catalog.tidy(store)
-    if not ids:
-        return []
-    wanted = {id.encode() for id in ids}
-
-    def holds(raw_lines: Iterable[bytes]) -> bool:
-        return any(not wanted.isdisjoint(_RECORD_ID.findall(raw)) for raw in raw_lines)
-
-    found, reached = [], catalog.everywhere(store)
-    for path in reached:
-        try:
-            with zip_file.opened(path) as snapshot:
-                held = any(holds(snapshot.read(name, by_line=True)) for name in snapshot.manifest.segments)
-        except PuError:
-            held = catalog.is_named(path)
-        found += [path] * held
-    for root in catalog.replaced(store):
-        memory = os.path.join(root, "memory")
-        try:
-            kept = [(os.path.join(memory, name), size) for name, size, _ in ledger.segments(memory)]
-            held = any(holds(ledger.segment_lines(path, 0, size)) for path, size in kept)
-        except OSError:
-            held = True
-        found += [root] * held
-    for folder in catalog.folders(store)[1:]:
-        if folder not in map(os.path.dirname, reached):
-            store.notify(f"The snapshots in {folder} are out of reach, and may hold these records too.")
-    return found

@@ -1,4 +1,8 @@
-"""A snapshot's zip file: writing and sealing one, and reading one without trusting anything in it."""
+"""A snapshot's zip file: writing and sealing one, and reading one without trusting anything in it.
+
+The seal is the zip's comment, which holds the hash of every byte before it. A snapshot that someone has unzipped and
+zipped again has no seal, and is checked against its manifest alone.
+"""
 
 from __future__ import annotations
 
@@ -12,54 +16,71 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
-from itertools import chain as joined
+from itertools import chain
 from typing import IO
 
 from pu.model.errors import NotFoundError, StorageError, quoted
+from pu.model.messages import Message
 from pu.model.time import utc
 from pu.store import ledger, lines, platform
 from pu.store.blobs import digest_of
 from pu.store.lines import Head, Transaction
 from pu.upkeep.backup import ledger_scan, manifest
-from pu.upkeep.backup.manifest import Listed, Manifest
+from pu.upkeep.backup.manifest import ListedFile, Manifest
 
 _SEAL = b"pu snapshot sha256:"
-_SEAL_BYTES = len(_SEAL) + 64
+_SEAL_BYTES = len(_SEAL) + manifest.HASH_DIGITS
+_COMMENT_LENGTH = struct.Struct("<H")  # In a zip, this field comes just before the comment.
+_EARLIEST_DATE, _LATEST_DATE = (1980, 1, 1, 0, 0, 0), (2107, 1, 1, 0, 0, 0)  # A zip can hold no others.
+_MADE_ON_UNIX = 3
+_MODE_SHIFT = 16  # A member's Unix mode is the high half of its external attributes.
+_ENCRYPTED_FLAG = 1
+_BUFFER_BYTES = 1 << 16
+# A file is deflated only if its first bytes shrink enough, since deflating photos and video takes long for nothing.
+_SAMPLE_BYTES = 1 << 16
+_WORTHWHILE_RATIO = 0.9
+# A manifest is read whole into memory, so it may be no larger than a base size and so much for each member.
+_MANIFEST_BASE_BYTES = 4 << 20
+_MANIFEST_BYTES_PER_MEMBER = 512
 # What zipfile raises at bytes that are not as they should be.
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, ValueError, RuntimeError, OverflowError)
 # What a file manager, or pu itself, leaves in a folder that was unzipped and then zipped again.
-_LITTER = re.compile(
+_IGNORED_MEMBER = re.compile(
     r"(.*/)?(__MACOSX/.*|\.DS_Store|\._[^/]*|Thumbs\.db|desktop\.ini|memory/(lock|index\.sqlite3(-journal)?))"
 )
-_ANOTHER = "Use another snapshot; `pu snapshot --list` shows them."
+
+
+def set_unix_mode(info: zipfile.ZipInfo, mode: int) -> None:
+    info.create_system = _MADE_ON_UNIX
+    info.external_attr = mode << _MODE_SHIFT
 
 
 class Writer:
     """Fills a new file, readable by its owner alone. Only after `seal` is it a snapshot."""
 
     def __init__(self, path: str, created: int) -> None:
-        self.listed: dict[str, Listed] = {}
+        self.listed: dict[str, ListedFile] = {}
         self._path = path
-        self._date = min(max(utc(created).timetuple()[:6], (1980, 1, 1, 0, 0, 0)), (2107, 1, 1, 0, 0, 0))
+        self._date = min(max(utc(created).timetuple()[:6], _EARLIEST_DATE), _LATEST_DATE)
         self._file = open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600))  # noqa: SIM115
         self._zip = zipfile.ZipFile(self._file, "w")
-        self._zip.comment = bytes(_SEAL_BYTES)
+        self._zip.comment = bytes(_SEAL_BYTES)  # Room for the seal.
 
     def add(self, name: str, pieces: Iterable[bytes], size: int) -> None:
         rest = iter(pieces)
         first = next(rest, b"")
-        sample = first[: 1 << 16]
+        sample = first[:_SAMPLE_BYTES]
         info = zipfile.ZipInfo(name, self._date)
-        info.create_system, info.file_size = 3, size
-        info.external_attr = (stat.S_IFREG | (0o700 if name == manifest.CODE else 0o600)) << 16
-        if len(zlib.compress(sample, 1)) < 0.9 * len(sample):  # Deflating photos and video takes long for nothing.
+        info.file_size = size
+        set_unix_mode(info, stat.S_IFREG | (0o700 if name == manifest.CODE else 0o600))
+        if len(zlib.compress(sample, 1)) < _WORTHWHILE_RATIO * len(sample):
             info.compress_type = zipfile.ZIP_DEFLATED
         digest = sha256()
         with self._zip.open(info, "w") as member:
-            for piece in joined([first], rest):
+            for piece in chain([first], rest):
                 digest.update(piece)
                 member.write(piece)
-        self.listed[name] = Listed(info.file_size, digest.hexdigest())
+        self.listed[name] = ListedFile(info.file_size, digest.hexdigest())
 
     def seal(self) -> None:
         """End the zip with a comment that holds the hash of every byte before it, and sync it."""
@@ -83,9 +104,9 @@ class Snapshot:
     def __init__(self, path: str, source: zipfile.ZipFile) -> None:
         self.path = path
         self._zip = source
-        self._reading: set[IO[bytes]] = set()
+        self._open_members: set[IO[bytes]] = set()
         self._members = self._safe_members()
-        self.manifest = self._manifest()
+        self.manifest = self._read_manifest()
         for name, info in self._members.items():
             listed = self.manifest.files.get(name)
             if listed is None and name != manifest.NAME:
@@ -96,62 +117,69 @@ class Snapshot:
             raise self.refusal(f"it lacks {min(missing)}")
 
     def close(self) -> None:
-        """The zip's file stays open for as long as a member does, as after an error in the middle of one."""
-        for member in self._reading:
+        """Close the members that were not read to their end, each of which would keep the zip's file open."""
+        for member in self._open_members:
             member.close()
 
     def refusal(self, reason: str) -> StorageError:
         return _refusal(self.path, reason)
 
     def _safe_members(self) -> dict[str, zipfile.ZipInfo]:
-        """By name, less the one folder that holds everything if it was zipped by hand."""
+        """The files by name. A zip is refused if any could do harm when unpacked, or cannot be read."""
         members = {}
         for info in self._zip.infolist():
             name = info.orig_filename.replace("\\", "/").removeprefix("./")
-            if name.startswith("/") or ".." in name.split("/") or name[1:2] == ":" or "\0" in name:
+            has_drive_letter = name[1:2] == ":"
+            if name.startswith("/") or ".." in name.split("/") or has_drive_letter or "\0" in name:
                 raise self.refusal(f"the path {quoted(info.orig_filename)} leads outside it")
-            if stat.S_IFMT(info.external_attr >> 16) not in (0, stat.S_IFREG, stat.S_IFDIR):
+            if stat.S_IFMT(info.external_attr >> _MODE_SHIFT) not in (0, stat.S_IFREG, stat.S_IFDIR):
                 raise self.refusal(f"{quoted(name)} is a link or a device")
             if name in members:
                 raise self.refusal(f"it holds {quoted(name)} twice")
-            if not name or name.endswith("/") or _LITTER.fullmatch(name):
+            if not name or name.endswith("/") or _IGNORED_MEMBER.fullmatch(name):
                 continue
-            if info.flag_bits & 1 or info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            encrypted = info.flag_bits & _ENCRYPTED_FLAG
+            if encrypted or info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise self.refusal(f"{quoted(name)} is encrypted, or compressed with something other than deflate")
             members[name] = info
-        found = [name for name in members if name.rpartition("/")[2] == manifest.NAME]
-        if not found:
+        return self._without_top_folder(members)
+
+    def _without_top_folder(self, members: dict[str, zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
+        """A snapshot that was zipped again by hand may have everything inside one folder."""
+        manifests = [name for name in members if name.rpartition("/")[2] == manifest.NAME]
+        if not manifests:
             raise self.refusal(f"it has no {manifest.NAME}, so it is not a snapshot")
-        folder = min(found, key=len).removesuffix(manifest.NAME)
-        if stray := [name for name in members if not name.startswith(folder)]:
-            raise self.refusal(f"it holds {quoted(stray[0])}, which its manifest does not list")
+        folder = min(manifests, key=len).removesuffix(manifest.NAME)
+        if outside := [name for name in members if not name.startswith(folder)]:
+            raise self.refusal(f"it holds {quoted(outside[0])}, which its manifest does not list")
         return {name.removeprefix(folder): info for name, info in members.items()} if folder else members
 
-    def _manifest(self) -> Manifest:
-        if self._members[manifest.NAME].file_size > (4 << 20) + 512 * len(self._members):
+    def _read_manifest(self) -> Manifest:
+        limit = _MANIFEST_BASE_BYTES + _MANIFEST_BYTES_PER_MEMBER * len(self._members)
+        if self._members[manifest.NAME].file_size > limit:
             raise self.refusal("its manifest is far larger than its files call for")
-        data = b"".join(self._pieces(manifest.NAME))
+        data = b"".join(self._read_unchecked(manifest.NAME))
         try:
             return manifest.decode(data)
         except ValueError as error:
             raise self.refusal(f"its manifest {error}") from error
 
-    def _pieces(self, name: str, *, by_line: bool = False) -> Iterator[bytes]:
+    def _read_unchecked(self, name: str, *, by_line: bool = False) -> Iterator[bytes]:
         try:
             with self._zip.open(self._members[name]) as member:
-                self._reading.add(member)
+                self._open_members.add(member)
                 if by_line:
-                    yield from io.BufferedReader(member, 1 << 16)  # type: ignore[type-var]
+                    yield from io.BufferedReader(member, _BUFFER_BYTES)  # type: ignore[type-var]
                 else:
                     yield from iter(lambda: member.read(platform.CHUNK), b"")
-                self._reading.discard(member)
+                self._open_members.discard(member)
         except (*_ZIP_FAULTS, OSError, MemoryError) as error:
             raise self.refusal(f"{name} cannot be read") from error
 
     def read(self, name: str, *, by_line: bool = False) -> Iterator[bytes]:
-        """A listed file, never longer than is listed. If it does not match its hash, the error comes at its end."""
+        """A file's bytes, never more than the manifest lists. If its hash is wrong, the error comes at its end."""
         digest, size = sha256(), 0
-        for piece in self._pieces(name, by_line=by_line):
+        for piece in self._read_unchecked(name, by_line=by_line):
             digest.update(piece)
             size += len(piece)
             yield piece
@@ -172,28 +200,31 @@ class Snapshot:
         """Each line with its segment's name, unchecked. Damage ends only the segment that it is in."""
         for name in self.manifest.segments:
             with suppress(StorageError):
-                for raw in self._pieces(name, by_line=True):
+                for raw in self._read_unchecked(name, by_line=True):
                     yield name.removeprefix("memory/"), raw
 
     def sound_lines(self, holding: bytes) -> Iterator[Transaction]:
-        """Those with these bytes in them that their own hashes vouch for, even if the snapshot is damaged."""
+        """The lines that hold these bytes and match their own hashes, even if the snapshot is damaged elsewhere."""
         return filter(None, (lines.decode(raw) for _, raw in self.readable_lines() if holding in raw))
 
     def check_seal(self) -> bool:
         """Whether it is as pu wrote it, rather than zipped again by hand. A broken seal is refused."""
         comment, size = self._zip.comment, os.path.getsize(self.path)
-        ending = b"".join(platform.chunks(self.path, max(size - len(comment) - 2, 0)))
-        whole = ending == struct.pack("<H", len(comment)) + comment
-        # No one changed byte can spoil both halves of a seal, and so pass it off as someone's own comment.
-        if whole and not comment.startswith(_SEAL) and not re.search(rb"[0-9a-f]{64}\Z", comment):
+        expected_ending = _COMMENT_LENGTH.pack(len(comment)) + comment
+        ending = b"".join(platform.chunks(self.path, max(size - len(expected_ending), 0)))
+        ends_with_comment = ending == expected_ending
+        # Either half of a seal marks it as one, so that no single changed byte makes it pass for an ordinary comment.
+        looks_sealed = comment.startswith(_SEAL) or re.search(rb"[0-9a-f]{64}\Z", comment)
+        if ends_with_comment and not looks_sealed:
             return False
-        if not whole or comment != _SEAL + digest_of(platform.chunks(self.path, 0, size - len(comment))).encode():
+        sealed_bytes = platform.chunks(self.path, 0, size - len(comment))
+        if not ends_with_comment or comment != _SEAL + digest_of(sealed_bytes).encode():
             hint = "Use another snapshot, or unzip this one and zip it again: it is usable if its manifest holds."
             raise _refusal(self.path, "it has changed since it was written", hint)
         return True
 
     def check(self) -> None:
-        """That no byte has changed. For a sealed one this is quick, since it was verified when it was written."""
+        """Check that no byte has changed. A seal is proof enough, since the snapshot was verified when written."""
         if not self.check_seal():
             self.verify()
 
@@ -206,9 +237,9 @@ class Snapshot:
         if (found.archive, found.head, tombstones) != (listed.archive, listed.head, listed.tombstones):
             raise self.refusal("its ledger is not the one that its manifest describes")
         if missing := found.blobs.difference(listed.blobs):
-            raise self.refusal(f"it lacks the blob {quoted(min(missing), 64)}")
+            raise self.refusal(f"it lacks the blob {quoted(min(missing), manifest.HASH_DIGITS)}")
         for name in listed.files:
-            if not name.startswith("memory/"):
+            if not manifest.is_segment(name):  # The segments have been read above.
                 for _ in self.read(name):
                     pass
         return found
@@ -216,18 +247,20 @@ class Snapshot:
     def write_to(self, root: str) -> None:
         """Put its ledger and blobs in a folder durably, checking each against its hash once more."""
         for name in self.manifest.files:
-            if "/" in name:
+            if manifest.is_data(name):
                 platform.write_whole(os.path.join(root, *name.split("/")), self.read(name))
 
 
-def _refusal(path: str, reason: str, hint: str = _ANOTHER) -> StorageError:
-    return StorageError("bad-snapshot", f"The snapshot {path} cannot be used: {reason}.", hint)
+def _refusal(path: str, reason: str, hint: str | None = None) -> StorageError:
+    cause = f"The snapshot {path} cannot be used: {reason}."
+    return StorageError("bad-snapshot", cause, hint or Message("upkeep.use-another-snapshot"), path=path, reason=reason)
 
 
 @contextmanager
 def opened(path: str) -> Iterator[Snapshot]:
     if not os.path.exists(path):
-        raise NotFoundError("no-snapshot", f"There is no snapshot at {path}.", "`pu snapshot --list` shows them.")
+        hint = Message("upkeep.list-snapshots")
+        raise NotFoundError("no-snapshot", f"There is no snapshot at {path}.", hint, path=path)
     if not os.path.isfile(path):
         raise _refusal(path, "it is not a file", "Name a snapshot's zip file.")
     try:

@@ -2,64 +2,67 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
+from typing import TYPE_CHECKING, TypeGuard
 
 from pu.model import bodies
 from pu.model.errors import PuError
 from pu.model.message_identity import tombstone_digest
-from pu.model.records import Body
 from pu.store.draft import new_body
-from pu.store.index import schema
+from pu.store.index import inspection
 from pu.store.lines import Transaction
-from pu.store.store import INDEX_FAULTS, Store
-from pu.upkeep.backup import catalog, ledger_scan, zip_file
+from pu.store.store import Store
+from pu.upkeep.backup import ledger_scan, zip_file
+from pu.upkeep.backup.catalog import SnapshotInfo
 
-_MARK = b'{"type":"tombstone"'
+if TYPE_CHECKING:
+    from pu.model.record_types import Erased, TombstoneBody
+
+_TOMBSTONE_OPENING = b'{"type":"tombstone"'
+_INDEX_WAIT_SECONDS = 1
+_PEPPER_BYTES = 16
 
 
-def remembered(store: Store, snapshots: Iterable[catalog.Known]) -> list[Body]:
+def gather(store: Store, snapshots: Iterable[SnapshotInfo]) -> list[TombstoneBody]:
     """The ledger's tombstones, and those that it has lost but the index or one of these snapshots still has."""
     found = {body["id"]: body for body in ledger_scan.tombstones(store)}
-    for one in snapshots:
-        if not found.keys() >= set(one.tombstones):
-            with suppress(PuError), zip_file.opened(one.path) as snapshot:
-                for transaction in snapshot.sound_lines(_MARK):
-                    for body in filter(_is_tombstone, filter(None, transaction.bodies)):
-                        found.setdefault(body["id"], body)
-    for body in _indexed(store):
+    for info in snapshots:
+        if any(id not in found for id in info.tombstones):
+            for body in _in_snapshot(info.path):
+                found.setdefault(body["id"], body)
+    for body in filter(_is_tombstone, inspection.saved_tombstones(store.index_path, _INDEX_WAIT_SECONDS)):
         found.setdefault(body["id"], body)
     return list(found.values())
 
 
-def _is_tombstone(body: Body) -> bool:
-    return not bodies.fault(body) and body["type"] == "tombstone"
+def _in_snapshot(path: str) -> Iterator[TombstoneBody]:
+    with suppress(PuError), zip_file.opened(path) as snapshot:
+        for transaction in snapshot.sound_lines(_TOMBSTONE_OPENING):
+            yield from filter(_is_tombstone, transaction.bodies)
 
 
-def _indexed(store: Store) -> Iterator[Body]:
-    if os.path.exists(store.index_path):
-        with suppress(*INDEX_FAULTS), closing(schema.connect(store.index_path, 1)) as db:
-            query = "SELECT r, time, body, crc FROM subjects JOIN records USING (r) WHERE key = ? ORDER BY r"
-            rows = db.execute(query, ("type:tombstone",))
-            yield from filter(_is_tombstone, [json.loads(schema.unsealed(row)[2]) for row in rows])
+def _is_tombstone(body: object) -> TypeGuard[TombstoneBody]:
+    return isinstance(body, dict) and body.get("type") == "tombstone" and not bodies.fault(body)
 
 
-def blanks(store: Store) -> set[str]:
-    """The digests of the ledger's blank bodies. No accident makes one, so each was forgotten, tombstone or not."""
-    return {digest for raw in ledger_scan.raw_lines(store) for digest in ledger_scan.blanks(raw)}
+def new_pepper() -> str:
+    """The random text that a tombstone mixes into the identities of the messages that it forgets."""
+    return os.urandom(_PEPPER_BYTES).hex()
 
 
-def standing_in(digests: set[str], found: Iterable[Transaction]) -> list[Body]:
+def replacement_for_lost(digests: set[str], transactions: Iterable[Transaction]) -> TombstoneBody | None:
     """A tombstone for the records with these digests, in place of one that is lost. None if none of them is there."""
-    doomed = [
-        (digest, body)
-        for transaction in (found if digests else ())
-        for digest, body in zip(transaction.digests, transaction.bodies, strict=True)
-        if digest in digests and body and not bodies.fault(body)
-    ]
-    pepper = os.urandom(16).hex()
-    erased = [{"id": body["id"], "digest": digest} for digest, body in doomed]
-    identities = [tombstone_digest(pepper, body["identity"]) for _, body in doomed if "identity" in body]
-    return [new_body("tombstone", erased=erased, blobs=[], pepper=pepper, identities=identities)] if doomed else []
+    if not digests:
+        return None
+    pepper = new_pepper()
+    erased: list[Erased] = []
+    identities = []
+    for transaction in transactions:
+        for digest, body in ledger_scan.digests_and_bodies(transaction):
+            if digest in digests and body and not bodies.fault(body):
+                erased.append({"id": body["id"], "digest": digest})
+                if "identity" in body:
+                    identities.append(tombstone_digest(pepper, body["identity"]))
+    return new_body("tombstone", erased=erased, blobs=[], pepper=pepper, identities=identities) if erased else None

@@ -1,73 +1,85 @@
 """After a pull: one entity for a name made on both computers, and a proposal for a field changed on both.
 
-A hold is this computer's alone, and never travels. What settles it does, so both end with the same records in force.
+A `hold` record turns a pulled claim back into a proposal. It is this computer's alone, and is never pulled. The
+decision that settles it is pulled, so both computers end with the same claims in force.
 """
 
+from __future__ import annotations
+
 from collections.abc import Container
+from copy import copy
 from hashlib import sha256
+from typing import TYPE_CHECKING
 
 from pu.facts.state import FactState
 from pu.model import fields
 from pu.model.claims import ClaimState, made
-from pu.model.records import Body, Record
+from pu.model.entities import Entity
+from pu.model.records import Record
 from pu.store.draft import Draft, new_body
+from pu.store.index import keys
+
+if TYPE_CHECKING:
+    from pu.model.record_types import Body, EntityBody, MergeBody
+
+_ID_DIGITS = 20
 
 
-def join_namesakes(draft: Draft, pulled: list[Body], theirs: Container[str]) -> None:
-    """Merge each new entity with the one of its name that the other side did not know of."""
+def merge_namesakes(draft: Draft, pulled: list[Body], their_ids: Container[str]) -> None:
+    """Merge each pulled entity with the one of its name here, if there is just one that the other side lacks."""
     view = draft.view
-    for body in (body for body in pulled if body["type"] == "entity"):
-        state = FactState(view)
-        new = state.entity(body["id"])
-        others = [
-            e
-            for e in state.find_entities(body["name"])
-            if new and e.id != new.id and not any(id in theirs for id in e.ids)
-        ]
-        fitting = [e for e in others if not (e.type and new and new.type and e.type != new.type)]
-        if len(fitting) == 1 and (ours := view.record(fitting[0].id)) and (other := view.record(body["id"])):
-            # Both computers may do this before hearing of the other, so both must write the very same record.
-            first, second = sorted((ours, other), key=lambda record: (made(record)[0], record.body["id"]))
-            ids = {"into": first.body["id"], "entity": second.body["id"]}
-            id = sha256(f"merge {ids['entity']} {ids['into']}".encode()).hexdigest()[:20]
-            if not view.record(id):
-                draft.extend([new_body("merge", **ids) | {"id": id}])
+    for body in pulled:
+        if body["type"] != "entity":
+            continue
+        namesakes = _namesakes(FactState(view), body, their_ids)
+        if len(namesakes) == 1 and (ours := view.record(namesakes[0].id)) and (theirs := view.record(body["id"])):
+            merge = _merge(ours, theirs)
+            if not view.record(merge["id"]):
+                draft.extend([merge])
 
 
-def _applying(claim: ClaimState) -> str:
-    """The id of the record that last put a claim in force."""
-    return str(claim.decisions[-1].body["id"]) if claim.decisions else claim.id
+def _namesakes(state: FactState, pulled: EntityBody, their_ids: Container[str]) -> list[Entity]:
+    new = state.entity(pulled["id"])
+    if new is None:
+        return []
+    others = [entity for entity in state.find_entities(pulled["name"]) if entity.id != new.id]
+    only_here = [entity for entity in others if not any(id in their_ids for id in entity.ids)]
+    return [entity for entity in only_here if not entity.type or not new.type or entity.type == new.type]
 
 
-def _touched(state: FactState, pulled: list[Body]) -> list[tuple[str, str]]:
-    ids = (
-        body["id"] if body["type"] == "claim" else body["target"]
-        for body in pulled
-        if body["type"] in ("claim", "decision")
-    )
-    patches = (claim for claim in map(state.claim, dict.fromkeys(ids)) if claim and claim.kind == "PATCH")
-    return list({state.rivals(c)[0].id: (c.body["entities"][0], c.body["field"]) for c in patches}.values())
+def _merge(ours: Record[Body], theirs: Record[Body]) -> MergeBody:
+    """Both computers may write this before hearing of the other, so its direction and id depend on the pair alone."""
+    older, newer = sorted((ours, theirs), key=lambda record: (made(record)[0], record.body["id"]))
+    into, entity = older.body["id"], newer.body["id"]
+    merge = new_body("merge", into=into, entity=entity)
+    merge["id"] = sha256(f"merge {entity} {into}".encode()).hexdigest()[:_ID_DIGITS]
+    return merge
 
 
-def hold_conflicts(draft: Draft, pulled: list[Body], theirs: Container[str], held_there: Container[str]) -> int:
-    """Make a proposal of each pulled change that would override one made here. Returns how many.
+def hold_conflicts(draft: Draft, pulled: list[Body], their_ids: Container[str], held_there: Container[str]) -> int:
+    """Make a proposal of each pulled change that would override one made here, and return how many.
 
-    `theirs` are the ids of all the other side's records; `held_there` are the claims that it has not accepted.
+    `their_ids` are those of all the other side's records; `held_there` are the claims that it has not accepted.
     """
-    state, new = FactState(draft.view), {body["id"] for body in pulled}
+    state = FactState(draft.view)
+    pulled_ids = {body["id"] for body in pulled}
+
+    def has_just_arrived(claim: ClaimState) -> bool:
+        undisputed = not claim.settled and claim.id not in held_there
+        return claim.in_force and undisputed and _last_deciding_id(claim) in pulled_ids
+
+    def is_unaccepted_there(claim: ClaimState) -> bool:
+        return _last_deciding_id(claim) not in their_ids or (claim.id in held_there and not claim.settled)
+
     holds = 0
-    for entity, field in _touched(state, pulled):
+    for entity, field in _changed_fields(state, pulled):
         rivals = state.field(entity, field)
-        arrived = [c for c in rivals if c.in_force and _applying(c) in new and not c.settled and c.id not in held_there]
-        ours = {
-            c.id
-            for c in rivals
-            if c not in arrived and (_applying(c) not in theirs or (c.id in held_there and not c.settled))
-        }
+        arrived = list(filter(has_just_arrived, rivals))
         accepted = [claim for claim in rivals if claim not in arrived]
+        changed_here = {claim.id for claim in accepted if is_unaccepted_there(claim)}
         for claim in sorted(arrived, key=lambda claim: claim.applied):
-            effect = fields.effect(_as_before(accepted, arrived), claim)
-            if effect.changes and not ours.isdisjoint(effect.displaces):
+            effect = fields.effect(_without_pending_corrections(accepted, arrived), claim)
+            if effect.changes and not changed_here.isdisjoint(effect.displaces):
                 draft.add("hold", target=claim.id, displaces=effect.displaces)
                 holds += 1
             else:
@@ -75,36 +87,55 @@ def hold_conflicts(draft: Draft, pulled: list[Body], theirs: Container[str], hel
     return holds
 
 
-def _as_before(accepted: list[ClaimState], arrived: list[ClaimState]) -> list[ClaimState]:
-    """A claim that only a correction still in question has retired stands, for now."""
-    from copy import copy
+def _last_deciding_id(claim: ClaimState) -> str:
+    """The id of the record that gave a claim its present state: its last decision, or else itself."""
+    return claim.decisions[-1].body["id"] if claim.decisions else claim.id
 
-    waiting = {claim.id for claim in arrived if claim not in accepted}
-    before = [copy(claim) if claim.corrected_by in waiting else claim for claim in accepted]
-    for claim in before:
-        claim.corrected_by = None if claim.corrected_by in waiting else claim.corrected_by
-    return before
+
+def _changed_fields(state: FactState, pulled: list[Body]) -> list[tuple[str, str]]:
+    """The entity and name of each field that a pulled claim or decision bears on, once."""
+    claim_ids = []
+    for body in pulled:
+        if body["type"] == "claim":
+            claim_ids.append(body["id"])
+        elif body["type"] == "decision":
+            claim_ids.append(body["target"])
+    by_first_claim = {}  # A field may have several names, and its entity several ids, but it has one first claim.
+    for claim in map(state.claim, dict.fromkeys(claim_ids)):
+        if claim and claim.kind == "PATCH":
+            by_first_claim[state.rivals(claim)[0].id] = (claim.body["entities"][0], claim.body["field"])
+    return list(by_first_claim.values())
+
+
+def _without_pending_corrections(accepted: list[ClaimState], arrived: list[ClaimState]) -> list[ClaimState]:
+    """The accepted claims, as they stand while the pulled corrections that are not accepted yet have no effect."""
+    pending = {claim.id for claim in arrived if claim not in accepted}
+    return [_uncorrected(claim) if claim.corrected_by in pending else claim for claim in accepted]
+
+
+def _uncorrected(claim: ClaimState) -> ClaimState:
+    twin = copy(claim)
+    twin.corrected_by = None
+    return twin
 
 
 def lift_settled(draft: Draft) -> None:
     """End each hold whose question the person has answered on the other computer."""
     state = FactState(draft.view)
-    for claim in (state.claim(id) for id in dict.fromkeys(r.body["target"] for r in draft.view.records("type:hold"))):
-        if claim and claim.held:
-            rivals = [rival for rival in state.rivals(claim) if rival.in_force]
-            lost = any(rival.settled and claim.id in rival.displaces for rival in rivals)
-            if lost or _was_turned_down(state, claim):
-                draft.add("hold", target=claim.id, lifted=True)
+    held_ids = dict.fromkeys(record.body["target"] for record in draft.view.records(keys.HOLDS))
+    for claim in map(state.claim, held_ids):
+        if claim and claim.held and (_lost_there(state, claim) or _won_there(state, claim)):
+            draft.add("hold", target=claim.id, lifted=True)
 
 
-def _was_turned_down(state: FactState, claim: ClaimState) -> bool:
-    """Whether the change made here, which this one was held against, has been rejected there."""
-    against = [rival for rival in state.rivals(claim) if rival.id in claim.displaces]
+def _lost_there(state: FactState, held: ClaimState) -> bool:
+    """Whether the person has confirmed another value in place of the held one."""
+    return any(rival.in_force and rival.settled and held.id in rival.displaces for rival in state.rivals(held))
+
+
+def _won_there(state: FactState, held: ClaimState) -> bool:
+    """Whether the person has rejected the change made here that it was held against, and no later one stands."""
+    against = [rival for rival in state.rivals(held) if rival.id in held.displaces]
     rejected = [rival for rival in against if rival.settled and not rival.in_force]
-    return bool(rejected) and not any(
-        rival.in_force and _is_local(rival.record) and rival.applied > rejected[0].applied for rival in against
-    )
-
-
-def _is_local(record: Record) -> bool:
-    return "origin" not in record.body
+    standing_here = [rival for rival in against if rival.in_force and "origin" not in rival.body]
+    return bool(rejected) and not any(rival.applied > rejected[0].applied for rival in standing_here)

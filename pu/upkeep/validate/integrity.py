@@ -1,166 +1,189 @@
-"""Proving that an archive is intact. Nothing here changes a file."""
+"""Validation as a whole, and its checks of the stored bytes: ledger, blobs, index and snapshots. No file is changed."""
 
 from __future__ import annotations
 
 import os
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, suppress
-from itertools import zip_longest
+from contextlib import suppress
 
 from pu.model import bodies
 from pu.model.errors import StorageError
+from pu.model.messages import Message
 from pu.store import ledger
-from pu.store.blobs import Reader
-from pu.store.index import sync
+from pu.store.index import inspection, keys
 from pu.store.index.schema import State
 from pu.store.index.view import View
 from pu.store.ledger import Segment
-from pu.store.store import INDEX_FAULTS, Store
+from pu.store.store import Store
 from pu.upkeep.backup import catalog, ledger_scan
+from pu.upkeep.backup.catalog import SnapshotInfo
 from pu.upkeep.findings import Finding, Report, report
 from pu.upkeep.validate import records
 
-REPAIR = "Run `pu validate --repair` to refill it from a snapshot."
-_PROBLEMS = {
+_REPAIR = "upkeep.repair"
+_IDS_LISTED = 5
+_LINE_PROBLEMS = {
     "damaged-line": "This line does not match its hashes.",
     "broken-chain": "This line does not follow the one before it: lines are missing, repeated or out of order.",
 }
 
 
 def validate(store: Store, *, snapshots: bool = True) -> Report:
-    """Every finding, with its place. Writers are kept waiting only if their work may be what looks wrong.
+    """Every finding, with its place.
 
-    Without `snapshots`, those are asked how far the ledger once reached, but are not themselves checked.
+    The archive is checked without the writers' lock, and checked again under it only if a write in progress may be
+    what looks wrong. Without `snapshots`, the snapshots still tell how far the ledger once reached, but their own
+    bytes are not checked.
     """
     store.require()
     with store.storage_errors("read"):
-        before = store.segments()
+        segments_before = store.segments()
         try:
             result = _validate(store)
         except FileNotFoundError:  # A restore has taken a segment away.
             with store.locked():
                 result = _validate(store)
-        if result.findings and (store.segments() != before or result.findings[0].code == "torn-line"):
+        if result.findings and (store.segments() != segments_before or result.findings[0].code == "torn-line"):
             with suppress(OSError, StorageError), store.locked():
                 result = _validate(store)
-        return report([*result.findings, *(check_snapshots(store) if snapshots else ())], result.checked)
+        snapshot_findings = list(check_snapshots(store)) if snapshots else []
+        return report(result.findings + snapshot_findings, result.checked)
+
+
+def after_failed_repair(finding: Finding) -> Finding:
+    """The same finding, with a fix that no longer advises the repair that has just been tried."""
+    fix = finding.fix
+    if isinstance(fix, Message) and fix.name == _REPAIR:
+        return finding._replace(fix=Message("upkeep.beyond-repair"))
+    if isinstance(fix, Message) and "repair" in fix.facts:
+        return finding._replace(fix=Message(fix.name, repair=Message("upkeep.beyond-repair")))
+    return finding
 
 
 def _validate(store: Store) -> Report:
-    seen = catalog.witnesses(store)  # Before the ledger, or one that is cut meanwhile would seem to be ahead of it.
-    try:
-        kept, kept_state = store.private_index()
-    except INDEX_FAULTS:  # A read meets the same error, and rebuilds the index by itself.
-        kept, kept_state = store.private_index(rebuild=True)
-    segments = [Segment(name, seen["size"], seen["modified"]) for name, seen in kept_state.segments.items()]
-    with closing(kept):
-        db, state = store.private_index(rebuild=True, segments=segments)
-        with closing(db), closing(Reader(store.blobs)) as reader:
-            view = View(db, state, reader, state.head.time, lambda _: None)
+    # These are read before the ledger, or a snapshot that is cut meanwhile would seem to be ahead of it.
+    snapshots = catalog.expected_in_ledger(store)
+    with store.private_view() as in_use:
+        segments = [Segment(name, seen["size"], seen["modified"]) for name, seen in in_use.state.segments.items()]
+        with store.private_view(rebuild=True, segments=segments) as rebuilt:
+            state = rebuilt.state
             blobs = list(store.blobs.names())
             findings = [
-                *check_ledger(store, segments, view),
-                *check_length(kept_state),
-                *check_blobs(store, view, blobs),
+                *check_ledger(store, segments, rebuilt),
+                *check_head_seen_by_index(in_use.state),
+                *check_blobs(store, rebuilt, blobs),
             ]
-            if not findings:  # Otherwise the index rightly differs: it was made before the damage.
-                findings += check_index(kept, db)
-            findings += check_reach(store, seen, state.head.seq, {finding.code for finding in findings})
-            if not state.damage:  # Otherwise what a damaged line held would be missed everywhere.
-                findings += (finding for check in records.CHECKS for finding in check(view))
+            if not findings:  # After damage the index rightly differs, since it was made before.
+                findings += check_index(in_use, rebuilt)
+            reported = {finding.code for finding in findings}
+            findings += check_heads_seen_by_snapshots(store, snapshots, state.head.seq, reported)
+            if not state.damage:  # Otherwise every reference to a record in a damaged line would be reported.
+                for check in records.CHECKS:
+                    findings += check(rebuilt)
             return report(findings, {"transactions": state.head.seq, "captures": state.captures, "blobs": len(blobs)})
 
 
+def _repairable(code: str, place: str, message: str) -> Finding:
+    return Finding(code, "error", place, message, Message(_REPAIR))
+
+
 def check_ledger(store: Store, segments: list[Segment], view: View) -> Iterator[Finding]:
-    erased = sync.Erasures(list(sync.tombstones(State(), store.memory, segments))).digests
+    """Each line against its hashes and the line before it, and each record against the shape of its type."""
+    erased = ledger_scan.erasures(store, segments).digests
     for name, entry in ledger.walk(store.memory, segments):
         place = f"memory/{name}:{entry.line}"
         if entry.problem:
-            yield Finding(entry.problem, "error", place, _PROBLEMS[entry.problem], REPAIR)
+            yield _repairable(entry.problem, place, _LINE_PROBLEMS[entry.problem])
         for transaction in entry.transactions:
-            for digest, body in zip(transaction.digests, transaction.bodies, strict=True):
+            for digest, body in ledger_scan.digests_and_bodies(transaction):
                 if body is None and digest not in erased:
                     message = "A record here is blank, and no tombstone allows that."
-                    yield Finding("unauthorised-blank", "error", place, message, REPAIR)
+                    yield _repairable("unauthorised-blank", place, message)
                 elif body is not None and (fault := bodies.fault(body)):
-                    yield Finding("bad-record", "error", place, f"A record here {fault}.", REPAIR)
-    if segments and (seen := view.state.segments[segments[-1].name])["size"] > seen["end"]:
-        place = f"memory/{segments[-1].name}:{seen['lines'] + 1}"
-        message = "The last line is torn: a write was cut off before it was acknowledged."
-        yield Finding("torn-line", "warning", place, message, "The next write sets it aside.")
+                    yield _repairable("bad-record", place, f"A record here {fault}.")
+    if segments:
+        last_name = segments[-1].name
+        progress = view.state.segments[last_name]
+        if progress["size"] > progress["end"]:
+            place = f"memory/{last_name}:{progress['lines'] + 1}"
+            message = "The last line is torn: a write was cut off before it was acknowledged."
+            yield Finding("torn-line", "warning", place, message, "The next write sets it aside.")
 
 
-def check_length(state: State) -> Iterator[Finding]:
-    if state.lost:
-        fix = f"{REPAIR} To accept the loss, run `pu reindex`."
-        if state.lost[0] > state.head.seq:
-            message = f"The ledger ends at transaction {state.head.seq}, but the index saw it reach {state.lost[0]}."
-            yield Finding("ledger-cut-short", "error", "memory/", message, fix)
-        else:
-            message = f"The index saw a transaction {state.lost[0]} that is not the one in the ledger now."
-            yield Finding("ledger-rewritten", "warning", "memory/", message, fix)
+def check_head_seen_by_index(state: State) -> Iterator[Finding]:
+    """The ledger must still have the last transaction that the index once read."""
+    if not state.lost:
+        return
+    lost_seq = state.lost[0]
+    fix = Message("upkeep.repair-or-reindex", repair=Message(_REPAIR))
+    if lost_seq > state.head.seq:
+        message = f"The ledger ends at transaction {state.head.seq}, but the index saw it reach {lost_seq}."
+        yield Finding("ledger-cut-short", "error", "memory/", message, fix)
+    else:
+        message = f"The index saw a transaction {lost_seq} that is not the one in the ledger now."
+        yield Finding("ledger-rewritten", "warning", "memory/", message, fix)
 
 
-def check_reach(store: Store, seen: list[catalog.Known], last: int, reported: set[str]) -> Iterator[Finding]:
-    """The ledger against the heads that snapshots saw. These outlast the index."""
-    hashes = ledger_scan.hashes_at(store, {one.head.seq for one in seen}) if seen else {}
-    furthest = max(seen, key=lambda one: one.head.seq, default=None)
-    accept = "To accept the loss, move that snapshot away."
-    if furthest and furthest.head.seq > last and "ledger-cut-short" not in reported:
-        message = f"The ledger ends at transaction {last}, but {furthest.path} saw it reach {furthest.head.seq}."
-        yield Finding("ledger-cut-short", "error", "memory/", message, f"{REPAIR} {accept}")
-    other = next((one for one in seen if hashes.get(one.head.seq, one.head.hash) != one.head.hash), None)
-    if other and "ledger-rewritten" not in reported:
-        message = f"{other.path} has a transaction {other.head.seq} that is not the one in the ledger now."
-        yield Finding("ledger-rewritten", "warning", "memory/", message, f"`pu pull` or `pu restore` it. {accept}")
+def check_heads_seen_by_snapshots(
+    store: Store, snapshots: list[SnapshotInfo], last_seq: int, reported: set[str]
+) -> Iterator[Finding]:
+    """The ledger must still have each snapshot's last transaction. This finds a loss even if the index is lost too.
+
+    No finding is made whose code is among those `reported` already.
+    """
+    if not snapshots:
+        return
+    hashes = ledger_scan.hashes_at(store, {info.head.seq for info in snapshots})
+    furthest = max(snapshots, key=lambda info: info.head.seq)
+    if furthest.head.seq > last_seq and "ledger-cut-short" not in reported:
+        message = f"The ledger ends at transaction {last_seq}, but {furthest.path} saw it reach {furthest.head.seq}."
+        fix = Message("upkeep.repair-or-move-snapshot", repair=Message(_REPAIR))
+        yield Finding("ledger-cut-short", "error", "memory/", message, fix)
+    diverged = [info for info in snapshots if info.head.seq in hashes and hashes[info.head.seq] != info.head.hash]
+    if diverged and "ledger-rewritten" not in reported:
+        first = diverged[0]
+        message = f"{first.path} has a transaction {first.head.seq} that is not the one in the ledger now."
+        yield Finding("ledger-rewritten", "warning", "memory/", message, Message("upkeep.pull-or-restore"))
 
 
 def check_snapshots(store: Store) -> Iterator[Finding]:
-    """These are warnings: the archive is none the worse, and needs a new snapshot all the more."""
-    for path in filter(catalog.is_named, catalog.own(store)):
+    """A damaged snapshot is only a warning, since an error would stop the new snapshot that it calls for."""
+    for path in filter(catalog.has_snapshot_name, catalog.own_zips(store)):
         problem = catalog.problem(path)
         if problem and problem.code != "unknown-format" and os.path.exists(path):  # It may just have been pruned.
             place = f"backups/{os.path.basename(path)}" if os.path.dirname(path) == store.backups else path
-            yield Finding(
-                "damaged-snapshot", "warning", place, problem.cause, "Run `pu snapshot`, then delete this one."
-            )
+            yield Finding("damaged-snapshot", "warning", place, problem.cause, Message("upkeep.replace-snapshot"))
 
 
 def check_blobs(store: Store, view: View, present: list[str]) -> Iterator[Finding]:
     """Every blob against its name, and every capture against its own hash."""
-    unsound = {name for name in present if not store.blobs.is_sound(name)}
-    harmed: dict[str, list[str]] = {name: [] for name in sorted(unsound)}
-    whole = set(present) - unsound
-    query = "SELECT id, lower(hex(blob)), start, size, lower(hex(sha256)) FROM captures ORDER BY n"
-    for id, blob, start, size, digest in view.db.execute(query):
-        if not (blob in whole if blob == digest else view.reader.read(blob, start, size, digest) is not None):
-            harmed.setdefault(blob, []).append(id)
-    if any("kept" in record.body for record in view.records("type:file")):
+    damaged = {name for name in present if not store.blobs.is_sound(name)}
+    sound = set(present) - damaged
+    captures_lost: dict[str, list[str]] = {name: [] for name in sorted(damaged)}  # By each blob that is at fault.
+    for id, blob, start, size, digest in view.scans.stored_ranges():
+        is_whole_blob = blob == digest
+        readable = blob in sound if is_whole_blob else view.reader.read(blob, start, size, digest) is not None
+        if not readable:
+            captures_lost.setdefault(blob, []).append(id)
+    # The kept original of an import is a blob that no capture names.
+    if any("kept" in record.body for record in view.records(keys.FILES)):
         for name in sorted(ledger_scan.needed_blobs(store).difference(present, view.state.earlier)):
-            harmed.setdefault(name, [])
-    for name, ids in harmed.items():
-        if name in unsound:
+            captures_lost.setdefault(name, [])
+    for name, ids in captures_lost.items():
+        if name in damaged:
             code, problem = "damaged-blob", "does not match its hash"
-        elif name in whole:
+        elif name in sound:
             code, problem = "wrong-range", "does not hold the words that the ledger says"
         else:
             code, problem = "missing-blob", "is missing"
-        more = f" and {len(ids) - 5:,} more" if len(ids) > 5 else ""
-        lost = f" Captures affected: {', '.join(ids[:5])}{more}." if ids else ""
+        more = f" and {len(ids) - _IDS_LISTED:,} more" if len(ids) > _IDS_LISTED else ""
+        affected = f" Captures affected: {', '.join(ids[:_IDS_LISTED])}{more}." if ids else ""
         place = os.path.relpath(store.blobs.path(name), store.root).replace(os.sep, "/")
-        yield Finding(code, "error", place, f"This blob {problem}.{lost}", REPAIR)
+        yield _repairable(code, place, f"This blob {problem}.{affected}")
 
 
-def check_index(kept: sqlite3.Connection, fresh: sqlite3.Connection) -> Iterator[Finding]:
+def check_index(in_use: View, rebuilt: View) -> Iterator[Finding]:
     """The index in use against one made just now."""
-    for (table,) in fresh.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'state'").fetchall():
-        keys = [row[1] for row in fresh.execute(f"PRAGMA table_info({table})") if row[5]] or ["1", "2"]
-        query = f"SELECT * FROM {table} ORDER BY {', '.join(keys)}"
-        try:
-            same = all(ours == theirs for ours, theirs in zip_longest(kept.execute(query), fresh.execute(query)))
-        except INDEX_FAULTS:
-            continue  # A read meets the same error, and rebuilds the index by itself.
-        if not same:
-            message = f"The index's table of {table} does not match the ledger."
-            yield Finding("index-differs", "error", "memory/index.sqlite3", message, "pu reindex")
+    for table in inspection.differing_tables(in_use, rebuilt):
+        message = f"The index's table of {table} does not match the ledger."
+        yield Finding("index-differs", "error", "memory/index.sqlite3", message, "pu reindex")

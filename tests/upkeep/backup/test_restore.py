@@ -34,6 +34,7 @@ from running import contents, posix_only
 from pu import Archive, jsonable
 from pu.store import ledger, platform
 from pu.upkeep.backup import restore, snapshot
+from pu.upkeep.forget import backup_copies
 
 
 def test_every_read_gives_the_same_bytes_after_the_archive_is_lost(archive, home, tmp_path, clock):
@@ -264,7 +265,7 @@ def test_a_restore_killed_at_any_step_leaves_the_old_archive_or_the_new(archive,
             wait(fork(lambda nth=nth: (die_at(monkeypatch, nth % 7 + 1), archive.log())))
         outcomes.add((status, whole(archive, home, old, new)))
         assert findings(archive) == [], nth
-        snapshot.holding(archive._store, set())
+        backup_copies.holding(archive._store, set())
         assert [name for name in backups(home) if name.startswith(".tmp")] == []
         if status == 0:
             break

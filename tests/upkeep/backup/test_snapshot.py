@@ -19,7 +19,8 @@ from faults import OPERATIONS, blob_file, die_at, fail_at, findings, flipped, fo
 from running import ROOT, posix_only
 
 from pu import Archive
-from pu.upkeep.backup import snapshot, zip_file
+from pu.upkeep.backup import zip_file
+from pu.upkeep.forget import backup_copies
 
 
 def names(paths):
@@ -196,10 +197,10 @@ def test_holding_names_snapshots_on_any_disk_and_replaced_archives(archive, tmp_
     kept = archive.restore(here, apply=True).kept
     archive.forget(secret.id, apply=True)
     after = archive.snapshot().path
-    assert sorted(snapshot.holding(archive._store, {secret.id})) == sorted([here, there, kept])
+    assert sorted(backup_copies.holding(archive._store, {secret.id})) == sorted([here, there, kept])
     assert {before, after} < {row.path for row in archive.snapshots()}
     (tmp_path / "disk").rename(tmp_path / "unplugged")
-    assert snapshot.holding(archive._store, {secret.id}) == [here, kept]
+    assert backup_copies.holding(archive._store, {secret.id}) == [here, kept]
     assert (
         archive.notices[-1] == f"The snapshots in {tmp_path / 'disk'} are out of reach, and may hold these records too."
     )

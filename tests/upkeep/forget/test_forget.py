@@ -19,7 +19,7 @@ from running import contents
 
 from pu import Archive, PuError
 from pu.store import ledger
-from pu.upkeep.forget import request
+from pu.upkeep.forget.foreign_tombstones import adopt_tombstones
 
 pytestmark = pytest.mark.usefixtures("unsynced")
 
@@ -272,7 +272,7 @@ def test_tombstones_carry_to_another_archive(archive, home, tmp_path, imported, 
     for text in ROWS[:2]:
         archive.forget(ids(archive)[text], apply=True)
     tombstones = archive._store.read(lambda view: [record.body for record in view.records("type:tombstone")])
-    assert [request.carry(there._store, tombstones) for _ in range(2)] == [2, 0]
+    assert [adopt_tombstones(there._store, tombstones) for _ in range(2)] == [2, 0]
     assert (secret_traces(tmp_path / "there"), texts(there), findings(there)) == ([], ["之后的话"], [])
 
 

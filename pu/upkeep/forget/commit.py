@@ -1,0 +1,25 @@
+"""Writing tombstones and carrying them out, in one turn of the writers' lock."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from pu.model.errors import StorageError
+from pu.model.messages import Message
+from pu.store import platform
+from pu.store.draft import Draft
+from pu.store.store import Store
+
+T = TypeVar("T")
+
+
+def write_and_erase(store: Store, job: Callable[[Draft], T]) -> T:
+    """Append the tombstones that `job` drafts, and then take what they name out of every file."""
+    with store.storage_errors("write to"), store.locked():
+        result = store.write_locked(job)
+        try:
+            store.erase()
+        except OSError as error:
+            refusal = platform.refusal(error, "finish forgetting in", store.root)
+            hint = Message("upkeep.hidden-not-erased", next_step=refusal.hint)
+            raise StorageError(refusal.code, refusal.cause, hint, path=store.root) from error
+    return result

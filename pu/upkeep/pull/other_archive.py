@@ -1,0 +1,82 @@
+"""The archive that is pulled from. It is read straight from its files, so that not even an index is written there."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, cast
+
+from pu.model import bodies
+from pu.model.time import stamp
+from pu.model.vocabulary import ME
+from pu.store import ledger
+from pu.store.blobs import Reader
+from pu.store.index import sync
+from pu.store.index.schema import State
+from pu.store.store import Store
+from pu.upkeep.backup import ledger_scan
+
+if TYPE_CHECKING:
+    from pu.model.record_types import Body, Origin
+
+# These types of record belong to one archive alone. Tombstones do travel, but before the rest and by another way.
+_NOT_PULLED = ("archive", "key", "hold", "tombstone")
+_PRIVATE_ENTITY = re.compile(rb'\{"type":"(?:entity|trait)"[^\t]*"private":true')
+
+
+class OtherArchive:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._segments = store.segments()
+        tombstones = list(sync.tombstones(State(), store.memory, self._segments))
+        self.tombstones = [body for _, body in tombstones if body["type"] == "tombstone"]
+        self.erased_ids = bodies.erased_ids(self.tombstones)
+        self._erasures = sync.Erasures(tombstones)
+        self.reader = Reader(store.blobs)
+        self.reader.earlier = self._erasures.earlier()
+        # `bodies` fills these in as it reads.
+        self.record_ids: set[str] = set()  # Of its records other than captures.
+        self.held_claims: set[str] = set()  # The claims that it has pulled and not accepted.
+        self.damaged = 0  # How many lines and records could not be read.
+
+    def close(self) -> None:
+        self.reader.close()
+
+    def has_private_entities(self) -> bool:
+        return any(map(_PRIVATE_ENTITY.search, ledger_scan.raw_lines(self.store)))
+
+    def bodies(self) -> Iterator[Body]:
+        """The records that may be pulled, in order. Each has an `origin`, and a capture names its present blob."""
+        archive_id = ME  # This stands in if the archive's own record is lost.
+        self.damaged = 0
+        for _, entry in ledger.walk(self.store.memory, self._segments):
+            if entry.problem:
+                self.damaged += 1
+            for transaction in entry.transactions:
+                origin: Origin | None = None
+                for digest, body in ledger_scan.digests_and_bodies(transaction):
+                    if body is None or digest in self._erasures.digests:
+                        continue
+                    if bodies.fault(body):
+                        self.damaged += 1
+                        continue
+                    if body["type"] == "capture":
+                        body["blob"] = self._erasures.blob(body["blob"], transaction.head.seq)
+                    else:
+                        self.record_ids.add(body["id"])
+                    if body["type"] == "archive":
+                        archive_id = body["id"]
+                    elif body["type"] == "hold" and "lifted" in body:
+                        self.held_claims.discard(body["target"])
+                    elif body["type"] == "hold":
+                        self.held_claims.add(body["target"])
+                    elif body["type"] not in _NOT_PULLED:
+                        origin = origin or {"archive": archive_id, "time": stamp(transaction.head.time)}
+                        yield _with_origin(body, origin)
+
+
+def _with_origin(body: Body, origin: Origin) -> Body:
+    """A copy that has an origin, and whose first field is its type: scans of the ledger's bytes rely on that order."""
+    fields: dict[str, object] = {"type": body["type"], **body}
+    fields.setdefault("origin", origin)
+    return cast("Body", fields)  # Its shape has just been checked.

@@ -1,0 +1,144 @@
+"""Deciding which of the other archive's records a pull takes, and making their references fit this archive."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pu.model import bodies
+from pu.store import change_guard
+from pu.store.import_state import Known, undone_batches
+from pu.store.index import keys
+from pu.store.index.view import View
+from pu.store.store import Store
+from pu.upkeep.body_fields import entities_of, quotes_of, values_of
+from pu.upkeep.forget.build_tombstone import FileTally
+from pu.upkeep.pull.other_archive import OtherArchive
+
+if TYPE_CHECKING:
+    from pu.model.record_types import Body, FileBody
+
+_ALREADY_HERE = "already here"
+# A record means nothing without the records that these fields name.
+_ESSENTIAL_REFERENCES = ("target", "entity", "into", "capture", "derived_from")
+# The fields that may hold the id of one capture or claim.
+_SINGLE_REFERENCES = ("target", "capture", "corrects", "derived_from", "attached_to")
+
+
+class Selection:
+    """Ask it about the records in ledger order, since what it decides for one bears on those that refer to it."""
+
+    def __init__(self, store: Store, other: OtherArchive) -> None:
+        self._store = store
+        self._other = other
+        self._known = Known()
+        self._local_ids: dict[str, str] = {}  # For a message that both sides imported, its id here by its id there.
+        self._unavailable: set[str] = set()  # The records that are damaged there, or refer to one that is.
+        self._ids_by_identity: dict[bytes, str] | None = None
+        store.read(self._read_this_archive)
+        self._revealing_files = self._find_revealing_files() if self._forgotten else set()
+
+    def _read_this_archive(self, view: View) -> None:
+        self._present_ids = view.scans.all_ids()
+        self._known.refresh(view)
+        # The records that are forgotten here and not there. Those that rest on them are added as they are met.
+        self._forgotten = self._known.erased - self._other.erased_ids
+        self.watch = change_guard.Watch(view)
+        self.has_private_entities = view.has(keys.PRIVATE_ENTITIES)
+
+    def require_unchanged(self, view: View) -> None:
+        """What to skip was decided at the start, so the pull stops once a forget or a restore may make that wrong."""
+        if self.watch.forgot(view) or self.watch.went_back(view):
+            raise change_guard.changed("pull")
+
+    def _was_forgotten(self, body: Body) -> bool:
+        if "identity" in body and self._known.is_forgotten(bytes.fromhex(body["identity"])):
+            return True
+        return body["id"] in self._known.erased
+
+    def _find_revealing_files(self) -> set[str]:
+        """The other side's file records that it would erase on hearing what was forgotten here.
+
+        This takes a pass of its own, since a file's record comes before its captures.
+        """
+        files: dict[str, FileBody] = {}
+        tally = FileTally()
+        for body in self._other.bodies():
+            if body["type"] == "file":
+                files[body["id"]] = body
+            elif body["type"] == "capture":
+                forgotten = self._was_forgotten(body)
+                if forgotten:
+                    tally.note_erased(body["sha256"], body.get("via"))
+                if "file" in body:
+                    tally.note_origin(body["file"], erased=forgotten)
+        return set(tally.revealing(files))
+
+    def reason_to_skip(self, body: Body) -> str | None:
+        id = body["id"]
+        if id in self._present_ids:
+            return _ALREADY_HERE
+        if id in self._revealing_files or self._was_forgotten(body) or self._rests_on_forgotten(body):
+            self._forgotten.add(id)
+            return "forgotten"
+        if "identity" in body and (identity := bytes.fromhex(body["identity"])) in self._known.held:
+            self._local_ids[id] = self._id_here(identity)
+            return _ALREADY_HERE
+        if self._unavailable and not self._unavailable.isdisjoint(bodies.references(body)):
+            self._unavailable.add(id)
+            return "resting on what is damaged"
+        return None
+
+    def _rests_on_forgotten(self, body: Body) -> bool:
+        if not self._forgotten:
+            return False
+        essential = values_of(body, _ESSENTIAL_REFERENCES) + entities_of(body)
+        sources = [quote["capture"] for quote in quotes_of(body)]
+        return not self._forgotten.isdisjoint(essential) or (bool(sources) and self._forgotten.issuperset(sources))
+
+    def _id_here(self, identity: bytes) -> str:
+        """The id of the capture that holds this message here."""
+
+        def ids_by_identity(view: View) -> dict[bytes, str]:
+            self.require_unchanged(view)
+            return dict(view.scans.identities(except_batches=undone_batches(view)))
+
+        if self._ids_by_identity is None:
+            self._ids_by_identity = self._store.read(ids_by_identity)
+        return self._ids_by_identity[identity]
+
+    def mark_taken(self, id: str) -> None:
+        self._present_ids.add(id)
+
+    def mark_unavailable(self, id: str) -> None:
+        """Note that a record's bytes cannot be had this time, so that what refers to it waits for another pull."""
+        self._unavailable.add(id)
+
+    def localise(self, body: Body) -> Body:
+        """Change a body so that it names each message by its id here, and return it.
+
+        References to records that were skipped as forgotten are dropped, unless a tombstone here explains them.
+        """
+        if not self._local_ids and not self._forgotten:
+            return body
+        dropped = self._forgotten - self._known.erased
+        self._localise_single_references(body, dropped)
+        if "against" in body:
+            body["against"] = [self._local_id(id) for id in body["against"] if id not in dropped]
+        if "displaces" in body:
+            body["displaces"] = [self._local_id(id) for id in body["displaces"] if id not in dropped]
+        if "quotes" in body:
+            kept = [quote for quote in body["quotes"] if quote["capture"] not in dropped]
+            body["quotes"] = [quote | {"capture": self._local_id(quote["capture"])} for quote in kept]
+        return body
+
+    def _localise_single_references(self, body: object, dropped: set[str]) -> None:
+        """The body is taken as a plain dictionary, since these fields are treated alike in every type of record."""
+        assert isinstance(body, dict)
+        for name in _SINGLE_REFERENCES:
+            if body.get(name) in dropped:
+                del body[name]
+            elif body.get(name) in self._local_ids:
+                body[name] = self._local_ids[body[name]]
+
+    def _local_id(self, id: str) -> str:
+        return self._local_ids.get(id, id)
