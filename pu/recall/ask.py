@@ -4,19 +4,27 @@ from typing import NamedTuple
 
 from pu.facts.state import FactState
 from pu.model import limits
+from pu.model.claims import ClaimState
+from pu.model.records import Capture
 from pu.recall import hits
 from pu.recall import question as questions
-from pu.recall.associations import Association
+from pu.recall.associations import Association, capture_node
 from pu.recall.hits import Fact, Hit, Turn
+from pu.recall.question import Question
 from pu.recall.rank import ranker
-from pu.recall.rank.ranker import Ranked
-from pu.recall.rank.signals import WEIGHTS
-from pu.store.index.postings import among
+from pu.recall.rank.ranker import Ranking
+from pu.recall.rank.signals import WEIGHTS, Signals
+from pu.store.index import keys, postings
+from pu.store.index.view import View
 
+# Budgets, in characters.
 BUDGET, DEEP_BUDGET = 16_000, 48_000
-_FACTS = 6
-_QUOTED = 3  # The sources of this many facts are raised among the hits.
-_ASSOCIATIONS = 5
+_PER_HIT, _PER_EXPLAINED_HIT, _PER_DEEP_HIT = 1200, 1600, 3000
+
+_MOST_FACTS = 6
+_FACTS_WITH_SOURCES = 3  # The captures that this many facts quote are raised among the hits.
+_MOST_ASSOCIATIONS = 5
+_TURNS_EACH_SIDE = 2
 
 
 class Leads(NamedTuple):
@@ -36,12 +44,17 @@ class Answer(NamedTuple):
     left_out: dict[str, int]
 
     def sections(self) -> dict[str, float]:
+        """Each list's share of a budget, for `budget.fit`."""
         return {"facts": 3, "hits": 2, "associations": 0.2}
 
 
 def default_budget(count: int, deep: bool, explain: bool) -> int | None:
-    """Enough that as many hits as were asked for are not dropped."""
-    return max(DEEP_BUDGET if deep else BUDGET, count * (3000 if deep else 1200 + 400 * explain)) if count else None
+    """A budget that holds `count` hits; None if `count` is 0, which asks for all."""
+    if not count:
+        return None
+    if deep:
+        return max(DEEP_BUDGET, count * _PER_DEEP_HIT)
+    return max(BUDGET, count * (_PER_EXPLAINED_HIT if explain else _PER_HIT))
 
 
 def ask(
@@ -54,38 +67,76 @@ def ask(
     explain: bool = False,
     budget: int | None = None,
 ) -> Answer:
-    """`budget` is not met here. It only spares a deep read the work of marking more than could be shown."""
-    from pu.recall import fact_search, trace
+    """Answer with `count` hits, or all for 0, that were said within `span`.
 
-    view, question = state.view, questions.read(state, questions.checked(text))
+    The answer is not fitted to `budget` here. That only spares a deep read from marking more than could be shown.
+    """
+    view = state.view
+    question = questions.read(state, questions.checked(text))
+    facts: list[ClaimState] = []
+    facts_match_words = False
     # Facts say what holds now, which is not what a read of one period asks.
-    has_facts = not span and view.has("claim")
-    facts, answered = fact_search.facts(state, question, ("fact",), _FACTS) if has_facts else ([], False)
-    ranked = ranker.rank(state, question, facts[:_QUOTED] * answered, span, count or view.count)
+    if not span and view.has(keys.CLAIMS):
+        from pu.recall import fact_search
+
+        facts, facts_match_words = fact_search.facts(state, question, "fact", _MOST_FACTS)
+    facts_to_source = facts[:_FACTS_WITH_SOURCES] if facts_match_words else []
+    ranking = ranker.rank(state, question, facts_to_source, span, count or view.count)
+
     width = max(budget or limits.TEXT_BYTES, hits.WIDTH) if deep else hits.WIDTH
-    found = [_hit(state, one, question, width, deep, explain) for one in ranked.best]
-    passed = {("capture", str(one.capture.position)) for one in ranked.best} | {("claim", fact.id) for fact in facts}
-    allowed = ranker.permitted(view, span)
+    found = []
+    for ranked in ranking.best:
+        hit = ranker.as_hit(state, ranked, question, width)
+        if explain:
+            hit = hit._replace(signals=_parts_of_score(ranked.signals))
+        if deep:
+            hit = hit._replace(turns=_turns_around(view, ranked.capture))
+        found.append(hit)
 
-    def is_new(position: int) -> bool:  # One that holds the question's words is only a lesser hit.
-        return (allowed is None or allowed(position)) and not any(among(held, [position]) for held in question.main)
+    associations = _associations(view, question, ranking, facts, span)
+    leads = None if found or facts else _leads(state, question)
+    return Answer(
+        question=text,
+        facts=[hits.fact(state, claim) for claim in facts],
+        hits=found,
+        associations=associations,
+        respelt=question.respelt,
+        leads=leads,
+        left_out={},
+    )
 
-    associations = ranked.graph.associations(ranked.walk, passed, is_new, _ASSOCIATIONS)
-    leads = None if found or facts else Leads(*trace.leads_for(state, question))
-    return Answer(text, [hits.fact(state, fact) for fact in facts], found, associations, question.respelt, leads, {})
+
+def _parts_of_score(signals: Signals) -> dict[str, float]:
+    parts = {name: round(WEIGHTS[name] * value, 3) for name, value in signals.items()}
+    return {name: part for name, part in parts.items() if part}
 
 
-def _hit(state: FactState, one: Ranked, question: questions.Question, width: int, deep: bool, explain: bool) -> Hit:
-    found = ranker.as_hit(state, one, question, width)
-    if explain:
-        parts = {name: round(WEIGHTS[name] * value, 3) for name, value in one.signals.items()}
-        found = found._replace(signals={name: part for name, part in parts.items() if part})
-    if deep:
-        view, position = state.view, one.capture.position
-        session = (one.capture.session, position)
-        before = list(view.select("session = ? AND n < ?", session, "n DESC LIMIT 2"))[::-1]
-        beside = (c for c in (*before, *view.select("session = ? AND n > ?", session, "n LIMIT 2")) if not c.damaged)
-        found = found._replace(
-            turns=[Turn(c.id, c.speaker, c.role, hits.words_of(c), c.position < position) for c in beside]
-        )
-    return found
+def _turns_around(view: View, capture: Capture) -> list[Turn]:
+    before, after = view.session_neighbours(capture, _TURNS_EACH_SIDE)
+    return [
+        Turn(turn.id, turn.speaker, turn.role, hits.searched_text(turn), before=turn.position < capture.position)
+        for turn in before + after
+        if not turn.damaged
+    ]
+
+
+def _associations(
+    view: View, question: Question, ranking: Ranking, facts: list[ClaimState], span: tuple[int, int] | None
+) -> list[Association]:
+    shown = {capture_node(ranked.capture.position) for ranked in ranking.best}
+    shown.update(("claim", claim.id) for claim in facts)
+    allowed = ranker.position_filter(view, span)
+
+    def may_be_association(position: int) -> bool:
+        if allowed is not None and not allowed(position):
+            return False
+        # A capture that holds one of the question's words is not an association, only a lesser hit.
+        return not any(postings.holds(holders, position) for holders in question.main_postings)
+
+    return ranking.graph.associations(ranking.walk, shown, may_be_association, _MOST_ASSOCIATIONS)
+
+
+def _leads(state: FactState, question: Question) -> Leads:
+    from pu.recall import leads
+
+    return Leads(entities=leads.nearest_names(state, question), periods=leads.nearest_months(state.view, question))

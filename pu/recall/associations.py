@@ -3,7 +3,8 @@
 It is never stored. The edges of a node are worked out from the index when the walk reaches it.
 """
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice, pairwise
 from math import log, sqrt
 from typing import NamedTuple
@@ -11,25 +12,53 @@ from typing import NamedTuple
 from pu.facts.entities import mentions
 from pu.facts.entities.links import links_of
 from pu.facts.state import FactState
+from pu.model.claims import ClaimState
+from pu.model.entities import Entity
 from pu.model.records import SHORT_ID, Capture
 from pu.model.time import When
 from pu.model.vocabulary import ME
 from pu.recall import hits, learned_words
+from pu.recall.learned_words import Word
 from pu.recall.rank import pagerank
 from pu.recall.rank.pagerank import Node, Walk
-from pu.store.index.postings import OPENS, Postings
+from pu.store.index import keys, postings
+from pu.store.index.postings import Postings
 from pu.text.tokenizer import terms
 
-TOLERANCE = 0.002
-GATE = 0.0003  # The least rank that is shown.
-_READS = 48
-_FAN = 5  # The latest claims and captures that one entity or word leads to are few; see `_damping`.
-_WORDS = 6
-_ORDINARY = 8  # A node with no more captures than this is not damped.
-_COMMON = 64  # A word with more leads nowhere.
-_SAME_TALK = 900_000_000
+_TOLERANCE = 0.002
+_MOST_NODES_READ = 48
 
-Steps = list[tuple[Node, float]]
+# How many edges of one kind a node has at most.
+_MOST_ENTITIES = 6
+_MOST_WORDS = 6
+_MOST_CLAIMS = 5
+_MOST_CAPTURES = 5
+_MOST_LINKS = 50
+_CLAIMS_FETCHED = 2 * _MOST_CLAIMS  # Some will prove not to be current.
+
+# The chance of a step from a capture to each kind of node, and from a claim to its entities.
+_TO_WORDS, _TO_ENTITIES, _TO_CLAIMS, _TO_TURNS = 0.5, 0.3, 0.15, 0.02
+_FROM_CLAIM = 0.9
+# An entity's mass is divided among those of its links, claims and captures that exist, in these proportions.
+_LINKS_WEIGHT, _CLAIMS_WEIGHT, _CAPTURES_WEIGHT = 2, 1, 1
+
+# A word or an entity that is in many captures is damped: it passes on only part of its mass.
+_MOST_UNDAMPED = 8
+_NEVER_A_MAJORITY = 3  # In a tiny archive, so few captures do not count as most of it.
+_MOST_CAPTURES_OF_WORD = 64  # A commoner word leads nowhere.
+_LEAST_DAMPING_TO_READ = 0.02  # Below this, an entity's captures are not worth reading.
+_LEAST_DAMPING_OF_RECORDS = 0.1  # For an entity's links and claims, which were stated and so mean more.
+
+_NAME_FACTOR = 3  # How much more a name leads on than another word as rare.
+_ASSUMED_CAPTURES = 9  # For a word that is in no other capture nearby, and so may or may not be rare.
+
+# What is shown.
+_LEAST_RANK = 0.0003
+_MOST_THROUGH_ONE_NODE = 3
+_QUOTES_CHECKED = 5
+_PASSAGE_WIDTH = hits.WIDTH * 2 // 3
+
+Steps = list[tuple[Node, float]]  # Nodes, each with the chance of stepping to it.
 
 
 class Association(NamedTuple):
@@ -46,202 +75,261 @@ class Association(NamedTuple):
     at: When | None = None
 
     def shortened(self, width: int) -> "Association":
-        return self._replace(text=hits.clipped(self.text, width), path=[hits.clipped(s, width // 2) for s in self.path])
+        path = [hits.clipped(step, width // 2) for step in self.path]
+        return self._replace(text=hits.clipped(self.text, width), path=path)
+
+
+def capture_node(position: int) -> Node:
+    return "capture", str(position)
 
 
 def _damping(captures: int, total: int) -> float:
-    """The share of its mass that a node passes on. One that is in most captures says nothing about any."""
-    if captures > max(total / 2, 3):
+    """The share of its mass that a node in so many captures passes on. One that is in most says nothing about any."""
+    if captures > max(total / 2, _NEVER_A_MAJORITY):
         return 0
-    if captures <= _ORDINARY:
+    if captures <= _MOST_UNDAMPED:
         return 1
-    return sqrt(_ORDINARY / captures) * log(total / captures) / log(total / _ORDINARY)
+    return sqrt(_MOST_UNDAMPED / captures) * log(total / captures) / log(total / _MOST_UNDAMPED)
 
 
-def _shared(nodes: Sequence[Node], share: float) -> Steps:
-    return [(node, share / len(nodes)) for node in nodes]
+def _evenly(nodes: Sequence[Node], chance: float) -> Steps:
+    return [(node, chance / len(nodes)) for node in nodes]
+
+
+def _entity_nodes(entities: Iterable[Entity]) -> list[Node]:
+    """The owner is left out: everything is about the owner."""
+    return [("entity", entity.id) for entity in entities if entity.id != ME]
+
+
+def _word_weight(word: Word) -> float:
+    captures = word.captures if word.captures > 1 else _ASSUMED_CAPTURES
+    return (_NAME_FACTOR if word.name else 1) / sqrt(captures)
 
 
 def _repeats(first: str, second: str) -> bool:
-    """Whether one text has no word that the other lacks, as a claim and the words that it was typed in."""
-    one, other = set(terms(first)), set(terms(second))
-    return one <= other or other <= one
+    """Whether either text has only words of the other, as with a claim and the capture that it quotes."""
+    first_terms, second_terms = set(terms(first)), set(terms(second))
+    return first_terms <= second_terms or second_terms <= first_terms
 
 
 class Graph:
-    def __init__(self, state: FactState, passages: dict[int, tuple[Capture, str]], asked: set[str]) -> None:
-        """`passages` are those of the best hits; `asked` are the question's terms, which lead nowhere new."""
-        self._state, self._view = state, state.view
-        self._passages, self._asked = passages, asked
-        self._has_entities = self._view.has("entity")
-        self._labels: dict[Node, str] = {}
-        self._links: dict[tuple[Node, Node], str] = {}
-        self._postings: dict[str, Postings] = {}
+    """A node's kind is "capture", "word", "entity" or "claim". Its key is a position, a term or an id."""
+
+    def __init__(self, state: FactState, passages: dict[int, tuple[Capture, str]], question_terms: set[str]) -> None:
+        """`passages` are those of the best hits, by position. The question's terms lead nowhere new."""
+        self._state = state
+        self._view = state.view
+        self._passages = passages
+        self._question_terms = question_terms
         self._seeds: set[Node] = set()
+        self._spellings: dict[str, str] = {}  # By term.
+        self._postings: dict[str, Postings] = {}
+        self._link_labels: dict[tuple[Node, Node], str] = {}
 
     def walk(self, seeds: dict[Node, float]) -> Walk:
         self._seeds = set(seeds)
-        return pagerank.walk(seeds, self.edges, TOLERANCE, _READS)
+        return pagerank.walk(seeds, self._edges, _TOLERANCE, _MOST_NODES_READ)
 
-    def edges(self, node: Node) -> Steps:
-        kinds = {"capture": self._capture, "word": self._word, "entity": self._entity, "claim": self._claim}
-        return kinds[node[0]](node[1])
+    def _edges(self, node: Node) -> Steps:
+        kind, key = node
+        if kind == "capture":
+            return self._from_capture(int(key))
+        if kind == "word":
+            return self._from_word(key)
+        if kind == "entity":
+            return self._from_entity(key)
+        return self._from_claim(key)
 
-    def _visible(self, positions: Sequence[int]) -> list[Node]:
-        return [("capture", str(position)) for position in positions if not self._view.is_hidden(position)]
+    def _capture_nodes(self, positions: Iterable[int]) -> list[Node]:
+        return [capture_node(position) for position in positions if not self._view.is_hidden(position)]
 
-    def _capture(self, key: str) -> Steps:
+    def _claims_resting_on(self, capture: Capture) -> list[ClaimState]:
+        if not self._view.has_judgements():
+            return []
         from pu.facts.claims import salience
 
-        position = int(key)
+        return salience.resting_on(self._state, capture.id)
+
+    def _from_capture(self, position: int) -> Steps:
         if position not in self._passages:
-            return []  # What was reached is shown, but does not lead further afield.
+            return []  # Only the best hits lead on. Any other capture is where a path ends.
         capture, passage = self._passages[position]
-        entities = mentions.named_in(self._state, passage) if self._has_entities else []
-        claims = salience.resting_on(self._state, capture.id) if self._view.has_judgements() else []
-        steps = _shared([("entity", entity.id) for entity in entities if entity.id != ME][:_WORDS], 0.3)
-        steps += _shared([("claim", claim.id) for claim in claims if self._state.is_current(claim)][:_FAN], 0.15)
-        columns = self._view.columns()
-        beside = [
-            other
-            for other in (position - 1, position + 1)
-            if 0 <= other < self._view.count
-            and not columns.flags[max(other, position)] & OPENS
-            and abs(columns.at[other] - columns.at[position]) <= _SAME_TALK
+        entities = mentions.named_in(self._state, passage) if self._view.has(keys.ENTITIES) else []
+        claims = self._claims_resting_on(capture)
+        current_claims = [("claim", claim.id) for claim in claims if self._state.is_current(claim)]
+        turns = [position + step for step in self._view.columns().steps_within_exchange(position, (-1, 1))]
+        # Names lead on through their entities' nodes, and a field's name would join only claims that were typed alike.
+        names = [name for entity in entities for name in entity.names]
+        fields = [claim.body.get("field", "") for claim in claims]
+        skipped_terms = self._question_terms.union(*map(terms, names + fields))
+        return [
+            *_evenly(_entity_nodes(entities)[:_MOST_ENTITIES], _TO_ENTITIES),
+            *_evenly(current_claims[:_MOST_CLAIMS], _TO_CLAIMS),
+            *_evenly(self._capture_nodes(turns), _TO_TURNS),
+            *self._to_words(passage, position, skipped_terms),
         ]
-        steps += _shared(self._visible(beside), 0.02)
-        # These lead on through their own nodes, and a field's name joins only the claims that were typed alike.
-        declared = [name for entity in entities for name in entity.names] + [c.body.get("field", "") for c in claims]
-        return steps + self._words(passage, position, self._asked.union(*map(terms, declared)))
 
-    def _words(self, passage: str, position: int, passed: set[str]) -> Steps:
-        least = 2 if self._view.count <= self._view.NEAR else 1  # In a large archive, its other uses may be far away.
-        words = [
-            w
-            for w in learned_words.words_in(self._view, passage, position)
-            if w.term not in passed and w.captures >= least
-        ]
-        weight = {word: (1 + 2 * word.name) / sqrt(word.captures if word.captures > 1 else 9) for word in words}
-        best = sorted(weight, key=weight.__getitem__, reverse=True)[:_WORDS]
-        self._postings |= self._view.postings_of([w.term for w in best if w.captures <= _COMMON])
-        self._labels.update((("word", word.term), word.text) for word in best)
-        total = max(sum(weight[word] for word in best), 1)
-        return [(("word", word.term), 0.5 * weight[word] / total) for word in best]
+    def _to_words(self, passage: str, position: int, skipped_terms: set[str]) -> Steps:
+        """Steps to the rarest words of a passage."""
+        view = self._view
+        # A word must be in another capture too. Words are counted only nearby, so in a large archive any may be.
+        least_captures = 2 if view.count <= view.NEAR else 1
+        weights = {
+            word: _word_weight(word)
+            for word in learned_words.words_in(view, passage, position)
+            if word.term not in skipped_terms and word.captures >= least_captures
+        }
+        best = sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_WORDS]
+        self._postings |= view.postings_of([word.term for word in best if word.captures <= _MOST_CAPTURES_OF_WORD])
+        self._spellings.update((word.term, word.text) for word in best)
+        total = max(sum(weights[word] for word in best), 1)
+        return [(("word", word.term), _TO_WORDS * weights[word] / total) for word in best]
 
-    def _word(self, term: str) -> Steps:
-        postings = self._postings.get(term, ())
-        if len(postings) > _COMMON:
+    def _from_word(self, term: str) -> Steps:
+        holders = self._postings.get(term)
+        if not holders or len(holders) > _MOST_CAPTURES_OF_WORD:
             return []
-        captures = [("capture", str(posting >> 8)) for posting in postings]
-        return _shared(captures, _damping(len(postings), self._view.size()[0]))
+        captures = [capture_node(position) for position in postings.positions(holders)]
+        return _evenly(captures, _damping(len(holders), self._view.size()[0]))
 
-    def _entity(self, id: str) -> Steps:
-        state, node = self._state, ("entity", id)
-        entity = state.entity(id)
-        if entity is None or (id == ME and node not in self._seeds):  # Everything is about the owner.
+    def _from_entity(self, id: str) -> Steps:
+        node = ("entity", id)
+        is_seed = node in self._seeds
+        entity = self._state.entity(id)
+        if entity is None or (id == ME and not is_seed):
             return []
-        # The captures that name a question's own entity are its hits already.
-        names = [] if node in self._seeds else mentions.spoken_names(entity)
-        holders = [mentions.holding(self._view, name) for name in names]
-        holding = holders[0] if len(holders) == 1 else sorted(set().union(*holders))
-        damping, is_named = _damping(len(holding), self._view.size()[0]), mentions.names_in(names)
-        latest = self._view.captures(holding[-_FAN:]) if damping >= 0.02 else []
-        captures = [capture.position for capture in latest if is_named(hits.words_of(capture))]
-        orders = sorted(order for one in entity.ids for order in self._view.record_numbers(f"claim:{one}", 2 * _FAN))
-        # Whether a value is current takes its field's whole history to tell, so no more are tried than are needed.
-        latest_first = reversed(state.claim_states(self._view.records_at(orders)))
-        claims = list(islice((c for c in latest_first if state.is_current(c) and state.claim_visible(c)), _FAN))[::-1]
-        links = links_of(state, entity)[-50:] if self._view.has("link") else []
-        self._links.update(((node, ("entity", link.entity_id)), link.label or "") for link in links)
-        groups: list[tuple[list[Node], float, float]] = [
-            ([("entity", link.entity_id) for link in links], 2, 1),
-            ([("claim", claim.id) for claim in claims], 1, 1),
-            (self._visible(captures), 1, damping),
+        # The captures that name one of the question's own entities are its hits already.
+        captures, damping = self._captures_naming([] if is_seed else mentions.spoken_names(entity))
+        claims = [("claim", claim.id) for claim in self._latest_current_claims(entity)]
+        links = links_of(self._state, entity)[-_MOST_LINKS:] if self._view.has(keys.LINKS) else []
+        linked = [("entity", link.entity_id) for link in links]
+        self._link_labels.update(((node, ("entity", link.entity_id)), link.label or "") for link in links)
+
+        record_damping = max(damping, _LEAST_DAMPING_OF_RECORDS)
+        groups = [
+            (linked, _LINKS_WEIGHT, record_damping),
+            (claims, _CLAIMS_WEIGHT, record_damping),
+            (captures, _CAPTURES_WEIGHT, damping),
         ]
         total = sum(weight for nodes, weight, _ in groups if nodes)
-        through = max(damping, 0.1)
-        return [
-            step
-            for nodes, weight, kept in groups
-            if nodes
-            for step in _shared(nodes, min(kept, through) * weight / total)
-        ]
+        steps: Steps = []
+        for nodes, weight, passed_on in groups:
+            if nodes:
+                steps += _evenly(nodes, passed_on * weight / total)
+        return steps
 
-    def _claim(self, id: str) -> Steps:
+    def _captures_naming(self, names: list[str]) -> tuple[list[Node], float]:
+        """The latest captures that hold one of these names, and the damping for how many do."""
+        by_name = [mentions.holding(self._view, name) for name in names]
+        holders = by_name[0] if len(by_name) == 1 else sorted(set().union(*by_name))
+        damping = _damping(len(holders), self._view.size()[0])
+        if damping < _LEAST_DAMPING_TO_READ:
+            return [], damping
+        holds_name = mentions.names_in(names)
+        latest = self._view.captures(holders[-_MOST_CAPTURES:])
+        naming = [capture.position for capture in latest if holds_name(hits.searched_text(capture))]
+        return self._capture_nodes(naming), damping
+
+    def _latest_current_claims(self, entity: Entity) -> list[ClaimState]:
+        """Oldest first."""
+        state, view = self._state, self._view
+        numbers = [n for id in entity.ids for n in view.record_numbers(keys.claims_about(id), _CLAIMS_FETCHED)]
+        latest_first = reversed(state.claim_states(view.records_at(numbers)))
+        # Whether a value is current takes its field's whole history to tell, so no more are tried than are needed.
+        current = (claim for claim in latest_first if state.is_current(claim) and state.claim_visible(claim))
+        return list(islice(current, _MOST_CLAIMS))[::-1]
+
+    def _from_claim(self, id: str) -> Steps:
         claim = self._state.claim(id)
         if claim is None:
             return []
-        named = mentions.named_in(self._state, claim.value or "")
-        entities = self._state.entities([*claim.body["entities"], *(entity.id for entity in named)])
-        return _shared([("entity", entity.id) for entity in entities if entity.id != ME], 0.9)
+        named_in_value = [entity.id for entity in mentions.named_in(self._state, claim.value or "")]
+        entities = self._state.entities(claim.body["entities"] + named_in_value)
+        return _evenly(_entity_nodes(entities), _FROM_CLAIM)
 
     def associations(
-        self, walk: Walk, passed: set[Node], allowed: Callable[[int], bool], most: int
+        self, walk: Walk, shown: set[Node], allowed: Callable[[int], bool], most: int
     ) -> list[Association]:
-        """The strongest captures and claims that were reached, no more than three through any one step."""
+        """The strongest claims and `allowed` captures that were reached, other than the hits and facts `shown`."""
+        reached = [
+            node
+            for node in walk.came_from
+            if node[0] in ("capture", "claim") and node not in shown and walk.rank[node] >= _LEAST_RANK
+        ]
         found: list[Association] = []
-        through: list[Node] = []
-        reached = (
-            n for n in walk.came_from if n[0] in ("capture", "claim") and n not in passed and walk.rank[n] >= GATE
-        )
+        found_through: Counter[Node] = Counter()
         for node in sorted(reached, key=lambda node: -round(walk.rank[node], 7)):
-            step = walk.came_from[node]
             if len(found) == most:
                 break
-            start = walk.path(node)[0]
-            if start[0] == "capture" and start not in passed:  # Its path would begin at a hit that is not shown.
+            kind, key = node
+            start, previous = walk.path(node)[0], walk.came_from[node]
+            begins_at_unshown_hit = start[0] == "capture" and start not in shown
+            if begins_at_unshown_hit or found_through[previous] >= _MOST_THROUGH_ONE_NODE:
                 continue
-            if through.count(step) < 3 and (node[0] == "claim" or allowed(int(node[1]))):
-                association = self._association(walk, node, passed)
-                if association and not any(_repeats(association.text, other.text) for other in found):
-                    found.append(association)
-                    through.append(step)
+            if kind == "capture" and not allowed(int(key)):
+                continue
+            association = self._association(walk, node, shown)
+            if association and not any(_repeats(association.text, other.text) for other in found):
+                found.append(association)
+                found_through[previous] += 1
         return found
 
-    def _association(self, walk: Walk, node: Node, passed: set[Node]) -> Association | None:
-        steps = walk.path(node)
-        if node[0] == "claim":
-            found = self._of_claim(node[1], steps[-2], passed)
-        else:
-            found = self._of_capture(int(node[1]), steps[-2])
+    def _association(self, walk: Walk, node: Node, shown: set[Node]) -> Association | None:
+        kind, key = node
+        previous = walk.came_from[node]
+        found = self._of_claim(key, previous, shown) if kind == "claim" else self._of_capture(int(key), previous)
         if found is None:
             return None
-        path = [self._label(steps[0])]
-        for before, step in pairwise(steps):
-            link = self._links.get((before, step))
-            path.append(self._label(step) + (f" ({link})" if link else ""))
-        return found._replace(path=path, activation=round(walk.rank[node], 5))
+        return found._replace(path=self._described(walk.path(node)), activation=round(walk.rank[node], 5))
 
-    def _of_claim(self, id: str, before: Node, passed: set[Node]) -> Association | None:
-        state, claim = self._state, self._state.claim(id)
+    def _of_claim(self, id: str, previous: Node, shown: set[Node]) -> Association | None:
+        claim = self._state.claim(id)
         if claim is None or claim.value is None or claim.body["layer"] != "fact" or claim.kind == "FLAG":
             return None
-        sources = {("capture", str(self._view.position(quote["capture"]))) for quote in claim.quotes[:_FAN]}
-        if sources & passed or (before in self._seeds and len(claim.body["entities"]) == 1):
-            return None  # It repeats a hit, or is one more fact about the question's own subject.
-        text = hits.clipped(hits.fact(state, claim).worded(), hits.WIDTH)
-        return Association(claim.id, text, [], "claim", "candidate", 0)
-
-    def _of_capture(self, position: int, before: Node) -> Association | None:
-        from pu.facts.claims import salience
-
-        state, capture = self._state, self._view.captures([position])[0]
-        if capture.damaged or hits.superseded(state, capture)[0]:
+        sources = [self._view.position(quote["capture"]) for quote in claim.quotes[:_QUOTES_CHECKED]]
+        repeats_a_hit = any(position is not None and capture_node(position) in shown for position in sources)
+        is_only_about_subject = previous in self._seeds and len(claim.body["entities"]) == 1
+        if repeats_a_hit or is_only_about_subject:
             return None
-        claims = salience.resting_on(state, capture.id) if self._view.has_judgements() else []
-        if any(not c.in_force and c.quotes[0]["size"] == capture.size for c in claims):
-            return None  # These are the words of a claim that does not hold.
-        cues = terms(self._label(before)) if before[0] != "capture" else []
-        text = hits.passage(capture, dict.fromkeys(cues, 1.0), hits.WIDTH * 2 // 3)
-        label = "candidate, derived" if capture.role == "derived" else "candidate"
-        return Association(capture.id, text, [], "capture", label, 0, capture.speaker, capture.role, capture.at)
+        text = hits.clipped(hits.fact(self._state, claim).worded(), hits.WIDTH)
+        return Association(id=claim.id, text=text, path=[], type="claim", label="candidate", activation=0)
+
+    def _of_capture(self, position: int, previous: Node) -> Association | None:
+        capture = self._view.captures([position])[0]
+        if capture.damaged or hits.superseded(self._state, capture)[0]:
+            return None
+        for claim in self._claims_resting_on(capture):
+            if not claim.in_force and claim.quotes[0]["size"] == capture.size:
+                return None  # The whole capture is the words of a claim that does not hold.
+        terms_to_show = [] if previous[0] == "capture" else terms(self._label(previous))
+        return Association(
+            id=capture.id,
+            text=hits.passage(capture, dict.fromkeys(terms_to_show, 1.0), _PASSAGE_WIDTH),
+            path=[],
+            type="capture",
+            label="candidate, derived" if capture.role == "derived" else "candidate",
+            activation=0,
+            speaker=capture.speaker,
+            role=capture.role,
+            at=capture.at,
+        )
+
+    def _described(self, path: list[Node]) -> list[str]:
+        """Each node's label, with that of the link which led to it."""
+        labels = [self._label(path[0])]
+        for previous, node in pairwise(path):
+            link = self._link_labels.get((previous, node))
+            labels.append(f"{self._label(node)} ({link})" if link else self._label(node))
+        return labels
 
     def _label(self, node: Node) -> str:
         kind, key = node
         if kind == "word":
-            return self._labels[node]
+            return self._spellings[key]
         if kind == "entity":
-            return "".join(entity.name for entity in self._state.entities([key]))
+            entity = self._state.entity(key)
+            return entity.name if entity else ""
         if kind == "claim":
             return f"claim {key[:SHORT_ID]}"
-        return f"capture {next(self._view.select('n = ?', (int(key),), text=False)).id[:SHORT_ID]}"
+        capture = self._view.captures([int(key)], text=False)[0]
+        return f"capture {capture.id[:SHORT_ID]}"

@@ -1,19 +1,18 @@
 """Looking through the archive: lists by the page, activity over time, and a quote in its place."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from itertools import islice
-from typing import Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
-from pu.facts import followups, open_captures, timeline
-from pu.facts.claims import proposals as gate
-from pu.facts.claims import salience
+from pu.facts import followups, timeline
+from pu.facts.claims import proposals, salience
 from pu.facts.claims.proposals import Proposal
 from pu.facts.claims.request import choice
 from pu.facts.claims.result import Claim, present_all
 from pu.facts.followups import Followup
 from pu.facts.state import FactState
 from pu.facts.timeline import Event
-from pu.model.claims import ClaimState
+from pu.model.entities import Entity
 from pu.model.names import name_key
 from pu.model.records import Capture
 from pu.model.time import DAY, When, local, utc
@@ -21,24 +20,39 @@ from pu.model.vocabulary import LAYERS
 from pu.recall import hits, survey
 from pu.recall.hits import Hit
 from pu.recall.survey import Subject
-from pu.store.index.postings import UNDATED
+from pu.store.index import keys
+from pu.store.index.capture_queries import EVERY_CAPTURE
+from pu.store.index.columns import UNDATED
 from pu.store.index.view import View
+
+if TYPE_CHECKING:
+    from pu.store.index.capture_queries import Relation
 
 T = TypeVar("T")
 PAGE = 40
-_DUE = 5
-_FLAGS = 10_000
-_SHOWN = 20_000  # Characters of one source.
+_FIRST_DUE = 5
+_MOST_FLAGS = 10_000
+
+# Activity is counted by day or by month if the archive spans no more days than these, and otherwise by year.
+_LONGEST_BY_DAY, _LONGEST_BY_MONTH = 60, 6 * 365
+_FEWEST_DAYS, _MOST_PERIODS = 30, 120
+
+_SOURCE_CHARACTERS = 20_000  # How much of one capture is shown.
+_LEAD_IN_CHARACTERS = 2000  # How much of that may come before the first quote, if the capture is longer.
+_TURNS_EACH_SIDE = 2
+_RELATIONS: "tuple[Relation, ...]" = ("attached_to", "corrects", "derived_from")
 
 
 class Paged(Generic[T]):
     """One page of a list."""
 
     def __init__(self, items: list[T], more: bool) -> None:
-        self.items, self.more = items, more
+        self.items = items
+        self.more = more  # Whether there is a further page.
 
     def _asdict(self) -> dict[str, object]:
-        return vars(self)
+        """As a NamedTuple has, for `jsonable`. Before Python 3.11 a NamedTuple cannot be generic."""
+        return {"items": self.items, "more": self.more}
 
 
 class Period(NamedTuple):
@@ -70,6 +84,8 @@ class Backlog(NamedTuple):
 
 
 class Part(NamedTuple):
+    """A stretch of a capture's text, which is marked if a claim quotes it."""
+
     text: str
     marked: bool
 
@@ -87,140 +103,168 @@ class SourceContext(NamedTuple):
 
 
 def paged(items: list[T], page: int) -> Paged[T]:
-    return Paged(items[page * PAGE : (page + 1) * PAGE], len(items) > (page + 1) * PAGE)
+    """One page of a list. The first is page 0."""
+    end = (page + 1) * PAGE
+    return Paged(items[end - PAGE : end], more=len(items) > end)
+
+
+def _needed_for(page: int) -> int:
+    """How many items fill the pages up to this one, and show whether there is another."""
+    return (page + 1) * PAGE + 1
 
 
 def activity(view: View) -> Activity:
     """Captures by the day, month or year in which they were said, whichever gives a readable number of periods."""
-    at = view.columns().at.between(0, view.count)
-    said = (
-        sorted(moment for position, moment in enumerate(at) if not view.is_hidden(position))
-        if view.hidden_runs()
-        else sorted(at)
-    )
-    undated = bisect_left(said, UNDATED + 1)
+    said_at = view.columns().at.between(0, view.count)
+    if view.hidden_runs():
+        moments = sorted(moment for position, moment in enumerate(said_at) if not view.is_hidden(position))
+    else:
+        moments = sorted(said_at)
+    undated = bisect_right(moments, UNDATED)
     periods: list[Period] = []
-    if undated < len(said):
-        days, first = (said[-1] - said[undated]) // DAY, local(utc(min(said[undated], said[-1] - 29 * DAY)))
-        unit = "day" if days <= 60 else "month" if days <= 6 * 365 else "year"
-        start = first.replace(hour=0, minute=0, second=0, microsecond=0)
-        period = When(
-            start if unit == "day" else start.replace(day=1, month=1 if unit == "year" else start.month), unit
-        )
-        while period.first <= said[-1]:
-            periods.append(Period(period, bisect_left(said, period.last + 1) - bisect_left(said, period.first)))
-            period = When(period.following(), unit)
-    entities, claims = (len(view.record_numbers(f"type:{kind}")) for kind in ("entity", "claim"))
-    return Activity(periods[-120:], undated, len(said), entities - len(view.private_entities), claims)
+    if undated < len(moments):
+        period = _first_period(moments[undated], moments[-1])
+        while period.first <= moments[-1]:
+            periods.append(Period(period, bisect_right(moments, period.last) - bisect_left(moments, period.first)))
+            period = When(period.following(), period.unit)
+    return Activity(
+        periods=periods[-_MOST_PERIODS:],
+        undated=undated,
+        captures=len(moments),
+        entities=len(view.record_numbers(keys.ENTITIES)) - len(view.private_entities),
+        claims=len(view.record_numbers(keys.CLAIMS)),
+    )
+
+
+def _first_period(earliest: int, latest: int) -> When:
+    """The day, month or year from which activity between these instants is counted."""
+    start = local(utc(min(earliest, latest - (_FEWEST_DAYS - 1) * DAY)))
+    midnight = start.replace(hour=0, minute=0, second=0, microsecond=0)
+    days = (latest - earliest) // DAY
+    if days <= _LONGEST_BY_DAY:
+        return When(midnight, "day")
+    if days <= _LONGEST_BY_MONTH:
+        return When(midnight.replace(day=1), "month")
+    return When(midnight.replace(month=1, day=1), "year")
 
 
 def directory(state: FactState, search: str, page: int) -> Paged[Subject]:
     """Entities with the most claims first; or by name, those with a name that holds `search`."""
     if wanted := name_key(search):
-        keys = [key for key in state.view.keys("name:") if wanted in key[5:]][: (page + 1) * PAGE + 1]
-        entities = sorted(state.visible_entities(state.filed_under(*keys)), key=lambda entity: name_key(entity.name))
-        found = [
-            (entity, sum(len(state.view.record_numbers(f"claim:{id}")) for id in entity.ids)) for entity in entities
-        ]
+        names = [name for name in state.view.name_keys() if wanted in name][: _needed_for(page)]
+        entities = state.visible_entities(state.filed_under(*map(keys.named, names)))
+        entities.sort(key=lambda entity: name_key(entity.name))
+        found = [(entity, _claim_count(state.view, entity)) for entity in entities]
     else:
-        found = survey.main_entities(state, (page + 1) * PAGE + 1)[0]
+        found, _ = survey.main_entities(state, _needed_for(page))
     return paged([Subject(entity.id, entity.name, entity.type, count) for entity, count in found], page)
+
+
+def _claim_count(view: View, entity: Entity) -> int:
+    return sum(len(view.record_numbers(keys.claims_about(id))) for id in entity.ids)
 
 
 def events(state: FactState, layer: str, dated: bool, page: int) -> Paged[Event]:
     """The latest first. Those with no date are a list of their own."""
-    where = "happened IS NOT NULL AND kind IN ('ASSERT', 'PATCH')" if dated else "happened IS NULL AND kind = 'ASSERT'"
-    query = (
-        f"SELECT r FROM claims WHERE {where} AND layer = ? AND +r <= ? ORDER BY happened DESC, r DESC LIMIT ? OFFSET ?"
-    )
-    layer = choice(layer, LAYERS, "layer")
-    orders = [r for (r,) in state.view.db.execute(query, (layer, state.view.last_record, PAGE + 1, page * PAGE))]
-    found = timeline.happenings(state, state.claim_states(state.view.records_at(orders[:PAGE])), layer)[not dated]
-    return Paged([timeline.event(state, claim) for claim in reversed(found)], len(orders) > PAGE)
+    chosen_layer = choice(layer, LAYERS, "layer")
+    numbers = state.view.events(chosen_layer, dated=dated, limit=PAGE + 1, skip=page * PAGE)
+    claims = state.claim_states(state.view.records_at(numbers[:PAGE]))
+    with_date, without_date = timeline.happenings(state, claims, chosen_layer)
+    found = with_date if dated else without_date
+    return Paged([timeline.event(state, claim) for claim in reversed(found)], more=len(numbers) > PAGE)
 
 
-def _open_flags(state: FactState) -> list[ClaimState]:
-    return survey.of_kind(state, "kind = 'FLAG'", _FLAGS)
+def _page_of_captures(state: FactState, positions: list[int], page: int) -> Paged[Hit]:
+    """The opening words of each capture on one page of these."""
+    on_page = paged(positions, page)
+    return Paged([hits.hit(state, capture, {}) for capture in state.view.captures(on_page.items)], on_page.more)
 
 
-def _open_positions(view: View) -> list[int]:
-    opened = "n IN (SELECT n FROM relations WHERE relation = 'open')"
-    query = f"SELECT n FROM captures WHERE {opened} AND +n < ? AND {open_captures.underived(view)} ORDER BY n DESC"
-    return [position for (position,) in view.db.execute(query, (view.count,)) if not view.is_hidden(position)]
-
-
-def _openings(state: FactState, positions: Paged[int]) -> Paged[Hit]:
-    return Paged([hits.hit(state, capture, {}) for capture in state.view.captures(positions.items)], positions.more)
+def latest(state: FactState, page: int) -> Paged[Hit]:
+    """Captures, the latest said first."""
+    positions = islice(state.view.find_positions(EVERY_CAPTURE, "newest"), _needed_for(page))
+    return _page_of_captures(state, list(positions), page)
 
 
 def agenda(state: FactState, page: int) -> Agenda:
-    proposals, flags = paged(gate.waiting(state), page), paged(_open_flags(state), page)
+    """One page of each kind of thing that waits for the person."""
+    waiting = paged(proposals.waiting(state), page)
+    flags = paged(survey.open_flags(state, _MOST_FLAGS), page)
     return Agenda(
-        Paged([gate.proposal(state, claim) for claim in proposals.items], proposals.more),
-        Paged(present_all(state, flags.items), flags.more),
-        paged(followups.listed(state), page),
-        _openings(state, paged(_open_positions(state.view), page)),
+        proposals=Paged([proposals.proposal(state, claim) for claim in waiting.items], waiting.more),
+        flags=Paged(present_all(state, flags.items), flags.more),
+        followups=paged(followups.listed(state), page),
+        open=_page_of_captures(state, state.view.open_positions()[::-1], page),
     )
 
 
 def backlog(state: FactState) -> Backlog:
+    """How much of each kind waits for the person."""
     due = followups.due(state)
     return Backlog(
-        len(gate.waiting(state)), len(_open_flags(state)), len(_open_positions(state.view)), len(due), due[:_DUE]
+        proposals=len(proposals.waiting(state)),
+        flags=len(survey.open_flags(state, _MOST_FLAGS)),
+        open=len(state.view.open_positions()),
+        due=len(due),
+        first_due=due[:_FIRST_DUE],
     )
 
 
-def latest(state: FactState, page: int) -> Paged[Hit]:
-    found = islice(state.view.select(order="moment DESC, n DESC", text=False), (page + 1) * PAGE + 1)
-    return _openings(state, paged([capture.position for capture in found], page))
-
-
-def _parts(data: bytes, encoding: str, ranges: list[tuple[int, int]]) -> tuple[list[Part], bool]:
-    parts, done = [], 0
-    for start, end in (*sorted(ranges), (len(data), len(data))):
-        start = max(start, done)
-        parts += [
-            Part(data[done:start].decode(encoding, "replace"), False),
-            Part(data[start:end].decode(encoding, "replace"), True),
-        ]
-        done = max(start, end)
-    parts = [part for part in parts if part.text]
-    if sum(len(part.text) for part in parts) <= _SHOWN:
-        return parts, False
-    if len(parts) > 1 and not parts[0].marked:  # A long text is shown from a little before the first quote.
-        parts[0] = Part(parts[0].text[-_SHOWN // 10 :], False)
-    room, kept = _SHOWN, []
-    for part in parts:
-        kept += [part._replace(text=part.text[:room])] if room > 0 else []
-        room -= len(part.text)
-    return kept, True
-
-
-def setting(state: FactState, typed: str, claim_id: str | None) -> SourceContext:
+def setting(state: FactState, typed_id: str, claim_id: str | None) -> SourceContext:
+    """A capture with the quotes of one claim marked in it, or else those of all the claims that rest on it."""
     view = state.view
-    capture = view.named_capture(typed)
+    capture = view.named_capture(typed_id)
     resting = salience.resting_on(state, capture.id)
     claims = present_all(state, resting[-PAGE:])
-    chosen = next(iter(present_all(state, (claim for claim in resting if claim.id == claim_id))), None)
-    quotes = [
-        quote for claim in ([chosen] if chosen else claims) for quote in claim.quotes if quote.capture == capture.id
+    chosen = present_all(state, [claim for claim in resting if claim.id == claim_id])
+    quoted_ranges = [
+        (quote.start, quote.start + quote.size)
+        for claim in chosen or claims
+        for quote in claim.quotes
+        if quote.capture == capture.id
     ]
     data = b"" if capture.media else view.data(capture) or b""
-    parts, cut = _parts(data, capture.encoding, [(quote.start, quote.start + quote.size) for quote in quotes])
-    relations = ("attached_to", "corrects", "derived_from")
-    related = {
-        name: [c._replace(text=None) for c in view.captures(view.related(name, capture.id)[:PAGE])]
-        for name in relations
-    }
-    session = (capture.session, capture.position)
-    around = [*view.select("session = ? AND n < ?", session, "n DESC LIMIT 2")][::-1]
-    around += view.select("session = ? AND n > ?", session, "n LIMIT 2")
+    parts = _split_at_quotes(data, capture.encoding, quoted_ranges)
+    is_too_long = sum(len(part.text) for part in parts) > _SOURCE_CHARACTERS
+    related: dict[str, list[Capture]] = {}
+    for relation in _RELATIONS:
+        others = view.captures(view.related(relation, capture.id)[:PAGE])
+        related[relation] = [other._replace(text=None) for other in others]
+    before, after = view.session_neighbours(capture, _TURNS_EACH_SIDE)
     return SourceContext(
-        capture._replace(text=None),
-        parts,
-        cut,
-        chosen,
-        claims,
-        related,
-        [hits.hit(state, turn, {}) for turn in around],
+        capture=capture._replace(text=None),
+        parts=_from_first_quote(parts) if is_too_long else parts,
+        cut=is_too_long,
+        claim=chosen[0] if chosen else None,
+        claims=claims,
+        related=related,
+        turns=[hits.hit(state, turn, {}) for turn in before + after],
     )
+
+
+def _split_at_quotes(data: bytes, encoding: str, quoted_ranges: list[tuple[int, int]]) -> list[Part]:
+    """The text in parts, with those inside these ranges of bytes marked. The ranges may overlap."""
+    pieces: list[tuple[bytes, bool]] = []
+    done = 0
+    for start, end in sorted(quoted_ranges):
+        start = max(start, done)
+        pieces += [(data[done:start], False), (data[start:end], True)]
+        done = max(start, end)
+    pieces.append((data[done:], False))
+    parts = [Part(piece.decode(encoding, "replace"), marked) for piece, marked in pieces]
+    return [part for part in parts if part.text]
+
+
+def _from_first_quote(parts: list[Part]) -> list[Part]:
+    """As much of a long text as is shown, starting a little before its first quote."""
+    first, *rest = parts
+    if rest and not first.marked:
+        first = first._replace(text=first.text[-_LEAD_IN_CHARACTERS:])
+    kept = []
+    room = _SOURCE_CHARACTERS
+    for part in (first, *rest):
+        if room <= 0:
+            break
+        kept.append(part._replace(text=part.text[:room]))
+        room -= len(part.text)
+    return kept

@@ -7,10 +7,13 @@ from pu.facts.state import FactState
 from pu.model.claims import ClaimState
 from pu.model.records import Capture
 from pu.model.time import When
+from pu.store.index.view import View
 from pu.text.passage import best_passage
 
-WIDTH = 400
-_WORD = 16
+WIDTH = 400  # Of a passage, in characters.
+_LONGEST_WORD = 16  # How far an end of a shortened passage may move to reach a space.
+_MOST_MARKS = 200
+_MOST_FLAGS = 5
 
 
 class Turn(NamedTuple):
@@ -42,20 +45,11 @@ class Hit(NamedTuple):
     turns: list[Turn] | None = None  # The messages around it, in a deep read.
 
     def shortened(self, width: int) -> "Hit":
+        """With the passage cut to `width` around its marks."""
         turns = self.turns and [turn._replace(text=clipped(turn.text, width // 2)) for turn in self.turns]
         if len(self.text) <= width:
             return self._replace(turns=turns)
-        starts = [start for start, _ in self.marks[:200]]
-        best = max(
-            starts, key=lambda start: sum(start <= other < start + width * 3 // 4 for other in starts), default=0
-        )
-        first = max(0, min(best - width // 4, len(self.text) - width))
-        last = first + width
-        # Where a space is near, no word is cut in half.
-        if first:
-            first = self.text.find(" ", first - 1, min(first + _WORD, best or last)) + 1 or first
-        if last < len(self.text) and (space := self.text.rfind(" ", last - _WORD, last + 1)) > first:
-            last = space
+        first, last = _window(self.text, [start for start, _ in self.marks[:_MOST_MARKS]], width)
         marks = [(start - first, end - first) for start, end in self.marks if first <= start and end <= last]
         return self._replace(text=self.text[first:last], start=self.start + first, marks=marks, turns=turns)
 
@@ -74,57 +68,123 @@ class Fact(NamedTuple):
     flags: list[str]
 
     def shortened(self, width: int) -> "Fact":
-        quote, flags = self.quote and clipped(self.quote, width), [clipped(flag, width) for flag in self.flags]
+        quote = self.quote and clipped(self.quote, width)
+        flags = [clipped(flag, width) for flag in self.flags]
         return self._replace(value=clipped(self.value, 2 * width), quote=quote, flags=flags)
 
     def worded(self) -> str:
-        return f"{' · '.join(filter(None, (self.entity, self.field)))}: {self.value or '(unset)'}"
+        """In one line, such as "me · city: Lisbon"."""
+        subject = " · ".join(part for part in (self.entity, self.field) if part)
+        return f"{subject}: {self.value or '(unset)'}"
 
 
 def clipped(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
-def words_of(capture: Capture) -> str:
-    """What a capture is searched by: an attachment by its name."""
+def _window(text: str, mark_starts: list[int], width: int) -> tuple[int, int]:
+    """The start and end of a stretch of `text` that holds the most marks, after a lead-in of a quarter of `width`."""
+    lead_in, rest = width // 4, width * 3 // 4
+
+    def marks_from(start: int) -> int:
+        return len([other for other in mark_starts if start <= other < start + rest])
+
+    first_mark = max(mark_starts, key=marks_from, default=0)
+    start = max(0, min(first_mark - lead_in, len(text) - width))
+    end = start + width
+    # Where a space is near, no word is cut in half.
+    if start:
+        space = text.find(" ", start - 1, min(start + _LONGEST_WORD, first_mark or end))
+        if space >= 0:
+            start = space + 1
+    if end < len(text):
+        space = text.rfind(" ", end - _LONGEST_WORD, end + 1)
+        if space > start:
+            end = space
+    return start, end
+
+
+def searched_text(capture: Capture) -> str:
+    """What a capture is searched by: its text, or the name of an attachment."""
     return (capture.name if capture.media else capture.text) or ""
 
 
+def moment_of(capture: Capture) -> int:
+    """When a capture was said, or if it is undated, when it was recorded."""
+    return (capture.at or When(capture.recorded)).first
+
+
 def passage(capture: Capture, weights: Mapping[str, float], width: int = WIDTH) -> str:
-    text = words_of(capture)
-    return text if len(text) <= width else text[slice(*best_passage(text, weights, width)[:2])]
+    """The stretch of a capture in which these terms weigh most."""
+    text = searched_text(capture)
+    if len(text) <= width:
+        return text
+    start, end, _ = best_passage(text, weights, width)
+    return text[start:end]
+
+
+def _latest_correction(view: View, capture: Capture) -> Capture | None:
+    """The last in the chain of a capture's corrections that may be seen."""
+    latest = capture
+    seen = {capture.position}  # In a damaged ledger, corrections can form a circle.
+    while True:
+        positions = view.related("corrects", latest.id)
+        corrections = [position for position in positions if position not in seen and not view.is_hidden(position)]
+        if not corrections:
+            return None if latest is capture else latest
+        seen.add(corrections[-1])
+        latest = view.captures(corrections[-1:])[0]
 
 
 def superseded(state: FactState, capture: Capture) -> tuple[bool, str | None]:
     """Whether a capture has been corrected or a claim on it replaced, and what holds instead."""
-    from pu.facts.claims import salience as weights
+    if correction := _latest_correction(state.view, capture):
+        return True, clipped(searched_text(correction), WIDTH // 2)
+    if not state.view.has_judgements():
+        return False, None
+    from pu.facts.claims import salience
     from pu.recall.rank import claim_signals
 
-    view, newest, replaced, current = state.view, capture, False, None
-    seen = {capture.position}  # A damaged ledger can lead in a circle.
-    while corrections := [p for p in view.related("corrects", newest.id) if p not in seen and not view.is_hidden(p)]:
-        seen.add(corrections[-1])
-        newest = view.captures(corrections[-1:])[0]
-        replaced, current = True, words_of(newest)
-    if not replaced and view.has_judgements():
-        replaced, current = claim_signals.replacement(state, weights.resting_on(state, capture.id))
+    replaced, current = claim_signals.replacement(state, salience.resting_on(state, capture.id))
     return replaced, current and clipped(current, WIDTH // 2)
 
 
 def hit(state: FactState, capture: Capture, weights: Mapping[str, float], width: int = WIDTH) -> Hit:
-    text = words_of(capture)
+    """A capture as its best passage for these terms, with them marked. With no terms, that is its opening."""
+    text = searched_text(capture)
     start, end, marks = best_passage(text, weights, width)
-    shifted = [(first - start, last - start) for first, last in marks[:200]]
-    about = (capture.id, capture.ref, capture.speaker, capture.role, capture.at, capture.session)
-    replaced, current = superseded(state, capture)
-    return Hit(*about, text[start:end], start, len(text), shifted, 0, replaced, current, capture.via == "agent")
+    is_superseded, current = superseded(state, capture)
+    return Hit(
+        id=capture.id,
+        ref=capture.ref,
+        speaker=capture.speaker,
+        role=capture.role,
+        at=capture.at,
+        session=capture.session,
+        text=text[start:end],
+        start=start,
+        length=len(text),
+        marks=[(mark_start - start, mark_end - start) for mark_start, mark_end in marks[:_MOST_MARKS]],
+        superseded=is_superseded,
+        current=current,
+        relayed=capture.via == "agent",
+    )
 
 
-def fact(state: FactState, standing: ClaimState) -> Fact:
+def fact(state: FactState, claim_state: ClaimState) -> Fact:
     from pu.facts.claims import result
 
-    claim = result.present(state, standing)
-    what = (claim.id, claim.kind, claim.layer, claim.entity, claim.field, claim.value or "", claim.dates())
-    source = claim.quotes[0].capture if claim.quotes else None
-    quote = claim.quote and clipped(claim.quote, WIDTH)
-    return Fact(*what, quote, source, claim.source_layer, [clipped(flag.text, WIDTH // 2) for flag in claim.flags[-5:]])
+    claim = result.present(state, claim_state)
+    return Fact(
+        id=claim.id,
+        kind=claim.kind,
+        layer=claim.layer,
+        entity=claim.entity,
+        field=claim.field,
+        value=claim.value or "",
+        when=claim.dates(),
+        quote=claim.quote and clipped(claim.quote, WIDTH),
+        source=claim.quotes[0].capture if claim.quotes else None,
+        source_layer=claim.source_layer,
+        flags=[clipped(flag.text, WIDTH // 2) for flag in claim.flags[-_MOST_FLAGS:]],
+    )

@@ -1,4 +1,8 @@
-"""Words and names that the archive teaches, by how often they occur and where they begin and end."""
+"""Words and names that the archive teaches, by how often they occur and where they begin and end.
+
+Chinese and Japanese are written without spaces, so the index holds their characters and each pair of neighbours.
+Counting tells which of those pairs are words.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -11,9 +15,23 @@ from pu.text.lexicon.stopwords import STOP
 from pu.text.lexicon.weak_words import LIGHT
 from pu.text.tokenizer import is_cjk, query_terms, terms, tokens
 
-_TERMS = 60  # Of one passage, that are looked up.
-_COHESION = 0.2  # Two characters are a word if they stand together in this share of the rarer one's captures.
-_SLICE = 1.5  # A pair is only a slice between words if one that overlaps it is this much commoner.
+_COHESION = 0.2  # Two parts make a word if they stand together in this share of the rarer one's uses.
+
+# For the words of one passage.
+_MOST_TERMS = 60
+_SHORTEST_SPACED_WORD = 3
+_OVERLAP_RATIO = 1.5  # A pair straddles two words if a pair that overlaps it is this much commoner.
+_LONGEST_JOINED_WORD = 6
+
+# For the vocabulary of many texts.
+_CAPTURES_SAMPLED = 1500
+_CHARACTERS_READ = 300  # Of each text.
+_LONGEST_UNSPACED_WORD = 4
+_LEAST_USES = 3
+_MOST_SHARE_OF_ONE_NEIGHBOUR = 0.7  # A run that has the same neighbour more often is part of a longer word.
+_CAPITALISED_RATIO = 3  # A name is written with a capital over this many times as often as without.
+
+_LOOK_BACK = 3  # Characters before a word in which the end of a sentence is looked for.
 
 
 class Word(NamedTuple):
@@ -24,89 +42,118 @@ class Word(NamedTuple):
 
 
 def is_pair(term: str) -> bool:
+    """Whether a term is two CJK characters."""
     return len(term) == 2 and is_cjk(term[0]) and is_cjk(term[1])
 
 
-def _is_plain(term: str) -> bool:
-    return len(term) > 2 and not (term.isdigit() or is_cjk(term[0]) or is_cjk(term[-1]))
+def before_apostrophe(word: str) -> str:
+    """The "Mira" of "Mira's"."""
+    return word.split("'")[0].split("’")[0]
 
 
-def _capitalised(text: str, start: int) -> bool:
-    """Whether a capital letter here is not explained by the start of a sentence."""
-    return text[start].isupper() and (text[max(start - 3, 0) : start].rstrip(" \"'“(") or ".")[-1] not in ".!?\n"
+def _is_spaced_word(term: str) -> bool:
+    return len(term) >= _SHORTEST_SPACED_WORD and not (term.isdigit() or is_cjk(term[0]) or is_cjk(term[-1]))
+
+
+def _looks_like_name(text: str, start: int) -> bool:
+    """Whether the word at `start` has a capital that the start of a sentence does not explain."""
+    if not text[start].isupper():
+        return False
+    before = text[max(start - _LOOK_BACK, 0) : start].rstrip(" \"'“(")
+    return bool(before) and before[-1] not in ".!?\n"
 
 
 def words_in(view: View, text: str, position: int) -> list[Word]:
     """The words of a passage of the capture at `position`, counted among the captures near it in the ledger."""
-    wanted = [term for term in query_terms(text) if is_pair(term) or _is_plain(term)]
-    wanted = [term for term in wanted if term not in LIGHT and term not in TIME_TERMS][:_TERMS]
+    wanted = [term for term in query_terms(text) if is_pair(term) or _is_spaced_word(term)]
+    wanted = [term for term in wanted if term not in LIGHT and term not in TIME_TERMS][:_MOST_TERMS]
     characters = {character for term in wanted if is_pair(term) for character in term}
     counts = view.counts_near(position, [*wanted, *characters])
-    known = set(wanted) - STOP
+    counted = set(wanted) - STOP
+    occurrences = [token for token in tokens(text) if token.term in counted]
+    pair_counts = {start: counts.get(term, 0) for term, start, _ in occurrences if is_pair(term)}  # By offset.
+
     found: dict[str, Word] = {}
-    last: tuple[int, Word] | None = None  # The pair just before, and where it began.
-    placed = [token for token in tokens(text) if token.term in known]
-    pairs = {start: counts.get(term, 0) for term, start, _ in placed if is_pair(term)}
-    for term, start, end in placed:
+    word_with_pair: dict[int, Word] = {}  # By the offset of each pair that was taken, the word that ends with it.
+    for term, start, end in occurrences:
         count = counts.get(term, 0)
         if not is_pair(term):
-            if term not in found or _capitalised(text, start):
-                found[term] = Word(text[start:end], term, count, _capitalised(text, start))
-        elif _SLICE * count < max(pairs.get(start - 1, 0), pairs.get(start + 1, 0)):
+            is_name = _looks_like_name(text, start)
+            if is_name or term not in found:
+                found[term] = Word(text[start:end], term, count, is_name)
             continue
-        elif count >= _COHESION * min(counts.get(character, 0) for character in term):
-            word = Word(text[start:end], term, count, False)
-            # Pairs that always come together are one longer word.
-            if last and last[0] == start - 1 and last[1].captures == count > 1 and len(last[1].text) < 6:
-                word = last[1]._replace(text=last[1].text + text[end - 1], name=True)
-            found[word.term], last = word, (start, word)
+        overlapping = max(pair_counts.get(start - 1, 0), pair_counts.get(start + 1, 0))
+        rarer_character = min(counts.get(character, 0) for character in term)
+        if _OVERLAP_RATIO * count < overlapping or count < _COHESION * rarer_character:
+            continue
+        previous = word_with_pair.get(start - 1)
+        # Overlapping pairs that recur, and always together, are one longer word. Such a word is usually a name.
+        if previous and count > 1 and previous.captures == count and len(previous.text) < _LONGEST_JOINED_WORD:
+            word = previous._replace(text=previous.text + text[end - 1], name=True)
+        else:
+            word = Word(text[start:end], term, count, name=False)
+        found[word.term] = word_with_pair[start] = word
     return list(found.values())
 
 
-def _free_standing(texts: list[str]) -> Counter[str]:
-    """Runs of two to four CJK characters that recur, hold together, and meet varied neighbours on both sides."""
-    runs = ["".join(run) for text in texts for unspaced, run in groupby(text, is_cjk) if unspaced]
-    counts = Counter(run[at : at + size] for run in runs for size in range(1, 6) for at in range(len(run) - size + 1))
-    commonest: Counter[str] = Counter()  # For each run, the count of its likeliest extension by one character.
-    for longer, count in counts.items():
-        if count > 1:
-            for part in (longer[1:], longer[:-1]):
-                commonest[part] = max(commonest[part], count)
-    words: Counter[str] = Counter()
-    for word, count in counts.items():
-        if count >= 3 and 2 <= len(word) <= 4 and commonest[word] <= 0.7 * count:
-            held = all(count >= _COHESION * min(counts[word[:cut]], counts[word[cut:]]) for cut in range(1, len(word)))
-            if (
-                held
-                and word not in LIGHT
-                and word not in TIME_TERMS
-                and word[-1] not in STOP
-                and all(t in query_terms(word) for t in terms(word) if len(t) == 2)
-            ):
-                words[word] = count
-    return words
+def from_archive(view: View, most: int) -> list[Word]:
+    """The vocabulary of a sample of captures that is spread evenly over the archive."""
+    positions = range(0, view.count, view.count // _CAPTURES_SAMPLED + 1)
+    return vocabulary((capture.text or "" for capture in view.captures(positions)), most)
 
 
 def vocabulary(texts: Iterable[str], most: int) -> list[Word]:
     """The names and unspaced words that recur in these texts, commonest first."""
-    sample = [text[:300] for text in texts]
-    written: Counter[str] = Counter()
-    names: set[str] = set()
-    for text in sample:
-        for term, start, end in tokens(text):
-            if len(term) > 1 and term not in STOP and term not in TIME_TERMS and not is_cjk(term[0]):
-                word = text[start:end].split("'")[0].split("’")[0]
-                written[word] += 1
-                if _capitalised(text, start):
-                    names.add(word)
-    found = [Word(w, terms(w)[0], written[w], True) for w in names if written[w] > max(3 * written[w.lower()], 1)]
-    found += [
-        Word(w, w[:2], count, False) for w, count in _free_standing([t for t in sample if not t.isascii()]).items()
-    ]
+    openings = [text[:_CHARACTERS_READ] for text in texts]
+    found = _names(openings) + _unspaced_words([text for text in openings if not text.isascii()])
     return sorted(found, key=lambda word: (-word.captures, word.text))[:most]
 
 
-def from_archive(view: View, most: int, sample: int = 1500) -> list[Word]:
-    """The vocabulary of a sample of captures that is spread evenly over the archive."""
-    positions = range(0, view.count, view.count // sample + 1)
-    return vocabulary((capture.text or "" for capture in view.captures(positions)), most)
+def _names(texts: list[str]) -> list[Word]:
+    """The words that recur, are capitalised somewhere within a sentence, and are seldom in lower case."""
+    uses: Counter[str] = Counter()
+    capitalised: set[str] = set()
+    for text in texts:
+        for term, start, end in tokens(text):
+            if len(term) > 1 and term not in STOP and term not in TIME_TERMS and not is_cjk(term[0]):
+                word = before_apostrophe(text[start:end])
+                uses[word] += 1
+                if _looks_like_name(text, start):
+                    capitalised.add(word)
+    return [
+        Word(word, terms(word)[0], uses[word], name=True)
+        for word in capitalised
+        if uses[word] > max(_CAPITALISED_RATIO * uses[word.lower()], 1)
+    ]
+
+
+def _unspaced_words(texts: list[str]) -> list[Word]:
+    """Short runs of CJK characters that recur, hold together, and meet varied neighbours on both sides."""
+    stretches = ["".join(run) for text in texts for unspaced, run in groupby(text, is_cjk) if unspaced]
+    sizes = range(1, _LONGEST_UNSPACED_WORD + 2)  # One longer than a word, so that its neighbours are counted.
+    uses = Counter(
+        stretch[at : at + size] for stretch in stretches for size in sizes for at in range(len(stretch) - size + 1)
+    )
+    with_commonest_neighbour: Counter[str] = Counter()
+    for longer, count in uses.items():
+        if count > 1:
+            for run in (longer[1:], longer[:-1]):
+                with_commonest_neighbour[run] = max(with_commonest_neighbour[run], count)
+
+    words = []
+    for run, count in uses.items():
+        if count < _LEAST_USES or not 1 < len(run) <= _LONGEST_UNSPACED_WORD:
+            continue
+        has_varied_neighbours = with_commonest_neighbour[run] <= _MOST_SHARE_OF_ONE_NEIGHBOUR * count
+        holds_together = all(count >= _COHESION * min(uses[run[:cut]], uses[run[cut:]]) for cut in range(1, len(run)))
+        if has_varied_neighbours and holds_together and _is_content_word(run):
+            words.append(Word(run, run[:2], count, name=False))
+    return words
+
+
+def _is_content_word(run: str) -> bool:
+    """Whether a run of CJK characters says something about a subject, and a search would use every pair in it."""
+    if run in LIGHT or run in TIME_TERMS or run[-1] in STOP:
+        return False
+    searched = query_terms(run)
+    return all(term in searched for term in terms(run) if len(term) == 2)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pu.facts import followups
-from pu.facts.claims import proposals as gate
+from pu.facts.claims import proposals
 from pu.facts.claims.proposals import Proposal
 from pu.facts.followups import Followup
 from pu.facts.state import FactState
@@ -12,8 +12,11 @@ from pu.model.vocabulary import ME
 from pu.recall import hits, survey
 from pu.recall.hits import Fact
 
-_MOST = 24  # Of each kind. No more would fit in a brief.
-_PROPOSALS = 8
+# No more than these would fit in a brief.
+_MOST_FACTS = 24
+_MOST_ENTITIES = 12
+_MOST_DUE = 24
+_MOST_PROPOSALS = 8
 
 
 class Brief(NamedTuple):
@@ -28,15 +31,18 @@ class Brief(NamedTuple):
 
 def brief(state: FactState) -> Brief:
     view = state.view
-    about = [c for me in state.entities([ME]) for c in survey.salient(state, me) if c.body["layer"] == "fact"]
+    about_owner = [claim for owner in state.entities([ME]) for claim in survey.salient(state, owner)]
+    facts = [claim for claim in about_owner if claim.body["layer"] == "fact"]
+    entities, _ = survey.main_entities(state, _MOST_ENTITIES)
     due = followups.due(state)
-    waiting = [claim for claim in gate.waiting(state) if state.claim_visible(claim)]
+    waiting = [claim for claim in proposals.waiting(state) if state.claim_visible(claim)]
+    midnight = local(utc(view.now)).replace(hour=0, minute=0, second=0, microsecond=0)
     return Brief(
-        When(local(utc(view.now)).replace(hour=0, minute=0, second=0, microsecond=0), "day"),
-        view.count - sum(map(len, view.hidden_runs())),
-        [hits.fact(state, claim) for claim in about[:_MOST]],
-        [entity.name for entity, _ in survey.main_entities(state, _MOST // 2)[0] if entity.id != ME],
-        due[:_MOST],
-        [gate.proposal(state, claim) for claim in waiting[:_PROPOSALS]],
-        {"facts": len(about), "due": len(due), "proposals": len(waiting)},
+        today=When(midnight, "day"),
+        captures=view.count - sum(map(len, view.hidden_runs())),
+        facts=[hits.fact(state, claim) for claim in facts[:_MOST_FACTS]],
+        entities=[entity.name for entity, _ in entities if entity.id != ME],
+        due=due[:_MOST_DUE],
+        proposals=[proposals.proposal(state, claim) for claim in waiting[:_MOST_PROPOSALS]],
+        totals={"facts": len(facts), "due": len(due), "proposals": len(waiting)},
     )

@@ -3,21 +3,40 @@
 from typing import NamedTuple
 
 from pu.facts import followups, timeline
-from pu.facts.claims import proposals
-from pu.facts.claims import salience as weights
+from pu.facts.claims import proposals, salience
 from pu.facts.state import FactState
 from pu.model.claims import ClaimState
 from pu.model.entities import Entity
+from pu.model.records import Capture
 from pu.model.time import When
 from pu.model.vocabulary import ME
 from pu.recall import hits, learned_words
 from pu.recall.hits import Fact, Hit
+from pu.store.index import keys
+from pu.store.index.capture_queries import CaptureFilter
+from pu.store.index.view import View
 
 BUDGET = 48_000
+
+# The most that each section holds, before any budget is applied.
 _ENTITIES = 40
+_FACTS = 80
 _EVENTS = 40
+_LOOPS = 40
+_FLAGS = 20
+_HYPOTHESES = 10
+_WORDS = 25
 _SAMPLES = 20
-_CLAIMS = 150  # The latest of one entity that are looked at.
+
+_LATEST_CLAIMS = 150  # How many of one entity's claims are looked at.
+_LATEST_CLAIMS_OF_OTHERS = 30  # In a survey, of anyone but the owner.
+_OWNER_FACTS_PER_OTHER = 4  # The owner gets this many facts for each one of anyone else's.
+_FETCHED_PER_WANTED = 5  # Of flags and hypotheses, since many prove not to be current.
+_EVENTS_CHECKED = 10 * _EVENTS  # How many are checked for privacy, when some may be hidden.
+_PIVOTAL = 3  # The highest salience.
+_CAPTURES_FOR_WORDS = 300
+_TRIES_PER_SAMPLE = 4
+_SAMPLE_WIDTH = 200
 
 
 class Subject(NamedTuple):
@@ -28,6 +47,8 @@ class Subject(NamedTuple):
 
 
 class Loop(NamedTuple):
+    """Something that waits for the person."""
+
     id: str
     type: str  # "followup", "proposal" or "flag"
     text: str
@@ -51,156 +72,195 @@ class Survey(NamedTuple):
     left_out: dict[str, int]
 
     def sections(self) -> dict[str, float]:
+        """Each list's share of a budget, for `budget.fit`."""
         return {"state": 3, "entities": 2, "loops": 2, "timeline": -1.5, "words": 1, "hypotheses": 0.3, "samples": -0.5}
 
 
-def _is_guarded(state: FactState) -> bool:
-    """Whether something is kept from this reader. A count would betray it, so only checked records count."""
+def survey(state: FactState) -> Survey:
     view = state.view
-    return view.public and bool(view.hidden_runs() or view.private_entities or view.record_numbers("private-claim", 1))
+    entities, more_entities = main_entities(state, _ENTITIES)
+    known = {
+        entity.id: salient(state, entity, _LATEST_CLAIMS if entity.id == ME else _LATEST_CLAIMS_OF_OTHERS)
+        for entity, _ in entities
+    }
+    facts = _undated_facts_in_rotation(known)
+    events, more_events = _sampled_events(state)
+    loops = _open_loops(state)
+    first = next(view.find_captures(CaptureFilter(dated=True), "oldest", text=False), None)
+    last = next(view.find_captures(CaptureFilter(dated=True), "newest", text=False), None)
+    left_out = {
+        "entities": more_entities,
+        "state": len(facts[_FACTS:]),
+        "timeline": more_events,
+        "loops": len(loops[_LOOPS:]),
+    }
+    return Survey(
+        captures=view.size()[0],
+        first=first.at if first else None,
+        last=last.at if last else None,
+        entities=[
+            Subject(entity.id, entity.name, entity.type, count)
+            for entity, count in entities
+            if known[entity.id] or not _has_faded(state, entity)
+        ],
+        state=[hits.fact(state, claim) for claim in facts[:_FACTS]],
+        timeline=[hits.fact(state, claim) for claim in events],
+        loops=loops[:_LOOPS],
+        hypotheses=[hits.fact(state, claim) for claim in hypotheses(state, _HYPOTHESES)],
+        words=_recurring_words(state),
+        samples=_samples(state),
+        left_out={section: count for section, count in left_out.items() if count},
+    )
+
+
+def _hides_something(view: View) -> bool:
+    """Whether anything is kept from this reader. If so, a count must not include it, or the count would betray it."""
+    return view.public and bool(view.hidden_runs() or view.private_entities or view.has(keys.PRIVATE_CLAIMS))
+
+
+def _latest_claim_numbers(view: View, entity: Entity, most: int) -> list[int]:
+    return [number for id in entity.ids for number in view.record_numbers(keys.claims_about(id), most)]
 
 
 def main_entities(state: FactState, most: int) -> tuple[list[tuple[Entity, int]], int]:
-    """The owner, then the entities with the most claims and links, with those counts; and how many others there are."""
+    """The entities with the most claims and links, each with its number of claims; and how many others there are.
+
+    The owner comes first, and is left out if there are no claims about them.
+    """
     view = state.view
-    query = (
-        "SELECT substr(key, -20), count(*) FROM subjects WHERE key > ?1 AND key < ?1 || 'g' AND +r <= ?2 GROUP BY key"
-    )
-    claims, links = (dict(view.db.execute(query, (kind, view.last_record))) for kind in ("claim:", "link:"))
-    made = view.db.execute(
-        "SELECT id FROM subjects JOIN records USING (r) WHERE key = 'type:entity' AND r <= ? ORDER BY r",
-        (view.last_record,),
-    )
-    ids = sorted(
-        (id for (id,) in made if id not in view.private_entities), key=lambda id: -claims.get(id, 0) - links.get(id, 0)
-    )
+    claims, links = view.claim_counts(), view.link_counts()
+    ids = [id for id in view.entity_ids() if id not in view.private_entities]
+    ids.sort(key=lambda id: claims.get(id, 0) + links.get(id, 0), reverse=True)
     found = state.visible_entities(state.entities([ME, *ids[:most]]))
-    counts = {entity.id: sum(claims.get(id, 0) for id in entity.ids) for entity in found}
-    if _is_guarded(state):
-        for entity in found:
-            orders = [order for id in entity.ids for order in view.record_numbers(f"claim:{id}", _CLAIMS)]
-            counts[entity.id] = sum(map(state.record_visible, view.records_at(orders)))
+    if _hides_something(view):
+        counts = {entity.id: _visible_claim_count(state, entity) for entity in found}
         found.sort(key=lambda entity: (entity.id != ME, -counts[entity.id], entity.name))
-    return [(e, counts[e.id]) for e in found if e.id != ME or counts[ME]], max(len(ids) - most, 0)
+    else:
+        counts = {entity.id: sum(claims.get(id, 0) for id in entity.ids) for entity in found}
+    counted = [(entity, counts[entity.id]) for entity in found if entity.id != ME or counts[ME]]
+    return counted, max(len(ids) - most, 0)
 
 
-def salient(state: FactState, entity: Entity, most: int = _CLAIMS) -> list[ClaimState]:
-    """What holds about an entity and has not faded: its fields and latest statements, weightiest first."""
+def _visible_claim_count(state: FactState, entity: Entity) -> int:
+    records = state.view.claims_at(_latest_claim_numbers(state.view, entity, _LATEST_CLAIMS))
+    return len([record for record in records if state.record_visible(record)])
+
+
+def salient(state: FactState, entity: Entity, most: int = _LATEST_CLAIMS) -> list[ClaimState]:
+    """What holds about an entity and has not faded: by salience, then fields before statements, then latest first.
+
+    It looks at `most` each of the entity's fields, its latest claims and its pivotal ones.
+    """
     view = state.view
-    keys = [key for id in entity.ids for key in view.keys(f"field:{id}:")[:most]]
-    orders = [order for id in entity.ids for order in view.record_numbers(f"claim:{id}", most)]
-    query = (
-        "SELECT r FROM subjects JOIN claims USING (r) WHERE key = ? AND salience = 3 AND r <= ? ORDER BY r DESC LIMIT ?"
+    fields = [keys.field_of(id, field) for id in entity.ids for field in list(view.field_keys(id))[:most]]
+    numbers = _latest_claim_numbers(view, entity, most)
+    numbers += [number for id in entity.ids for number in view.pivotal_claims_about(id, most)]
+    found = {claim.id: claim for claim in state.claims(*fields) + state.claim_states(view.records_at(numbers))}
+    saliences = {
+        claim: salience.claim_salience(state, claim)
+        for claim in found.values()
+        if claim.kind in ("PATCH", "ASSERT") and claim.value and state.is_current(claim) and state.claim_visible(claim)
+    }
+    unfaded = [claim for claim in saliences if saliences[claim]]
+    return sorted(
+        unfaded, key=lambda claim: (saliences[claim], claim.kind == "PATCH", claim.record.order), reverse=True
     )
-    orders += [r for id in entity.ids for (r,) in view.db.execute(query, (f"claim:{id}", view.last_record, most))]
-    found = {claim.id: claim for claim in (*state.claims(*keys), *state.claim_states(view.records_at(orders)))}
-    current = [
-        c
-        for c in found.values()
-        if c.kind in ("PATCH", "ASSERT") and c.value and state.is_current(c) and state.claim_visible(c)
-    ]
-    weighed = [(weights.claim_salience(state, c), c.kind == "PATCH", c.record.order, c) for c in current]
-    return [claim for salience, _, _, claim in sorted(weighed, reverse=True) if salience]
+
+
+def open_flags(state: FactState, most: int) -> list[ClaimState]:
+    """The doubts that are not resolved, latest first."""
+    return _latest_current(state, state.view.latest_claims(_FETCHED_PER_WANTED * most, kind="FLAG"))[:most]
+
+
+def hypotheses(state: FactState, most: int) -> list[ClaimState]:
+    """The current hypotheses, latest first."""
+    return _latest_current(state, state.view.latest_claims(_FETCHED_PER_WANTED * most, layer="hypothesis"))[:most]
+
+
+def _latest_current(state: FactState, numbers: list[int]) -> list[ClaimState]:
+    found = state.claim_states(state.view.records_at(numbers))
+    return [claim for claim in reversed(found) if state.is_current(claim) and state.claim_visible(claim)]
+
+
+def _undated_facts_in_rotation(claims_by_entity: dict[str, list[ClaimState]]) -> list[ClaimState]:
+    """The facts that are not events, taken from each entity in rotation, so that a cut list still covers them all."""
+    placed = []
+    for entity_number, (id, claims) in enumerate(claims_by_entity.items()):
+        per_round = _OWNER_FACTS_PER_OTHER if id == ME else 1
+        facts = [claim for claim in claims if claim.body["layer"] == "fact" and not claim.on]
+        placed += [(nth / per_round, entity_number, claim) for nth, claim in enumerate(facts)]
+    return list({claim.id: claim for _, _, claim in sorted(placed)}.values())
 
 
 def _sampled_events(state: FactState) -> tuple[list[ClaimState], int]:
-    """An equal share from each phase of life, or each year where none is named; the pivotal ones first."""
-    query = (
-        "SELECT r, coalesce(phase, happened / 31556952000000), salience FROM claims"
-        " WHERE happened IS NOT NULL AND layer = 'fact' AND salience > 0 AND +r <= ? ORDER BY happened, r"
-    )
-    phases: dict[object, list[tuple[int, int]]] = {}
-    rows = state.view.db.execute(query, (state.view.last_record,)).fetchall()
-    if _is_guarded(state):
-        rows = rows[:: len(rows) // (10 * _EVENTS) + 1]
-        shown = {
-            record.order for record in state.view.records_at(row[0] for row in rows) if state.record_visible(record)
-        }
-        rows = [row for row in rows if row[0] in shown]
-    for order, phase, salience in rows:
-        phases.setdefault(phase, []).append((order, salience))
-    turns = []
-    for events in phases.values():
-        spread = events[:: len(events) // _EVENTS + 1] + [event for event in events if event[1] == 3][:_EVENTS]
-        best = sorted(dict.fromkeys(spread), key=lambda event: -event[1])
-        turns += [(turn, -salience, order) for turn, (order, salience) in enumerate(best)]
-    orders = [order for _, _, order in sorted(turns)[:_EVENTS]]
-    dated = timeline.happenings(state, state.claim_states(state.view.records_at(orders)))[0]
-    kept = [claim for claim in dated if claim.value is not None and weights.claim_salience(state, claim)]
-    return kept, sum(map(len, phases.values())) - len(orders)
+    """An equal share of events from each phase of life, the pivotal ones first; and how many others there are."""
+    phases = _events_by_phase(state)
+    placed = []
+    for saliences in phases:
+        numbers = list(saliences)
+        evenly_spread = numbers[:: len(numbers) // _EVENTS + 1]
+        pivotal = [number for number in numbers if saliences[number] == _PIVOTAL][:_EVENTS]
+        best_first = sorted(dict.fromkeys(evenly_spread + pivotal), key=saliences.__getitem__, reverse=True)
+        placed += [(nth, -saliences[number], number) for nth, number in enumerate(best_first)]
+    chosen = [number for _, _, number in sorted(placed)[:_EVENTS]]
+    dated, _ = timeline.happenings(state, state.claim_states(state.view.records_at(chosen)))
+    kept = [claim for claim in dated if claim.value is not None and salience.claim_salience(state, claim)]
+    return kept, sum(map(len, phases)) - len(chosen)
 
 
-def of_kind(state: FactState, condition: str, most: int) -> list[ClaimState]:
-    """The latest current claims that meet a condition on the index's table of claims."""
+def _events_by_phase(state: FactState) -> list[dict[int, int]]:
+    """For each phase, or each year where none is named, its events' saliences by record number, in order of date."""
     view = state.view
-    rows = view.db.execute(
-        f"SELECT r FROM claims WHERE {condition} AND r <= ? ORDER BY r DESC LIMIT ?", (view.last_record, 5 * most)
-    )
-    found = state.claim_states(view.records_at([order for (order,) in rows]))
-    return [claim for claim in reversed(found) if state.is_current(claim) and state.claim_visible(claim)][:most]
+    events = view.dated_facts_by_phase()
+    if _hides_something(view):
+        events = events[:: len(events) // _EVENTS_CHECKED + 1]
+        records = view.claims_at(number for number, _, _ in events)
+        visible = {record.order for record in records if state.record_visible(record)}
+        events = [(number, phase, level) for number, phase, level in events if number in visible]
+    phases: dict[str | int, dict[int, int]] = {}
+    for number, phase, level in events:
+        phases.setdefault(phase, {})[number] = level
+    return list(phases.values())
 
 
-def loops(state: FactState) -> list[Loop]:
-    doubts = of_kind(state, "kind = 'FLAG'", 20)
+def _open_loops(state: FactState) -> list[Loop]:
     found = [Loop(item.id, "followup", item.text, item.due) for item in followups.listed(state)]
-    for kind, claims in (("proposal", proposals.waiting(state)), ("flag", doubts)):
-        found += [Loop(claim.id, kind, hits.fact(state, claim).worded(), None) for claim in claims]
+    for kind, claims in (("proposal", proposals.waiting(state)), ("flag", open_flags(state, _FLAGS))):
+        found += [Loop(claim.id, kind, hits.fact(state, claim).worded(), due=None) for claim in claims]
     return found
 
 
+def _recurring_words(state: FactState) -> list[str]:
+    view = state.view
+    sample = view.captures(range(0, view.count, view.count // _CAPTURES_FOR_WORDS + 1))
+    unfaded = (capture.text or "" for capture in sample if not salience.last_fading(state, capture.batch))
+    return [word.text for word in learned_words.vocabulary(unfaded, _WORDS)]
+
+
 def _samples(state: FactState) -> list[Hit]:
-    view, stride = state.view, state.view.count // _SAMPLES + 1
+    """A capture from each of some evenly spread places in the ledger, in the order that they were said."""
+    view = state.view
+    stride = view.count // _SAMPLES + 1
     chosen = []
     for start in range(0, view.count, stride):
-        for capture in view.captures(range(start, min(start + min(stride, 4), view.count))):
-            # One that a claim or a follow-up rests on is told by that, as it stands now.
-            if (
-                capture.text
-                and capture.role != "assistant"
-                and not view.records(f"source:{capture.id}")
-                and weights.capture_salience(state, capture, [])
-            ):
-                chosen.append(capture)
-                break
-    chosen.sort(key=lambda capture: (capture.at or When(capture.recorded)).first)
-    return [hits.hit(state, capture, {}, 200) for capture in chosen if not view.related("corrects", capture.id)]
+        end = min(start + stride, start + _TRIES_PER_SAMPLE, view.count)
+        suitable = (capture for capture in view.captures(range(start, end)) if _suits_as_sample(state, capture))
+        if capture := next(suitable, None):
+            chosen.append(capture)
+    uncorrected = [capture for capture in chosen if not view.related("corrects", capture.id)]
+    return [hits.hit(state, capture, {}, _SAMPLE_WIDTH) for capture in sorted(uncorrected, key=hits.moment_of)]
 
 
-def survey(memory: FactState) -> Survey:
-    view = memory.view
-    entities, more_entities = main_entities(memory, _ENTITIES)
-    known = {entity.id: salient(memory, entity, _CLAIMS if entity.id == ME else 30) for entity, _ in entities}
-    standing = {id: [c for c in claims if c.body["layer"] == "fact" and not c.on] for id, claims in known.items()}
-    # The owner has four turns for each one of anyone else's.
-    turns = sorted(
-        (turn / (4 if id == ME else 1), n, c)
-        for n, (id, some) in enumerate(standing.items())
-        for turn, c in enumerate(some)
-    )
-    state = list({claim.id: claim for _, _, claim in turns}.values())
-    events, more_events = _sampled_events(memory)
-    open_loops = loops(memory)
-    first, last = (
-        next(view.select("at IS NOT NULL", (), order, text=False), None) for order in ("moment", "moment DESC")
-    )
-    more = {"entities": more_entities, "state": len(state[80:]), "timeline": more_events, "loops": len(open_loops[40:])}
-    sample = view.captures(range(0, view.count, view.count // 300 + 1))
-    fresh = (capture.text or "" for capture in sample if not weights.last_fading(memory, capture.batch))
-    return Survey(
-        view.size()[0],
-        first.at if first else None,
-        last.at if last else None,
-        [Subject(e.id, e.name, e.type, count) for e, count in entities if known[e.id] or not _faded(memory, e)],
-        [hits.fact(memory, claim) for claim in state[:80]],
-        [hits.fact(memory, claim) for claim in events],
-        open_loops[:40],
-        [hits.fact(memory, claim) for claim in of_kind(memory, "layer = 'hypothesis'", 10)],
-        [word.text for word in learned_words.vocabulary(fresh, 25)],
-        _samples(memory),
-        {name: count for name, count in more.items() if count},
-    )
+def _suits_as_sample(state: FactState, capture: Capture) -> bool:
+    if not capture.text or capture.role == "assistant":
+        return False
+    # If a claim or a follow-up quotes it, the survey gives that instead, as it stands now.
+    if state.view.has(keys.quoting(capture.id)):
+        return False
+    return salience.capture_salience(state, capture, []) > 0
 
 
-def _faded(state: FactState, entity: Entity) -> bool:
+def _has_faded(state: FactState, entity: Entity) -> bool:
+    """Whether the entity came with an import that has been allowed to fade."""
     record = state.view.record(entity.id)
-    return bool(record and weights.last_fading(state, record.body.get("batch")))
+    return bool(record and salience.last_fading(state, record.body.get("batch")))

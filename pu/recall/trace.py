@@ -14,18 +14,27 @@ from pu.model.entities import Entity
 from pu.model.errors import UsageError
 from pu.model.names import name_key
 from pu.model.records import Capture
-from pu.model.time import When, decode_when, local, utc
+from pu.model.time import When, utc
 from pu.model.vocabulary import ME
 from pu.recall import hits, learned_words
 from pu.recall import question as questions
 from pu.recall.hits import Fact, Hit
 from pu.recall.rank import ranker
 from pu.store import clock
+from pu.store.index.capture_queries import CaptureFilter
+from pu.store.index.view import View
 from pu.text.tokenizer import terms
 
-_BESIDE = 3
-_WIDTH = 240
-_EVENTS = 12
+_CAPTURES_EACH_SIDE = 3
+_EVENTS_WITHIN, _EVENTS_EACH_SIDE = 12, 2
+_PASSAGE_WIDTH, _CLUE_WIDTH = 240, 80
+_SHORTEST_ID = 6
+
+# For finding who and what the window names.
+_CAPTURES_READ, _CHARACTERS_READ = 50, 2000
+_MOST_ENTITIES, _MOST_WORDS = 12, 8
+
+Point = tuple[int, int]  # A place in the order that captures were said: a moment, and a position to break a tie.
 
 
 class Linked(NamedTuple):
@@ -45,59 +54,115 @@ class Trace(NamedTuple):
     left_out: dict[str, int]
 
     def sections(self) -> dict[str, float]:
+        """Each list's share of a budget, for `budget.fit`."""
         return {"window": 3, "entities": 2, "events": 2, "before": 1, "after": 1}
 
 
-def _moment(capture: Capture) -> int:
-    return (capture.at or When(capture.recorded)).first
+class _Window:
+    """What a clue was taken for, and the captures that it leads to."""
+
+    def __init__(self, kind: str, captures: list[Capture], weights: dict[str, float]) -> None:
+        self.kind = kind
+        self.captures = captures
+        self.weights = weights  # Of the terms to show in each capture.
+        self.entity: Entity | None = None  # Set if the clue names one.
+        self.span: tuple[int, int] | None = None  # The first and last instant, if the clue is a date.
+        self.left_out = 0
 
 
-def _start(event: ClaimState) -> int:
-    return (timeline.date_of(event) or When(utc(event.start))).first
+def trace(state: FactState, clue: str, most: int) -> Trace:
+    """A window of up to `most` captures that a clue leads to, with the captures, events and names around it."""
+    view = state.view
+    clue = questions.checked(clue, "clue")
+    window = _window(state, clue, most)
+    links: list[Linked] = []
+    events: list[ClaimState] = []
+    if entity := window.entity:
+        links = [Linked(link.entity, link.entity_id, link.label or "linked") for link in links_of(state, entity)]
+        dated, _ = timeline.happenings(state, state.about(entity))
+        events = dated[-_EVENTS_WITHIN:]
+
+    before: list[Capture] = []
+    after: list[Capture] = []
+    if ends := _ends(window, events):
+        (first_moment, first_position), (last_moment, last_position) = ends
+        if not entity:
+            start, end = window.span or (first_moment, last_moment)
+            events = _events_near(state, start, end)
+        before = view.said_before(first_moment, first_position, _CAPTURES_EACH_SIDE)
+        after = view.said_after(last_moment, last_position, _CAPTURES_EACH_SIDE)
+    listed_already = {link.id for link in links} | {entity.id if entity else ME}
+    links += [named for named in _named_in(state, window.captures, events, clue) if named.id not in listed_already]
+
+    def as_hits(captures: Iterable[Capture]) -> list[Hit]:
+        return [hits.hit(state, capture, window.weights, _PASSAGE_WIDTH) for capture in captures if not capture.damaged]
+
+    return Trace(
+        clue=hits.clipped(clue, _CLUE_WIDTH),
+        kind=window.kind,
+        entities=links,
+        events=[hits.fact(state, claim) for claim in events if claim.value is not None],
+        before=as_hits(before),
+        window=as_hits(window.captures),
+        after=as_hits(after),
+        left_out={"window": window.left_out} if window.left_out else {},
+    )
 
 
-def _beside(state: FactState, mark: tuple[int, int], later: bool, most: int) -> list[Capture]:
-    """The dated captures next to a moment and position, in time order."""
-    sign, order = (">", "moment, n") if later else ("<", "moment DESC, n DESC")
-    found = list(islice(state.view.select(f"(moment, n) {sign} (?, ?) AND at IS NOT NULL", mark, order), most))
-    return found if later else found[::-1]
+def _window(state: FactState, clue: str, most: int) -> _Window:
+    """Take the clue for the first of these that fits: an entity, a speaker, an id, a date, or words to search for."""
+    view = state.view
+    clue_weights = dict.fromkeys(terms(clue), 1.0)
+    if entity := state.find_entity(clue):
+        return _window_of_entity(state, entity, most)
+    if said := _said_by(view, clue, most):
+        return _Window("speaker", said, clue_weights)
+    if capture := _capture_for_id(state, clue):
+        return _Window("record", _around(view, capture, most), clue_weights)
+    if period := _period(clue, view.now):
+        return _window_of_period(view, period, most)
+    question = questions.read(state, clue)
+    if best := ranker.rank(state, question, [], None, 1).best:
+        return _Window("words", _around(view, best[0].capture, most), ranker.term_weights(question))
+    return _Window("nothing", [], ranker.term_weights(question))
 
 
-def events_near(state: FactState, first: int, last: int, most: int) -> list[ClaimState]:
-    """The dated facts between two instants, with the nearest few before and after."""
-    view, orders = state.view, []
-    for condition, values, order, count in (
-        ("happened < ?", [first], "DESC", _BESIDE - 1),
-        ("happened BETWEEN ? AND ?", [first, last], "", most),
-        ("happened > ?", [last], "", _BESIDE - 1),
-    ):
-        where = f"{condition} AND +r <= ? AND layer = 'fact'"
-        query = f"SELECT r FROM claims WHERE {where} ORDER BY happened {order}, r LIMIT ?"
-        orders += [r for (r,) in view.db.execute(query, (*values, view.last_record, count))]
-    return timeline.happenings(state, state.claim_states(view.records_at(orders)))[0]
+def _window_of_entity(state: FactState, entity: Entity, most: int) -> _Window:
+    latest_first = list(islice(mentions.linked(state, entity), most))
+    weights = {term: 1.0 for name in mentions.spoken_names(entity) for term in terms(name)}
+    window = _Window("entity", latest_first[::-1], weights)
+    window.entity = entity
+    return window
 
 
-def _company(state: FactState, captures: list[Capture], events: list[ClaimState], clue: str) -> list[Linked]:
-    """Who and what these captures and events name, commonest first."""
-    texts = [hits.words_of(capture)[:2000] for capture in captures[:50]]
-    counts = Counter(entity.id for text in texts for entity in mentions.named_in(state, text))
-    counts.update(entity.id for claim in events for entity in state.entities(claim.body["entities"]))
-    entities = state.visible_entities(state.entities(id for id, _ in counts.most_common(12) if id != ME))
-    found = [Linked(entity.name, entity.id, f"named {counts[entity.id]}×") for entity in entities]
-    known = {term for name in (clue, *(name for entity in entities for name in entity.names)) for term in terms(name)}
-    words = (word for word in learned_words.vocabulary(texts, 8) if word.term not in known)
-    return found + [Linked(word.text, None, f"recurs {word.captures}×") for word in words]
+def _window_of_period(view: View, period: When, most: int) -> _Window:
+    within = CaptureFilter(said=(period.first, period.local_last + 1))
+    window = _Window("date", list(islice(view.find_captures(within, "oldest"), most)), {})
+    window.span = period.first, period.local_last
+    window.left_out = sum(1 for _ in view.find_positions(within, "oldest")) - len(window.captures)
+    return window
 
 
-def _around(state: FactState, capture: Capture, most: int) -> list[Capture]:
-    if capture.at is None:  # When it was recorded says nothing of what came before it.
-        first = capture.position - (most - 1) // 2
-        return state.view.captures(range(max(first, 0), min(first + most, state.view.count)))
-    mark = (_moment(capture), capture.position)
-    return [*_beside(state, mark, False, (most - 1) // 2), capture, *_beside(state, mark, True, most // 2)]
+def _said_by(view: View, name: str, most: int) -> list[Capture]:
+    """The latest captures of the speaker with this name, in the order that they were said."""
+    latest = view.captures(mentions.spoken_by(view, name)[-most:])
+    exact = [capture for capture in latest if name_key(capture.speaker or "") == name_key(name)]
+    return sorted(exact, key=hits.moment_of)
 
 
-def _date(clue: str, now: int) -> When | None:
+def _capture_for_id(state: FactState, clue: str) -> Capture | None:
+    """The capture whose id begins with the clue, or the first that such a claim quotes."""
+    ids = state.view.ids(clue.lower()) if looks_like_id(clue, _SHORTEST_ID) else []
+    if len(ids) != 1:
+        return None
+    claim = state.claim(ids[0])
+    if claim and state.claim_visible(claim) and claim.quotes:
+        return state.view.capture(claim.quotes[0]["capture"])
+    return state.view.capture(ids[0])
+
+
+def _period(clue: str, now: int) -> When | None:
+    """The period that the clue names, if any. An instant stands for its whole day."""
     try:
         when = clock.when(clue, now)
     except UsageError as error:
@@ -109,89 +174,53 @@ def _date(clue: str, now: int) -> When | None:
     return when
 
 
-def _record(state: FactState, clue: str) -> Capture | None:
-    ids = state.view.ids(clue.lower()) if looks_like_id(clue, 6) else []
-    claim = state.claim(ids[0]) if len(ids) == 1 else None
-    if claim and state.claim_visible(claim) and claim.quotes:
-        return state.view.capture(claim.quotes[0]["capture"])
-    return state.view.capture(ids[0]) if len(ids) == 1 else None
+def _around(view: View, capture: Capture, most: int) -> list[Capture]:
+    """Up to `most` captures with this one in the middle: in the order said, or in the ledger's if it is undated."""
+    earlier, later = (most - 1) // 2, most // 2
+    if capture.at is None:
+        first = capture.position - earlier
+        return view.captures(range(max(first, 0), min(first + most, view.count)))
+    moment, position = capture.at.first, capture.position
+    return [*view.said_before(moment, position, earlier), capture, *view.said_after(moment, position, later)]
 
 
-def _spoken(state: FactState, clue: str, most: int) -> list[Capture]:
-    """The latest words of the speaker with this name, in time order."""
-    latest = state.view.captures(mentions.spoken_by(state.view, clue)[-most:])
-    return sorted((capture for capture in latest if name_key(capture.speaker or "") == name_key(clue)), key=_moment)
+def _ends(window: _Window, events: list[ClaimState]) -> tuple[Point, Point] | None:
+    """Where the window begins and ends in time: by its dated captures, or else by its period or its entity's events."""
+    if points := [(capture.at.first, capture.position) for capture in window.captures if capture.at]:
+        return min(points), max(points)
+    span = (_start_of(events[0]), _start_of(events[-1])) if events else window.span
+    if span is None:
+        return None
+    first, last = span
+    return (first, -1), (last, FOREVER)  # These positions lie before and after any other.
 
 
-def _of_entity(state: FactState, entity: Entity) -> tuple[list[Linked], list[ClaimState]]:
-    links = [Linked(link.entity, link.entity_id, link.label or "linked") for link in links_of(state, entity)]
-    return links, timeline.happenings(state, state.about(entity))[0][-_EVENTS:]
+def _start_of(event: ClaimState) -> int:
+    return (timeline.date_of(event) or When(utc(event.start))).first
 
 
-def trace(state: FactState, clue: str, most: int) -> Trace:
-    view, clue = state.view, questions.checked(clue, "clue")
-    weights, left_out = dict.fromkeys(terms(clue), 1.0), {}
-    links: list[Linked] = []
-    events: list[ClaimState] | None = None
-    span: tuple[int, int] | None = None
-    if entity := state.find_entity(clue):
-        kind, (links, events) = "entity", _of_entity(state, entity)
-        weights = {term: 1.0 for name in mentions.spoken_names(entity) for term in terms(name)}
-        window = list(islice(mentions.linked(state, entity), most))[::-1]
-    elif spoken := _spoken(state, clue, most):
-        kind, window = "speaker", spoken
-    elif capture := _record(state, clue):
-        kind, window = "record", _around(state, capture, most)
-    elif when := _date(clue, view.now):
-        kind, weights, span = "date", {}, (when.first, when.local_last)
-        inside = "moment BETWEEN ? AND ? AND at IS NOT NULL"
-        window = list(islice(view.select(inside, span, "moment, n"), most))
-        total = sum(
-            not view.is_hidden(n)
-            for (n,) in view.db.execute(f"SELECT n FROM captures WHERE {inside} AND +n < ?", (*span, view.count))
-        )
-        left_out = {"window": total - len(window)} if total > len(window) else {}
-    else:
-        question = questions.read(state, clue)
-        best, weights = ranker.rank(state, question, [], None, 1).best, ranker.term_weights(question)
-        kind, window = ("words", _around(state, best[0].capture, most)) if best else ("nothing", [])
-    marks = [(_moment(capture), capture.position) for capture in window if capture.at]
-    if events and not marks:
-        span = _start(events[0]), _start(events[-1])
-    marks = sorted(marks) or ([(span[0], -1), (span[1], FOREVER)] if span else [])
-    if events is None:
-        events = events_near(state, *(span or (marks[0][0], marks[-1][0])), _EVENTS) if marks else []
-    linked = {link.id for link in links} | {entity.id if entity else ME}
-    links += [other for other in _company(state, window, events, clue) if other.id not in linked]
-    before = _beside(state, marks[0], False, _BESIDE) if marks else []
-    after = _beside(state, marks[-1], True, _BESIDE) if marks else []
-
-    def shown(captures: Iterable[Capture]) -> list[Hit]:
-        return [hits.hit(state, capture, weights, _WIDTH) for capture in captures if not capture.damaged]
-
-    facts = [hits.fact(state, claim) for claim in events if claim.value is not None]
-    return Trace(hits.clipped(clue, 80), kind, links, facts, shown(before), shown(window), shown(after), left_out)
-
-
-def leads_for(state: FactState, question: questions.Question) -> tuple[list[str], list[str]]:
-    """The entities and months nearest to a question that matched nothing."""
+def _events_near(state: FactState, first: int, last: int) -> list[ClaimState]:
+    """The dated facts from one instant to another, with the nearest few before and after."""
     view = state.view
-    close = [entity for word in question.text.split()[:12] if len(word) > 2 for entity in state.close_to(word)]
-    latest = state.visible_entities(
-        state.entities(r.body["id"] for r in view.records_at(view.record_numbers("type:entity", 5))[::-1])
-    )
-    names = list(dict.fromkeys(entity.name for entity in (*question.entities, *close, *latest)))[:5]
-    moment = view.now
-    if question.periods:
-        day = utc(0).fromordinal(max(question.periods[0].first, 2)).isoformat()
-        moment = (decode_when(f"{day}+00:00") or When(utc(moment))).first
-    months: list[str] = []
-    for later in (False, True):
-        mark = moment
-        while len(months) < 3 + later and (found := _beside(state, (mark, -1 if later else FOREVER), later, 1)):
-            month = When(
-                local(utc(_moment(found[0]))).replace(day=1, hour=0, minute=0, second=0, microsecond=0), "month"
-            )
-            months += [] if str(month) in months else [str(month)]
-            mark = month.last + 1 if later else month.first - 1
-    return [hits.clipped(name, 40) for name in names], sorted(months)
+    numbers = [
+        *view.claims_dated(-FOREVER, first, _EVENTS_EACH_SIDE, latest_first=True, layer="fact"),
+        *view.claims_dated(first, last + 1, _EVENTS_WITHIN, layer="fact"),
+        *view.claims_dated(last + 1, FOREVER, _EVENTS_EACH_SIDE, layer="fact"),
+    ]
+    dated, _ = timeline.happenings(state, state.claim_states(view.records_at(numbers)))
+    return dated
+
+
+def _named_in(state: FactState, captures: list[Capture], events: list[ClaimState], clue: str) -> list[Linked]:
+    """The entities that these captures and events name, commonest first, and then other words that recur in them."""
+    texts = [hits.searched_text(capture)[:_CHARACTERS_READ] for capture in captures[:_CAPTURES_READ]]
+    counts = Counter(entity.id for text in texts for entity in mentions.named_in(state, text))
+    counts.update(entity.id for claim in events for entity in state.entities(claim.body["entities"]))
+    commonest = [id for id, _ in counts.most_common(_MOST_ENTITIES) if id != ME]
+    entities = state.visible_entities(state.entities(commonest))
+    found = [Linked(entity.name, entity.id, f"named {counts[entity.id]}×") for entity in entities]
+
+    names = [clue, *(name for entity in entities for name in entity.names)]
+    name_terms = {term for name in names for term in terms(name)}
+    words = [word for word in learned_words.vocabulary(texts, _MOST_WORDS) if word.term not in name_terms]
+    return found + [Linked(word.text, None, f"recurs {word.captures}×") for word in words]

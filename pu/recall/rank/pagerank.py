@@ -8,7 +8,8 @@ from typing import NamedTuple
 Node = tuple[str, str]  # Its kind and its key.
 Edges = Callable[[Node], Sequence[tuple[Node, float]]]
 
-RESTART = 0.15
+RESTART = 0.15  # The share of the mass that reaches a node which stays there, as its rank.
+_ONWARD = 1 - RESTART
 
 
 class Walk(NamedTuple):
@@ -25,37 +26,42 @@ class Walk(NamedTuple):
 
 
 def walk(seeds: Mapping[Node, float], edges: Edges, tolerance: float, most_reads: int | None = None) -> Walk:
-    """Spread `seeds` until no node holds more than `tolerance` of unspread mass.
+    """Spread the mass of `seeds` until no node holds more than `tolerance` that is not yet spread.
 
-    `edges` gives the chance of each step from a node; what they leave of 1 is lost, which is how a hub is damped. It
-    is called once a node, for at most `most_reads` nodes, the most strongly reached first.
+    `edges` gives the chance of each step from a node. If the chances add up to less than 1 the rest is lost, which
+    is how a hub is damped. It is called once a node, for at most `most_reads` nodes, the most strongly reached first.
     """
     total = fsum(seeds.values())
-    residue = {node: weight / total for node, weight in seeds.items() if weight > 0}
-    strength = dict(residue)
-    starts = set(residue)
+    unspread = {node: weight / total for node, weight in seeds.items() if weight > 0}
+    starts = set(unspread)
+    path_strength = dict(unspread)  # The mass that the strongest single path brings to each node.
     rank: dict[Node, float] = {}
     came_from: dict[Node, Node] = {}
-    known: dict[Node, Sequence[tuple[Node, float]]] = {}
-    order = {node: place for place, node in enumerate(residue)}  # Ties go to the node met first, never to an id.
-    queue = sorted((-mass, order[node], node) for node, mass in residue.items())
+    edges_read: dict[Node, Sequence[tuple[Node, float]]] = {}
+    # Ties in the queue go to the node that was met first. Ids are random, so they must not decide.
+    order_met = {node: order for order, node in enumerate(unspread)}
+    queue = sorted((-mass, order_met[node], node) for node, mass in unspread.items())
     while queue:
-        node = heappop(queue)[2]
-        mass = residue[node]
-        if mass <= tolerance or (node not in known and most_reads is not None and len(known) >= most_reads):
+        _, _, node = heappop(queue)
+        mass = unspread[node]
+        if mass <= tolerance:
             continue
-        if node not in known:
-            known[node] = edges(node)
-        residue[node] = 0
+        if node not in edges_read:
+            if most_reads is not None and len(edges_read) >= most_reads:
+                continue
+            edges_read[node] = edges(node)
+        unspread[node] = 0
         rank[node] = rank.get(node, 0) + RESTART * mass
-        for other, chance in known[node]:
-            held = residue[other] = residue.get(other, 0) + (1 - RESTART) * mass * chance
-            place = order.setdefault(other, len(order))
-            # Strength falls along every path, so a step back can never lead round in a circle.
-            if other not in starts and strength[node] * (1 - RESTART) * chance > strength.get(other, -1):
-                strength[other], came_from[other] = strength[node] * (1 - RESTART) * chance, node
-            if held > tolerance:
-                heappush(queue, (-held, place, other))
-    for node, mass in residue.items():  # A node keeps at least this share of what has reached it.
+        for neighbour, chance in edges_read[node]:
+            waiting = unspread[neighbour] = unspread.get(neighbour, 0) + _ONWARD * mass * chance
+            order = order_met.setdefault(neighbour, len(order_met))
+            # Strength falls along every path, so the steps back can never form a circle.
+            strength = path_strength[node] * _ONWARD * chance
+            if neighbour not in starts and strength > path_strength.get(neighbour, -1):
+                path_strength[neighbour] = strength
+                came_from[neighbour] = node
+            if waiting > tolerance:
+                heappush(queue, (-waiting, order, neighbour))
+    for node, mass in unspread.items():  # A node would keep at least this share if the walk went on.
         rank[node] = rank.get(node, 0) + RESTART * mass
-    return Walk(rank, came_from, (1 - RESTART) * fsum(residue.values()))
+    return Walk(rank, came_from, error=_ONWARD * fsum(unspread.values()))

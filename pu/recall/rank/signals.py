@@ -1,23 +1,27 @@
-"""The second stage of ranking: named signals for each candidate, and one set of weights for every archive."""
+"""The second stage of ranking: named signals for each candidate, and one set of weights for every archive.
 
-from bisect import bisect_left
+docs/recall.md explains each signal. Most come from the index alone, without reading a capture's text.
+"""
+
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import pairwise
 from math import log, sqrt
 from operator import mul
 
+from pu.model.time import DAY
 from pu.recall.question import Question
 from pu.recall.rank import bm25
-from pu.recall.rank.date_match import Dating
-from pu.store.index import postings as stored
+from pu.recall.rank.date_match import DateMatcher
+from pu.store.index import postings
+from pu.store.index.columns import MOST_FIRST_PERSON, UNDATED
+from pu.store.index.postings import Span
 from pu.store.index.view import View
 from pu.text.dates.prose import prose_dates
 from pu.text.lexicon.stopwords import STOP
 from pu.text.tokenizer import is_cjk, terms
 
-# docs/recall.md explains each. tests/bench/fit.py fits the first group; the second is set by judgement, since
-# no public set has claims, feedback or years of history.
+# tests/bench/fit.py fits these weights to labelled archives.
 FITTED = {
     "words": 1.51,
     "focus": 0.98,
@@ -37,185 +41,261 @@ FITTED = {
     "phrase": 0.98,
     "walk": 1.04,
 }
+# The others are set by judgement, since no public set has claims, feedback or years of history.
 WEIGHTS = FITTED | {"complete": 0.5, "fact": 3.0, "salience": 0.3, "feedback": 0.8, "superseded": -1.0, "recency": 0.1}
 
 Signals = dict[str, float]
-Sitting = tuple[int, int]  # Its first position, and the one after its last.
 
-_NEARBY = {-3: 0.4, -2: 0.7, -1: 0.7, 1: 0.6, 2: 0.4, 3: 0.3}
-_SAME_TALK = 15 * 60_000_000
-_REACH = max(_NEARBY)
-_OPENS = bytes(bool(flags & stored.OPENS) for flags in range(256))
-_LONGEST_SITTING = 120  # A longer one is scored in parts.
-_OF_THE_DATE = 0.55  # So near to the question's date, a capture is a hit even if it holds none of its words.
-_NOTE = 30  # Terms.
-_SHORTEST, _LONGEST = -1.2, 1.5
-_TELLING = "say tell recommend suggest advise mention explain describe give propose list 说 讲 推荐 建议 告诉 提到"
-_REQUESTING = frozenset(("can", "could", "would", "will", "do", "请", "能"))
-_HALF_LIFE = 2 * 365 * 86_400_000_000
+# By a turn's offset from a candidate, the share of an idea's weight that the candidate gets if that turn holds it.
+_NEARBY_SHARES = {-3: 0.4, -2: 0.7, -1: 0.7, 1: 0.6, 2: 0.4, 3: 0.3}
+_REACH = max(_NEARBY_SHARES)
+
+# A candidate that holds no sufficient match is still a hit if one of these is so.
+_HIT_BY_DATE = 0.55  # It is nearer than this to the question's date.
+_HIT_BY_IDEAS = 3  # It holds this many ideas.
+_HIT_BY_TURNS = (-2, -1, 1)  # The turn at one of these offsets holds a sufficient match.
+
+_LONGEST_SECTION = 120  # A sitting of more captures is scored in sections.
+_SECTION_MATCHES = 16  # Only so many of the weightiest matches score a section.
+
+# Lengths are in terms.
+_COMPLETE_NOTE_LENGTH = 30  # A note that holds every main word counts as no longer than this.
+_FOCUS_SMOOTHING = 10  # Added to a length, so that a capture of a word or two does not seem the most focused.
+_HALF_REPLY_LENGTH = 60  # A reply of this length gets half the credit of a very short one.
+_LEAST_LOG_LENGTH, _MOST_LOG_LENGTH = -1.2, 1.5
+
+_REPLY_TO_STATEMENT = 0.5  # Beside 1 for a reply to a question.
+_ASSISTANT_WANTED = -0.5  # The weight of `assistant` is negative, so this makes it a bonus.
+_RECENCY_HALF_LIFE = 2 * 365 * DAY
+_RECENCY_IF_UNDATED = 0.5
+
+_QUESTION_CHARACTERS, _TEXT_CHARACTERS = 2000, 4000  # How much of each is read for cues and phrases.
+
+# For each word for "you", how many terms after it a verb of speech may stand. Chinese has two for each character.
+_VERB_REACH = {"you": 3, "your": 3, "你": 8}
+_REQUEST_REACH = 2  # The same for a word of request, which may also be the term before "you".
 
 
 def score(signals: Signals) -> float:
+    """The weighted sum. It is rounded, or the last bit of a logarithm could decide an order."""
     total: float = sum(map(mul, map(WEIGHTS.__getitem__, signals), signals.values()))
-    return round(total, 5)  # Or the last bit of a logarithm could decide an order.
+    return round(total, 5)
 
 
-def _asks_what_you_said(question: str) -> bool:
+def _asks_what_assistant_said(question: str) -> bool:
     """Whether a question is about the assistant's own earlier words, as opposed to asking it for new ones."""
-    words = ["", *terms(question[:2000].lower().replace("did ", ""))]
-    return any(
-        word in ("you", "your", "你")
-        and _REQUESTING.isdisjoint(words[at - 1 : at + 3])
-        and not set(terms(_TELLING)).isdisjoint(words[at : at + 9 if word == "你" else at + 4])
-        for at, word in enumerate(words)
-    )
+    words = terms(question[:_QUESTION_CHARACTERS].lower().replace("did ", ""))
+    for index, word in enumerate(words):
+        if word in _VERB_REACH:
+            from pu.recall import cue_words
+
+            beside = words[max(index - 1, 0) : index + _REQUEST_REACH + 1]
+            following = words[index : index + _VERB_REACH[word] + 1]
+            if cue_words.has_speech_verb(following) and not cue_words.has_request_word(beside):
+                return True
+    return False
+
+
+def _spans_around(positions: Iterable[int]) -> list[Span]:
+    """These positions and all within reach of them, as rising spans that do not touch."""
+    spans: list[Span] = []
+    for position in sorted(positions):
+        first, end = position - _REACH, position + _REACH + 1
+        if spans and first <= spans[-1][1]:
+            first, _ = spans.pop()
+        spans.append((first, end))
+    return spans
+
+
+class _WordMatches:
+    """How the candidates, and the captures within reach of them, match the question's words. All is by position."""
+
+    def __init__(
+        self, question: Question, table: postings.ScoreTable, candidates: list[int], complete_notes: list[int]
+    ) -> None:
+        spans = _spans_around(candidates)
+        in_reach = {position for first, end in spans for position in range(first, end)}
+        best_scores: defaultdict[int, dict[int, float]] = defaultdict(dict)  # For each idea, by its best match.
+        ideas: defaultdict[int, dict[int, float]] = defaultdict(dict)
+        self.sufficient: set[int] = set()  # The captures with a match that makes a hit by itself.
+        for match in question.matches:
+            idea, weight = match.idea, match.weight
+            found = postings.within(match.postings, spans, in_reach)
+            for position, factor in postings.scored(found, table):
+                part = weight * factor
+                if part > best_scores[position].get(idea, 0):
+                    best_scores[position][idea] = part
+                    ideas[position][idea] = weight
+            if match.sufficient:
+                self.sufficient.update(postings.positions(found))
+        self.ideas = dict(ideas)  # The weight of each idea that a capture holds.
+
+        scores = {position: sum(parts.values()) for position, parts in best_scores.items()}
+        # A note has no turns around it to add to its score, so if it holds every main word its length is not counted.
+        self.complete_notes = scores.keys() & complete_notes
+        for position in self.complete_notes:
+            scores[position] = max(scores[position], sum(ideas[position].values()))
+        top = max(scores.values(), default=0) or 1
+        self.relative = {position: value / top for position, value in scores.items()}  # BM25, over the highest.
+        self.strength = {position: sqrt(value) for position, value in self.relative.items()}
+
+    def makes_hit(self, position: int, turns: list[int]) -> bool:
+        """Whether its own words, or those of the turns at these offsets, make a capture a hit."""
+        if position in self.sufficient or len(self.ideas.get(position, ())) >= _HIT_BY_IDEAS:
+            return True
+        return any(step in turns and position + step in self.sufficient for step in _HIT_BY_TURNS)
+
+    def weight_nearby(self, position: int, turns: list[int]) -> float:
+        """The total weight of the ideas that a capture holds, or in part of those that the turns around it hold."""
+        weights = dict(self.ideas.get(position, ()))
+        for step in turns:
+            share = _NEARBY_SHARES[step]
+            for idea, weight in self.ideas[position + step].items():
+                if share * weight > weights.get(idea, 0):
+                    weights[idea] = share * weight
+        return sum(weights.values())
+
+
+class _Candidate:
+    """A capture that has a reason to be a hit, and its place in its conversation."""
+
+    __slots__ = ("date_nearness", "place_in_sitting", "position", "section", "turns", "weight_nearby")
+
+    def __init__(
+        self, position: int, turns: list[int], sitting: Span, date_nearness: float, weight_nearby: float
+    ) -> None:
+        self.position = position
+        self.turns = turns  # The offsets of the turns around it that hold some of the question.
+        self.date_nearness = date_nearness
+        self.weight_nearby = weight_nearby
+        sitting_start, sitting_end = sitting
+        self.place_in_sitting = position - sitting_start
+        section_start = position - self.place_in_sitting % _LONGEST_SECTION
+        self.section = section_start, min(section_start + _LONGEST_SECTION, sitting_end)
 
 
 class Scorer:
-    def __init__(self, view: View, question: Question, dating: Dating | None) -> None:
-        self._view, self._question, self._dating = view, question, dating
+    """Works out the signals that need no text, for one question."""
+
+    def __init__(self, view: View, question: Question, dates: DateMatcher | None) -> None:
+        self._view = view
+        self._question = question
+        self._dates = dates
         self._columns = view.columns()
-        self._opens = self._columns.flags.tobytes()[: view.count].translate(_OPENS) + b"\1"
-        self.shape = bm25.shapes(view)
-        whole = stored.positions(stored.holding_all(question.main)) if len(question.main) > 1 else ()
-        # The notes, as opposed to turns of a conversation, that hold every main word.
-        self.complete = [position for position in whole if self._opens[position] and self._opens[position + 1]]
+        self.saturation_table = bm25.saturation_table(view)
+        self.complete_notes: list[int] = []  # The captures outside any conversation that hold every main word.
+        if len(question.main_postings) > 1:
+            holding_all = postings.positions(postings.holding_all(question.main_postings))
+            self.complete_notes = self._columns.standalone(holding_all)
 
-    def _sitting(self, position: int) -> Sitting:
-        return max(self._opens.rfind(1, 0, position + 1), 0), self._opens.find(1, position + 1)
-
-    def turns(self, position: int, steps: Sequence[int]) -> list[int]:
-        """Those of these steps from `position` that stay within one exchange."""
-        if not steps:
-            return []
-        (first, end), at = self._sitting(position), self._columns.at
-        said = at[position]
-        return [s for s in steps if first <= position + s < end and abs(at[position + s] - said) <= _SAME_TALK]
-
-    def _held(self, around: list[int]) -> tuple[dict[int, float], dict[int, dict[int, float]], set[int]]:
-        """For these captures and their neighbours: BM25, the weight of each idea held, and those that match enough."""
-        spans: list[list[int]] = []
-        for position in sorted(around):
-            first, end = (position - _REACH) << 8, (position + _REACH + 1) << 8
-            if spans and first <= spans[-1][1]:
-                spans[-1][1] = end
-            else:
-                spans.append([first, end])
-        near = {position + step for step in range(-_REACH, _REACH + 1) for position in around}
-        parts: defaultdict[int, dict[int, float]] = defaultdict(dict)
-        ideas: defaultdict[int, dict[int, float]] = defaultdict(dict)
-        enough, shape = set(), self.shape
-        for idea, _, postings, weight, is_enough in self._question.matches:
-            if len(postings) < 12 * len(spans):
-                found = [posting for posting in postings if posting >> 8 in near]
-            else:
-                found, size, place = [], len(postings), 0
-                for first, end in spans:
-                    place = bisect_left(postings, first, place)
-                    while place < size and postings[place] < end:
-                        found.append(postings[place])
-                        place += 1
-            for posting in found:
-                position, part = posting >> 8, weight * shape[posting & 255]
-                if part > parts[position].get(idea, 0):
-                    parts[position][idea], ideas[position][idea] = part, weight
-            if is_enough:
-                enough.update([posting >> 8 for posting in found])
-        return {position: sum(found.values()) for position, found in parts.items()}, dict(ideas), enough
-
-    def _sessions(self, sittings: Iterable[Sitting]) -> dict[Sitting, float]:
-        """BM25 with each sitting as one text."""
-        lengths = {(first, end): sum(self._columns.length.between(first, end)) + 1 for first, end in sittings}
-        average = sum(lengths.values()) / len(lengths)
-        scores = dict.fromkeys(lengths, 0.0)
-        bounds = [(sitting, sitting[0] << 8, sitting[1] << 8, length / average) for sitting, length in lengths.items()]
-        for _, _, postings, weight, _ in sorted(self._question.matches, key=lambda match: -match.weight)[:16]:
-            size = len(postings)
-            for sitting, first, end, length in bounds:
-                place = bisect_left(postings, first)
-                if place < size and postings[place] < end:
-                    scores[sitting] += weight * bm25.saturation(bisect_left(postings, end, place) - place, length)
-        top = max(scores.values()) or 1
-        return {sitting: value / top for sitting, value in scores.items()}
-
-    def signals(self, positions: list[int], wanted: set[int]) -> dict[int, Signals]:
-        """The signals that need no text, for the candidates that are `wanted` or have a reason to be hits."""
-        view, columns, question, dating = self._view, self._columns, self._question, self._dating
-        own, ideas, enough = self._held(positions)
-        # A note has no conversation to speak for it, so its length is forgiven if it holds every main word.
-        complete = own.keys() & self.complete
-        own |= {position: max(own[position], sum(ideas[position].values())) for position in complete}
-        top = max(own.values(), default=0) or 1
-        root = {position: sqrt(value / top) for position, value in own.items()}
-        kept = []
-        best: dict[Sitting, float] = {}
-        for position in positions:
-            turns = self.turns(position, [step for step in _NEARBY if position + step in own])
-            held, date = ideas.get(position, {}), dating.nearness(position) if dating else 0
-            matched = position in enough or position in wanted or date > _OF_THE_DATE or len(held) > 2
-            if not matched and not any(step in turns and position + step in enough for step in (-2, -1, 1)):
-                continue
-            nearby = dict(held)
-            for step in turns:
-                for idea, weight in ideas[position + step].items():
-                    if _NEARBY[step] * weight > nearby.get(idea, 0):
-                        nearby[idea] = _NEARBY[step] * weight
-            opening, end = self._sitting(position)
-            first = position - (position - opening) % _LONGEST_SITTING
-            sitting = first, min(first + _LONGEST_SITTING, end)
-            best[sitting] = max(best.get(sitting, 0), own.get(position, 0) / top)
-            kept.append((position, turns, date, sum(nearby.values()), opening, sitting))
-        if not kept:
+    def signals(self, positions: list[int], quoted: set[int]) -> dict[int, Signals]:
+        """The signals of those of these captures that have a reason to be hits. Being `quoted` by a fact is one."""
+        question, columns = self._question, self._columns
+        words = _WordMatches(question, self.saturation_table, positions, self.complete_notes)
+        candidates = self._candidates(positions, quoted, words)
+        if not candidates:
             return {}
-        most_nearby = max(row[3] for row in kept) or 1
-        sessions, asks_when, average = self._sessions(best), prose_dates.asks_when(question.text), view.size()[1]
-        voice = -0.5 if _asks_what_you_said(question.text) else 1
-        found = {}
-        for position, turns, date, weight_nearby, opening, sitting in kept:
-            length, at, flags = columns.length[position], columns.at[position], columns.flags[position]
-            length = min(length, _NOTE) if position in complete else length
-            prompted = 1 if columns.flags[position - 1] & stored.ASKS else 0.5
+
+        best_in_section: dict[Span, float] = {}
+        for candidate in candidates:
+            relative = words.relative.get(candidate.position, 0)
+            best_in_section[candidate.section] = max(best_in_section.get(candidate.section, 0), relative)
+        section_scores = self._section_scores(best_in_section)
+        most_nearby = max(candidate.weight_nearby for candidate in candidates) or 1
+        average_length = self._view.size()[1]
+        asks_when = prose_dates.asks_when(question.text)
+        wants_assistant = _asks_what_assistant_said(question.text)
+        if_assistant = _ASSISTANT_WANTED if wants_assistant else 1
+
+        found: dict[int, Signals] = {}
+        for candidate in candidates:
+            position, turns = candidate.position, candidate.turns
+            is_complete_note = position in words.complete_notes
+            length = columns.length[position]
+            if is_complete_note:
+                length = min(length, _COMPLETE_NOTE_LENGTH)
+            two_before = words.strength[position - 2] if -2 in turns else 0
+            one_after = words.strength[position + 1] if 1 in turns else 0
             found[position] = {
-                "words": root.get(position, 0),
-                "complete": position in complete,
-                "focus": log(1 + own.get(position, 0) / top * average / (length + 10)),
-                "nearby": weight_nearby / most_nearby,
-                "reply": root[position - 1] * prompted / (1 + length / 60) if -1 in turns else 0,
-                "thread": (root[position - 2] if -2 in turns else 0) + (root[position + 1] if 1 in turns else 0),
-                "session": sessions[sitting],
-                "best-in-session": best[sitting],
-                "opening": 1 / (1 + position - opening),
-                "date": date,
-                "time-word": bool(asks_when and flags & stored.TIMED),
-                "speaker": columns.speaker[position] in question.speakers,
-                "first-person": (flags >> stored.FIRST_PERSON) / 3,
-                "assistant": voice if flags & stored.ASSISTANT else 0,
-                "asks": bool(flags & stored.ASKS),
-                "length": max(_SHORTEST, min(log((length + 1) / average), _LONGEST)),
-                "recency": 0.5 if at == stored.UNDATED else 0.5 ** (max(view.now - at, 0) / _HALF_LIFE),
+                "words": words.strength.get(position, 0),
+                "complete": 1 if is_complete_note else 0,
+                "focus": log(1 + words.relative.get(position, 0) * average_length / (length + _FOCUS_SMOOTHING)),
+                "nearby": candidate.weight_nearby / most_nearby,
+                "reply": self._reply(position, length, words) if -1 in turns else 0,
+                "thread": two_before + one_after,
+                "session": section_scores[candidate.section],
+                "best-in-session": best_in_section[candidate.section],
+                "opening": 1 / (1 + candidate.place_in_sitting),
+                "date": candidate.date_nearness,
+                "time-word": 1 if asks_when and columns.has_time_word(position) else 0,
+                "speaker": 1 if columns.speaker[position] in question.speakers else 0,
+                "first-person": columns.first_person_words(position) / MOST_FIRST_PERSON,
+                "assistant": if_assistant if columns.is_assistant(position) else 0,
+                "asks": 1 if columns.asks(position) else 0,
+                "length": max(_LEAST_LOG_LENGTH, min(log((length + 1) / average_length), _MOST_LOG_LENGTH)),
+                "recency": self._recency(position),
             }
         return found
 
+    def _candidates(self, positions: list[int], quoted: set[int], words: _WordMatches) -> list[_Candidate]:
+        columns, dates = self._columns, self._dates
+        found = []
+        for position in positions:
+            matching_steps = [step for step in _NEARBY_SHARES if position + step in words.relative]
+            turns = columns.steps_within_exchange(position, matching_steps)
+            date_nearness = dates.nearness(position) if dates else 0
+            if position in quoted or date_nearness > _HIT_BY_DATE or words.makes_hit(position, turns):
+                weight_nearby = words.weight_nearby(position, turns)
+                found.append(_Candidate(position, turns, columns.sitting(position), date_nearness, weight_nearby))
+        return found
 
-def _content(text: str) -> list[str]:
+    def _section_scores(self, sections: Iterable[Span]) -> dict[Span, float]:
+        """BM25 with each section of a sitting as one text, over the highest such score."""
+        lengths = {(first, end): sum(self._columns.length.between(first, end)) + 1 for first, end in sections}
+        average_length = sum(lengths.values()) / len(lengths)
+        scores = dict.fromkeys(lengths, 0.0)
+        for match in sorted(self._question.matches, key=lambda match: -match.weight)[:_SECTION_MATCHES]:
+            for section, count in postings.counts_within(match.postings, lengths):
+                scores[section] += match.weight * bm25.saturation(count, lengths[section] / average_length)
+        top = max(scores.values()) or 1
+        return {section: value / top for section, value in scores.items()}
+
+    def _reply(self, position: int, length: int, words: _WordMatches) -> float:
+        """Credit for following a turn that matches. A short answer to a question gets the most."""
+        previous = position - 1
+        prompted = 1 if self._columns.asks(previous) else _REPLY_TO_STATEMENT
+        return words.strength[previous] * prompted / (1 + length / _HALF_REPLY_LENGTH)
+
+    def _recency(self, position: int) -> float:
+        said = self._columns.at[position]
+        if said == UNDATED:
+            return _RECENCY_IF_UNDATED
+        half_lives = max(self._view.now - said, 0) / _RECENCY_HALF_LIFE
+        recency: float = 0.5**half_lives
+        return recency
+
+
+def _content_words(text: str) -> list[str]:
+    """A text's terms in order, without stop words and single CJK characters."""
     return [term for term in terms(text) if term not in STOP and (len(term) > 1 or not is_cjk(term))]
 
 
-class Phrases:
-    """How much of the question stands in a text word beside word, as it does in the question."""
+class PhraseMatcher:
+    """The `phrase` signal: how much of the question stands in a text with the same words side by side."""
 
     def __init__(self, question: Question) -> None:
-        weights = {m.terms[0]: m.weight for m in reversed(question.matches) if len(m.terms) == 1}
-        words = _content(question.text[:2000])
+        weights = {match.terms[0]: match.weight for match in reversed(question.matches) if len(match.terms) == 1}
+        words = _content_words(question.text[:_QUESTION_CHARACTERS])
         total = sum(weights.get(word, 0) for word in dict.fromkeys(words)) or 1
-        pairs = pairwise(words)
-        self._pairs = {
-            (a, b): 2 * min(weights[a], weights[b]) / total for a, b in pairs if a in weights and b in weights
+        # A pair of neighbours counts as two words, each with the weight of the lighter.
+        self._pair_shares = {
+            (first, second): 2 * min(weights[first], weights[second]) / total
+            for first, second in pairwise(words)
+            if first in weights and second in weights
         }
 
     def share(self, text: str) -> float:
-        if not self._pairs:
+        if not self._pair_shares:
             return 0
-        words = _content(text[:4000])
-        present = set(pairwise(words))
-        return sum([weight for pair, weight in self._pairs.items() if pair in present])
+        present = set(pairwise(_content_words(text[:_TEXT_CHARACTERS])))
+        return sum([share for pair, share in self._pair_shares.items() if pair in present])

@@ -1,51 +1,67 @@
-"""Which captures hold each term, and a few numbers about each capture, packed so that a query reads them in bulk.
+"""Which captures hold each term, packed so that a query reads them in bulk.
 
-A posting is 32 bits: the capture's position, 3 bits for how often the term occurs, and 5 for the capture's length.
+A posting is 32 bits. The top 24 are the capture's position, so a list of postings sorts by position. The low byte is
+its shape: 3 bits for how often the term occurs, and 5 for the capture's length, each as a place in a table.
+
+Other modules may take the length of a list and slice it. For anything else they use the operations here, which keep
+loops in Python to a minimum.
 """
 
 import sqlite3
 import sys
 from array import array
-from binascii import crc32
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import compress
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import chain, compress
 from typing import TYPE_CHECKING
 
 from pu.model.time import When
-from pu.store.index.schema import VARIABLES, marks
-from pu.text.dates.prose.prose_dates import TIME_TERMS, in_message
-from pu.text.tokenizer import terms
 
-MAX_CAPTURES = 1 << 24
-BLOCK = 14  # A row holds 2**14 positions, so that adding a capture rewrites little.
-CHUNK = 10
-COLUMNS = {"at": "q", "speaker": "H", "length": "H", "flags": "B"}  # With the type of each one's array.
-FREQUENCIES = (1, 2, 3, 4, 6, 9, 14, 24)
-LENGTHS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 22, 27, 33, 40, 50, 62, 78, 100, 130, 170, 220, 290, 380, 500, 700,
-           1000, 1500, 2500, 5000, 20_000, 100_000)  # fmt: skip
-SPEAKER = "@"  # Opens a term of the speaker's name. No term of a text holds ASCII punctuation.
-UNDATED = -(1 << 62)
-DATE = "#"  # Opens a term for a period that the text tells of: its first day, and how many more it has.
-PRIVATE, ASSISTANT, DERIVED, ASKS, TIMED = 1, 2, 4, 8, 16
-OPENS = 32  # It begins a sitting: a run of captures in one session with no long break.
-FIRST_PERSON = 6  # The flags from this bit up count "I", "my" and the like, to 3.
+# The flags that `Builder.add` takes.
+from pu.store.index.columns import ASSISTANT as ASSISTANT
+from pu.store.index.columns import DERIVED as DERIVED
+from pu.store.index.columns import PRIVATE as PRIVATE
+from pu.store.index.columns import UNDATED, ColumnsBuilder, speaker_code, unpack
+from pu.store.index.schema import in_groups, listed, marks
+from pu.text.dates.prose.prose_dates import in_message
+from pu.text.tokenizer import terms
 
 if TYPE_CHECKING:
     Postings = array[int]
 else:  # Before Python 3.12, array takes no subscript.
     Postings = array
 
-_FREQUENCY_BITS = [max(bisect_right(FREQUENCIES, count) - 1, 0) << 5 for count in range(FREQUENCIES[-1])]
-_LONG_BREAK = 12 * 3_600_000_000
-_TWO_BYTES = 65_535
-_PIECE = 1 << 18
-_LOW = 0 if sys.byteorder == "little" else 3  # Where in a posting its low byte is.
+Span = tuple[int, int]  # A first position, and the one after the last.
+ScoreTable = list[float]  # A score for each shape.
 
+MAX_CAPTURES = 1 << 24
+BLOCK = 14  # A stored row holds the postings of 2**14 positions, so that adding a capture rewrites little.
 
-def code(name: str | None) -> int:
-    return crc32(name.encode()) % _TWO_BYTES + 1 if name else 0
+_SHAPE_BITS = 8
+_LENGTH_BITS = 5
+_POSTING_BYTES = 4
+_SHAPE_BYTE = 0 if sys.byteorder == "little" else 3  # Its place among a posting's bytes.
+_FREQUENCIES = (1, 2, 3, 4, 6, 9, 14, 24)  # A count is rounded down to one of these.
+# A length in terms is rounded up to one of these.
+_LENGTHS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 22, 27, 33, 40, 50, 62, 78, 100, 130, 170, 220, 290, 380, 500, 700,
+            1000, 1500, 2500, 5000, 20_000, 100_000)  # fmt: skip
+_LAST_LENGTH = len(_LENGTHS) - 1
+_TOP_FREQUENCY = _FREQUENCIES[-1]
+_BITS_OF_COUNT = [max(bisect_right(_FREQUENCIES, count) - 1, 0) << _LENGTH_BITS for count in range(_TOP_FREQUENCY + 1)]
+
+# These open terms that are not words of the text. No term of a text holds ASCII punctuation.
+SPEAKER = "@"  # Then a term of the speaker's name.
+_PERIOD = "#"  # Then a period that the text tells of: its first day in 7 digits, and how many more it has in 4.
+_MOST_FURTHER_DAYS = 9999
+_WEEK = 7
+
+_PIECE_CHARACTERS = 1 << 18
+
+# Going through a list is faster than searching it by bisection, while it has fewer postings than this for each search.
+POSTINGS_PER_SEARCH = 10
+_POSTINGS_PER_SPAN = 12
+_POSTINGS_PER_HIDDEN_RUN = 8
 
 
 def speaker_term(term: str) -> str:
@@ -53,16 +69,181 @@ def speaker_term(term: str) -> str:
     return SPEAKER + term
 
 
-def count_terms(text: str) -> tuple[Counter[str], int]:
+# Operations on lists of postings, which are in rising order.
+
+
+def positions(postings: Postings) -> "array[int]":
+    """The position in each posting."""
+    # With the shapes zeroed, moving all the bytes along by one shifts every posting at once.
+    data = bytearray(postings)
+    data[_SHAPE_BYTE::_POSTING_BYTES] = bytes(len(postings))
+    return array("I", data[1:] + data[:1] if sys.byteorder == "little" else data[-1:] + data[:-1])
+
+
+def position_at(postings: Postings, index: int) -> int:
+    """The position in one posting of a list."""
+    return postings[index] >> _SHAPE_BITS
+
+
+def holds(postings: Postings, position: int) -> bool:
+    """Whether the capture at this position is in the list."""
+    index = bisect_left(postings, position << _SHAPE_BITS)
+    return index < len(postings) and postings[index] >> _SHAPE_BITS == position
+
+
+def score_table(score: Callable[[int, int], float]) -> ScoreTable:
+    """Work out `score(frequency, length)` once for every shape that a posting can have."""
+    return [score(frequency, length) for frequency in _FREQUENCIES for length in _LENGTHS]
+
+
+def scored(postings: Postings, table: ScoreTable) -> Iterator[tuple[int, float]]:
+    """The position in each posting, with the score of its shape."""
+    shapes = postings.tobytes()[_SHAPE_BYTE::_POSTING_BYTES]
+    return zip(positions(postings), map(table.__getitem__, shapes), strict=True)
+
+
+def among(postings: Postings, wanted: Collection[int]) -> Postings:
+    """The postings of the captures at these positions."""
+    if len(postings) < POSTINGS_PER_SEARCH * len(wanted):
+        return array("I", compress(postings, map(wanted.__contains__, positions(postings))))
+    last = len(postings) - 1
+    found = [
+        nearest
+        for position in wanted
+        if (nearest := postings[bisect_left(postings, position << _SHAPE_BITS, 0, last)]) >> _SHAPE_BITS == position
+    ]
+    return array("I", sorted(found))
+
+
+def within(postings: Postings, spans: Sequence[Span], wanted: Collection[int]) -> Postings:
+    """The postings inside these rising spans, which do not overlap. `wanted` is the set of the same positions."""
+    size = len(postings)
+    if size < _POSTINGS_PER_SPAN * len(spans):
+        return array("I", compress(postings, map(wanted.__contains__, positions(postings))))
+    found, index = array("I"), 0
+    for first, end in spans:
+        index = bisect_left(postings, first << _SHAPE_BITS, index)
+        while index < size and postings[index] >> _SHAPE_BITS < end:
+            found.append(postings[index])
+            index += 1
+    return found
+
+
+def counts_within(postings: Postings, spans: Iterable[Span]) -> Iterator[tuple[Span, int]]:
+    """Each of these spans that has any postings, with how many."""
+    size = len(postings)
+    for span in spans:
+        index = bisect_left(postings, span[0] << _SHAPE_BITS)
+        if index < size and postings[index] >> _SHAPE_BITS < span[1]:
+            yield span, bisect_left(postings, span[1] << _SHAPE_BITS, index) - index
+
+
+def holding_all(lists: Iterable[Postings]) -> Postings:
+    """The postings of the shortest list whose captures are in all the others."""
+    rarest, *others = sorted(lists, key=len)
+    if not others:
+        return rarest
+    shared = set(positions(rarest))
+    for other in others:
+        shared = set(positions(among(other, shared)))
+    return among(rarest, shared)
+
+
+def merged(lists: Sequence[Postings]) -> Postings:
+    """The postings of all these lists as one. A capture has a posting for each list that it is in."""
+    return lists[0] if len(lists) == 1 else array("I", sorted(chain(*lists)))
+
+
+def truncate(postings: Postings, captures: int) -> None:
+    """Drop the postings of all but the first `captures` positions."""
+    del postings[bisect_left(postings, captures << _SHAPE_BITS) :]
+
+
+def without(postings: Postings, runs: Sequence[range], hidden: bytearray) -> Postings:
+    """The postings outside these rising runs. `hidden` has a 1 at each of the same positions, and may be short."""
+    if len(postings) < _POSTINGS_PER_HIDDEN_RUN * len(runs):
+        known = len(hidden)
+        return array("I", compress(postings, [at >= known or not hidden[at] for at in positions(postings)]))
+    kept, start = array("I"), 0
+    for run in runs:
+        kept += postings[start : bisect_left(postings, run.start << _SHAPE_BITS, start)]
+        start = bisect_left(postings, run.stop << _SHAPE_BITS, start)
+    return kept + postings[start:]
+
+
+# Reading the stored rows.
+
+
+def _in_blocks(captures: int) -> str:
+    """The SQL condition that a row is of a block that holds some of the first `captures` positions."""
+    return f"block IN ({listed(range((captures >> BLOCK) + 1))})"
+
+
+def read(db: sqlite3.Connection, wanted: Sequence[str], captures: int) -> dict[str, Postings]:
+    """The postings of each term, from the blocks that hold the first `captures` positions."""
+    pieces: dict[str, list[bytes]] = {term: [] for term in wanted}
+    for some in in_groups(list(pieces)):
+        where = f"{_in_blocks(captures)} AND term IN ({marks(some)})"
+        for term, data in db.execute(f"SELECT term, data FROM postings WHERE {where} ORDER BY block", some):
+            pieces.setdefault(term, []).append(data)
+    return {term: unpack("I", rows) for term, rows in pieces.items()}
+
+
+def mentioning(db: sqlite3.Connection, first_day: int, last_day: int, captures: int) -> Postings:
+    """The postings, in no order, of the captures that tell of a period which overlaps these days.
+
+    A period is too vague to count if it is longer than a week, and over a quarter longer than the days asked about.
+    """
+    longest = max((last_day - first_day) * 5 // 4, _WEEK)
+    query = f"SELECT term, data FROM postings WHERE {_in_blocks(captures)} AND term >= ? AND term < ?"
+    bounds = (f"{_PERIOD}{max(first_day - longest, 0):07}", f"{_PERIOD}{last_day + 1:07}")
+    pieces = []
+    for term, data in db.execute(query, bounds):
+        start, further_days = int(term[1:8]), int(term[8:])
+        if start + further_days >= first_day and further_days <= longest:
+            pieces.append(data)
+    return unpack("I", pieces)
+
+
+def count_near(
+    db: sqlite3.Connection,
+    wanted: Sequence[str],
+    position: int,
+    captures: int,
+    visible: Callable[[Postings], Postings] | None,
+) -> dict[str, int]:
+    """How many captures hold each term in the block of `position`, and in the one before if that block is the last.
+
+    `visible` gives those of a row's postings that the reader may see. Without it, the rows' lengths are enough.
+    """
+    block = position >> BLOCK
+    blocks = [block - 1, block] if block == captures >> BLOCK else [block]
+    column = "data" if visible else "length(data)"
+    counts: dict[str, int] = {}
+    for some in in_groups(wanted):
+        query = f"SELECT term, {column} FROM postings WHERE block IN ({listed(blocks)}) AND term IN ({marks(some)})"
+        for term, value in db.execute(query, some):
+            count = len(visible(unpack("I", [value]))) if visible else value // _POSTING_BYTES
+            if count:
+                counts[term] = counts.get(term, 0) + count
+    return counts
+
+
+# Writing.
+
+
+def _count_terms(text: str) -> tuple[Counter[str], int]:
     """How often each term occurs, and the total. A long text is cut up, so that its terms are never all in memory."""
-    if len(text) <= _PIECE:
+    if len(text) <= _PIECE_CHARACTERS:
         found = terms(text)
         return Counter(found), len(found)
     counts: Counter[str] = Counter()
     start = 0
     while start < len(text):
-        end = start + _PIECE
-        end = max(text.rfind(gap, start + _PIECE // 2, end) for gap in " \n。") + 1 or end
+        end = start + _PIECE_CHARACTERS
+        last_gap = max(text.rfind(gap, start + _PIECE_CHARACTERS // 2, end) for gap in " \n。")
+        if last_gap >= 0:
+            end = last_gap + 1
         counts.update(terms(text[start:end]))
         start = end
     return counts, counts.total()
@@ -73,47 +254,42 @@ class Builder:
 
     def __init__(self, db: sqlite3.Connection, position: int) -> None:
         self._db = db
-        self._first = self._position = position
+        self._first = position  # Of the first capture that is not yet stored.
+        self._position = position  # Of the next capture.
         self._postings: defaultdict[str, Postings] = defaultdict(lambda: array("I"))
-        self._rows: list[tuple[int, int, int, int]] = []
-        self._speakers: dict[str | None, tuple[int, list[str]]] = {None: (0, [])}
-        self._last: tuple[int, str | None] | None = None
-
-    def _opens(self, at: int, session: str | None) -> bool:
-        if self._last is None:
-            query = f"SELECT CASE WHEN at IS NULL THEN {UNDATED} ELSE moment END, session FROM captures WHERE n = ?"
-            self._last = self._db.execute(query, (self._position - 1,)).fetchone() or (UNDATED, None)
-        (last_at, last_session), self._last = self._last, (at, session)
-        return not session or session != last_session or abs(at - last_at) > _LONG_BREAK
+        self._columns = ColumnsBuilder(db, position)
+        self._speakers: dict[str | None, tuple[int, list[str]]] = {}  # The code and the terms of each name.
 
     def add(self, text: str, when: When | None, session: str | None, speaker: str | None, flags: int) -> int:
-        """Add the next capture, and return its length in terms."""
-        counts, length = count_terms(text)
-        if speaker not in self._speakers:
-            self._speakers[speaker] = code(speaker), [SPEAKER + term for term in dict.fromkeys(terms(speaker or ""))]
-        speaker_code, speaker_terms = self._speakers[speaker]
-        posting = self._position << 8 | min(bisect_left(LENGTHS, length), 31)
-        postings, bits = self._postings, _FREQUENCY_BITS
+        """Add the next capture, and return its length in terms. `flags` may hold PRIVATE, ASSISTANT and DERIVED."""
+        counts, length = _count_terms(text)
+        postings = self._postings
+        once = self._position << _SHAPE_BITS | min(bisect_left(_LENGTHS, length), _LAST_LENGTH)
         for term, count in counts.items():
-            postings[term].append(posting if count == 1 else posting | (bits[count] if count < 24 else 7 << 5))
+            postings[term].append(once if count == 1 else once | _BITS_OF_COUNT[min(count, _TOP_FREQUENCY)])
+
+        if speaker not in self._speakers:
+            name_terms = dict.fromkeys(terms(speaker or ""))
+            self._speakers[speaker] = speaker_code(speaker), [speaker_term(term) for term in name_terms]
+        code, speaker_terms = self._speakers[speaker]
         for term in speaker_terms:
-            postings[term].append(posting)
-        day = when.start.date() if when and when.unit in ("instant", "day") else None
-        for first, last in dict.fromkeys(period[:2] for period in in_message(text, day)):
-            if not day or not first == last == day.toordinal():
-                postings[f"{DATE}{first:07}{min(last - first, 9999):04}"].append(posting)
-        get = counts.get
-        flags |= min(get("i", 0) + get("my", 0) + get("we", 0) + get("我", 0), 3) << FIRST_PERSON
-        flags |= ASKS * ("?" in text or "？" in text) | TIMED * (not TIME_TERMS.isdisjoint(counts))
-        at = when.first if when else UNDATED
-        self._rows.append((at, speaker_code, min(length, _TWO_BYTES), flags | OPENS * self._opens(at, session)))
+            postings[term].append(once)
+
+        day_said = when.start.date() if when and when.unit in ("instant", "day") else None
+        for first, last in dict.fromkeys((period.first, period.last) for period in in_message(text, day_said)):
+            is_day_said = day_said is not None and first == last == day_said.toordinal()
+            if not is_day_said:  # A search for that day finds the capture by its own date.
+                postings[f"{_PERIOD}{first:07}{min(last - first, _MOST_FURTHER_DAYS):04}"].append(once)
+
+        self._columns.add(text, counts, length, when.first if when else UNDATED, session, code, flags)
         self._position += 1
         if self._position % (1 << BLOCK) == 0:
             self.flush()
         return length
 
     def flush(self) -> None:
-        if not self._rows:
+        """Append what was collected to the stored rows. It is all of one block, since `add` flushes at each end."""
+        if self._position == self._first:
             return
         block = self._first >> BLOCK
         self._db.executemany(
@@ -121,116 +297,6 @@ class Builder:
             " ON CONFLICT(block, term) DO UPDATE SET data = CAST(data || excluded.data AS BLOB)",
             ((block, term, bytearray(self._postings[term])) for term in sorted(self._postings)),
         )
-        joined = ", ".join(f"{name} = CAST({name} || excluded.{name} AS BLOB)" for name in COLUMNS)
-        for chunk in range(self._first >> CHUNK, ((self._position - 1) >> CHUNK) + 1):
-            rows = self._rows[max((chunk << CHUNK) - self._first, 0) : ((chunk + 1) << CHUNK) - self._first]
-            self._db.execute(
-                f"INSERT INTO columns(chunk, {', '.join(COLUMNS)}) VALUES (?, ?, ?, ?, ?)"
-                f" ON CONFLICT(chunk) DO UPDATE SET {joined}",
-                (chunk, *map(array, COLUMNS.values(), zip(*rows, strict=True))),
-            )
+        self._columns.flush()
         self._first = self._position
         self._postings.clear()
-        self._rows.clear()
-
-
-def unpack(kind: str, pieces: list[bytes]) -> Postings:
-    values = array(kind)
-    try:
-        for piece in pieces:
-            values.frombytes(piece)
-    except (ValueError, TypeError) as error:
-        raise sqlite3.DatabaseError("a packed row of the index is malformed") from error
-    return values
-
-
-def positions(postings: Postings) -> Postings:
-    """Each posting shifted down by its low byte, with no loop in Python."""
-    data = bytearray(postings)
-    data[_LOW::4] = bytes(len(postings))
-    return array("I", data[-1:] + data[:-1] if _LOW else data[1:] + data[:1])
-
-
-def low_bytes(postings: Postings) -> bytes:
-    return postings.tobytes()[_LOW::4]
-
-
-def truncate(postings: Postings, captures: int) -> None:
-    """Drop the postings of all but the first `captures` positions."""
-    del postings[bisect_left(postings, captures << 8) :]
-
-
-def among(postings: Postings, wanted: Collection[int]) -> list[int]:
-    """The postings of the captures at these positions."""
-    if len(postings) < 10 * len(wanted):
-        return list(compress(postings, map(wanted.__contains__, positions(postings))))
-    last = len(postings) - 1
-    return sorted([near for p in wanted if (near := postings[bisect_left(postings, p << 8, 0, last)]) >> 8 == p])
-
-
-def holding_all(lists: Iterable[Postings]) -> Postings:
-    """The postings of the shortest list whose captures are in all the others."""
-    rarest, *others = sorted(lists, key=len)
-    held = set(positions(rarest)) if others else set()
-    for other in others:
-        held = {posting >> 8 for posting in among(other, held)}
-    return array("I", among(rarest, held)) if others else rarest
-
-
-def without(postings: Postings, runs: Sequence[range], hidden: bytearray) -> Postings:
-    """The postings that are not `hidden`. `runs` are the same positions, in rising order."""
-    if len(postings) < 8 * len(runs):
-        return array("I", [p for p in postings if p >> 8 >= len(hidden) or not hidden[p >> 8]])
-    kept, start = array("I"), 0
-    for run in runs:
-        kept += postings[start : bisect_left(postings, run.start << 8, start)]
-        start = bisect_left(postings, run.stop << 8, start)
-    return kept + postings[start:]
-
-
-def _blocks(captures: int) -> str:
-    return f"block IN ({','.join(map(str, range((captures >> BLOCK) + 1)))})"
-
-
-def read(db: sqlite3.Connection, wanted: Sequence[str], captures: int) -> dict[str, Postings]:
-    """The postings of each term, in rising order, from the blocks that hold the first `captures` positions."""
-    pieces: dict[str, list[bytes]] = {term: [] for term in wanted}
-    distinct = list(pieces)
-    for some in (distinct[start : start + VARIABLES] for start in range(0, len(distinct), VARIABLES)):
-        query = f"SELECT term, data FROM postings WHERE {_blocks(captures)} AND term IN ({marks(some)}) ORDER BY block"
-        for term, data in db.execute(query, some):
-            pieces.setdefault(term, []).append(data)
-    return {term: unpack("I", rows) for term, rows in pieces.items()}
-
-
-def mentioning(db: sqlite3.Connection, first: int, last: int, captures: int) -> Postings:
-    """The captures that tell of a time within these days, and not much vaguer than they are or than a week."""
-    longest = max((last - first) * 5 // 4, 7)
-    query = f"SELECT term, data FROM postings WHERE {_blocks(captures)} AND term >= ? AND term < ?"
-    rows = db.execute(query, (f"{DATE}{max(first - longest, 0):07}", f"{DATE}{last + 1:07}"))
-    pieces = [data for term, data in rows if first - int(term[1:8]) <= int(term[8:]) <= longest]
-    return unpack("I", pieces)
-
-
-def count_near(
-    db: sqlite3.Connection,
-    terms: Sequence[str],
-    position: int,
-    captures: int,
-    kept: Callable[[Postings], Postings] | None,
-) -> dict[str, int]:
-    """Counts in the block of `position`, and in the one before if that is still filling.
-
-    `kept` gives the postings of a row that the reader may see. If all may be seen, the rows' lengths are enough.
-    """
-    block = position >> BLOCK
-    blocks = f"{block - 1}, {block}" if block == captures >> BLOCK else str(block)
-    counts: dict[str, int] = {}
-    for some in (terms[start : start + VARIABLES] for start in range(0, len(terms), VARIABLES)):
-        where = f"block IN ({blocks}) AND term IN ({marks(some)})"
-        for term, data in db.execute(
-            f"SELECT term, {'data' if kept else 'length(data)'} FROM postings WHERE {where}", some
-        ):
-            if count := len(kept(unpack("I", [data]))) if kept else data // 4:
-                counts[term] = counts.get(term, 0) + count
-    return counts
