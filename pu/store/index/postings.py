@@ -266,7 +266,10 @@ class Builder:
         postings = self._postings
         once = self._position << _SHAPE_BITS | min(bisect_left(_LENGTHS, length), _LAST_LENGTH)
         for term, count in counts.items():
-            postings[term].append(once if count == 1 else once | _BITS_OF_COUNT[min(count, _TOP_FREQUENCY)])
+            if count == 1:
+                postings[term].append(once)
+            else:
+                postings[term].append(once | _BITS_OF_COUNT[count if count < _TOP_FREQUENCY else _TOP_FREQUENCY])
 
         if speaker not in self._speakers:
             name_terms = dict.fromkeys(terms(speaker or ""))
@@ -276,7 +279,7 @@ class Builder:
             postings[term].append(once)
 
         day_said = when.start.date() if when and when.unit in ("instant", "day") else None
-        for first, last in dict.fromkeys((period.first, period.last) for period in in_message(text, day_said)):
+        for first, last in dict.fromkeys([(period.first, period.last) for period in in_message(text, day_said)]):
             is_day_said = day_said is not None and first == last == day_said.toordinal()
             if not is_day_said:  # A search for that day finds the capture by its own date.
                 postings[f"{_PERIOD}{first:07}{min(last - first, _MOST_FURTHER_DAYS):04}"].append(once)
