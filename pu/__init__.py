@@ -12,13 +12,23 @@ if TYPE_CHECKING:
 
 __all__ = ["Archive", "Capture", "NotFoundError", "PuError", "StorageError", "UsageError", "When", "jsonable"]
 
-_MODULES = ("pu.model.errors", "pu.model.time", "pu.model.records", "pu.archive")
-
 
 def __getattr__(name: str) -> Any:
     """Public names are imported on first use, so that a command pays only for what it runs."""
-    from importlib import import_module
+    if name == "Archive":
+        from pu.archive import Archive
 
-    if name in __all__:
-        return next(vars(module)[name] for module in map(import_module, _MODULES) if name in vars(module))
+        return Archive
+    if name in ("NotFoundError", "PuError", "StorageError", "UsageError"):
+        from pu.model import errors
+
+        return getattr(errors, name)
+    if name in ("Capture", "jsonable"):
+        from pu.model import records
+
+        return getattr(records, name)
+    if name == "When":
+        from pu.model.time import When
+
+        return When
     raise AttributeError(f"module 'pu' has no attribute {name!r}")

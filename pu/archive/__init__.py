@@ -1,24 +1,57 @@
-"""The library's face. Each method imports the code for its job when it is first called."""
+"""`Archive`, the library's one entry point. Each module here holds its methods for one job.
+
+A method imports the code that does the work when it is first called, so that a command loads only what it runs.
+"""
 
 from __future__ import annotations
 
-from pu.archive.agents import Agents
-from pu.archive.captures import Captures
-from pu.archive.claims import Claims
-from pu.archive.entities import Entities
-from pu.archive.recall import Reads
-from pu.archive.upkeep import Care
+from pu.archive.agents import AgentMethods
+from pu.archive.browse import BrowseMethods
+from pu.archive.captures import CaptureMethods
+from pu.archive.claims import ClaimMethods
+from pu.archive.decisions import DecisionMethods
+from pu.archive.entities import EntityMethods
+from pu.archive.exchange import ExchangeMethods
+from pu.archive.followups import FollowupMethods
+from pu.archive.history import HistoryMethods
+from pu.archive.recall import RecallMethods
+from pu.archive.recall_tuning import RecallTuningMethods
+from pu.archive.sql import SqlMethods
+from pu.archive.upkeep import UpkeepMethods
 
 
-class Archive(Captures, Claims, Entities, Reads, Agents, Care):
+class Archive(
+    CaptureMethods,
+    ClaimMethods,
+    DecisionMethods,
+    EntityMethods,
+    FollowupMethods,
+    HistoryMethods,
+    SqlMethods,
+    RecallMethods,
+    RecallTuningMethods,
+    BrowseMethods,
+    AgentMethods,
+    ExchangeMethods,
+    UpkeepMethods,
+):
     """A person's memory, kept in one folder. Any number of threads and processes may use it at once.
 
-    Making one touches no file; the first write creates the folder. Every failure is a `PuError`. Remarks that are
-    not failures, such as a damaged line that was passed over, go to `notify`, or else collect in `notices`.
+    A date is a string as one would type it, a `date`, a `datetime` or a `When`. An id may be a unique prefix.
+
+    Every failure is a `PuError`, and each method lists the codes that are its own. These may come from any method:
+
+    - From the storage: `archive-busy`, `archive-changed`, `bad-path`, `disk-full`, `index-failed`, `io-error`,
+      `no-permission`, `unknown-format`, and `unsettled` if it cannot be told whether a write has landed.
+    - From text that it is given: `bad-text` if that is not valid Unicode, and `over-limit` if it is too long.
     """
 
     def for_agent(self) -> Archive:
-        """The same archive with everything private left out."""
+        """Give the same archive with everything private left out. No file is touched, so this cannot fail.
+
+        Returns:
+            Another `Archive`, which shares this one's folder and notices.
+        """
         other = object.__new__(Archive)
         vars(other).update(vars(self), _public=True)
         return other

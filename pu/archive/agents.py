@@ -16,41 +16,100 @@ if TYPE_CHECKING:
     from pu.text.gate.rules import Verdict
 
 
-class Agents(Base):
+class AgentMethods(Base):
     def gate(self, text: str) -> Verdict:
-        """Whether automatic capture would keep `text`, and why. Nothing is read or written."""
+        """Say whether automatic capture would keep a text. Nothing is read or written.
+
+        Args:
+            text: The prompt.
+
+        Returns:
+            The tier, which is "skip" if it would not be kept, and the reasons.
+        """
         from pu.text.gate.rules import judge
 
         return judge(text)
 
-    def consider(self, text: str, *, session: str | None = None, ref: str | None = None) -> Prompt | None:
-        """A prompt as automatic capture would keep it, with its secrets masked; None if the gate skips it."""
+    def prepare_prompt(self, text: str, *, session: str | None = None, ref: str | None = None) -> Prompt | None:
+        """Put a prompt through the capture gate and mask its secrets. Nothing is read or written.
+
+        `consider` is another name for this method.
+
+        Args:
+            text: The prompt as it was typed.
+            session: The conversation that it belongs to.
+            ref: The client's own id for it.
+
+        Returns:
+            What to give to `capture_prompt`; None if the gate skips it.
+
+        Raises:
+            PuError: `bad-text`, `over-limit`.
+        """
         from pu.store import autocapture
 
         return autocapture.prepare(text, session, ref)
 
-    def hear(self, prompt: Prompt, *, later: bool = False) -> Heard:
-        """Keep a considered prompt, once however often this is called. On return it survives a crash.
+    def capture_prompt(self, prompt: Prompt, *, later: bool = False) -> Heard:
+        """Keep a prepared prompt, once however often this is called. On return it survives a crash.
 
-        If the archive is busy or refuses, or with `later`, it is spooled, and the next read or write captures it.
+        If the archive is busy or refuses, the prompt is spooled: it waits in a file, and the next read or write
+        captures it. `hear` is another name for this method.
+
+        Args:
+            prompt: What `prepare_prompt` returned.
+            later: Spool it without trying the archive.
+
+        Returns:
+            The capture's id, and whether it is only spooled so far.
+
+        Raises:
+            PuError: Only the codes that `Archive` lists for every method.
         """
         from pu.store import autocapture
 
-        return (autocapture.defer if later else autocapture.keep)(self._store, prompt)
+        if later:
+            return autocapture.defer(self._store, prompt)
+        return autocapture.keep(self._store, prompt)
+
+    consider = prepare_prompt
+    hear = capture_prompt
 
     def catch_up(self) -> None:
-        """Bring the index level and capture the spooled prompts, waiting for the lock as a write does."""
+        """Bring the index up to date and capture the spooled prompts, waiting for the lock as a write does.
+
+        Raises:
+            PuError: `no-archive`.
+        """
         self._store.require()
         self._store.write(lambda draft: None)
 
     def remind(self, prompt: str, *, session: str | None = None) -> Reminders:
-        """The few facts and captures that bear strongly on a prompt; usually none. Those of `session` are left out."""
+        """Find the few facts and captures that bear strongly on a prompt.
+
+        Args:
+            prompt: What the person has just typed.
+            session: The present conversation, whose own captures are left out.
+
+        Returns:
+            The facts and captures; usually there are none.
+
+        Raises:
+            PuError: Only the codes that `Archive` lists for every method.
+        """
         from pu.recall.prompt_recall import remind
 
         return self._recall(lambda state: remind(state, prompt, session))
 
     def brief(self) -> Brief:
-        """Who the owner is, what is due and what waits for them."""
+        """Gather what an agent should know as a session starts.
+
+        Returns:
+            Who the owner is, what is due and what waits for them.
+
+        Raises:
+            PuError: Only the codes that `Archive` lists for every method.
+        """
         from pu.recall.session_brief import brief
 
         return self._recall(brief)
@@ -60,6 +119,18 @@ class Agents(Base):
 
         Secrets are masked, and text that the capture gate skips is not kept. No claim has more authority than
         `L2_CHAT`, each needs a quote, and a change is only proposed.
+
+        Args:
+            telling: The message, with the claims, entities, links and follow-ups that follow from it.
+
+        Returns:
+            The message's capture, and what became of each thing that was derived from it.
+
+        Raises:
+            PuError: `ambiguous-date`, `ambiguous-entity`, `ambiguous-id`, `assistant-source`, `bad-correction`,
+                `bad-date`, `bad-interval`, `bad-name`, `bad-number`, `damaged`, `empty`, `key-reused`, `no-file`,
+                `no-quote`, `no-words`, `not-a-file`, `not-found`, `nothing-to-unset`, `quote-not-in-source`,
+                `same-entity`, `second-footprint`, `secret`, `usage`, `weak-hypothesis`.
         """
         from pu.facts import remember
 

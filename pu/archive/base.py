@@ -1,4 +1,4 @@
-"""What every method of the library goes through: the store, and the view that a caller may have."""
+"""What every method of `Archive` goes through: the store, and the hiding of private records from an agent."""
 
 from __future__ import annotations
 
@@ -23,10 +23,21 @@ class Base:
     def __init__(
         self, path: Path | None = None, *, notify: Callable[[str], None] | None = None, timeout: float = 30.0
     ) -> None:
+        """Choose the archive. Its folder is not touched until it is used, and the first write creates it.
+
+        Args:
+            path: The archive's folder; by default the one that PU_HOME or the settings name, or else the usual one.
+            notify: Called with each remark that is not a failure, such as a damaged line that was passed over. With
+                none, the remarks collect in `notices`.
+            timeout: How many seconds to wait for another writer.
+
+        Raises:
+            PuError: `bad-path`, `bad-settings`.
+        """
         self.path = location.locate(path)
         self.notices: list[str] = []
         self._store = Store(self.path, notify or self._collect, timeout)
-        self._public = False
+        self._public = False  # Whether an agent is the caller, so that nothing private may be given.
 
     def __repr__(self) -> str:
         return f"Archive({self.path!r})"
@@ -36,16 +47,19 @@ class Base:
             self.notices.append(notice)
 
     def _read(self, job: Callable[[View], T], as_of: Date | None = None) -> T:
+        """Run `job` on the records that this caller may see, as they had been recorded at `as_of`."""
         from pu.facts import privacy
 
         return self._store.read(lambda view: job(privacy.restrict(view, public=self._public)), as_of)
 
     def _recall(self, job: Callable[[FactState], T], as_of: Date | None = None, on: Date | None = None) -> T:
+        """`_read`, for a job that needs the facts as they held at the date `on`."""
         from pu.facts.state import FactState
 
         return self._read(lambda view: job(FactState(view, clock.end_of(on, view.now))), as_of)
 
     def _write(self, job: Callable[[Draft], T], *, dry_run: bool = False) -> T:
+        """Run `job` on a draft, and commit what it adds as one transaction."""
         from pu.facts import privacy
 
         def restricted(draft: Draft) -> T:
@@ -55,4 +69,9 @@ class Base:
         return self._store.write(restricted, dry_run=dry_run)
 
     def exists(self) -> bool:
+        """Say whether the archive has been created. This creates nothing.
+
+        Returns:
+            False until the first write.
+        """
         return self._store.exists()

@@ -1,4 +1,4 @@
-"""Keeping words, and reading them back exactly."""
+"""Keeping words, reading them back exactly, and closing those that a session left open."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from pu.archive.base import Base, Path
 from pu.model import limits
-from pu.model.records import Capture
 from pu.store import clock
 from pu.store.clock import Date
 from pu.store.index.view import View
@@ -18,10 +17,12 @@ if TYPE_CHECKING:
     from pu.facts.claims.result import Claim
     from pu.facts.entities.pages import EntityPage, Stored
     from pu.facts.followups import Followup
+    from pu.facts.open_captures import Closed
+    from pu.model.records import Capture
     from pu.store.draft import Draft
 
 
-class Captures(Base):
+class CaptureMethods(Base):
     def capture(
         self,
         text: str | bytes | None = None,
@@ -39,54 +40,139 @@ class Captures(Base):
     ) -> Capture:
         """Keep `text` or the contents of `file` verbatim, with any attachments. On return it survives a crash.
 
-        Returns the text's capture, or the first attachment's if there is no text. Repeating a call with the same
-        `key` returns the first call's capture. `@Name` in one's own note makes an entity.
+        `@Name` in the owner's own note makes an entity.
+
+        Args:
+            text: The words, as text or as their exact bytes.
+            file: A file whose contents are the text, in place of `text`.
+            attach: Files of any kind to keep with it.
+            at: When it was said; now by default.
+            session: The conversation that it belongs to.
+            speaker: Who said it; the owner by default.
+            role: Whose words these are: "user", "assistant", "other" or "derived".
+            key: A name for this write. Repeating the call with it writes nothing more.
+            private: Never show it to an agent.
+            corrects: The id of an earlier capture that this one puts right.
+            derived_from: The id of the capture that this paraphrases or transcribes.
+
+        Returns:
+            The text's capture, or the first attachment's if there is no text.
+
+        Raises:
+            PuError: `ambiguous-date`, `ambiguous-id`, `bad-date`, `bad-role`, `empty`, `key-reused`, `no-file`,
+                `not-a-file`, `not-found`, `usage`.
         """
-        from pu.facts.entities import edit
         from pu.store import captures
 
-        name = None
+        file_name = None
         if file is not None:
             limits.only_one(text=text, file=file)
-            text, name = captures.read_file(os.fspath(file)), captures.file_name(os.fspath(file))
+            text, file_name = captures.read_file(os.fspath(file)), captures.file_name(os.fspath(file))
         data = limits.encodable(text, "text") if isinstance(text, str) else text
-        about = (session, speaker, role, private, corrects, derived_from)
-        words = captures.CaptureRequest(data, clock.when(at, clock.now()), *about, _encoding(data), name)
+        request = captures.CaptureRequest(
+            data,
+            at=clock.when(at, clock.now()),
+            session=session,
+            speaker=speaker,
+            role=role,
+            private=private,
+            corrects=corrects,
+            derived_from=derived_from,
+            encoding=_encoding(data),
+            name=file_name,
+        )
+        is_owners_note = file is None and speaker is None and role in (None, "user")
+        remarks: list[str] = []
 
-        def name_entities(draft: Draft) -> None:
-            if data and b"@" in data and file is None and speaker is None and role in (None, "user"):
+        def make_named_entities(draft: Draft) -> None:
+            if is_owners_note and data and b"@" in data:
+                from pu.facts.entities import edit
+
                 remarks[:] = edit.make_at_names(draft, data.decode(errors="replace"), private)
 
-        for id in filter(None, (corrects, derived_from) if self._public else ()):
-            self._read(partial(View.named_capture, typed=id))
-        remarks: list[str] = []
-        kept = captures.capture(self._store, words, _paths(attach), key, at, name_entities)[0]
-        for remark in () if self._public else remarks:  # One may name a private entity.
-            self._store.notify(remark)
+        if self._public:
+            # The write below sees private captures too, so an id that an agent may not see is refused here.
+            for id in filter(None, (corrects, derived_from)):
+                self._read(partial(View.named_capture, typed=id))
+        kept = captures.capture(self._store, request, _paths(attach), key, at, make_named_entities)[0]
+        if not self._public:  # A remark may name a private entity.
+            for remark in remarks:
+                self._store.notify(remark)
         return kept
 
     def show(self, id: str, *, as_of: Date | None = None) -> Capture | Claim | EntityPage | Followup | Stored:
-        """The record whose id begins with `id`."""
+        """Look up a record of any type.
+
+        Args:
+            id: The record's id.
+            as_of: Read only what had been recorded by then.
+
+        Returns:
+            A capture, a claim, an entity's page or a follow-up; any other record as it is stored.
+
+        Raises:
+            PuError: `ambiguous-date`, `ambiguous-id`, `bad-date`, `not-found`.
+        """
         from pu.facts.entities import pages
 
         return self._recall(lambda state: pages.show(state, id), as_of)
 
     def raw(self, id: str) -> bytes:
-        """A capture's exact bytes, checked against its hash."""
+        """Read a capture's exact bytes, checked against its hash.
+
+        Args:
+            id: The capture's id.
+
+        Returns:
+            The bytes.
+
+        Raises:
+            PuError: `ambiguous-id`, `damaged`, `not-found`.
+        """
         return b"".join(self.stream(id))
 
     def stream(self, id: str) -> Iterator[bytes]:
-        """`raw` in pieces, for a large attachment."""
+        """Read a capture's exact bytes in pieces, for a large attachment.
+
+        Args:
+            id: The capture's id.
+
+        Returns:
+            The pieces. The whole is checked against its hash before the first is given.
+
+        Raises:
+            PuError: `ambiguous-id`, `damaged`, `not-found`.
+        """
         from pu.store.captures import stored_bytes
 
         return stored_bytes(self._store, self._read(lambda view: view.named_capture(id)))
 
     def attachments(self, id: str) -> list[Capture]:
-        """The attachments that were captured along with a text."""
+        """List the attachments that were captured along with a text.
+
+        Args:
+            id: The id of the text's capture.
+
+        Returns:
+            Their captures, in the order that they were kept.
+
+        Raises:
+            PuError: `ambiguous-id`, `not-found`.
+        """
         return self._read(lambda view: view.captures(view.related("attached_to", view.resolve(id))))
 
     def short_ids(self, ids: Iterable[str]) -> dict[str, str]:
-        """For each id, the short prefix that names no other record."""
+        """Shorten ids for display.
+
+        Args:
+            ids: Whole ids.
+
+        Returns:
+            For each id, its shortest prefix of eight characters or more that names no other record.
+
+        Raises:
+            PuError: Only the codes that `Archive` lists for every method.
+        """
         wanted = list(ids)
         return self._store.read(lambda view: {id: view.short(id) for id in wanted})
 
@@ -103,16 +189,72 @@ class Captures(Base):
         underived: bool = False,
         as_of: Date | None = None,
     ) -> list[Capture]:
-        """The latest `n` captures that pass every filter, oldest first; all of them for 0."""
+        """List the latest captures that pass every filter.
+
+        Args:
+            n: How many; 0 for all.
+            since: Only what was said from this date on.
+            until: Only what was said up to the end of this date.
+            session: Only this conversation.
+            speaker: Only this speaker; "me" is the owner.
+            grep: Only captures that hold this text, in any case.
+            entity: Only captures that name this entity, or are quoted about it.
+            underived: Only captures that nothing rests on, and that were not closed with a reason.
+            as_of: Read only what had been recorded by then.
+
+        Returns:
+            The captures, oldest first.
+
+        Raises:
+            PuError: `ambiguous-date`, `ambiguous-entity`, `bad-date`, `bad-number`, `no-entity`.
+        """
         from pu.recall import log
-        from pu.recall.log import Filter
 
         limits.not_negative(n)
-        rest = (session, speaker, grep, entity, underived)
-        return self._read(lambda view: log.log(view, Filter(clock.span(since, until, view.now), *rest), n), as_of)
+
+        def job(view: View) -> list[Capture]:
+            span = clock.span(since, until, view.now)
+            wanted = log.Filter(span, session=session, speaker=speaker, grep=grep, entity=entity, underived=underived)
+            return log.log(view, wanted, n)
+
+        return self._read(job, as_of)
+
+    def check(self, session: str | None = None) -> list[Capture]:
+        """List the open captures: those made in a session, with nothing derived from them and no reason given.
+
+        Args:
+            session: Only this conversation.
+
+        Returns:
+            The captures, in the order that they were recorded.
+
+        Raises:
+            PuError: `usage`.
+        """
+        from pu.facts import open_captures
+
+        return self._read(lambda view: open_captures.open_captures(view, session))
+
+    def close(self, capture: str, reason: str) -> Closed:
+        """Say why nothing is derived from a session's capture, so that `check` no longer lists it.
+
+        Args:
+            capture: The capture's id.
+            reason: Such as "nothing new".
+
+        Returns:
+            The capture's id, and whether it had been open.
+
+        Raises:
+            PuError: `ambiguous-id`, `empty`, `not-found`.
+        """
+        from pu.facts import open_captures
+
+        return self._write(lambda draft: open_captures.close(draft, capture, reason))
 
 
 def _paths(paths: Path | Sequence[Path]) -> list[str]:
+    """One path where several are expected is one path, and not its letters."""
     return [os.fspath(paths)] if isinstance(paths, (str, os.PathLike)) else [os.fspath(path) for path in paths]
 
 

@@ -1,30 +1,19 @@
-"""Making claims, and deciding on them."""
+"""Making claims: field values, statements, notes and doubts."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from pu.archive.base import Base
 from pu.store.clock import Date
 
 if TYPE_CHECKING:
-    from pu.facts.claims.proposals import Decided, Proposal
-    from pu.facts.claims.request import Source
-    from pu.facts.claims.result import Claim
+    from pu.facts.claims.request import Request, Source
     from pu.facts.claims.write import Written
-    from pu.store.draft import Draft
 
 
-class Claims(Base):
-    def _claim(self, kind: str, subject: str, value: str | None, given: dict[str, Any]) -> Written:
-        from pu.facts.claims import write
-        from pu.facts.claims.request import Request
-
-        options = {name: given[name] for name in Request._fields[3:] if name in given}
-        request = Request(kind, subject, value, **options)
-        return self._write(lambda draft: write.write(draft, request))
-
+class ClaimMethods(Base):
     def set(
         self,
         entity: str,
@@ -44,11 +33,54 @@ class Claims(Base):
         private: bool = False,
         key: str | None = None,
     ) -> Written:
-        """Claim that a field has a value, or with None that it is now unset. A change is only proposed, unless `yes`.
+        """Claim that a field has a value. A change to an earlier value is only proposed, unless `yes`.
 
-        Each of `sources` is a capture's id and words that are in it. With none, the claim is its own source.
+        Args:
+            entity: An entity's name, alias or id. A new name makes an entity.
+            field: Any name, such as "city".
+            value: The value, or None to say that the field no longer has one.
+            since: When it began to hold.
+            until: When it no longer held.
+            sources: Pairs of a capture's id and words that are in it. With none, the claim is its own source.
+            source_layer: How it came to be known; by default USER_DIRECT, or AGENT_INFERENCE for a hypothesis.
+            confidence: From 0 to 1. Below 0.6 the claim is only proposed.
+            salience: From 0 (passing) to 3 (pivotal); 2 by default.
+            phase: A phase of life, such as "university".
+            basis: How its date is known: "stated" or "inferred".
+            corrects: The id of a claim that was wrong all along.
+            yes: Confirm it at once, if it would be only proposed.
+            private: Never show it to an agent.
+            key: A name for this write. Repeating the call with it writes nothing more.
+
+        Returns:
+            The claim's id and status, the claims that held before it, and remarks for the person.
+
+        Raises:
+            PuError: `ambiguous-date`, `ambiguous-entity`, `ambiguous-id`, `assistant-source`, `bad-correction`,
+                `bad-date`, `bad-name`, `bad-number`, `damaged`, `empty`, `key-reused`, `no-quote`, `not-found`,
+                `nothing-to-unset`, `quote-not-in-source`, `usage`.
         """
-        return self._claim("PATCH", entity, value, locals())
+        from pu.facts.claims.request import Request
+
+        request = Request(
+            kind="PATCH",
+            subject=entity,
+            value=value,
+            field=field,
+            since=since,
+            until=until,
+            sources=sources,
+            source_layer=source_layer,
+            confidence=confidence,
+            salience=salience,
+            phase=phase,
+            basis=basis,
+            corrects=corrects,
+            yes=yes,
+            private=private,
+            key=key,
+        )
+        return self._write_claim(request)
 
     def assert_(
         self,
@@ -73,8 +105,62 @@ class Claims(Base):
         private: bool = False,
         key: str | None = None,
     ) -> Written:
-        """Record a statement or an event about one or more entities. Many hold at once."""
-        return self._claim("ASSERT", entity, text, locals())
+        """Record a statement or an event about one or more entities. Many hold at once.
+
+        Args:
+            entity: An entity's name, alias or id. A new name makes an entity.
+            text: The statement.
+            about: Other entities that it concerns.
+            on: When it happened, in place of `since` and `until`.
+            since: When it began to hold.
+            until: When it no longer held.
+            layer: "fact", "evaluation", "explanation", "hypothesis" or "unconfirmed".
+            footprint: A light trace, of salience 0 or 1, that is kept only if it is news.
+            against: The ids of counter-evidence.
+            sources: Pairs of a capture's id and words that are in it. With none, the claim is its own source.
+            source_layer: How it came to be known; by default USER_DIRECT, or AGENT_INFERENCE for a hypothesis.
+            confidence: From 0 to 1. Below 0.6 the claim is only proposed.
+            salience: From 0 (passing) to 3 (pivotal); 2 by default.
+            phase: A phase of life, such as "university".
+            basis: How its date is known: "stated" or "inferred".
+            corrects: The id of a claim that was wrong all along.
+            yes: Confirm it at once, if it would be only proposed.
+            private: Never show it to an agent.
+            key: A name for this write. Repeating the call with it writes nothing more.
+
+        Returns:
+            The claim's id and status, the claims that held before it, and remarks for the person.
+
+        Raises:
+            PuError: `ambiguous-date`, `ambiguous-entity`, `ambiguous-id`, `assistant-source`, `bad-correction`,
+                `bad-date`, `bad-name`, `bad-number`, `damaged`, `empty`, `key-reused`, `no-quote`, `not-found`,
+                `quote-not-in-source`, `second-footprint`, `usage`, `weak-hypothesis`.
+        """
+        from pu.facts.claims.request import Request
+
+        request = Request(
+            kind="ASSERT",
+            subject=entity,
+            value=text,
+            about=about,
+            on=on,
+            since=since,
+            until=until,
+            layer=layer,
+            footprint=footprint,
+            against=against,
+            sources=sources,
+            source_layer=source_layer,
+            confidence=confidence,
+            salience=salience,
+            phase=phase,
+            basis=basis,
+            corrects=corrects,
+            yes=yes,
+            private=private,
+            key=key,
+        )
+        return self._write_claim(request)
 
     def note(
         self,
@@ -93,8 +179,50 @@ class Claims(Base):
         private: bool = False,
         key: str | None = None,
     ) -> Written:
-        """Remark on an entity or a claim."""
-        return self._claim("ANNOTATE", target, text, locals())
+        """Remark on an entity or a claim.
+
+        Args:
+            target: An entity's name or a claim's id.
+            text: The remark.
+            layer: "fact", "evaluation", "explanation", "hypothesis" or "unconfirmed".
+            sources: Pairs of a capture's id and words that are in it. With none, the claim is its own source.
+            source_layer: How it came to be known; by default USER_DIRECT, or AGENT_INFERENCE for a hypothesis.
+            confidence: From 0 to 1. Below 0.6 the claim is only proposed.
+            salience: From 0 (passing) to 3 (pivotal); 2 by default.
+            phase: A phase of life, such as "university".
+            basis: How its date is known: "stated" or "inferred".
+            corrects: The id of a claim that was wrong all along.
+            yes: Confirm it at once, if it would be only proposed.
+            private: Never show it to an agent.
+            key: A name for this write. Repeating the call with it writes nothing more.
+
+        Returns:
+            The claim's id and status, the claims that held before it, and remarks for the person.
+
+        Raises:
+            PuError: `ambiguous-entity`, `ambiguous-id`, `assistant-source`, `bad-correction`, `bad-name`, `bad-number`,
+                `damaged`, `empty`, `key-reused`, `no-quote`, `not-found`, `quote-not-in-source`, `usage`,
+                `weak-hypothesis`.
+        """
+        from pu.facts.claims.request import Request
+
+        request = Request(
+            kind="ANNOTATE",
+            subject=target,
+            value=text,
+            layer=layer,
+            sources=sources,
+            source_layer=source_layer,
+            confidence=confidence,
+            salience=salience,
+            phase=phase,
+            basis=basis,
+            corrects=corrects,
+            yes=yes,
+            private=private,
+            key=key,
+        )
+        return self._write_claim(request)
 
     def flag(
         self,
@@ -113,65 +241,51 @@ class Claims(Base):
         private: bool = False,
         key: str | None = None,
     ) -> Written:
-        """Doubt a claim, an entity or one of its fields. The doubt is shown beside it until it is resolved."""
-        return self._claim("FLAG", target, text, locals())
+        """Doubt a claim, an entity or one of its fields. The doubt is shown beside it until it is resolved.
 
-    def flags(self, n: int = 50) -> list[Claim]:
-        """The latest `n` doubts that are not resolved."""
-        from pu.facts.claims import result
-        from pu.recall import survey
+        Args:
+            target: An entity's name or a claim's id.
+            text: What is doubted, and why.
+            field: The entity's field that is in doubt.
+            sources: Pairs of a capture's id and words that are in it. With none, the claim is its own source.
+            source_layer: How it came to be known; by default USER_DIRECT, or AGENT_INFERENCE for a hypothesis.
+            confidence: From 0 to 1. Below 0.6 the claim is only proposed.
+            salience: From 0 (passing) to 3 (pivotal); 2 by default.
+            phase: A phase of life, such as "university".
+            basis: How its date is known: "stated" or "inferred".
+            corrects: The id of a claim that was wrong all along.
+            yes: Confirm it at once, if it would be only proposed.
+            private: Never show it to an agent.
+            key: A name for this write. Repeating the call with it writes nothing more.
 
-        return self._recall(lambda state: result.present_all(state, survey.of_kind(state, "kind = 'FLAG'", n)))
+        Returns:
+            The claim's id and status, the claims that held before it, and remarks for the person.
 
-    def pending(self, *, as_of: Date | None = None) -> list[Proposal]:
-        """The proposals that wait for the person, with rivals together and by authority."""
-        from pu.facts.claims import proposals
+        Raises:
+            PuError: `ambiguous-entity`, `ambiguous-id`, `assistant-source`, `bad-correction`, `bad-name`, `bad-number`,
+                `damaged`, `empty`, `key-reused`, `no-quote`, `not-found`, `quote-not-in-source`, `usage`.
+        """
+        from pu.facts.claims.request import Request
 
-        return self._recall(proposals.pending, as_of)
+        request = Request(
+            kind="FLAG",
+            subject=target,
+            value=text,
+            field=field,
+            sources=sources,
+            source_layer=source_layer,
+            confidence=confidence,
+            salience=salience,
+            phase=phase,
+            basis=basis,
+            corrects=corrects,
+            yes=yes,
+            private=private,
+            key=key,
+        )
+        return self._write_claim(request)
 
-    def confirm(self, id: str, *, force: bool = False, reason: str | None = None, by: str = "owner") -> Decided:
-        """Apply a proposal. A stale one is refused unless it is forced."""
-        from pu.facts.claims import proposals
+    def _write_claim(self, request: Request) -> Written:
+        from pu.facts.claims import write
 
-        return self._write(lambda draft: proposals.confirm(draft, id, force=force, reason=reason, by=by))
-
-    def reject(self, id: str, *, reason: str | None = None, by: str = "owner") -> Decided:
-        from pu.facts.claims import proposals
-
-        return self._write(lambda draft: proposals.reject(draft, id, reason=reason, by=by))
-
-    def decide(
-        self, ids: Sequence[str], *, accept: bool, force: bool = False, reason: str | None = None
-    ) -> list[Decided]:
-        """Confirm or reject several proposals, all or nothing."""
-        from pu.facts.claims import proposals
-
-        def one(draft: Draft, id: str) -> Decided:
-            if accept:
-                return proposals.confirm(draft, id, force=force, reason=reason)
-            return proposals.reject(draft, id, reason=reason)
-
-        return self._write(lambda draft: [one(draft, id) for id in ids])
-
-    def revert(self, id: str, *, reason: str | None = None, by: str = "owner", key: str | None = None) -> Decided:
-        """Withdraw an applied claim, a name, a link or a merge. Reverting it again brings it back."""
-        from pu.facts.claims import proposals
-
-        return self._write(lambda draft: proposals.revert(draft, id, reason=reason, by=by, key=key))
-
-    def resolve(self, id: str, *, reason: str | None = None, by: str = "owner") -> Decided:
-        """Settle a flag."""
-        from pu.facts.claims import proposals
-
-        return self._write(lambda draft: proposals.resolve(draft, id, reason=reason, by=by))
-
-    def policy(self) -> dict[str, bool]:
-        """For each source layer, whether it may change a field of equal or lower authority unasked."""
-        from pu.facts.claims import proposals
-
-        return self._recall(proposals.policy)
-
-    def set_policy(self, source_layer: str, allow: bool) -> dict[str, bool]:
-        from pu.facts.claims import proposals
-
-        return self._write(lambda draft: proposals.set_policy(draft, source_layer, allow))
+        return self._write(lambda draft: write.write(draft, request))

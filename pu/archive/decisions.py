@@ -1,0 +1,179 @@
+"""What waits for the person's decision, and deciding it: confirm, reject, revert, resolve and the policy."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from pu.archive.base import Base
+from pu.store.clock import Date
+
+if TYPE_CHECKING:
+    from pu.facts.claims.proposals import Decided, Proposal
+    from pu.facts.claims.result import Claim
+    from pu.store.draft import Draft
+
+
+class DecisionMethods(Base):
+    def pending(self, *, as_of: Date | None = None) -> list[Proposal]:
+        """List the proposals that wait for the person.
+
+        Args:
+            as_of: Read only what had been recorded by then.
+
+        Returns:
+            The proposals, oldest first. Rivals for one field stand together, highest authority first.
+
+        Raises:
+            PuError: `ambiguous-date`, `bad-date`.
+        """
+        from pu.facts.claims import proposals
+
+        return self._recall(proposals.pending, as_of)
+
+    def flags(self, n: int = 50) -> list[Claim]:
+        """List the latest doubts that are not resolved.
+
+        Args:
+            n: The most to give.
+
+        Returns:
+            Their claims, latest first.
+
+        Raises:
+            PuError: Only the codes that `Archive` lists for every method.
+        """
+        from pu.facts.claims import result
+        from pu.recall import survey
+
+        return self._recall(lambda state: result.present_all(state, survey.open_flags(state, n)))
+
+    def confirm(self, id: str, *, force: bool = False, reason: str | None = None, by: str = "owner") -> Decided:
+        """Apply a proposal.
+
+        Args:
+            id: The proposal's id.
+            force: Apply it even if it is stale, which means that what it would replace has changed since.
+            reason: Why, for the history.
+            by: Who decided.
+
+        Returns:
+            The record's new status, and whether this call changed it.
+
+        Raises:
+            PuError: `already-decided`, `ambiguous-id`, `not-found`, `staleexpired`.
+        """
+        from pu.facts.claims import proposals
+
+        return self._write(lambda draft: proposals.confirm(draft, id, force=force, reason=reason, by=by))
+
+    def reject(self, id: str, *, reason: str | None = None, by: str = "owner") -> Decided:
+        """Turn a proposal down.
+
+        Args:
+            id: The proposal's id.
+            reason: Why, for the history.
+            by: Who decided.
+
+        Returns:
+            The record's new status, and whether this call changed it.
+
+        Raises:
+            PuError: `already-decided`, `ambiguous-id`, `expired`, `not-found`.
+        """
+        from pu.facts.claims import proposals
+
+        return self._write(lambda draft: proposals.reject(draft, id, reason=reason, by=by))
+
+    def decide(
+        self, ids: Sequence[str], *, accept: bool, force: bool = False, reason: str | None = None
+    ) -> list[Decided]:
+        """Confirm or reject several proposals, all or nothing.
+
+        Args:
+            ids: The proposals' ids.
+            accept: True confirms them, and False rejects them.
+            force: Confirm stale ones too.
+            reason: Why, for the history.
+
+        Returns:
+            For each proposal, what `confirm` or `reject` would return.
+
+        Raises:
+            PuError: `already-decided`, `ambiguous-id`, `not-found`, `staleexpired`.
+        """
+        from pu.facts.claims import proposals
+
+        def decide_one(draft: Draft, id: str) -> Decided:
+            if accept:
+                return proposals.confirm(draft, id, force=force, reason=reason)
+            return proposals.reject(draft, id, reason=reason)
+
+        return self._write(lambda draft: [decide_one(draft, id) for id in ids])
+
+    def revert(self, id: str, *, reason: str | None = None, by: str = "owner", key: str | None = None) -> Decided:
+        """Withdraw an applied claim, a name, a link or a merge. Reverting it again brings it back.
+
+        Args:
+            id: The record's id. That of a follow-up stands for its last snooze or close.
+            reason: Why, for the history.
+            by: Who decided.
+            key: A name for this write. Repeating the call with it writes nothing more.
+
+        Returns:
+            The record's new status, and whether this call changed it.
+
+        Raises:
+            PuError: `ambiguous-id`, `key-reused`, `not-applied`, `not-found`, `not-revertible`, `usage`.
+        """
+        from pu.facts.claims import proposals
+
+        return self._write(lambda draft: proposals.revert(draft, id, reason=reason, by=by, key=key))
+
+    def resolve(self, id: str, *, reason: str | None = None, by: str = "owner") -> Decided:
+        """Settle a flag, so that the doubt is no longer shown.
+
+        Args:
+            id: The flag's id.
+            reason: Why, for the history.
+            by: Who decided.
+
+        Returns:
+            The record's new status, and whether this call changed it.
+
+        Raises:
+            PuError: `ambiguous-id`, `not-a-flag`, `not-found`.
+        """
+        from pu.facts.claims import proposals
+
+        return self._write(lambda draft: proposals.resolve(draft, id, reason=reason, by=by))
+
+    def policy(self) -> dict[str, bool]:
+        """Say which source layers may change a field unasked.
+
+        Returns:
+            For each source layer, whether it may replace a value of equal or lower authority without a proposal.
+
+        Raises:
+            PuError: Only the codes that `Archive` lists for every method.
+        """
+        from pu.facts.claims import proposals
+
+        return self._recall(proposals.policy)
+
+    def set_policy(self, source_layer: str, allow: bool) -> dict[str, bool]:
+        """Let a source layer change fields unasked, or make it ask again.
+
+        Args:
+            source_layer: Such as L2_FORM. AGENT_INFERENCE can never be allowed.
+            allow: Whether it may change a field of equal or lower authority.
+
+        Returns:
+            The whole policy, as `policy` gives it.
+
+        Raises:
+            PuError: `bad-policy`, `usage`.
+        """
+        from pu.facts.claims import proposals
+
+        return self._write(lambda draft: proposals.set_policy(draft, source_layer, allow))

@@ -1,0 +1,147 @@
+"""Bringing records in and taking them out: import, pull and export."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, BinaryIO
+
+from pu.archive.base import Base, Path
+from pu.store import location
+from pu.store.clock import Date
+
+if TYPE_CHECKING:
+    from pu.importers.pipeline.run import Imported, Progress
+    from pu.importers.pipeline.undo import Import, Undone
+    from pu.upkeep.export.run import Exported
+    from pu.upkeep.pull.transfer import Pulled
+
+
+class ExchangeMethods(Base):
+    def import_files(
+        self,
+        paths: Path | BinaryIO | Sequence[Path | BinaryIO],
+        *,
+        format: str | None = None,
+        me: str | None = None,
+        all: bool = False,
+        mask: bool = True,
+        keep_original: bool = False,
+        encoding: str | None = None,
+        date_order: str | None = None,
+        private: bool = False,
+        dry_run: bool = False,
+        progress: Progress | None = None,
+    ) -> Imported:
+        """Add the messages in these files, folders or zips that the archive lacks.
+
+        A malformed file is refused before anything is written.
+
+        Args:
+            paths: One or several paths or binary streams.
+            format: The format's name, if it cannot be told from the files.
+            me: The owner's name among the speakers.
+            all: Take even what the capture gate or an excluded folder would leave out.
+            mask: Mask the keys and passwords in chats.
+            keep_original: Store each file itself too.
+            encoding: The files' text encoding, if it cannot be told.
+            date_order: "dmy", "mdy" or "ymd", if the order in a date such as 03/04/2024 cannot be told.
+            private: Never show these messages to an agent.
+            dry_run: Only say what would be done.
+            progress: Called with the number of messages done and their total, which is None while files are being read.
+
+        Returns:
+            The id of the batch, how many messages were added, and why the others were skipped.
+
+        Raises:
+            PuError: `ambiguous-date`, `ambiguous-encoding`, `bad-date`, `bad-encoding`, `bad-format`, `bad-row`,
+                `bad-zip`, `encrypted`, `encrypted-zip`, `manifest`, `no-file`, `no-text-column`, `not-a-file`,
+                `not-text`, `unknown-format`, `unknown-speaker`, `unreadable`, `usage`, `use-pull`.
+        """
+        from pu.facts.claims.request import choice
+        from pu.importers import message
+        from pu.importers.pipeline import prepare, run
+        from pu.importers.readers import source
+
+        several = paths if isinstance(paths, Sequence) and not isinstance(paths, str) else [paths]
+        targets = [
+            os.fspath(path) if isinstance(path, (str, os.PathLike)) else source.piped_source("stdin", path)
+            for path in several
+        ]
+        if date_order:
+            date_order = choice(date_order, message.DATE_ORDERS, "date order")
+        options = message.ReadOptions(me=me, encoding=encoding, date_order=date_order, everything=all)
+        choices = prepare.Choices(
+            everything=all, mask=mask, keep_original=keep_original, private=private, dry_run=dry_run
+        )
+        return run.run(self._store, targets, format, options, choices, progress)
+
+    def imports(self) -> list[Import]:
+        """List every import so far.
+
+        Returns:
+            The imports, each with its files' names and hashes.
+
+        Raises:
+            PuError: Only the codes that `Archive` lists for every method.
+        """
+        from pu.importers.pipeline.undo import imports
+
+        return self._read(imports)
+
+    def undo_import(self, batch: str, *, dry_run: bool = False) -> Undone:
+        """Withdraw an import's captures, and the claims that rest only on them. Nothing is erased.
+
+        Args:
+            batch: The import's id.
+            dry_run: Only say what would be done.
+
+        Returns:
+            How many captures and claims were withdrawn.
+
+        Raises:
+            PuError: `ambiguous-id`, `not-found`.
+        """
+        from pu.importers.pipeline.undo import undo
+
+        return self._write(lambda draft: undo(draft, batch, dry_run), dry_run=dry_run)
+
+    def pull(self, source: Path, *, dry_run: bool = False) -> Pulled:
+        """Append the records that another archive has and this one lacks.
+
+        Args:
+            source: The other archive's folder, or a snapshot of it.
+            dry_run: Only say what would be done.
+
+        Returns:
+            How many records were added or skipped, how many changes conflict, and how many places could not be read.
+
+        Raises:
+            PuError: `bad-snapshot`, `no-archive`, `no-snapshot`, `same-archive`.
+        """
+        from pu.upkeep.pull.transfer import pull
+
+        return pull(self._store, location.absolute(source), dry_run=dry_run)
+
+    def export(
+        self, to: Path | BinaryIO, *, format: str | None = None, as_of: Date | None = None, force: bool = False
+    ) -> Exported:
+        """Write the archive out in a form that other programs read.
+
+        Args:
+            to: A file, a binary stream, or the folder for Markdown.
+            format: "jsonl" or "csv" for the captures, "markdown" for everything, or "ics" for the follow-ups. By
+                default it goes by the path's ending, or else is "jsonl".
+            as_of: Read only what had been recorded by then.
+            force: Write over a file, or into a folder, that is there already.
+
+        Returns:
+            The path, the format and how much was written.
+
+        Raises:
+            PuError: `ambiguous-date`, `bad-date`, `exists`, `no-archive`, `usage`.
+        """
+        from pu.upkeep.export.run import export
+
+        self._store.require()
+        return export(self._store, self._read, to, format, as_of, force)
