@@ -37,7 +37,7 @@ def written(action):
 
 def section(name):
     parser = build_parser(name)
-    actions = [a for a in parser._actions if a.dest not in COMMON and a.help != argparse.SUPPRESS]
+    actions = [a for a in parser.arguments if a.dest not in COMMON and a.help != argparse.SUPPRESS]
     needed = [written(action) for action in actions if action.required or not action.option_strings]
     yield from (f"### pu {name}", "", escaped(parser.description), "")
     yield from ("```text", " ".join(["usage:   pu", name, *needed]), f"example: pu {COMMANDS[name].example}", "```", "")

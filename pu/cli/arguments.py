@@ -5,49 +5,85 @@ from __future__ import annotations
 import os
 import stat
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterator
+from argparse import ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterator
 from typing import Any
 
+from pu.cli.console import Console, encode
+from pu.cli.parser import Parser
+from pu.cli.render.terminal import Page
 from pu.model import limits
-from pu.model.errors import UsageError
+from pu.model.errors import PuError, UsageError
+
+_MOST_DIGITS = 15  # So that a count, and small multiples of it, fit SQLite's integers.
+_WRAPPING_BYTES = len("\ufeff\r\n".encode())  # A byte order mark and a line ending do not count against a limit.
+_SKIPPED_AT_ONCE = 1 << 20
 
 
 def count(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and len(text) < 16):
+    """The `type` of an argument that is a whole number."""
+    if not (text.isascii() and text.isdigit() and len(text) <= _MOST_DIGITS):
         raise ArgumentTypeError(f"{text!r} is not a whole number of 0 or more")
     return int(text)
 
 
-def add_span(parser: ArgumentParser) -> None:
+def add_span(parser: Parser) -> None:
     parser.add_argument("--since", metavar="DATE", help="only what was said from this date on")
     parser.add_argument("--until", metavar="DATE", help="only what was said up to the end of this date")
 
 
-def add_as_of(parser: ArgumentParser) -> None:
+def add_as_of(parser: Parser) -> None:
     parser.add_argument("--as-of", metavar="DATE", help="read only what had been recorded by then")
 
 
-def add_clocks(parser: ArgumentParser) -> None:
+def add_clocks(parser: Parser) -> None:
     add_as_of(parser)
     parser.add_argument("--on", metavar="DATE", help="what held at this date (default: --as-of, or now)")
 
 
-def add_key(parser: ArgumentParser) -> None:
+def add_key(parser: Parser) -> None:
     parser.add_argument("--key", help="a name for this write, so that repeating it is safe")
 
 
-def chosen(args: Namespace, names: str) -> dict[str, Any]:
-    """These flags' values, for the library's keywords of the same names."""
-    return {name: getattr(args, name) for name in names.split()}
+def add_reason(parser: Parser) -> None:
+    parser.add_argument("--reason", help="why, for the history")
 
 
-def add_jsonl(parser: ArgumentParser) -> None:
+def add_positionals(parser: Parser, **helps: str) -> None:
+    """Add a required word for each keyword, whose value is its help."""
+    for name, help in helps.items():
+        parser.add_argument(name, metavar=name.upper(), help=help)
+
+
+def add_jsonl(parser: Parser) -> None:
     parser.add_argument("--jsonl", action="store_true", help="print one JSON object a line")
 
 
-def add_quiet(parser: ArgumentParser, help: str = "print only trouble, for cron") -> None:
+def add_quiet(parser: Parser, help: str = "print only trouble, for cron") -> None:
     parser.add_argument("-q", "--quiet", action="store_true", help=help)
+
+
+def add_apply(parser: Parser) -> None:
+    """Add the flags of a command that is a dry run unless it is told otherwise."""
+    parser.add_exclusive_switches({"--apply": "do it", "--dry-run": "only say what would be done (the default)"})
+    add_quiet(parser)
+
+
+def add_budget(parser: Parser) -> None:
+    parser.add_argument("--budget", metavar="N", type=count, help="print at most N characters")
+    add_as_of(parser)
+
+
+def budget_options(console: Console, args: Namespace, draw: Callable[[Page, Any], None]) -> dict[str, Any]:
+    """The flags of `add_budget` as the library's keywords, measuring a result in the form that it is printed in."""
+
+    def measure(result: object) -> int:
+        if console.json or console.jsonl:
+            return len(encode(result) + "\n")
+        return len(console.render(lambda page: draw(page, result)))
+
+    # The default budget is met as JSON, which is longer than any drawing.
+    return {"budget": args.budget, "measure": None if args.budget is None else measure, "as_of": args.as_of}
 
 
 def text(words: list[str], what: str, limit: int = limits.TEXT_BYTES) -> str:
@@ -55,19 +91,30 @@ def text(words: list[str], what: str, limit: int = limits.TEXT_BYTES) -> str:
     if words and words != ["-"]:
         return " ".join(words)
     if not words and sys.stdin.isatty():
-        raise UsageError("usage", f"The {what} is missing.", "Type it after the command, or pipe it in.")
-    data = sys.stdin.buffer.read(limit + 6)
-    if len(data) > limit + 5:  # Even without a byte order mark and a line ending.
+        raise UsageError("usage", f"The {what} is missing.", "Type it after the command, or pipe it in.", what=what)
+    data = sys.stdin.buffer.read(limit + _WRAPPING_BYTES + 1)
+    if len(data) > limit + _WRAPPING_BYTES:
         raise limits.over_limit(f"a {what}", limit, "Use fewer words.")
     return _decoded(data)
 
 
+def text_to_keep(words: list[str], what: str) -> str:
+    """`text`, for words that are to be stored: piped bytes that are not UTF-8 are refused, and not replaced."""
+    given = text(words, what)
+    if "\ufffd" in given and words in ([], ["-"]):
+        raise PuError(
+            "bad-text", f"The {what} is not UTF-8.", "Convert it, or keep its bytes with `pu capture`.", what=what
+        )
+    return given
+
+
 def input_lines(limit: int) -> Iterator[str]:
-    """Each line of stdin as it arrives. One over the limit is given cut, but still over it."""
-    while line := sys.stdin.buffer.readline(limit + 8):
-        yield _decoded(line)  # Before the rest is passed over, which may never end.
+    """Each line of stdin as it arrives. A line over the limit is cut short, but left long enough to be refused."""
+    margin = 3  # Bytes past the limit, so that the line is still over it when its wrapping is taken off.
+    while line := sys.stdin.buffer.readline(limit + _WRAPPING_BYTES + margin):
+        yield _decoded(line)  # It is given before the rest of a long line is skipped, as that may never end.
         while line and not line.endswith(b"\n"):
-            line = sys.stdin.buffer.readline(1 << 20)
+            line = sys.stdin.buffer.readline(_SKIPPED_AT_ONCE)
 
 
 def _decoded(data: bytes) -> str:

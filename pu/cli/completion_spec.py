@@ -1,25 +1,24 @@
 """What may be typed after each command, read from its parser."""
 
-from __future__ import annotations
-
 from argparse import SUPPRESS, Action
 from typing import NamedTuple
 
-from pu.cli.commands import COMMANDS, subcommands
-from pu.cli.main import build_parser
+from pu.cli.console import Program
 from pu.importers.formats.registry import FORMATS
 from pu.model.vocabulary import ENTITY_TYPES, SOURCE_LAYERS
 
 FILE, FOLDER, TEXT = "file", "folder", "text"
+# The metavars that stand for a path.
 _PATHS = dict.fromkeys(("FILE", "PATH", "SNAPSHOT", "ARCHIVE_OR_SNAPSHOT"), FILE) | {"DIR": FOLDER}
 # The library checks these values, and takes other spellings too, so the parser has no choices for them.
 _OFFERED = {"TYPE": ENTITY_TYPES, "SOURCE_LAYER": SOURCE_LAYERS, "ENTITY": ("me",)}
+_GLOBAL_FLAGS = {"--help", "--home", "--json"}  # These may also stand before the command.
 _FORMATS = {"import": tuple(FORMATS), "export": ("jsonl", "csv", "markdown", "ics")}
 
 
 class Argument(NamedTuple):
     flags: tuple[str, ...]  # Empty for one that is known by its place.
-    label: str
+    label: str  # Its metavar.
     help: str
     takes: str | None  # FILE, FOLDER or TEXT; None for a switch.
     choices: tuple[str, ...]
@@ -30,30 +29,49 @@ def _argument(command: str, action: Action) -> Argument:
     label = str(action.metavar or action.dest.upper())
     offered = _FORMATS.get(command, ()) if action.dest == "format" else _OFFERED.get(label, ())
     return Argument(
-        tuple(action.option_strings),
-        label,
-        action.help or "",
-        None if action.nargs == 0 else _PATHS.get(label, TEXT),
-        tuple(action.choices or offered),
-        action.nargs in ("*", "+") or isinstance(action.default, list),
+        flags=tuple(action.option_strings),
+        label=label,
+        help=action.help or "",
+        takes=None if action.nargs == 0 else _PATHS.get(label, TEXT),
+        choices=tuple(action.choices or offered),
+        repeats=action.nargs in ("*", "+") or isinstance(action.default, list),
     )
 
 
-def arguments_of(command: str) -> list[Argument]:
-    return [_argument(command, action) for action in build_parser(command)._actions if action.help != SUPPRESS]
-
-
-def global_flags() -> list[Argument]:
-    """Those that may also stand before the command."""
-    return [one for one in arguments_of("status") if one.flags[-1] in ("--help", "--home", "--json")]
-
-
-def menus() -> dict[str, dict[str, str]]:
-    """The words that may follow `pu` (under "") and each family such as `entity`, with what they are for."""
-    found: dict[str, dict[str, str]] = {"": {}}
-    for name, command in COMMANDS.items():
+def _menus(summaries: dict[str, str]) -> dict[str, dict[str, str]]:
+    menus: dict[str, dict[str, str]] = {"": {}}
+    for name, summary in summaries.items():
         first, _, second = name.partition(" ")
-        found[""][first] = ", ".join(subcommands(first)) if second else command.summary
         if second:
-            found.setdefault(first, {})[second] = command.summary
-    return found
+            menus.setdefault(first, {})[second] = summary
+            menus[""][first] = ", ".join(menus[first])  # A family is described by the names of its commands.
+        else:
+            menus[""][first] = summary
+    return menus
+
+
+class Spec:
+    """All that a completion script has to know, whatever its shell."""
+
+    def __init__(self, program: Program) -> None:
+        # The words that may follow `pu` (under "") and each family such as `entity`, with what they are for.
+        self.menus = _menus(program.summaries)
+        self.commands: dict[str, list[Argument]] = {}
+        for name in program.summaries:
+            actions = program.build_parser(name).arguments
+            self.commands[name] = [_argument(name, action) for action in actions if action.help != SUPPRESS]
+        # Every command has the global flags, so any one command's will do.
+        self.global_flags = [option for option in self.commands["status"] if _GLOBAL_FLAGS.intersection(option.flags)]
+
+    def names(self) -> list[str]:
+        """Every menu and every command."""
+        return [*self.menus, *self.commands]
+
+    def options(self, name: str) -> list[Argument]:
+        """The flags that may follow a menu or a command."""
+        if name in self.menus:
+            return self.global_flags
+        return [argument for argument in self.commands[name] if argument.flags]
+
+    def positionals(self, name: str) -> list[Argument]:
+        return [argument for argument in self.commands.get(name, []) if not argument.flags]

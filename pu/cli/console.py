@@ -13,14 +13,20 @@ from pu.cli.render.terminal import Page, harmless
 from pu.model.records import SHORT_ID, jsonable
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Iterable, Sequence
 
     from pu.archive import Archive
+    from pu.cli.parser import Parser
     from pu.model.errors import PuError
+
+_STDIN, _STDOUT = 0, 1
+_DEFAULT_LOCK_SECONDS = "30"
+# DEL and the C1 controls, the line and paragraph separators, and the marks that reorder text.
+_ESCAPED_IN_JSON = (*range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
 
 
 def _utf8(stream: object, mode: str) -> Any:
-    """A standard stream in UTF-8 with plain newlines, whatever the console's code page. A closed one is the void."""
+    """A standard stream in UTF-8 with plain newlines, whatever the console's code page. A closed one is devnull."""
     if stream is None:
         return open(os.devnull, mode, encoding="utf-8")
     if isinstance(stream, io.TextIOWrapper) and mode == "w":
@@ -28,7 +34,7 @@ def _utf8(stream: object, mode: str) -> Any:
     return stream
 
 
-def _make_patient(descriptor: int) -> None:
+def _make_blocking(descriptor: int) -> None:
     """A pipe that its maker left non-blocking would end a read at the first pause, and cut a capture short."""
     if sys.platform != "win32":
         try:
@@ -37,29 +43,55 @@ def _make_patient(descriptor: int) -> None:
             return
 
 
+class Program:
+    """The command line as a whole, for `completion`, which describes the other commands, and `demo`, which runs them.
+
+    They are given it because they cannot import it: it imports them.
+    """
+
+    def __init__(
+        self,
+        summaries: dict[str, str],
+        build_parser: Callable[[str], Parser],
+        dispatch: Callable[[Sequence[str], Console], int],
+    ) -> None:
+        self.summaries = summaries  # By the name of each command.
+        self.build_parser = build_parser
+        self.dispatch = dispatch
+
+
 class Console:
-    def __init__(self, checkout: str | None) -> None:
+    """What every command is given, to reach the archive and to print in the form that was asked for."""
+
+    def __init__(self, checkout: str | None, program: Program) -> None:
         sys.stdin, sys.stdout, sys.stderr = _utf8(sys.stdin, "r"), _utf8(sys.stdout, "w"), _utf8(sys.stderr, "w")
-        _make_patient(0)
-        _make_patient(1)
+        _make_blocking(_STDIN)
+        _make_blocking(_STDOUT)
         self.checkout = checkout
+        self.program = program
         self.home: str | None = None
         self.json = self.jsonl = self.quiet = False
         self.terminal = sys.stdout.isatty()
         self.status = 0  # A check sets it before printing, so that it holds even if the reader stops early.
-        self.kept = False  # Whether a write has been acknowledged.
+        self.has_written = False  # Whether something is safely in the archive, even if printing that fails.
         self._progress_shown = False
-        self.on_show = False  # In the demo: nothing prompts, and a write is told in full even to a pipeline.
+        self.in_demo = False  # Then nothing prompts, and a write is reported in full even to a pipeline.
         self._archive: Archive | None = None
-        self._said: set[str] = set()
+        self._remarks_made: set[str] = set()
 
     @property
     def interactive(self) -> bool:
         """Whether a person is there to answer a prompt."""
-        return sys.stdin.isatty() and not self.on_show
+        return sys.stdin.isatty() and not self.in_demo
+
+    @property
+    def prints_only_ids(self) -> bool:
+        """Whether stdout goes to a script, which wants nothing of a write but its id."""
+        return not (self.json or self.terminal or self.in_demo)
 
     @property
     def root(self) -> str:
+        """The archive's folder."""
         from pu.store import location
 
         return location.locate(self.home, self.checkout)
@@ -77,14 +109,14 @@ class Console:
 
     def remark(self, message: str) -> None:
         """Tell the person something on stderr, once. This never fails: a write may be waiting to be acknowledged."""
-        if message not in self._said:
-            self._said.add(message)
+        if message not in self._remarks_made:
+            self._remarks_made.add(message)
             with suppress(OSError):  # The last flush meets the same error, and reports it.
                 sys.stdout.flush()
             self.progress("")
-            _tell(f"pu: {harmless(message)}\n")
+            _write_stderr(f"pu: {harmless(message)}\n")
 
-    def explain_emptiness(self) -> None:
+    def remark_if_no_archive(self) -> None:
         """After a read of an archive that is not there: a wrong --home must not pass for an empty memory."""
         if not (self.json or self.jsonl or self.quiet) and self._archive and not self._archive.exists():
             self.remark(f'There is no archive at {self.root} yet. Start one with `pu capture "some words"`.')
@@ -92,7 +124,7 @@ class Console:
     def progress(self, line: str) -> None:
         """Show a passing line on stderr in place of the last one. An empty one clears it."""
         if line or self._progress_shown:
-            _tell(f"\r\x1b[K{line}")
+            _write_stderr(f"\r\x1b[K{line}")
         self._progress_shown = bool(line)
 
     def fail(self, error: PuError) -> None:
@@ -101,6 +133,7 @@ class Console:
             self.dump({"error": {"code": error.code, "message": str(error)}})
 
     def dump(self, value: object) -> None:
+        """Print a value as one line of JSON."""
         self.print(encode(value))
 
     def render(self, draw: Callable[[Page], None]) -> str:
@@ -109,6 +142,7 @@ class Console:
         columns = os.get_terminal_size(sys.stdout.fileno()).columns if self.terminal else 0
         page = Page(colour, columns, {})
         draw(page)
+        # Which ids appear is known only after drawing. If any needs a longer prefix, the page is drawn again.
         short = self.archive.short_ids(page.ids) if page.ids else {}
         if any(len(prefix) > SHORT_ID for prefix in short.values()):
             page = Page(colour, columns, short)
@@ -116,13 +150,14 @@ class Console:
         return "".join(line + "\n" for line in page.lines)
 
     def show(self, result: object, draw: Callable[[Page], None]) -> None:
+        """Print `result` as JSON with --json, or else what `draw` writes."""
         if self.json:
             self.dump(result)
         else:
             sys.stdout.write(self.render(draw))
 
     def show_list(self, key: str, items: Iterable[object], draw: Callable[[Page], None], whole: object = None) -> None:
-        """With --json, the items are given under `key`, unless there is a `whole` result that holds them."""
+        """`show`, for a list. --jsonl prints an item a line; --json prints `whole`, or else the items under `key`."""
         if self.jsonl:
             for item in items:
                 self.dump(item)
@@ -131,14 +166,14 @@ class Console:
 
     def wrote(self, result: object, ids: list[str], draw: Callable[[Page], None]) -> None:
         """Report a write. A pipeline gets only the id."""
-        self.kept = bool(ids)
-        if self.json or self.terminal or self.on_show:
-            self.show(result, draw)
-        else:
+        self.has_written = bool(ids)
+        if self.prints_only_ids:
             sys.stdout.write("".join(id + "\n" for id in ids))
+        else:
+            self.show(result, draw)
 
 
-def _tell(text: str) -> None:
+def _write_stderr(text: str) -> None:
     try:
         sys.stderr.write(text)
         sys.stderr.flush()
@@ -156,15 +191,16 @@ def encode(value: object) -> str:
     text = json.dumps(jsonable(value), ensure_ascii=False, separators=(",", ":"))
     if text.isascii() and "\x7f" not in text:
         return text
-    for code in (*range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A)):
+    for code in _ESCAPED_IN_JSON:
         text = text.replace(chr(code), f"\\u{code:04x}")
     return text
 
 
 def lock_timeout() -> float:
+    """How many seconds a write waits for another writer."""
     from pu.model.errors import UsageError, quoted
 
-    text = os.environ.get("PU_LOCK_TIMEOUT") or "30"
+    text = os.environ.get("PU_LOCK_TIMEOUT") or _DEFAULT_LOCK_SECONDS
     if not (text.isascii() and text.replace(".", "", 1).isdigit()):
-        raise UsageError("usage", f"PU_LOCK_TIMEOUT is {quoted(text)}.", "Set it to a number of seconds.")
+        raise UsageError("usage", f"PU_LOCK_TIMEOUT is {quoted(text)}.", "Set it to a number of seconds.", value=text)
     return float(text)

@@ -25,9 +25,10 @@ def with_edited_text(keep: Callable[[bytes], Capture]) -> Capture:
         _edit(path)
         kept = keep(read_file(path))
     except PuError as error:
-        raise type(error)(error.code, error.cause, f"{error.hint} {_leave_words(path)}".strip()) from error
+        error.hint = f"{error.hint} {_keep_or_discard(path)}".strip()
+        raise
     except KeyboardInterrupt:
-        raise KeyboardInterrupt(_leave_words(path)) from None
+        raise KeyboardInterrupt(_keep_or_discard(path)) from None
     platform.discard(path)
     return kept
 
@@ -37,20 +38,24 @@ def _edit(path: str) -> None:
     # In `id=$(pu capture)` stdout is a pipe, and the editor needs the screen.
     screen = sys.stdout if sys.stdout.isatty() else sys.stderr
     # Ctrl-C is the editor's to answer. Were pu to stop, it would kill the editor with the words unsaved.
-    usual = signal.signal(signal.SIGINT, lambda *_: None)
+    previous_handler = signal.signal(signal.SIGINT, lambda *_: None)
     try:
         command = f'{editor} "{path}"' if sys.platform == "win32" else [*shlex.split(editor), path]
         status = subprocess.call(command, stdout=screen)
     except (OSError, ValueError):
-        raise PuError("editor", f"The editor {quoted(editor)} did not start.", "Set EDITOR to another.") from None
+        raise PuError(
+            "editor", f"The editor {quoted(editor)} did not start.", "Set EDITOR to another.", editor=editor
+        ) from None
     finally:
-        signal.signal(signal.SIGINT, usual)
+        signal.signal(signal.SIGINT, previous_handler)
     if status:
-        raise PuError("editor", f"The editor ended with status {status}, so nothing was captured.")
+        raise PuError(
+            "editor", f"The editor ended with status {status}, so nothing was captured.", editor=editor, status=status
+        )
 
 
-def _leave_words(path: str) -> str:
-    """Say where the words are, or remove the file if it holds none."""
+def _keep_or_discard(path: str) -> str:
+    """Remove the edited file if it is blank. Otherwise keep it, and return a sentence that says where it is."""
     if os.path.exists(path) and read_file(path).strip():
         return f"Your words are in {path}; `pu capture --file` takes them from there."
     platform.discard(path)

@@ -9,7 +9,7 @@ _OPENING = [
 ]
 
 
-def _described(group: str) -> list[str]:
+def _group_lines(group: str) -> list[str]:
     names = [name for name, command in COMMANDS.items() if command.group == group]
     room = max(map(len, names)) + 2
     return ["", group, *(f"  {name:{room}}{COMMANDS[name].summary}" for name in names)]
@@ -29,10 +29,12 @@ def first_screen() -> str:
 
 
 def everything() -> str:
-    return "\n".join([*_OPENING, *(line for group in GROUPS for line in _described(group))])
+    """Every command with its summary, for `pu help all`."""
+    return "\n".join([*_OPENING, *(line for group in GROUPS for line in _group_lines(group))])
 
 
 def family(name: str) -> str:
+    """The commands of a family such as `entity`."""
     rows = (f"  {sub:16}{COMMANDS[f'{name} {sub}'].summary}" for sub in subcommands(name))
     first = COMMANDS[f"{name} {subcommands(name)[0]}"]
     return "\n".join([f"usage: pu {name} COMMAND ...", "", *rows, "", "example:", f"  pu {first.example}"])

@@ -2,46 +2,22 @@
 
 from __future__ import annotations
 
-import argparse
 import errno
 import sys
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING
 
-from pu.cli.commands import COMMANDS, function_name, subcommands
-from pu.cli.console import Console, encode, silence
+from pu.cli.commands import COMMANDS, handler_of, subcommands
+from pu.cli.console import Console, Program, encode, silence
+from pu.cli.parser import Parser
 from pu.model.errors import PuError, UsageError
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from types import ModuleType
 
-
-class Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UsageError("usage", f"{message[0].upper()}{message[1:]}.", f"See `{self.prog} --help`.")
-
-    def _check_value(self, action: argparse.Action, value: Any) -> None:
-        if action.choices is not None and value not in action.choices:
-            from pu.cli import did_you_mean
-
-            raise did_you_mean.no_choice(
-                (action.option_strings or [f"the {action.dest}"])[-1], value, [*action.choices]
-            )
-
-    def _parse_optional(self, arg_string: str) -> Any:
-        """Words such as "-had a good day" are text. argparse would read them as -h, print the help and exit with 0."""
-        if any(map(str.isspace, arg_string.partition("=")[0])):
-            return None
-        return super()._parse_optional(arg_string)
-
-
-def _formatter(prog: str) -> argparse.HelpFormatter:
-    # Without a width, argparse imports shutil to ask the terminal, on every run.
-    return argparse.RawDescriptionHelpFormatter(prog, width=100, max_help_position=30)
-
-
-def _module(name: str) -> ModuleType:
-    return __import__(f"pu.cli.commands.{COMMANDS[name].module}", fromlist=["*"])
+_INTERRUPTED = 130  # The shell's status for Ctrl-C.
+_HELP_FLAGS = {"-h", "--help"}
+# These speak of a missing archive themselves, or need none.
+_NO_REMARK_ON_MISSING_ARCHIVE = ("status", "import", "pull", "restore")
 
 
 def build_parser(name: str) -> Parser:
@@ -50,11 +26,8 @@ def build_parser(name: str) -> Parser:
         f"pu {name}",
         description=command.summary + ".",
         epilog=f"example:\n  pu {command.example}",
-        formatter_class=_formatter,
-        allow_abbrev=False,
     )
-    add_arguments = getattr(_module(name), function_name(name).rstrip("_") + "_arguments", None)
-    if add_arguments:
+    if add_arguments := handler_of(name).add_arguments:
         add_arguments(parser)
     parser.add_argument("--home", metavar="DIR", help="the archive's folder")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
@@ -62,60 +35,69 @@ def build_parser(name: str) -> Parser:
 
 
 def _split(argv: Sequence[str]) -> tuple[str, list[str], list[str]]:
-    """The command's name, or as much of one as was typed, the global flags before its end, and the rest."""
-    rest, name, leading = list(argv), "", []
+    """Take the command's name off the front of a command line.
+
+    Returns the name, or as much of one as was typed; any --home and --json that stood before or inside it; and the
+    words after it.
+    """
+    name = ""
+    global_flags: list[str] = []
+    rest = list(argv)
     while rest and (not name or subcommands(name)):
         word = rest[0]
-        if word == "--home" or word == "--json" or word.startswith("--home="):
-            taken = 2 if word == "--home" else 1
-            if len(rest) < taken:
+        if word == "--home":
+            if len(rest) < 2:
                 raise UsageError("usage", "--home has no folder after it.", "Write it as `--home DIR`.")
-            leading += rest[:taken]
-            del rest[:taken]
+            global_flags += [rest.pop(0), rest.pop(0)]
+        elif word == "--json" or word.startswith("--home="):
+            global_flags.append(rest.pop(0))
         elif name and f"{name} {word}" not in COMMANDS:
             break
         else:
             name = f"{name} {rest.pop(0)}".lstrip()
-    return name, leading, rest
+    return name, global_flags, rest
 
 
 def _is_hook(name: str, argv: Sequence[str]) -> bool:
     """Whether the hook is meant to run, even if an unknown flag stands where the command should."""
     if name.startswith("-"):
         name = next((word for word in argv if word in COMMANDS or subcommands(word)), "")
-    return name == "hook" and not {"-h", "--help"}.intersection(argv)
+    return name == "hook" and _HELP_FLAGS.isdisjoint(argv)
+
+
+def _means_list(name: str, rest: Sequence[str]) -> bool:
+    """Whether a family's name with no subcommand, as in `pu entity --type person`, stands for its `list`."""
+    if f"{name} list" not in COMMANDS:
+        return False
+    return not rest or (rest[0].startswith("--") and rest[0] != "--help")
 
 
 def dispatch(argv: Sequence[str], console: Console) -> int:
-    name, leading, rest = _split(argv)
+    """Run the command that `argv` names, and return its exit status. Errors are left for `main` to report."""
+    name, global_flags, rest = _split(argv)
     if _is_hook(name, argv):
-        _module("hook").hook(console, argv)
+        from pu.cli.commands.hook import run_hook
+
+        run_hook(console, argv)
         return 0
-    if name == "help" and {"all", "--all"}.isdisjoint(rest):
-        name, leading, rest = _split([*rest, "--help"])
-    if f"{name} list" in COMMANDS and all(word.startswith("--") and word != "--help" for word in rest[:1]):
+    if name == "help" and {"all", "--all"}.isdisjoint(rest):  # `pu help ask` is `pu ask --help`.
+        name, global_flags, rest = _split([*rest, "--help"])
+    if _means_list(name, rest):
         name += " list"
     if name not in COMMANDS:
         return _no_command(name, rest, console)
-    parser, arguments = build_parser(name), leading + rest
-    args, unplaced = parser.parse_known_args(arguments)
-    if unplaced:  # Words after a flag, which only this slower way of parsing can place.
-        args, unplaced = parser.parse_known_intermixed_args(arguments)
-    if unplaced:
-        from pu.cli import did_you_mean
-
-        raise did_you_mean.unplaced(parser.prog, unplaced, parser._option_string_actions)
+    args = build_parser(name).parse(global_flags + rest)
     console.json, console.home = args.json, args.home
     console.jsonl = getattr(args, "jsonl", False)
     console.quiet = getattr(args, "quiet", False) and not (console.json or console.jsonl)
-    status = getattr(_module(name), function_name(name))(console, args) or 0
-    # These speak of a missing archive themselves, or need none.
-    if name not in ("status", "import", "pull", "restore"):
-        console.explain_emptiness()
+    status = handler_of(name).run(console, args) or 0
+    if name not in _NO_REMARK_ON_MISSING_ARCHIVE:
+        console.remark_if_no_archive()
     return status
 
 
 def _no_command(name: str, arguments: list[str], console: Console) -> int:
+    """Print the version or a list of commands if that was asked for; else refuse, with what was probably meant."""
     from pu.cli import did_you_mean, help
 
     if name in ("--version", "-V", "version"):
@@ -125,16 +107,23 @@ def _no_command(name: str, arguments: list[str], console: Console) -> int:
     elif name in ("", "-h", "--help", "help"):
         console.print(help.everything() if name == "help" else help.first_screen())
     elif not subcommands(name):
-        raise did_you_mean.no_command(name, arguments)
-    elif {"-h", "--help"} & set(arguments) or arguments == ["help"]:
+        raise did_you_mean.no_command(name, arguments, COMMANDS)
+    elif not _HELP_FLAGS.isdisjoint(arguments) or arguments == ["help"]:
         console.print(help.family(name))
     else:
-        raise did_you_mean.no_subcommand(name, next((word for word in arguments if not word.startswith("-")), None))
+        typed = next((word for word in arguments if not word.startswith("-")), None)
+        raise did_you_mean.no_subcommand(name, typed, subcommands(name))
     return 0
 
 
 def main(argv: Sequence[str], checkout: str | None = None) -> int:
-    console = Console(checkout)
+    """Run a command line, report any failure, and return the exit status.
+
+    `checkout` is the clone that pu runs from, if it does. It bears on where the archive is by default.
+    """
+    summaries = {name: command.summary for name, command in COMMANDS.items()}
+    console = Console(checkout, Program(summaries, build_parser, dispatch))
+    # This is set before parsing, so that a usage error is given as JSON too.
     console.json = "--json" in (argv[: argv.index("--")] if "--" in argv else argv)
     try:
         try:
@@ -146,7 +135,7 @@ def main(argv: Sequence[str], checkout: str | None = None) -> int:
             sys.stdout.flush()
     except KeyboardInterrupt as interrupt:
         console.remark(f"Interrupted. {interrupt}".rstrip())
-        return 130
+        return _INTERRUPTED
     except MemoryError:
         cause, hint = "There is not enough memory for this.", "Close other programs, or give pu less at a time."
         console.fail(PuError("out-of-memory", cause, hint))
@@ -157,7 +146,11 @@ def main(argv: Sequence[str], checkout: str | None = None) -> int:
         if error.errno == errno.EPIPE or (error.errno == errno.EINVAL and sys.platform == "win32"):
             return console.status
         cause = f"Input or output failed: {(error.strerror or str(error)).lower()}."
-        hint = "The write itself was kept; `pu log` shows it." if console.kept else "Check the pipes and redirections."
+        hint = (
+            "The write itself was kept; `pu log` shows it."
+            if console.has_written
+            else "Check the pipes and redirections."
+        )
         console.remark(f"{cause} {hint} [io-error]")
         return 1
     return console.status

@@ -31,7 +31,7 @@ def test_help_all_describes_every_command(pu):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_a_commands_help_explains_every_argument_and_has_an_example_that_parses(name):
     parser = build_parser(name)
-    assert [action.dest for action in parser._actions if not action.help] == []
+    assert [action.dest for action in parser.arguments if not action.help] == []
     example = parser.format_help().split(f"example:\n  pu {name}")[1]
     parser.parse_args(shlex.split(example.partition("<")[0]))
     assert max(map(width, parser.format_help().splitlines())) <= 100
@@ -79,5 +79,5 @@ def test_a_slip_is_told_what_was_probably_meant_and_does_nothing(typed, told, ca
 
 def test_every_guess_points_to_a_command_and_hides_none():
     known = {*COMMANDS, *(name.split()[0] for name in COMMANDS)}
-    assert {one.partition(" --")[0] for meant in did_you_mean._MEANT.values() for one in meant} <= known
-    assert known.isdisjoint(did_you_mean._MEANT)
+    assert {one.partition(" --")[0] for meant in did_you_mean._COMMANDS_MEANT.values() for one in meant} <= known
+    assert known.isdisjoint(did_you_mean._COMMANDS_MEANT)

@@ -1,17 +1,18 @@
-"""set, assert, note and flag."""
+"""`pu set`, `assert`, `note` and `flag`: the four kinds of claim."""
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 from pu.cli import arguments
 from pu.cli.console import Console
+from pu.cli.parser import Handler, Parser
 from pu.cli.render import one_line
 from pu.cli.render.terminal import Page
 from pu.model import limits
-from pu.model.errors import PuError, UsageError
+from pu.model.errors import UsageError
 from pu.model.vocabulary import BASES, LAYERS, SOURCE_LAYERS
 
 if TYPE_CHECKING:
@@ -20,15 +21,7 @@ if TYPE_CHECKING:
 _OUTCOMES = {"evidence": "already known; this is more evidence", "known": "already known"}
 
 
-def stated(words: list[str], what: str) -> str:
-    """Words that are to be kept. Piped bytes that are not UTF-8 are refused, where a question would be read loosely."""
-    text = arguments.text(words, what)
-    if "\ufffd" in text and words in ([], ["-"]):
-        raise PuError("bad-text", f"The {what} is not UTF-8.", "Convert it, or keep its bytes with `pu capture`.")
-    return text
-
-
-def _add_common(parser: ArgumentParser) -> None:
+def _add_common(parser: Parser) -> None:
     add = parser.add_argument
     add("--source", metavar="CAPTURE", action="append", default=[], help="a capture that it rests on; may repeat")
     add("--quote", metavar="TEXT", action="append", default=[], help="the exact words, one for each --source")
@@ -43,19 +36,30 @@ def _add_common(parser: ArgumentParser) -> None:
     arguments.add_key(parser)
 
 
-def _add_validity(parser: ArgumentParser) -> None:
+def _add_validity(parser: Parser) -> None:
     parser.add_argument("--since", metavar="DATE", help="when it began to hold; ~2019 is approximate")
     parser.add_argument("--until", metavar="DATE", help="when it no longer held")
 
 
-def _options(args: Namespace, more: str) -> dict[str, Any]:
+def _common_options(args: Namespace) -> dict[str, Any]:
+    """The flags of `_add_common`, as the library's keywords."""
     if len(args.quote) > len(args.source):
         raise UsageError("usage", "A --quote has no --source.", "Name the capture that each quote comes from.")
-    names = f"source_layer confidence salience phase basis corrects yes private key {more}"
-    return arguments.chosen(args, names) | {"sources": list(zip_longest(args.source, args.quote))}
+    return {
+        "sources": list(zip_longest(args.source, args.quote)),
+        "source_layer": args.source_layer,
+        "confidence": args.confidence,
+        "salience": args.salience,
+        "phase": args.phase,
+        "basis": args.basis,
+        "corrects": args.corrects,
+        "yes": args.yes,
+        "private": args.private,
+        "key": args.key,
+    }
 
 
-def set_arguments(parser: ArgumentParser) -> None:
+def set_arguments(parser: Parser) -> None:
     parser.add_argument("entity", metavar="ENTITY", help="a name; you are `me`")
     parser.add_argument("field", metavar="FIELD", help="any name, such as city or employer")
     parser.add_argument("value", metavar="VALUE", nargs="*", default=[], help="with none, or -, it comes from a pipe")
@@ -66,11 +70,14 @@ def set_arguments(parser: ArgumentParser) -> None:
 
 def set_(console: Console, args: Namespace) -> None:
     limits.only_one(**{"a value": args.value or None, "--unset": args.unset})
-    value = None if args.unset else stated(args.value, "value")
-    _report(console, console.archive.set(args.entity, args.field, value, **_options(args, "since until")))
+    value = None if args.unset else arguments.text_to_keep(args.value, "value")
+    written = console.archive.set(
+        args.entity, args.field, value, since=args.since, until=args.until, **_common_options(args)
+    )
+    _report(console, written)
 
 
-def assert_arguments(parser: ArgumentParser) -> None:
+def assert_arguments(parser: Parser) -> None:
     add = parser.add_argument
     add("entity", metavar="ENTITY", help="a name; you are `me`")
     add("text", metavar="TEXT", nargs="*", default=[], help="the words; with none, or -, they come from a pipe")
@@ -84,11 +91,24 @@ def assert_arguments(parser: ArgumentParser) -> None:
 
 
 def assert_(console: Console, args: Namespace) -> None:
-    options = _options(args, "about on since until layer footprint against")
-    _report(console, console.archive.assert_(args.entity, stated(args.text, "statement"), **options))
+    options = _common_options(args)
+    text = arguments.text_to_keep(args.text, "statement")
+    written = console.archive.assert_(
+        args.entity,
+        text,
+        about=args.about,
+        on=args.on,
+        since=args.since,
+        until=args.until,
+        layer=args.layer,
+        footprint=args.footprint,
+        against=args.against,
+        **options,
+    )
+    _report(console, written)
 
 
-def _add_remark(parser: ArgumentParser) -> None:
+def _add_remark(parser: Parser) -> None:
     parser.add_argument("target", metavar="TARGET", help="an entity's name or a claim's id")
     parser.add_argument(
         "text", metavar="TEXT", nargs="*", default=[], help="the words; with none, or -, they come from a pipe"
@@ -96,61 +116,82 @@ def _add_remark(parser: ArgumentParser) -> None:
     _add_common(parser)
 
 
-def note_arguments(parser: ArgumentParser) -> None:
+def note_arguments(parser: Parser) -> None:
     _add_remark(parser)
     parser.add_argument("--layer", choices=LAYERS, default="fact", help="what sort of remark it is")
 
 
 def note(console: Console, args: Namespace) -> None:
-    _report(console, console.archive.note(args.target, stated(args.text, "note"), **_options(args, "layer")))
+    text = arguments.text_to_keep(args.text, "note")
+    _report(console, console.archive.note(args.target, text, layer=args.layer, **_common_options(args)))
 
 
-def flag_arguments(parser: ArgumentParser) -> None:
+def flag_arguments(parser: Parser) -> None:
     _add_remark(parser)
     parser.add_argument("--field", help="the entity's field that is in doubt")
 
 
 def flag(console: Console, args: Namespace) -> None:
-    _report(console, console.archive.flag(args.target, stated(args.text, "doubt"), **_options(args, "field")))
+    text = arguments.text_to_keep(args.text, "doubt")
+    _report(console, console.archive.flag(args.target, text, field=args.field, **_common_options(args)))
 
 
 def _report(console: Console, written: Written) -> None:
-    console.kept = True
+    console.has_written = True
     if written.status == "PROPOSED" and console.interactive and not console.json:
-        from pu.cli.commands.proposals import put_to_person
-
-        proposal = next((p for p in console.archive.pending() if p.id == written.id), None)
-        if proposal and (decided := put_to_person(console, proposal, "[y]es, [n]o, or Enter for later")[1]):
-            written = written._replace(
-                status=decided.status, claim=decided.claim, held=[], remarks=[*written.remarks, *decided.remarks]
-            )
-
-    heading = (
-        "About:"
-        if written.claim
-        and written.claim.kind in ("ANNOTATE", "FLAG")
-        and (written.claim.target or written.claim.field)
-        else "Held before:"
-    )
-
-    def draw(page: Page) -> None:
-        if claim := written.claim:
-            id, text = one_line.claim_row(page, claim)
-            outcome = page.style(_OUTCOMES.get(written.outcome, ""), "dim")
-            page.line(page.join(one_line.status(page, claim), id, text, outcome, gap="  "))
-        if written.held:
-            page.line(page.style(heading, "dim"))
-            # APPLIED is left unsaid: it was so before this write, which may just have displaced it.
-            states = (page.style(held.status.lower() * (held.status != "APPLIED"), "dim") for held in written.held)
-            rows = zip(written.held, states, strict=True)
-            page.table(((*one_line.claim_row(page, held), state) for held, state in rows), "  ")
-
-    console.wrote(written, [written.id], draw)
-    if not (console.json or console.terminal or console.on_show):
-        for claim in (claim for claim in written.held if claim.current):
-            console.remark(f"{heading} {one_line.what(claim)}")
+        written = _offer_to_confirm(console, written)
+    console.wrote(written, [written.id], lambda page: _draw_written(page, written))
+    if console.prints_only_ids:
+        for claim in written.held:
+            if claim.current:
+                console.remark(f"{_held_heading(written)} {one_line.what(claim)}")
     for remark in written.remarks:
         console.remark(remark)
     if written.status == "PROPOSED":
         short = console.archive.short_ids([written.id])[written.id]
         console.remark(f"This is only proposed; nothing has changed. To apply it: `pu confirm {short}`.")
+
+
+def _offer_to_confirm(console: Console, written: Written) -> Written:
+    """Ask the person about the proposal that they have just made, and return the write as it stands afterwards."""
+    from pu.cli.decisions import ask_about_proposal
+
+    proposal = next((proposal for proposal in console.archive.pending() if proposal.id == written.id), None)
+    if proposal is None:
+        return written
+    _, decided = ask_about_proposal(console, proposal, "[y]es, [n]o, or Enter for later")
+    if decided is None:
+        return written
+    remarks = [*written.remarks, *decided.remarks]
+    return written._replace(status=decided.status, claim=decided.claim, held=[], remarks=remarks)
+
+
+def _held_heading(written: Written) -> str:
+    """The heading for `written.held`, which is what a note or a doubt is about, or else what held before."""
+    claim = written.claim
+    if claim and claim.kind in ("ANNOTATE", "FLAG") and (claim.target or claim.field):
+        return "About:"
+    return "Held before:"
+
+
+def _draw_written(page: Page, written: Written) -> None:
+    if claim := written.claim:
+        id, text = one_line.claim_row(page, claim)
+        outcome = page.style(_OUTCOMES.get(written.outcome, ""), "dim")
+        page.line(page.join(one_line.status(page, claim), id, text, outcome, gap="  "))
+    if written.held:
+        page.line(page.style(_held_heading(written), "dim"))
+        rows = []
+        for held in written.held:
+            # APPLIED is left unsaid: it was so before this write, which may just have displaced it.
+            status = "" if held.status == "APPLIED" else held.status.lower()
+            rows.append((*one_line.claim_row(page, held), page.style(status, "dim")))
+        page.table(rows, "  ")
+
+
+HANDLERS = {
+    "set": Handler(set_, set_arguments),
+    "assert": Handler(assert_, assert_arguments),
+    "note": Handler(note, note_arguments),
+    "flag": Handler(flag, flag_arguments),
+}

@@ -1,18 +1,19 @@
-"""dashboard."""
+"""`pu dashboard`: serve the dashboard, or write it as one page."""
 
 from __future__ import annotations
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from contextlib import suppress
 
 from pu.cli import arguments
 from pu.cli.console import Console
-from pu.cli.render.terminal import size
+from pu.cli.parser import Handler, Parser
+from pu.cli.render.terminal import size_text
 from pu.model.errors import NotFoundError
 
 
-def dashboard_arguments(parser: ArgumentParser) -> None:
+def dashboard_arguments(parser: Parser) -> None:
     add = parser.add_argument
     add("--port", type=arguments.count, default=0, help="on 127.0.0.1 (default: any free one)")
     add("--no-open", "--no-browser", action="store_true", help="only print the address")
@@ -21,20 +22,30 @@ def dashboard_arguments(parser: ArgumentParser) -> None:
 
 
 def dashboard(console: Console, args: Namespace) -> None:
-    archive = console.archive
-    if not archive.exists():
-        raise NotFoundError("no-archive", f"There is no archive at {archive.path}.", "Try `pu demo`, or check --home.")
-    if args.export is not None:
-        from pu.dashboard.export import export
+    if not console.archive.exists():
+        path = console.archive.path
+        raise NotFoundError(
+            "no-archive", f"There is no archive at {path}.", "Try `pu demo`, or check --home.", path=path
+        )
+    if args.export is None:
+        _serve(console, args)
+    else:
+        _export(console, args)
 
-        done = export(archive.for_agent() if args.no_private else archive, args.export)
-        console.show(done, lambda page: page.line(f"Wrote {done.path} ({size(done.size)})."))
-        if not done.complete:
-            console.remark("Some of the archive did not fit in the page. `pu dashboard` shows all of it.")
-        return
+
+def _export(console: Console, args: Namespace) -> None:
+    from pu.dashboard.export import export
+
+    done = export(console.archive.for_agent() if args.no_private else console.archive, args.export)
+    console.show(done, lambda page: page.line(f"Wrote {done.path} ({size_text(done.size)})."))
+    if not done.complete:
+        console.remark("Some of the archive did not fit in the page. `pu dashboard` shows all of it.")
+
+
+def _serve(console: Console, args: Namespace) -> None:
     from pu.dashboard.server import Server
 
-    with Server(archive, args.port, public=args.no_private) as server, suppress(KeyboardInterrupt):
+    with Server(console.archive, args.port, public=args.no_private) as server, suppress(KeyboardInterrupt):
         console.show({"url": server.url}, lambda page: page.line(server.url))
         sys.stdout.flush()
         console.remark(
@@ -53,3 +64,6 @@ def _open_browser(url: str) -> None:
     # With no screen, a text browser would take over the terminal.
     if sys.platform in ("darwin", "win32") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):
         Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+
+HANDLERS = {"dashboard": Handler(dashboard, dashboard_arguments)}

@@ -1,16 +1,14 @@
-"""What is still open: followup, check and close."""
+"""`pu followup`: things to come back to at a date."""
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from pu.cli import arguments
-from pu.cli.commands.capture import draw_captures
-from pu.cli.commands.claims import stated
 from pu.cli.console import Console
+from pu.cli.parser import Handler, Parser
 from pu.cli.render import one_line
-from pu.cli.render.terminal import Page
 from pu.model import limits
 
 if TYPE_CHECKING:
@@ -21,16 +19,16 @@ def _wrote(console: Console, followup: Followup) -> None:
     console.wrote(followup, [followup.id], lambda page: one_line.draw_followups(page, [followup]))
 
 
-def _list(console: Console, followups: list[Followup], none: str) -> None:
+def _list(console: Console, followups: list[Followup], if_empty: str) -> None:
     if followups or not console.quiet:
         console.show_list(
             "followups",
             followups,
-            lambda page: one_line.draw_followups(page, followups) if followups else page.line(none),
+            lambda page: one_line.draw_followups(page, followups) if followups else page.line(if_empty),
         )
 
 
-def followup_add_arguments(parser: ArgumentParser) -> None:
+def followup_add_arguments(parser: Parser) -> None:
     add = parser.add_argument
     add("text", metavar="TEXT", nargs="*", default=[], help="what to come back to; with none, or -, from a pipe")
     add("--due", metavar="DATE", required=True, help="such as Friday, 2027-03-01 or 下周")
@@ -43,11 +41,21 @@ def followup_add_arguments(parser: ArgumentParser) -> None:
 
 
 def followup_add(console: Console, args: Namespace) -> None:
-    options = arguments.chosen(args, "due about source quote every private key")
-    _wrote(console, console.archive.add_followup(stated(args.text, "follow-up"), **options))
+    text = arguments.text_to_keep(args.text, "follow-up")
+    followup = console.archive.add_followup(
+        text,
+        due=args.due,
+        about=args.about,
+        source=args.source,
+        quote=args.quote,
+        every=args.every,
+        private=args.private,
+        key=args.key,
+    )
+    _wrote(console, followup)
 
 
-def followup_due_arguments(parser: ArgumentParser) -> None:
+def followup_due_arguments(parser: Parser) -> None:
     arguments.add_quiet(parser, "print nothing when nothing is due, for cron")
     arguments.add_jsonl(parser)
 
@@ -56,7 +64,7 @@ def followup_due(console: Console, args: Namespace) -> None:
     _list(console, console.archive.due(), "Nothing is due in the next three days.")
 
 
-def followup_list_arguments(parser: ArgumentParser) -> None:
+def followup_list_arguments(parser: Parser) -> None:
     parser.add_argument("--all", action="store_true", help="closed ones too")
     arguments.add_as_of(parser)
     arguments.add_jsonl(parser)
@@ -66,7 +74,7 @@ def followup_list(console: Console, args: Namespace) -> None:
     _list(console, console.archive.followups(closed=args.all, as_of=args.as_of), "No follow-ups.")
 
 
-def followup_snooze_arguments(parser: ArgumentParser) -> None:
+def followup_snooze_arguments(parser: Parser) -> None:
     parser.add_argument("id", metavar="ID", help="the follow-up, as `pu followup list` shows it")
     parser.add_argument("date", metavar="DATE", nargs="*", default=[], help="when it comes back (default: tomorrow)")
     parser.add_argument("--until", metavar="DATE", help="the same, as a flag")
@@ -78,7 +86,7 @@ def followup_snooze(console: Console, args: Namespace) -> None:
     _wrote(console, console.archive.snooze(args.id, until))
 
 
-def followup_close_arguments(parser: ArgumentParser) -> None:
+def followup_close_arguments(parser: Parser) -> None:
     parser.add_argument("id", metavar="ID", help="the follow-up, as `pu followup list` shows it")
     parser.add_argument("--reason", help="how it ended")
     parser.add_argument("--stop", action="store_true", help="end a repeating one, instead of moving to its next date")
@@ -86,34 +94,13 @@ def followup_close_arguments(parser: ArgumentParser) -> None:
 
 
 def followup_close(console: Console, args: Namespace) -> None:
-    _wrote(console, console.archive.close_followup(args.id, **arguments.chosen(args, "reason stop key")))
+    _wrote(console, console.archive.close_followup(args.id, reason=args.reason, stop=args.stop, key=args.key))
 
 
-def check_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--session", help="only this conversation")
-    arguments.add_quiet(parser, "print nothing when nothing is open")
-    arguments.add_jsonl(parser)
-
-
-def check(console: Console, args: Namespace) -> int:
-    captures = console.archive.check(args.session)
-
-    def draw(page: Page) -> None:
-        draw_captures(page, captures)
-        page.line("Derive a claim from each, or `pu close ID --reason TEXT`." if captures else "Nothing is open.")
-
-    console.status = int(bool(captures))
-    if captures or not console.quiet:
-        console.show_list("open", captures, draw)
-    return console.status
-
-
-def close_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("capture", metavar="CAPTURE", help="an open capture, as `pu check` shows it")
-    parser.add_argument("--reason", required=True, help='such as "nothing new, see 3f9a1c07"')
-
-
-def close(console: Console, args: Namespace) -> None:
-    closed = console.archive.close(args.capture, args.reason)
-    text = " is closed." if closed.changed else " was not open."
-    console.wrote(closed, [closed.id], lambda page: page.line(page.id(closed.id), text))
+HANDLERS = {
+    "followup add": Handler(followup_add, followup_add_arguments),
+    "followup due": Handler(followup_due, followup_due_arguments),
+    "followup list": Handler(followup_list, followup_list_arguments),
+    "followup snooze": Handler(followup_snooze, followup_snooze_arguments),
+    "followup close": Handler(followup_close, followup_close_arguments),
+}

@@ -1,17 +1,18 @@
-"""gate."""
+"""`pu gate`: say whether automatic capture would keep a text."""
 
 from __future__ import annotations
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from pu.cli import arguments
 from pu.cli.console import Console
+from pu.cli.parser import Handler, Parser
 from pu.model import limits
 from pu.text.gate.rules import judge
 
 
-def gate_arguments(parser: ArgumentParser) -> None:
+def gate_arguments(parser: Parser) -> None:
     parser.add_argument("text", nargs="*", metavar="TEXT", help="the prompt; with none, or -, it comes from a pipe")
     parser.add_argument("--batch", action="store_true", help="judge each line of stdin, and print one JSON line each")
 
@@ -27,3 +28,6 @@ def gate(console: Console, args: Namespace) -> None:
                 raise limits.over_limit("a text", limits.TEXT_BYTES, "Give one prompt on each line.")
             console.dump(judge(line))
             sys.stdout.flush()
+
+
+HANDLERS = {"gate": Handler(gate, gate_arguments)}

@@ -1,25 +1,28 @@
-"""hook. Whatever happens it exits with 0: a client takes 2 as an order to block the prompt."""
+"""`pu hook`: answer a client's event. It always exits with 0, as a client takes 2 as an order to block the prompt."""
 
 from __future__ import annotations
 
 import os
 import sys
-from argparse import ArgumentParser
+from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import suppress
 
-from pu.agent.hook import events as hooks
+from pu.agent.hook import events
 from pu.cli.console import Console
+from pu.cli.parser import Handler, Parser
 from pu.model.errors import PuError, quoted
 from pu.store import clock
 
+_READ_BYTES = 1 << 20
 
-def hook_arguments(parser: ArgumentParser) -> None:
+
+def hook_arguments(parser: Parser) -> None:
     parser.add_argument("--catch-up", action="store_true", help="read no event; finish the index and take the spool")
 
 
 def _read_flags(console: Console, argv: Sequence[str]) -> None:
-    """argparse would refuse an unknown flag, and the prompt would be lost for a slip in a config file."""
+    """Read the flags by hand. argparse would refuse an unknown one, and a typo in a config file would lose prompts."""
     words = iter(argv)
     for word in words:
         if word == "--home" or word.startswith("--home="):
@@ -28,50 +31,62 @@ def _read_flags(console: Console, argv: Sequence[str]) -> None:
             console.remark(f"The argument {quoted(word)} is unknown, and is ignored.")
 
 
-def _seconds() -> float:
+def _time_limit() -> float:
+    """The seconds that the archive has to answer: PU_HOOK_SECONDS if that is a number in range, else the default."""
     with suppress(ValueError):
-        if 0 <= (seconds := float(os.environ.get("PU_HOOK_SECONDS", ""))) <= hooks.MOST_SECONDS:
+        if 0 <= (seconds := float(os.environ.get("PU_HOOK_SECONDS", ""))) <= events.MOST_SECONDS:
             return seconds
-    return hooks.SECONDS
+    return events.SECONDS
 
 
 def _read_event(data: bytearray) -> None:
     # Not through sys.stdin: a thread that waits there holds a lock which Python needs in order to exit.
-    while len(data) <= hooks.EVENT_BYTES and (piece := os.read(0, 1 << 20)):
+    while len(data) <= events.EVENT_BYTES and (piece := os.read(0, _READ_BYTES)):
         data += piece
 
 
-def _answer(console: Console, reply: hooks.Reply) -> None:
+def _answer(console: Console, reply: events.Reply) -> None:
     data = bytearray()
     if not console.interactive:  # A client that never closes the pipe has still sent its event.
-        in_background = _seconds() == hooks.MOST_SECONDS
-        hooks.within(hooks.MOST_SECONDS if in_background else hooks.SECONDS, lambda: _read_event(data), reply)
-    hooks.respond(bytes(data), lambda: console.root, _seconds(), reply)
+        # A hook that runs in the background has the longest time limit, and may wait as long for its input.
+        in_background = _time_limit() == events.MOST_SECONDS
+        seconds = events.MOST_SECONDS if in_background else events.SECONDS
+        events.within(seconds, lambda: _read_event(data), reply)
+    events.respond(bytes(data), lambda: console.root, _time_limit(), reply)
     with suppress(OSError):
         if output := reply.output():
             console.print(output)
         sys.stdout.flush()
     if reply.late:
         reply.remarks.append("The archive did not answer in time. It is catching up in the background.")
-        hooks.catch_up_in_background(console.root)
+        events.catch_up_in_background(console.root)
 
 
-def hook(console: Console, argv: Sequence[str]) -> None:
+def run_hook(console: Console, argv: Sequence[str]) -> None:
+    """Run with the whole command line, unparsed. `main` calls this without building a parser."""
     _read_flags(console, argv)
     try:
         clock.now()
     except PuError as error:
         console.remark(f"{error.cause} The system's clock is used.")
         del os.environ["PU_NOW"]
-    reply = hooks.Reply()
+    reply = events.Reply()
     try:
         if "--catch-up" in argv:
             console.archive.catch_up()
         else:
             _answer(console, reply)
     except Exception as error:
-        reply.remarks.append(hooks.described(error))
+        reply.remarks.append(events.described(error))
     for remark in list(reply.remarks):
         console.remark(remark)
-    if reply.late:  # The store is safe against being cut off at any point.
+    if reply.late:  # Leave without waiting for the thread that is late. The store survives being cut off.
         os._exit(0)
+
+
+def hook(console: Console, args: Namespace) -> None:
+    """`run_hook`, for a caller that has parsed the arguments."""
+    run_hook(console, ["--catch-up"] if args.catch_up else [])
+
+
+HANDLERS = {"hook": Handler(hook, hook_arguments)}

@@ -1,4 +1,4 @@
-"""mcp."""
+"""`pu mcp`: serve the archive to an agent."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from pu.agent.mcp.server import Server
 from pu.cli.console import Console, lock_timeout
+from pu.cli.parser import Handler
 
 if TYPE_CHECKING:
     from pu.agent.mcp.tools import Tools
@@ -23,3 +24,6 @@ def mcp(console: Console, args: Namespace) -> None:
     if console.interactive:
         console.remark("This serves MCP on stdin and stdout, for an agent's client to start. See `pu setup --help`.")
     Server(open_tools, sys.stdout.buffer).serve(sys.stdin.buffer)
+
+
+HANDLERS = {"mcp": Handler(mcp)}

@@ -1,18 +1,19 @@
-"""setup."""
+"""`pu setup`: connect an agent's client, and choose the settings."""
 
 from __future__ import annotations
 
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from functools import partial
 
 from pu.cli.console import Console
+from pu.cli.parser import Handler, Parser
 from pu.cli.render.terminal import Page
 from pu.model.errors import UsageError
 from pu.store import location
 
 
-def setup_home_arguments(parser: ArgumentParser) -> None:
+def setup_home_arguments(parser: Parser) -> None:
     parser.add_argument("path", nargs="?", metavar="DIR", help="the folder; with none, the one in use is shown")
 
 
@@ -26,12 +27,12 @@ def setup_home(console: Console, args: Namespace) -> None:
         console.remark(f"PU_HOME is set, and comes first: {location.locate()}.")
 
 
-def _client_arguments(parser: ArgumentParser) -> None:
+def _client_arguments(parser: Parser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="show what would change, and change nothing")
     parser.add_argument("--remove", action="store_true", help="take pu out of the client's files again")
 
 
-def _client(client: str, console: Console, args: Namespace) -> None:
+def _setup_client(client: str, console: Console, args: Namespace) -> None:
     from pu.agent.setup.clients import CLIENTS
     from pu.agent.setup.install import set_up
 
@@ -59,14 +60,7 @@ def _client(client: str, console: Console, args: Namespace) -> None:
     console.show(result, draw)
 
 
-setup_claude_code, setup_codex = partial(_client, "claude-code"), partial(_client, "codex")
-setup_claude_desktop, setup_cursor = partial(_client, "claude-desktop"), partial(_client, "cursor")
-setup_skill = partial(_client, "skill")
-setup_claude_code_arguments = setup_codex_arguments = setup_claude_desktop_arguments = _client_arguments
-setup_cursor_arguments = setup_skill_arguments = _client_arguments
-
-
-def setup_exclude_arguments(parser: ArgumentParser) -> None:
+def setup_exclude_arguments(parser: Parser) -> None:
     parser.add_argument("folder", nargs="?", metavar="DIR", help="with none, the excluded folders are listed")
     parser.add_argument("--remove", action="store_true", help="stop excluding it")
 
@@ -76,11 +70,14 @@ def setup_exclude(console: Console, args: Namespace) -> None:
         raise UsageError("usage", "--remove needs a folder.", "`pu setup exclude` lists them.")
     if args.folder is not None:
         folder = location.absolute(args.folder)
-        (location.include if args.remove else location.exclude)(folder)
-        if args.remove and location.is_within(folder, location.excluded_folders()):
-            console.remark(f"{folder} is still inside another excluded folder.")
-        elif not args.remove and not os.path.isdir(folder):
-            console.remark(f"There is no folder {folder} yet.")
+        if args.remove:
+            location.include(folder)
+            if location.is_within(folder, location.excluded_folders()):
+                console.remark(f"{folder} is still inside another excluded folder.")
+        else:
+            location.exclude(folder)
+            if not os.path.isdir(folder):
+                console.remark(f"There is no folder {folder} yet.")
     folders = location.excluded_folders()
 
     def draw(page: Page) -> None:
@@ -90,7 +87,7 @@ def setup_exclude(console: Console, args: Namespace) -> None:
     console.show({"excluded": folders}, draw)
 
 
-def setup_strict_arguments(parser: ArgumentParser) -> None:
+def setup_strict_arguments(parser: Parser) -> None:
     parser.add_argument("state", nargs="?", choices=("on", "off"), help="with neither, the present one is shown")
 
 
@@ -100,3 +97,15 @@ def setup_strict(console: Console, args: Namespace) -> None:
     strict = location.is_strict()
     state = "on: an agent that leaves a capture open is sent back once" if strict else "off"
     console.show({"strict": strict}, lambda page: page.line(f"Strict mode is {state}."))
+
+
+HANDLERS = {
+    "setup claude-code": Handler(partial(_setup_client, "claude-code"), _client_arguments),
+    "setup codex": Handler(partial(_setup_client, "codex"), _client_arguments),
+    "setup claude-desktop": Handler(partial(_setup_client, "claude-desktop"), _client_arguments),
+    "setup cursor": Handler(partial(_setup_client, "cursor"), _client_arguments),
+    "setup skill": Handler(partial(_setup_client, "skill"), _client_arguments),
+    "setup exclude": Handler(setup_exclude, setup_exclude_arguments),
+    "setup strict": Handler(setup_strict, setup_strict_arguments),
+    "setup home": Handler(setup_home, setup_home_arguments),
+}

@@ -1,28 +1,31 @@
-"""sql."""
+"""`pu sql`: query the archive with read-only SQL."""
 
 from __future__ import annotations
 
 import csv
 import sys
 import textwrap
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Sequence
 
 from pu.cli import arguments
 from pu.cli.console import Console
+from pu.cli.parser import HELP_COLUMNS, Handler, Parser
 from pu.cli.render.terminal import Page, clip, harmless
 from pu.facts.sql import TABLES
 from pu.model import limits
 from pu.text.csv_safety import guarded
 
+_CELL_COLUMNS = 60  # In a terminal, a longer cell is cut.
 
-def sql_arguments(parser: ArgumentParser) -> None:
+
+def sql_arguments(parser: Parser) -> None:
     parser.add_argument("query", metavar="QUERY", nargs="*", help="one SELECT statement")
     parser.add_argument("--csv", action="store_true", help="print CSV")
     arguments.add_clocks(parser)
     arguments.add_jsonl(parser)
     rows = (f"  {table}({', '.join(columns.split())})" for table, (columns, _) in TABLES.items())
-    tables = "\n".join(textwrap.fill(row, 100, subsequent_indent="      ") for row in rows)
+    tables = "\n".join(textwrap.fill(row, HELP_COLUMNS, subsequent_indent="      ") for row in rows)
     parser.epilog = f"tables:\n{tables}\n\n{parser.epilog}"
 
 
@@ -34,10 +37,11 @@ def sql(console: Console, args: Namespace) -> None:
 
     def draw(page: Page) -> None:
         cells = [["" if value is None else str(value) for value in row] for row in table[1:]]
-        body = [[clip(cell, 60) for cell in row] for row in cells] if page.columns else cells
+        body = [[clip(cell, _CELL_COLUMNS) for cell in row] for row in cells] if page.columns else cells
         page.table([[page.style(name, "bold") for name in found.columns], *body])
 
     def safe(cell: str) -> str:
+        """A cell that a spreadsheet will not take for a formula, nor a terminal for a control code."""
         # Python 3.10's csv cannot write a NUL.
         return harmless(guarded(cell)) if console.terminal else guarded(cell).replace("\0", "␀")
 
@@ -46,3 +50,6 @@ def sql(console: Console, args: Namespace) -> None:
         csv.writer(sys.stdout).writerows(rows)
     else:
         console.show_list("rows", found.rows, draw, found)
+
+
+HANDLERS = {"sql": Handler(sql, sql_arguments)}

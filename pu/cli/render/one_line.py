@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from pu.cli.render.terminal import Page, Styled, clip, said, who
+from pu.cli.render.terminal import Page, Styled, clip, date_text, speaker_name
 
 if TYPE_CHECKING:
     from pu.facts.claims.result import Claim, Quote
@@ -18,11 +18,15 @@ HEADINGS = {
     "hypothesis": "Hypotheses (guesses, not facts)",
     "unconfirmed": "Unconfirmed",
 }
-_COLOURS = {"APPLIED": "good", "PROPOSED": "warn", "REJECTED": "bad"}
+_STATUS_STYLES = {"APPLIED": "good", "PROPOSED": "warn", "REJECTED": "bad"}
+_KIND_LABELS = {"ANNOTATE": "note", "FLAG": "doubt"}
+_QUOTE_COLUMNS = 240
 
 
 def dates(claim: Claim) -> str:
-    return ", ".join(filter(None, (claim.dates(), "inferred" * (claim.basis == "inferred"), claim.phase)))
+    """When a claim holds, whether that was inferred, and its phase of life."""
+    inferred = "inferred" if claim.basis == "inferred" else ""
+    return ", ".join(filter(None, (claim.dates(), inferred, claim.phase)))
 
 
 def value(claim: Claim) -> str:
@@ -30,15 +34,16 @@ def value(claim: Claim) -> str:
 
 
 def what(claim: Claim, *, entity: bool = True, labels: bool = True) -> str:
-    """Such as "Mei · employer: Acme" or "Mei: plays cello". A heading may stand in for the kind and layer labels."""
-    kind = {"ANNOTATE": "note", "FLAG": "doubt"}.get(claim.kind, "")
-    layer = claim.layer if claim.layer != "fact" else ""
-    subject = " · ".join(filter(None, (", ".join(claim.entities) * entity, claim.field, kind * labels, layer * labels)))
+    """Such as "Mei · employer: Acme". Turn off `entity`, or the `labels` of kind and layer, if a heading gives them."""
+    parts = [", ".join(claim.entities) if entity else "", claim.field]
+    if labels:
+        parts += [_KIND_LABELS.get(claim.kind), claim.layer if claim.layer != "fact" else ""]
+    subject = " · ".join(filter(None, parts))
     return f"{subject}: {value(claim)}" if subject else value(claim)
 
 
 def status(page: Page, claim: Claim) -> Styled:
-    return page.style(claim.status, _COLOURS.get(claim.status, "dim"))
+    return page.style(claim.status, _STATUS_STYLES.get(claim.status, "dim"))
 
 
 def doubts(page: Page, claim: Claim) -> Styled:
@@ -46,15 +51,19 @@ def doubts(page: Page, claim: Claim) -> Styled:
 
 
 def quote(page: Page, found: Quote) -> Styled:
+    """Quoted words, with who said them and when, and their capture's id."""
     if found.text is None:
         words = "(no words to show)"
     else:  # A paraphrase gets no quotation marks.
-        words = clip(found.text, 240) if found.role == "derived" else f"“{clip(found.text, 240)}”"
-    origin = f"{who(found.speaker, found.role)}, {said(found.at)}" + ", relayed by an agent" * found.relayed
+        words = clip(found.text, _QUOTE_COLUMNS) if found.role == "derived" else f"“{clip(found.text, _QUOTE_COLUMNS)}”"
+    origin = f"{speaker_name(found.speaker, found.role)}, {date_text(found.at)}"
+    if found.relayed:
+        origin += ", relayed by an agent"
     return page.join(words, page.style(f"{origin},", "dim"), page.id(found.capture), gap=" ")
 
 
 def claim_row(page: Page, claim: Claim, *, entity: bool = True, labels: bool = True) -> tuple[str, str]:
+    """The two cells of a claim in a table: its id, and what it says with its dates and doubts."""
     aside = f"about {page.short(claim.target)}" if claim.target else dates(claim)
     parts = (what(claim, entity=entity, labels=labels), page.style(aside, "dim"), doubts(page, claim))
     return page.id(claim.id), page.join(*parts, gap="  ")
@@ -68,12 +77,20 @@ def draw_claims(page: Page, heading: str, claims: Iterable[Claim], *, entity: bo
 
 def draw_followups(page: Page, followups: Iterable[Followup], indent: str = "") -> None:
     for item in followups:
-        state = "closed" if item.status == "closed" else "overdue" * item.overdue
-        snoozed = f"snoozed until {said(item.snoozed_until)}" if item.snoozed_until else ""
-        every = "every " + item.every.removeprefix("1 ") + "s" * (item.every[:2] != "1 ") if item.every else ""
+        state = "closed" if item.status == "closed" else "overdue" if item.overdue else ""
+        snoozed = f"snoozed until {date_text(item.snoozed_until)}" if item.snoozed_until else ""
+        every = _repeats(item.every) if item.every else ""
         extra = page.style(", ".join(filter(None, (*item.about, every, snoozed))), "dim")
         page.line(
-            indent, page.join(page.id(item.id), said(item.due), item.text, page.style(state, "warn"), extra, gap="  ")
+            indent,
+            page.join(page.id(item.id), date_text(item.due), item.text, page.style(state, "warn"), extra, gap="  "),
         )
         if item.source and item.context != item.text:
             page.line(indent, "    ", quote(page, item.source))
+
+
+def _repeats(interval: str) -> str:
+    """A stored interval in words: "1 week" is "every week", and "3 month" is "every 3 months"."""
+    if interval.startswith("1 "):
+        return f"every {interval.removeprefix('1 ')}"
+    return f"every {interval}s"

@@ -6,7 +6,8 @@ import json
 from typing import TYPE_CHECKING
 
 from pu.cli.render import one_line
-from pu.cli.render.terminal import Page, moment
+from pu.cli.render.captures import draw_captures
+from pu.cli.render.terminal import Page, local_minute
 from pu.model.vocabulary import LAYERS
 
 if TYPE_CHECKING:
@@ -16,11 +17,11 @@ if TYPE_CHECKING:
     from pu.facts.followups import Followup
     from pu.facts.replay import EntityState
 
-_DONE = {
+_PAST_TENSES = {
     "confirm": "confirmed", "reject": "rejected", "revert": "reverted",
     "restore": "restored", "resolve": "resolved", "withdraw": "withdrawn",
 }  # fmt: skip
-_INSIDE = "    "
+_SECTION_INDENT = "    "
 
 
 def link_text(name: str, link: Link) -> str:
@@ -31,55 +32,69 @@ def link_text(name: str, link: Link) -> str:
 def _draw_section(page: Page, heading: str, claims: list[Claim]) -> None:
     if claims:
         page.line("  ", page.style(heading, "dim"))
-        rows = (one_line.claim_row(page, c, entity=len(c.entities) > 1, labels=c.status == "PROPOSED") for c in claims)
-        page.table(rows, _INSIDE)
+        # The entity's own name and the heading are above, so a row repeats neither unless that adds something.
+        rows = (
+            one_line.claim_row(page, claim, entity=len(claim.entities) > 1, labels=claim.status == "PROPOSED")
+            for claim in claims
+        )
+        page.table(rows, _SECTION_INDENT)
 
 
-def draw_picture(page: Page, picture: EntityState) -> None:
-    if page.lines:
-        page.line()
-    about = [
-        picture.type or "",
-        "private" * picture.private,
-        "also " * bool(picture.aliases) + ", ".join(picture.aliases),
-    ]
-    page.line(page.join(page.style(picture.name, "bold"), page.style("; ".join(filter(None, about)), "dim"), gap="  "))
+def _draw_title(page: Page, entity: EntityState) -> None:
+    traits = [entity.type] if entity.type else []
+    if entity.private:
+        traits.append("private")
+    if entity.aliases:
+        traits.append("also " + ", ".join(entity.aliases))
+    page.line(page.join(page.style(entity.name, "bold"), page.style("; ".join(traits), "dim"), gap="  "))
+
+
+def _draw_fields(page: Page, entity: EntityState) -> None:
     rows = []
-    for field, claim in picture.fields.items():
+    for field, claim in entity.fields.items():
         parts = (one_line.value(claim), page.style(one_line.dates(claim), "dim"), one_line.doubts(page, claim))
         rows.append((page.id(claim.id), field, page.join(*parts, gap="  ")))
     page.table(rows, "  ")
-    shown = [*picture.fields.values(), *(claim for claims in picture.statements.values() for claim in claims)]
-    beside = {flag.id for claim in shown for flag in claim.flags}
-    for layer, claims in picture.statements.items():
+
+
+def draw_entity_state(page: Page, entity: EntityState) -> None:
+    """All that holds about an entity: its fields, its other claims by section, its links and its follow-ups."""
+    if page.lines:
+        page.line()
+    _draw_title(page, entity)
+    _draw_fields(page, entity)
+    shown = [*entity.fields.values(), *(claim for claims in entity.statements.values() for claim in claims)]
+    doubts_shown = {flag.id for claim in shown for flag in claim.flags}
+    for layer, claims in entity.statements.items():
         _draw_section(page, one_line.HEADINGS[layer], claims)
     for heading, claims in {
-        "Still to come": picture.upcoming,
-        "Notes": picture.notes,
-        "Open doubts": [flag for flag in picture.flags if flag.id not in beside],
-        "Proposed, waiting for you": picture.proposals,
+        "Still to come": entity.upcoming,
+        "Notes": entity.notes,
+        "Open doubts": [flag for flag in entity.flags if flag.id not in doubts_shown],
+        "Proposed, waiting for you": entity.proposals,
     }.items():
         for layer in LAYERS:
             chosen = [claim for claim in claims if claim.layer == layer]
             _draw_section(page, heading if layer == "fact" else f"{heading} ({layer})", chosen)
-    if picture.links:
+    if entity.links:
         page.line("  ", page.style("Links", "dim"))
-        page.table(((page.id(link.id), link_text(picture.name, link)) for link in picture.links), _INSIDE)
-    if picture.followups:
+        page.table(((page.id(link.id), link_text(entity.name, link)) for link in entity.links), _SECTION_INDENT)
+    if entity.followups:
         page.line("  ", page.style("Follow-ups", "dim"))
-        one_line.draw_followups(page, picture.followups, _INSIDE)
+        one_line.draw_followups(page, entity.followups, _SECTION_INDENT)
 
 
 def draw_entity_page(page: Page, found: EntityPage) -> None:
-    from pu.cli.commands.capture import draw_captures
-
-    draw_picture(page, found.entity)
+    draw_entity_state(page, found.entity)
     if found.names:
         page.line("  ", page.style("Names", "dim"))
-        page.table(((page.id(n.id), n.name + " (merged)" * (n.type == "merge")) for n in found.names), _INSIDE)
+        rows = (
+            (page.id(name.id), f"{name.name} (merged)" if name.type == "merge" else name.name) for name in found.names
+        )
+        page.table(rows, _SECTION_INDENT)
     if found.captures:
         page.line("  ", page.style("Latest captures", "dim"))
-        draw_captures(page, found.captures[::-1], _INSIDE)
+        draw_captures(page, found.captures[::-1], _SECTION_INDENT)
 
 
 def draw_evidence(page: Page, claim: Claim, indent: str) -> None:
@@ -87,7 +102,7 @@ def draw_evidence(page: Page, claim: Claim, indent: str) -> None:
     for quote in claim.quotes:
         page.line(indent, one_line.quote(page, quote))
     for decision in claim.decisions:
-        text = f"{_DONE[decision.action]} by {decision.by}, {moment(decision.recorded)}"
+        text = f"{_PAST_TENSES[decision.action]} by {decision.by}, {local_minute(decision.recorded)}"
         page.line(indent, page.style(text + (f": {decision.reason}" if decision.reason else ""), "dim"))
     if claim.superseded_by:
         verb = "corrected" if claim.reason == "corrected" else "superseded"
@@ -105,7 +120,7 @@ def draw_claim(page: Page, claim: Claim) -> None:
         "corrects": claim.corrects and page.id(claim.corrects),
         "about": claim.target and page.id(claim.target),
         "source": f"{claim.source_layer}, confidence {claim.confidence:g}, salience {claim.salience}",
-        "recorded": moment(claim.recorded),
+        "recorded": local_minute(claim.recorded),
         "doubts": one_line.doubts(page, claim),
         "notes": "; ".join(note.text for note in claim.notes),
     }
@@ -123,7 +138,7 @@ def draw_record(page: Page, found: Claim | EntityPage | Followup | Stored) -> No
     elif isinstance(found, followups.Followup):
         one_line.draw_followups(page, [found])
     elif isinstance(found, pages.Stored):
-        rows = [(found.type, found.id), ("recorded", moment(found.recorded))]
+        rows = [(found.type, found.id), ("recorded", local_minute(found.recorded))]
         rows += [(name, json.dumps(value, ensure_ascii=False)) for name, value in found.body.items()]
         page.table((page.style(name, "dim"), text) for name, text in rows)
     else:

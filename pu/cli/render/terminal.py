@@ -13,11 +13,17 @@ if TYPE_CHECKING:
     from datetime import datetime
 
 _STYLES = {"bold": "1", "dim": "2", "id": "36", "mark": "1;33", "good": "32", "warn": "33", "bad": "31"}
-# Control characters become their visible pictures; those that reorder text are spelt out.
+# Tables for str.translate. A control character becomes its symbol, such as ␛; one that reorders text is escaped.
 _VISIBLE = {code: chr(0x2400 + code) for code in range(32)} | {0x7F: "␡", 9: "    ", 0xFEFF: ""}
 _VISIBLE |= {code: f"\\x{code:02x}" for code in range(0x80, 0xA0)}
 _VISIBLE |= {code: f"\\u{code:04x}" for code in (*range(0x2028, 0x202F), *range(0x2066, 0x206A))}
-_ONE_LINE = _VISIBLE | dict.fromkeys((9, 10, 13), " ")
+_ONE_LINE = _VISIBLE | dict.fromkeys(map(ord, "\t\n\r"), " ")
+
+_ROLE_NAMES = {"user": "me", "other": "someone"}
+_SPEAKER_COLUMNS = 24
+_COLUMN_GAP = 2
+_NARROWEST_LAST_CELL = 20
+_CHARACTERS_PER_COLUMN = 4  # A generous bound, as combining marks take no column. It spares measuring a long text.
 
 
 class Styled(str):
@@ -31,7 +37,7 @@ def harmless(text: str) -> str:
     return text if isinstance(text, Styled) else text.replace("\r\n", "\n").translate(_ONE_LINE)
 
 
-def _cell(character: str) -> int:
+def _character_width(character: str) -> int:
     if unicodedata.category(character) in ("Mn", "Me", "Cf"):
         return 0
     return 2 if unicodedata.east_asian_width(character) in "WF" else 1
@@ -41,40 +47,43 @@ def width(text: str) -> int:
     """How many columns of a terminal `text` takes."""
     plain, *coloured = text.split("\x1b[")
     plain += "".join(piece.partition("m")[2] for piece in coloured)
-    return len(plain) if plain.isascii() else sum(map(_cell, plain))
+    return len(plain) if plain.isascii() else sum(map(_character_width, plain))
 
 
 def clip(text: str, columns: int) -> str:
     """`text` on one line, cut to a number of columns."""
-    line = harmless(text.strip()[: columns * 4])
+    line = harmless(text.strip()[: columns * _CHARACTERS_PER_COLUMN])
     if width(line) <= columns:
         return line
     used = 0
     for place, character in enumerate(line):
-        used += _cell(character)
+        used += _character_width(character)
         if used > columns - 1:
             return line[:place] + "…"
     return line
 
 
-def said(at: When | None) -> str:
+def date_text(at: When | None) -> str:
     """When something was said, on the clock of the place where it was. A time given in UTC is shown in local time."""
-    if at is None or at.unit != "instant":
-        return "undated" if at is None else str(at)
+    if at is None:
+        return "undated"
+    if at.unit != "instant":
+        return str(at)
     here = local(at.start)
     if not at.start.utcoffset() or at.start.utcoffset() == here.utcoffset():
-        return moment(at.start)
+        return local_minute(at.start)
     return at.start.isoformat(" ", "minutes")
 
 
-def moment(instant: datetime) -> str:
-    return local(instant).isoformat(" ", "minutes")[:16]
+def local_minute(instant: datetime) -> str:
+    return local(instant).isoformat(" ", "minutes")[: len("2024-03-01 12:00")]
 
 
-def who(speaker: str | None, role: str) -> str:
+def speaker_name(speaker: str | None, role: str) -> str:
     if role == "derived":  # A paraphrase is nobody's words.
         return "(derived)"
-    return clip((speaker != role and speaker) or {"user": "me", "other": "someone"}.get(role, role), 24)
+    name = speaker if speaker and speaker != role else _ROLE_NAMES.get(role, role)
+    return clip(name, _SPEAKER_COLUMNS)
 
 
 def plural(count: int, noun: str) -> str:
@@ -82,7 +91,7 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun if count == 1 else many}"
 
 
-def size(count: float) -> str:
+def size_text(count: float) -> str:
     for unit in ("B", "KiB", "MiB"):
         if count < 1024:
             return f"{count:.{0 if unit == 'B' else 1}f} {unit}"
@@ -97,8 +106,8 @@ class Page:
         self.colour = colour
         self.columns = columns  # Of the terminal; 0 in a pipeline, where lines are not cut.
         self.lines: list[str] = []
-        self.ids: set[str] = set()
-        self._short = short
+        self.ids: set[str] = set()  # Every id that has been drawn.
+        self._short = short  # The prefix to show for an id, where the usual length would be ambiguous.
 
     def style(self, text: str, name: str) -> Styled:
         text = harmless(text)
@@ -142,8 +151,11 @@ class Page:
         cells = [[harmless(cell) for cell in row] for row in rows]
         widths = [max(map(width, column)) for column in zip(*(row[:-1] for row in cells), strict=True)]
         for row in cells:
-            padded = (cell + " " * (room - width(cell) + 2) for cell, room in zip(row, widths, strict=False) if room)
+            # A column that is empty in every row takes no room.
+            padded = (
+                cell + " " * (room - width(cell) + _COLUMN_GAP) for cell, room in zip(row, widths, strict=False) if room
+            )
             start, last = indent + "".join(padded), row[-1]
             if cut and self.columns and not isinstance(last, Styled):
-                last = clip(last, max(self.columns - width(start) - 1, 20))
+                last = clip(last, max(self.columns - width(start) - 1, _NARROWEST_LAST_CELL))
             self.lines.append((start + last).rstrip())

@@ -1,0 +1,48 @@
+"""A capture drawn whole, and captures in a list."""
+
+from __future__ import annotations
+
+from pu.cli.render.terminal import Page, date_text, local_minute, size_text, speaker_name
+from pu.model.records import Capture
+
+
+def draw_capture(page: Page, capture: Capture) -> None:
+    rows = {
+        "capture": page.style(capture.id, "id"),
+        "said": date_text(capture.at),
+        "by": speaker_name(capture.speaker, capture.role),
+        "recorded": local_minute(capture.recorded),
+        "session": capture.session,
+        "ref": capture.ref,
+        "file": capture.name,
+        "media": capture.media,
+        "corrects": capture.corrects and page.id(capture.corrects),
+        "derived from": capture.derived_from and page.id(capture.derived_from),
+        "attached to": capture.attached_to and page.id(capture.attached_to),
+        "import": capture.batch and page.id(capture.batch),
+        "marked": ", ".join(name for name in ("private", "masked") if getattr(capture, name)),
+        "sha256": f"{capture.sha256} ({size_text(capture.size)})",
+    }
+    page.table((page.style(name, "dim"), value) for name, value in rows.items() if value)
+    page.line()
+    page.block(_content(capture))
+
+
+def draw_captures(page: Page, captures: list[Capture], indent: str = "") -> None:
+    rows = (
+        (
+            page.id(capture.id),
+            page.style(date_text(capture.at), "dim"),
+            speaker_name(capture.speaker, capture.role),
+            _content(capture).strip(),
+        )
+        for capture in captures
+    )
+    page.table(rows, indent, cut=True)
+
+
+def _content(capture: Capture) -> str:
+    """Its text, or a note in brackets if it has none to show."""
+    if capture.media:
+        return f"[attachment: {capture.name}, {size_text(capture.size)}]"
+    return "[damaged: not shown]" if capture.text is None else capture.text

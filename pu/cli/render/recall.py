@@ -1,0 +1,95 @@
+"""The parts that the results of ask, survey, gather and trace share."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from pu.cli.render.terminal import Page, clip, date_text, speaker_name
+
+if TYPE_CHECKING:
+    from pu.model.time import When
+    from pu.recall.hits import Fact, Hit, Turn
+
+# How a result's sections are named when some of their items were left out.
+_SECTION_NOUNS = {
+    "state": "current facts",
+    "found": "passages",
+    "before": "earlier captures",
+    "after": "later captures",
+}
+_QUOTE_COLUMNS = 200
+_CURRENT_VALUE_COLUMNS = 80
+
+
+def period_text(first: When | None, last: When | None) -> str:
+    """Such as "2019 to 2024", or one date if both are the same."""
+    return " to ".join(dict.fromkeys(str(when) for when in (first, last) if when))
+
+
+def draw_hits(page: Page, heading: str, hits: list[Hit]) -> None:
+    if hits:
+        page.heading(heading)
+    for hit in hits:
+        draw_hit(page, hit)
+
+
+def draw_left_out(page: Page, left_out: dict[str, int]) -> None:
+    """Say what was dropped or shortened to fit the budget."""
+    dropped = [
+        f"{count:,} of the {_SECTION_NOUNS.get(name, name)}" for name, count in left_out.items() if name != "shortened"
+    ]
+    sentences = []
+    if dropped:
+        sentences.append(f"Left out: {', '.join(dropped)}.")
+    if "shortened" in left_out:
+        sentences.append(f"Shortened: {left_out['shortened']}.")
+    if sentences:
+        page.line(page.style(" ".join(sentences), "dim"))
+
+
+def draw_facts(page: Page, heading: str, facts: Sequence[Fact], *, quotes: bool = True) -> None:
+    if facts:
+        page.heading(heading)
+    for fact in facts:
+        label = "note" if fact.kind == "ANNOTATE" else ""
+        subject = " · ".join(filter(None, (fact.entity, fact.field, label)))
+        flags = (page.style(f"⚑ {flag}", "warn") for flag in fact.flags)
+        text = page.join(f"{subject}: ", page.style(fact.value, "bold"))
+        page.line(page.join(page.id(fact.id), text, page.style(fact.when, "dim"), *flags, gap="  "))
+        # A claim that was typed in is its own source, so its quote would only repeat it.
+        own_words = (fact.value, f"{fact.entity} {fact.field} {fact.value}")
+        if quotes and fact.quote and fact.quote not in own_words:
+            page.line("  ", page.style(f"from: {clip(fact.quote, _QUOTE_COLUMNS)}", "dim"))
+
+
+def draw_hit(page: Page, hit: Hit) -> None:
+    """A heading line, then the passage with its matching words marked, between the turns around it."""
+    heading = [page.id(hit.id), page.style(date_text(hit.at), "dim"), speaker_name(hit.speaker, hit.role)]
+    if hit.superseded:
+        now = f"; now: {clip(hit.current, _CURRENT_VALUE_COLUMNS)}" if hit.current else ""
+        heading.append(page.style(f"superseded{now}", "warn"))
+    if hit.relayed:
+        heading.append(page.style("relayed", "dim"))
+    page.line(page.join(*heading, gap="  "))
+
+    _draw_turns(page, [turn for turn in hit.turns or () if turn.before])
+    opening = "…" if hit.start > 0 else ""
+    ending = "…" if hit.start + len(hit.text) < hit.length else ""
+    page.line("  ", opening, page.marked(hit.text, hit.marks), ending)
+    _draw_turns(page, [turn for turn in hit.turns or () if not turn.before])
+    if hit.signals is not None:
+        _draw_score(page, hit.score, hit.signals)
+
+
+def _draw_score(page: Page, score: float, signals: dict[str, float]) -> None:
+    """Each signal's share of a score, the largest first."""
+    total = sum(map(abs, signals.values())) or 1
+    largest_first = sorted(signals.items(), key=lambda signal: -abs(signal[1]))
+    shares = ", ".join(f"{name} {part:+.2f} ({abs(part) / total:.0%})" for name, part in largest_first)
+    page.line("  ", page.style(f"score {score:.2f} = {shares}", "dim"))
+
+
+def _draw_turns(page: Page, turns: list[Turn]) -> None:
+    for turn in turns:
+        page.line("    ", page.style(f"{speaker_name(turn.speaker, turn.role)}: {turn.text.strip()}", "dim"))

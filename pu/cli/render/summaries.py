@@ -1,0 +1,40 @@
+"""Counts of records in a sentence, for import, pull and forget."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pu.cli.console import Console
+
+if TYPE_CHECKING:
+    pass
+
+_RECORD_NOUNS = {
+    "batch": "import",
+    "file": "file record",
+    "original": "kept original",
+    "followup": "follow-up",
+    "feedback": "feedback record",
+    "lexicon": "lexicon record",
+}
+
+
+def record_noun(record_type: str) -> str:
+    """What a person would call a record of this type."""
+    return _RECORD_NOUNS.get(record_type, record_type)
+
+
+def skipped_text(reasons: dict[str, int]) -> str:
+    """The end of a sentence about what was added: how many were skipped and why, and the full stop."""
+    listed = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items())
+    return f"; skipped {sum(reasons.values()):,} ({listed})." if reasons else "."
+
+
+def report_transfer(console: Console, result: object, batch: str | None, summary: str) -> None:
+    """Report an import or a pull. A pipeline gets the batch's id on stdout, and the summary on stderr."""
+    if console.quiet:
+        return
+    ids = [batch] if batch else []
+    console.wrote(result, ids, lambda page: page.line(summary, *(page.join(" Batch ", page.id(id), ".") for id in ids)))
+    if not console.json and not console.terminal:
+        console.remark(summary)
