@@ -41,7 +41,7 @@ def _draw_section(page: Page, heading: str, claims: list[Claim]) -> None:
 
 
 def _draw_title(page: Page, entity: EntityState) -> None:
-    traits = [entity.type] if entity.type else []
+    traits: list[str] = [entity.type] if entity.type else []
     if entity.private:
         traits.append("private")
     if entity.aliases:
