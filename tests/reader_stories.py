@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from pu.importers.message import ImportedMessage, Notice, Probe, ReadOptions, Skipped
+from pu.importers.reader_types import ImportedMessage, Notice, Probe, ReadOptions, Skipped
 from pu.importers.readers.source import bytes_source
 
 SAMPLES = Path(__file__).parent / "fixtures" / "formats"

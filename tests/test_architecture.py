@@ -12,6 +12,7 @@ CHECKOUT = Path(__file__).parents[1]
 # Lowest first. The package's own __init__.py and __main__.py stand above them all.
 LAYERS = ["model", "text", "store", "facts", "recall", "upkeep", "importers", "archive", "agent", "dashboard", "cli"]
 TOP = ["__init__", "__main__"]
+STANDARD = sys.stdlib_module_names | {"tomllib"}  # Python 3.10 lacks it, and pu imports it only on later ones.
 SOURCES = {
     path.relative_to(CHECKOUT).as_posix(): path.read_text("utf-8") for path in sorted(CHECKOUT.glob("pu/**/*.py"))
 }
@@ -41,7 +42,7 @@ def faults(path, source):
     for line, name in imports(path, source):
         package, part, *_ = [*name.split("."), ""]
         if package != "pu":
-            if package not in sys.stdlib_module_names:
+            if package not in STANDARD:
                 found.append(f"{path}:{line} imports {package}, which is not in the standard library")
         # The version is a constant and loads nothing. Any other name in `pu` itself reaches up to the library's face.
         elif part not in [*allowed, "__version__"] and layer not in TOP:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from pu.archive.base import Base
 
 if TYPE_CHECKING:
+    from pu.facts.autocapture import Heard
     from pu.facts.remember import Remembered
     from pu.facts.remember_request import RememberRequest
     from pu.recall.prompt_recall import Reminders
     from pu.recall.session_brief import Brief
-    from pu.store.autocapture import Heard
     from pu.store.spool import Prompt
     from pu.text.gate.rules import Verdict
 
@@ -46,7 +46,7 @@ class AgentMethods(Base):
         Raises:
             PuError: `bad-text`, `over-limit`.
         """
-        from pu.store import autocapture
+        from pu.facts import autocapture
 
         return autocapture.prepare(text, session, ref)
 
@@ -66,7 +66,7 @@ class AgentMethods(Base):
         Raises:
             PuError: Only the codes that `Archive` lists for every method.
         """
-        from pu.store import autocapture
+        from pu.facts import autocapture
 
         if later:
             return autocapture.defer(self._store, prompt)
@@ -99,7 +99,7 @@ class AgentMethods(Base):
         """
         from pu.recall.prompt_recall import remind
 
-        return self._recall(lambda state: remind(state, prompt, session))
+        return self._read_facts(lambda state: remind(state, prompt, session))
 
     def brief(self) -> Brief:
         """Gather what an agent should know as a session starts.
@@ -112,7 +112,7 @@ class AgentMethods(Base):
         """
         from pu.recall.session_brief import brief
 
-        return self._recall(brief)
+        return self._read_facts(brief)
 
     def remember(self, telling: RememberRequest) -> Remembered:
         """Keep a message that an agent relays, with all that follows from it, and close it; all or nothing.

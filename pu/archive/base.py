@@ -52,7 +52,7 @@ class Base:
 
         return self._store.read(lambda view: job(privacy.restrict(view, public=self._public)), as_of)
 
-    def _recall(self, job: Callable[[FactState], T], as_of: Date | None = None, on: Date | None = None) -> T:
+    def _read_facts(self, job: Callable[[FactState], T], as_of: Date | None = None, on: Date | None = None) -> T:
         """`_read`, for a job that needs the facts as they held at the date `on`."""
         from pu.facts.state import FactState
 

@@ -35,7 +35,7 @@ class BrowseMethods(Base):
         """
         from pu.facts.entities import audit
 
-        return self._recall(lambda state: audit.dossier(state, entity, page), as_of, on)
+        return self._read_facts(lambda state: audit.dossier(state, entity, page), as_of, on)
 
     def stops(self, entity: str) -> ChangePoints:
         """List the moments at which an entity's state changes.
@@ -51,7 +51,7 @@ class BrowseMethods(Base):
         """
         from pu.facts.entities import audit
 
-        return self._recall(lambda state: audit.stops(state, state.require_entity(entity)))
+        return self._read_facts(lambda state: audit.change_points(state, state.require_entity(entity)))
 
     def agenda(self, page: int = 0) -> Agenda:
         """List what waits for the person.
@@ -67,7 +67,7 @@ class BrowseMethods(Base):
         """
         from pu.recall import browse
 
-        return self._recall(lambda state: browse.agenda(state, page))
+        return self._read_facts(lambda state: browse.agenda(state, page))
 
     def backlog(self) -> Backlog:
         """Count what waits for the person.
@@ -80,7 +80,7 @@ class BrowseMethods(Base):
         """
         from pu.recall import browse
 
-        return self._recall(browse.backlog)
+        return self._read_facts(browse.backlog)
 
     def head(self) -> str:
         """Identify the archive's present state.
@@ -121,7 +121,7 @@ class BrowseMethods(Base):
         """
         from pu.recall import browse
 
-        return self._recall(lambda state: browse.directory(state, search, page))
+        return self._read_facts(lambda state: browse.directory(state, search, page))
 
     def events(self, *, layer: str = "fact", dated: bool = True, page: int = 0) -> Paged[Event]:
         """List the timeline by the page.
@@ -139,7 +139,7 @@ class BrowseMethods(Base):
         """
         from pu.recall import browse
 
-        return self._recall(lambda state: browse.events(state, layer, dated, page))
+        return self._read_facts(lambda state: browse.events(state, layer, dated, page))
 
     def latest(self, page: int = 0) -> Paged[Hit]:
         """List captures by the page.
@@ -155,7 +155,7 @@ class BrowseMethods(Base):
         """
         from pu.recall import browse
 
-        return self._recall(lambda state: browse.latest(state, page))
+        return self._read_facts(lambda state: browse.latest(state, page))
 
     def setting(self, capture: str, *, claim: str | None = None) -> SourceContext:
         """Look up a capture in its context.
@@ -172,4 +172,4 @@ class BrowseMethods(Base):
         """
         from pu.recall import browse
 
-        return self._recall(lambda state: browse.setting(state, capture, claim))
+        return self._read_facts(lambda state: browse.source_context(state, capture, claim))

@@ -63,13 +63,14 @@ class CaptureMethods(Base):
                 `not-a-file`, `not-found`, `usage`.
         """
         from pu.store import captures
+        from pu.store.capture_request import CaptureRequest
 
         file_name = None
         if file is not None:
             limits.only_one(text=text, file=file)
             text, file_name = captures.read_file(os.fspath(file)), captures.file_name(os.fspath(file))
         data = limits.encodable(text, "text") if isinstance(text, str) else text
-        request = captures.CaptureRequest(
+        request = CaptureRequest(
             data,
             at=clock.when(at, clock.now()),
             session=session,
@@ -115,7 +116,7 @@ class CaptureMethods(Base):
         """
         from pu.facts.entities import pages
 
-        return self._recall(lambda state: pages.show(state, id), as_of)
+        return self._read_facts(lambda state: pages.show(state, id), as_of)
 
     def raw(self, id: str) -> bytes:
         """Read a capture's exact bytes, checked against its hash.
@@ -214,7 +215,9 @@ class CaptureMethods(Base):
 
         def job(view: View) -> list[Capture]:
             span = clock.span(since, until, view.now)
-            wanted = log.Filter(span, session=session, speaker=speaker, grep=grep, entity=entity, underived=underived)
+            wanted = log.LogFilter(
+                span, session=session, speaker=speaker, grep=grep, entity=entity, underived=underived
+            )
             return log.log(view, wanted, n)
 
         return self._read(job, as_of)
@@ -267,12 +270,11 @@ def _encoding(data: bytes | None) -> str | None:
             return None
     except UnicodeDecodeError:
         pass
-    from pu.importers.readers.source import bytes_source
     from pu.model.errors import PuError
     from pu.text.encoding import detect_encoding
 
     try:
-        codec = detect_encoding(bytes_source("the text", data))
+        codec = detect_encoding(data)
     except PuError:
         return None
     return None if codec.startswith("utf-8") else codec

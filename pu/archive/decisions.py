@@ -29,7 +29,7 @@ class DecisionMethods(Base):
         """
         from pu.facts.claims import proposals
 
-        return self._recall(proposals.pending, as_of)
+        return self._read_facts(proposals.pending, as_of)
 
     def flags(self, n: int = 50) -> list[Claim]:
         """List the latest doubts that are not resolved.
@@ -46,7 +46,7 @@ class DecisionMethods(Base):
         from pu.facts.claims import result
         from pu.recall import survey
 
-        return self._recall(lambda state: result.present_all(state, survey.open_flags(state, n)))
+        return self._read_facts(lambda state: result.present_all(state, survey.open_flags(state, n)))
 
     def confirm(self, id: str, *, force: bool = False, reason: str | None = None, by: str = "owner") -> Decided:
         """Apply a proposal.
@@ -159,7 +159,7 @@ class DecisionMethods(Base):
         """
         from pu.facts.claims import proposals
 
-        return self._recall(proposals.policy)
+        return self._read_facts(proposals.policy)
 
     def set_policy(self, source_layer: str, allow: bool) -> dict[str, bool]:
         """Let a source layer change fields unasked, or make it ask again.

@@ -163,7 +163,7 @@ class EntityMethods(Base):
         """
         from pu.facts.entities import pages
 
-        return self._recall(lambda state: pages.listed(state, type, where or {}), as_of, on)
+        return self._read_facts(lambda state: pages.listed(state, type, where or {}), as_of, on)
 
     def entity(self, name: str, *, as_of: Date | None = None, on: Date | None = None) -> EntityPage:
         """Look up an entity's page.
@@ -181,7 +181,7 @@ class EntityMethods(Base):
         """
         from pu.facts.entities import pages
 
-        return self._recall(lambda state: pages.page(state, state.require_entity(name)), as_of, on)
+        return self._read_facts(lambda state: pages.page(state, state.require_entity(name)), as_of, on)
 
     def card(self, first: str, second: str, *, as_of: Date | None = None, on: Date | None = None) -> Card:
         """Find what two entities share.
@@ -200,4 +200,4 @@ class EntityMethods(Base):
         """
         from pu.facts.entities import pages
 
-        return self._recall(lambda state: pages.card(state, first, second), as_of, on)
+        return self._read_facts(lambda state: pages.card(state, first, second), as_of, on)

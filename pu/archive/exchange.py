@@ -59,7 +59,7 @@ class ExchangeMethods(Base):
                 `not-text`, `unknown-format`, `unknown-speaker`, `unreadable`, `usage`, `use-pull`.
         """
         from pu.facts.claims.request import choice
-        from pu.importers import message
+        from pu.importers import reader_types
         from pu.importers.pipeline import prepare, run
         from pu.importers.readers import source
 
@@ -69,9 +69,9 @@ class ExchangeMethods(Base):
             for path in several
         ]
         if date_order:
-            date_order = choice(date_order, message.DATE_ORDERS, "date order")
-        options = message.ReadOptions(me=me, encoding=encoding, date_order=date_order, everything=all)
-        choices = prepare.Choices(
+            date_order = choice(date_order, reader_types.DATE_ORDERS, "date order")
+        options = reader_types.ReadOptions(me=me, encoding=encoding, date_order=date_order, everything=all)
+        choices = prepare.StorageOptions(
             everything=all, mask=mask, keep_original=keep_original, private=private, dry_run=dry_run
         )
         return run.run(self._store, targets, format, options, choices, progress)

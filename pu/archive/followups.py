@@ -46,7 +46,7 @@ class FollowupMethods(Base):
         """
         from pu.facts import followups
 
-        request = followups.Loop(
+        request = followups.FollowupRequest(
             text, due, about=about, source=source, quote=quote, every=every, private=private, key=key
         )
         return self._write(lambda draft: followups.add(draft, request))
@@ -66,7 +66,7 @@ class FollowupMethods(Base):
         """
         from pu.facts import followups
 
-        return self._recall(lambda state: followups.listed(state, closed=closed), as_of)
+        return self._read_facts(lambda state: followups.listed(state, closed=closed), as_of)
 
     def due(self) -> list[Followup]:
         """List the follow-ups that are overdue or fall due within three days, unless they are snoozed.
@@ -79,7 +79,7 @@ class FollowupMethods(Base):
         """
         from pu.facts import followups
 
-        return self._recall(followups.due)
+        return self._read_facts(followups.due)
 
     def snooze(self, id: str, until: Date = "tomorrow") -> Followup:
         """Keep a follow-up out of `due` for a time.

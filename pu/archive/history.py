@@ -44,7 +44,7 @@ class HistoryMethods(Base):
         def job(state: FactState) -> Replay:
             return replay.replay(state, entity, clock.end_of(changed_since, state.view.now))
 
-        return self._recall(job, as_of, on)
+        return self._read_facts(job, as_of, on)
 
     def history(
         self, entity: str, field: str | None = None, *, as_of: Date | None = None, on: Date | None = None
@@ -65,7 +65,7 @@ class HistoryMethods(Base):
         """
         from pu.facts import replay
 
-        return self._recall(lambda state: replay.history(state, entity, field), as_of, on)
+        return self._read_facts(lambda state: replay.history(state, entity, field), as_of, on)
 
     def timeline(
         self,
@@ -103,4 +103,4 @@ class HistoryMethods(Base):
             span = clock.span(since, until, state.view.now)
             return timeline.timeline(state, entity, span, phase, layer, slice(-n, None))
 
-        return self._recall(job, as_of)
+        return self._read_facts(job, as_of)

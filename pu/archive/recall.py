@@ -63,7 +63,7 @@ class RecallMethods(Base):
             span = clock.span(since, until, state.view.now)
             return ask.ask(state, question, n, span, deep=deep, explain=explain, budget=budget)
 
-        return fit(self._recall(job, as_of), budget, measure)
+        return fit(self._read_facts(job, as_of), budget, measure)
 
     def survey(self, *, as_of: Date | None = None, budget: int | None = None, measure: Measure | None = None) -> Survey:
         """Map the whole archive.
@@ -83,7 +83,7 @@ class RecallMethods(Base):
         from pu.recall.budget import fit
 
         budget = survey.BUDGET if budget is None else min(budget, survey.BUDGET)
-        return fit(self._recall(survey.survey, as_of), budget, measure)
+        return fit(self._read_facts(survey.survey, as_of), budget, measure)
 
     def gather(
         self,
@@ -112,7 +112,7 @@ class RecallMethods(Base):
         from pu.recall import gather
         from pu.recall.budget import fit
 
-        found = self._recall(lambda state: gather.gather(state, question, lines), as_of)
+        found = self._read_facts(lambda state: gather.gather(state, question, lines), as_of)
         return fit(found, gather.BUDGET if budget is None else budget, measure)
 
     def trace(
@@ -143,7 +143,7 @@ class RecallMethods(Base):
         from pu.recall.budget import fit
 
         limits.not_negative(n)
-        found = self._recall(lambda state: trace.trace(state, clue, n or state.view.count), as_of)
+        found = self._read_facts(lambda state: trace.trace(state, clue, n or state.view.count), as_of)
         if budget is None:
             from pu.recall import ask
 

@@ -25,7 +25,7 @@ class RecallTuningMethods(Base):
         """
         from pu.recall import owner_lexicon
 
-        return self._recall(owner_lexicon.entries)
+        return self._read_facts(owner_lexicon.entries)
 
     def add_words(self, *words: str) -> Entry:
         """Say that some words mean the same, so that a search for one finds the others.

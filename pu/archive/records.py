@@ -1,5 +1,6 @@
 """Every record that the library takes or returns, under one name that will keep working."""
 
+from pu.facts.autocapture import Heard
 from pu.facts.claims.proposals import Decided, Proposal
 from pu.facts.claims.result import Claim, Decision, Quote, Remark
 from pu.facts.claims.write import Written
@@ -31,7 +32,6 @@ from pu.recall.prompt_recall import Reminders
 from pu.recall.session_brief import Brief
 from pu.recall.survey import Loop, Subject, Survey
 from pu.recall.trace import Linked, Trace
-from pu.store.autocapture import Heard
 from pu.store.spool import Prompt
 from pu.text.gate.rules import Verdict
 from pu.upkeep.backup.repair import Mended, Repaired

@@ -28,4 +28,4 @@ class SqlMethods(Base):
         """
         from pu.facts import sql
 
-        return self._recall(lambda state: sql.run(state, query), as_of, on)
+        return self._read_facts(lambda state: sql.run(state, query), as_of, on)

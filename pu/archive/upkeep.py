@@ -58,7 +58,7 @@ class UpkeepMethods(Base):
         from pu.upkeep.review.checks import review
 
         self._store.require()
-        return self._recall(review)
+        return self._read_facts(review)
 
     def reweight(self, *, apply: bool = False) -> Reweighted:
         """Let imported records that nothing confirmed for 180 days fade to salience 0.

@@ -19,7 +19,7 @@ def with_edited_text(keep: Callable[[bytes], Capture]) -> Capture:
     try:
         descriptor, path = tempfile.mkstemp(prefix="pu-", suffix=".txt")
     except OSError as error:
-        raise platform.refusal(error, "write to", "the temporary folder") from error
+        raise platform.storage_error(error, "write to", "the temporary folder") from error
     os.close(descriptor)
     try:
         _edit(path)

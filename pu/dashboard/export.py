@@ -170,7 +170,7 @@ def _is_replaceable(path: str) -> bool:
         with open(path, "rb") as file:
             start = file.read(_TAG_SEARCH_BYTES)
     except OSError as error:
-        raise platform.refusal(error, "read", path) from error
+        raise platform.storage_error(error, "read", path) from error
     return not start or _GENERATOR_TAG.encode() in start
 
 
@@ -206,5 +206,5 @@ def export(archive: Archive, to: str) -> Written:
     try:
         platform.write_whole(path, [page])
     except OSError as error:
-        raise platform.refusal(error, "write", path) from error
+        raise platform.storage_error(error, "write", path) from error
     return Written(path, len(page), crawler.complete)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pu.facts.arguments import choice, optional, required
 from pu.facts.claims import quotes
-from pu.facts.claims.salience import favour, feedback_on
+from pu.facts.claims.salience import feedback_on, feedback_weight
 from pu.facts.state import FactState
 from pu.model.claims import ClaimState
 from pu.model.errors import NotFoundError, PuError, UsageError, quoted
@@ -51,8 +51,8 @@ def add(draft: Draft, typed: str, verdict: str, quote: str, source: str | None, 
         ids = _same_feedback(state, target, verdict, words)
         if not ids:
             ids = [draft.add("feedback", target=target, verdict=verdict, quotes=[words])["id"]]
-        draft.name_write(key, request, ids)
-    return Noted(ids[0], target, verdict, weight=favour(feedback_on(FactState(view), target)))
+        draft.record_key(key, request, ids)
+    return Noted(ids[0], target, verdict, weight=feedback_weight(feedback_on(FactState(view), target)))
 
 
 def _is_private(state: FactState, claim: ClaimState | None, capture: Capture | None) -> bool:

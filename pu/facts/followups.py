@@ -40,7 +40,7 @@ class Followup(NamedTuple):
     reason: str | None  # Why it was closed.
 
 
-class Loop(NamedTuple):
+class FollowupRequest(NamedTuple):
     """A follow-up as a caller asks for it."""
 
     text: str
@@ -135,7 +135,7 @@ def _named_followup(draft: Draft, typed: str) -> Followup:
     return among(state, [_named_record(state, typed)], closed=True)[0]
 
 
-def add(draft: Draft, loop: Loop) -> Followup:
+def add(draft: Draft, loop: FollowupRequest) -> Followup:
     """With no source, the follow-up's own text is captured as one. Remarks on new entities are sent as notices."""
     view = draft.view
     key = optional(loop.key, "key")
@@ -166,7 +166,7 @@ def add(draft: Draft, loop: Loop) -> Followup:
     body = draft.add(
         "followup", text=text, due=due_date.encode(), every=every, entities=entity_ids, quotes=[quote], private=private
     )
-    draft.name_write(key, request_fingerprint, [body["id"]])
+    draft.record_key(key, request_fingerprint, [body["id"]])
     for remark in remarks:
         view.notify(remark)
     return _present(FactState(view), Record(view.last_record, view.now, body), steps=[])
@@ -196,7 +196,7 @@ def close(draft: Draft, typed: str, reason: str | None, stop: bool, key: str | N
             draft.add("step", target=followup.id, reason=reason, action="done", due=next_due.encode())
         else:
             draft.add("step", target=followup.id, reason=reason, action="close")
-        draft.name_write(key, request_fingerprint, [followup.id])
+        draft.record_key(key, request_fingerprint, [followup.id])
     return _named_followup(draft, followup.id)
 
 

@@ -22,7 +22,7 @@ from pu.model.time import SECOND
 from pu.model.vocabulary import Role
 from pu.store import captures, clock, platform
 from pu.store.blobs import Staged
-from pu.store.captures import CaptureRequest
+from pu.store.capture_request import CaptureRequest
 from pu.store.draft import Draft
 from pu.store.index import keys
 from pu.store.index.view import View
@@ -121,7 +121,7 @@ def _remember(
     capture_ids = [capture.id for capture in messages + attachments]
     # `_repeated` relies on the order of these ids.
     ids = capture_ids + [written.id for written in claims] + [added.id for added in added_followups]
-    draft.name_write(request.key, request_fingerprint, ids)
+    draft.record_key(request.key, request_fingerprint, ids)
     return Remembered(
         outcome=outcome,
         capture=message.id if message else None,
@@ -213,7 +213,7 @@ def _capture_message(draft: Draft, request: RememberRequest, *, masked: bool) ->
     speaker, role = _speaker_and_role(request.speaker)
     at = clock.when(request.at, view.now)
     words = CaptureRequest(request.text.encode(), at=at, session=request.session, speaker=speaker, role=role)
-    words = captures.checked(words)
+    words = capture_request.checked(words)
     if earlier := _just_captured(view, request, role):
         return "reused", earlier
     tier = judge(request.text).tier
@@ -221,7 +221,7 @@ def _capture_message(draft: Draft, request: RememberRequest, *, masked: bool) ->
         if not (request.keep or request.derives or request.attachments):
             return "skipped", None
         tier = "full"
-    body = captures.add_words(draft, words._replace(masked=masked, via="agent", tier=tier))
+    body = capture_request.add_capture(draft, words._replace(masked=masked, via="agent", tier=tier))
     return "new", view.named_capture(body["id"])
 
 
@@ -313,7 +313,7 @@ def _capture_file(draft: Draft, request: RememberRequest, path: str, copy: Stage
     else:
         details = details._replace(at=clock.when(request.at, draft.view.now), session=request.session)
     attached_to = message.id if message else None
-    body = captures.add_words(draft, details, copy, media=captures.media_type(path), attached_to=attached_to)
+    body = capture_request.add_capture(draft, details, copy, media=captures.media_type(path), attached_to=attached_to)
     return draft.view.named_capture(body["id"])
 
 
@@ -321,7 +321,7 @@ def _capture_description(draft: Draft, attachment: Capture, description: str, *,
     words = CaptureRequest(
         description.encode(), at=attachment.at, derived_from=attachment.id, masked=masked, via="agent"
     )
-    return draft.view.named_capture(captures.add_words(draft, captures.checked(words))["id"])
+    return draft.view.named_capture(capture_request.add_capture(draft, capture_request.checked(words))["id"])
 
 
 # Entities, claims and follow-ups
@@ -383,7 +383,7 @@ def _add_followup(draft: Draft, followup: FollowupInput, sources: list[Capture])
     for earlier in followups.among(FactState(view), view.records(keys.quoting(source.id))):
         if name_key(earlier.text) == name_key(followup.text) and str(earlier.due) == str(due):
             return earlier
-    request = followups.Loop(
+    request = followups.FollowupRequest(
         followup.text, followup.due, about=followup.about, source=source.id, quote=quote, every=followup.every
     )
     return followups.add(draft, request)

@@ -53,7 +53,7 @@ def by_layer(claims: list[Claim]) -> dict[str, list[Claim]]:
     return {layer: [claim for claim in claims if claim.layer == layer] for layer in LAYERS}
 
 
-def picture(state: FactState, entity: Entity) -> EntityState:
+def entity_state(state: FactState, entity: Entity) -> EntityState:
     claims = state.about(entity)
     current = present_all(state, filter(state.is_current, claims))
     return EntityState(
@@ -77,7 +77,7 @@ def _is_upcoming(claim: ClaimState, on: int) -> bool:
     return claim.kind in ("PATCH", "ASSERT") and claim.in_force and claim.since is not None and claim.start > on
 
 
-def chosen(state: FactState, name: str | None) -> list[Entity]:
+def select_entities(state: FactState, name: str | None) -> list[Entity]:
     """The entity with this name, or all. One that was not known yet at the view's `as_of` is absent, not an error."""
     view = state.view
     if view.as_of is not None:
@@ -135,20 +135,20 @@ def _changes(state: FactState, past: FactState, entity: Entity) -> list[Change]:
 
 def replay(state: FactState, name: str | None, changed_since: int | None) -> Replay:
     """The state of one entity, or of all. With `changed_since`, only those that have changed, with their changes."""
-    entities = chosen(state, name)
+    entities = select_entities(state, name)
     changes = None
     if changed_since is not None:
         past = FactState(state.view.at(min(changed_since, state.view.now)))
         changes_by_id = {entity.id: _changes(state, past, entity) for entity in entities}
         entities = [entity for entity in entities if changes_by_id[entity.id]]
         changes = [change for entity in entities for change in changes_by_id[entity.id]]
-    states = [picture(state, entity) for entity in entities]
+    states = [entity_state(state, entity) for entity in entities]
     return Replay(as_of=utc(state.view.now), on=utc(state.on), entities=states, changes=changes)
 
 
 def history(state: FactState, name: str, field: str | None) -> list[Claim]:
     """Every claim ever made about an entity, or about one field with the remarks on its values, in ledger order."""
-    found = [claim for entity in chosen(state, name) for claim in state.about(entity)]
+    found = [claim for entity in select_entities(state, name) for claim in state.about(entity)]
     if field is not None:
         group = state.field_group(field)
         ids = {claim.id for claim in found if "field" in claim.body and state.field_group(claim.body["field"]) == group}

@@ -56,7 +56,7 @@ def _claim_rows(state: FactState) -> Iterator[Row]:
 
 
 def _entity_rows(state: FactState) -> Iterator[Row]:
-    return (entity._asdict() for entity in replay.chosen(state, None))
+    return (entity._asdict() for entity in replay.select_entities(state, None))
 
 
 def _field_rows(state: FactState) -> Iterator[Row]:

@@ -139,13 +139,13 @@ class FactState:
         """The one visible entity with this name or id. If there is none, the error suggests similar names."""
         entity = self.find_entity(typed)
         if entity is None:
-            similar = [other.name for other in self.close_to(typed)]
+            similar = [other.name for other in self.similar_entities(typed)]
             hint = f"Did you mean {' or '.join(similar)}?" if similar else Message("facts.list-entities")
             cause = f"There is no entity called {quoted(typed)}."
             raise NotFoundError("no-entity", cause, hint, name=typed, similar=similar)
         return entity
 
-    def close_to(self, name: str) -> list[Entity]:
+    def similar_entities(self, name: str) -> list[Entity]:
         """A few visible entities whose name is a typo or two away from `name`, or holds it, or is part of it."""
         found = self._spelt_like(name)
         found += [entity for entity in self._sharing_words_with(name) if entity not in found]

@@ -35,7 +35,7 @@ def date_of(claim: ClaimState) -> When | None:
     return claim.on or claim.since
 
 
-def happenings(
+def dated_and_undated(
     state: FactState, claims: list[ClaimState], layer: str = "fact"
 ) -> tuple[list[ClaimState], list[ClaimState]]:
     """The dated events and changes among `claims` in time order, and the statements with no date."""
@@ -77,8 +77,8 @@ def timeline(
     if name is None:
         claims = state.claims(keys.CLAIMS)
     else:
-        claims = [claim for entity in replay.chosen(state, name) for claim in state.about(entity)]
-    dated, undated = happenings(state, claims, choice(layer, LAYERS, "layer"))
+        claims = [claim for entity in replay.select_entities(state, name) for claim in state.about(entity)]
+    dated, undated = dated_and_undated(state, claims, choice(layer, LAYERS, "layer"))
 
     def is_wanted(claim: ClaimState) -> bool:
         in_phase = phase is None or name_key(claim.body.get("phase", "")) == name_key(phase)

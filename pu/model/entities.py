@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from pu.model.claims import made, reverted
 from pu.model.names import name_key
 from pu.model.records import Record
-from pu.model.vocabulary import ME
+from pu.model.vocabulary import ME, EntityType
 
 if TYPE_CHECKING:
     from pu.model.record_types import Body, EntityBody, NameBody, TraitBody
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class Entity(NamedTuple):
     id: str
     name: str
-    type: str | None
+    type: EntityType | None
     aliases: list[str]
     private: bool
     merged: list[str]  # The ids of the entities that were merged into it.

@@ -1,14 +1,10 @@
 """What the ledger holds, and a capture as the library returns it."""
 
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, Final, Generic, NamedTuple, TypeVar
+from typing import Any, Final, Generic, NamedTuple, TypeVar
 
 from pu.model.time import When, iso_utc
-
-if TYPE_CHECKING:  # TEMPORARY: import Body from pu.model.record_types.
-    from pu.model.record_types import Body as Body
-else:
-    Body = dict
+from pu.model.vocabulary import Role
 
 BodyType = TypeVar("BodyType", covariant=True)
 
@@ -35,7 +31,7 @@ class Capture(NamedTuple):
     id: str
     text: str | None  # None for an attachment, and when the stored bytes are damaged.
     speaker: str | None
-    role: str
+    role: Role
     at: When | None  # When it was said.
     recorded: datetime  # When pu stored it.
     session: str | None

@@ -148,7 +148,7 @@ class Graph:
             return []
         from pu.facts.claims import salience
 
-        return salience.resting_on(self._state, capture.id)
+        return salience.claims_quoting(self._state, capture.id)
 
     def _from_capture(self, position: int) -> Steps:
         if position not in self._passages:
@@ -199,7 +199,7 @@ class Graph:
         if entity is None or (id == ME and not is_seed):
             return []
         # The captures that name one of the question's own entities are its hits already.
-        captures, damping = self._captures_naming([] if is_seed else mentions.spoken_names(entity))
+        captures, damping = self._captures_naming([] if is_seed else mentions.searchable_names(entity))
         claims = [("claim", claim.id) for claim in self._latest_current_claims(entity)]
         links = links_of(self._state, entity)[-_MOST_LINKS:] if self._view.has(keys.LINKS) else []
         linked = [("entity", link.entity_id) for link in links]
@@ -225,7 +225,7 @@ class Graph:
         damping = _damping(len(holders), self._view.size()[0])
         if damping < _LEAST_DAMPING_TO_READ:
             return [], damping
-        holds_name = mentions.names_in(names)
+        holds_name = mentions.name_matcher(names)
         latest = self._view.captures(holders[-_MOST_CAPTURES:])
         naming = [capture.position for capture in latest if holds_name(hits.searched_text(capture))]
         return self._capture_nodes(naming), damping

@@ -169,7 +169,7 @@ def events(state: FactState, layer: str, dated: bool, page: int) -> Paged[Event]
     chosen_layer = choice(layer, LAYERS, "layer")
     numbers = state.view.events(chosen_layer, dated=dated, limit=PAGE + 1, skip=page * PAGE)
     claims = state.claim_states(state.view.records_at(numbers[:PAGE]))
-    with_date, without_date = timeline.happenings(state, claims, chosen_layer)
+    with_date, without_date = timeline.dated_and_undated(state, claims, chosen_layer)
     found = with_date if dated else without_date
     return Paged([timeline.event(state, claim) for claim in reversed(found)], more=len(numbers) > PAGE)
 
@@ -210,11 +210,11 @@ def backlog(state: FactState) -> Backlog:
     )
 
 
-def setting(state: FactState, typed_id: str, claim_id: str | None) -> SourceContext:
+def source_context(state: FactState, typed_id: str, claim_id: str | None) -> SourceContext:
     """A capture with the quotes of one claim marked in it, or else those of all the claims that rest on it."""
     view = state.view
     capture = view.named_capture(typed_id)
-    resting = salience.resting_on(state, capture.id)
+    resting = salience.claims_quoting(state, capture.id)
     claims = present_all(state, resting[-PAGE:])
     chosen = present_all(state, [claim for claim in resting if claim.id == claim_id])
     quoted_ranges = [

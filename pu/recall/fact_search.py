@@ -307,7 +307,7 @@ def _best(state: FactState, scored: Scored, subjects: list[Entity], layer: Layer
         if subjects and not _is_about(state, claim, subjects):
             score *= _OTHER_SUBJECT_FACTOR
         if score >= _LEAST_SCORE and _may_be_given(state, claim, layer):
-            feedback = salience.favour(salience.feedback_on(state, claim.id))
+            feedback = salience.feedback_weight(salience.feedback_on(state, claim.id))
             score *= 1 + _PER_SALIENCE * salience.claim_salience(state, claim) + _PER_FEEDBACK * feedback
             ranked[claim.id] = round(score, 5), claim.record.order, claim
     best = sorted(ranked.values(), reverse=True)[:most]

@@ -130,7 +130,7 @@ def _patterns(view: View, question: Question, line: str, words: Sequence[str]) -
     """The words that recur most in what people said, within the question's dates and about its entities."""
     columns = view.columns()
     dates = DateMatcher(view, question.periods) if question.periods else None
-    names = [name for entity in question.entities for name in mentions.spoken_names(entity)]
+    names = [name for entity in question.entities for name in mentions.searchable_names(entity)]
     naming = {position for name in names for position in mentions.holding(view, name)}
     found = []
     for word in dict.fromkeys(words):

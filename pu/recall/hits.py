@@ -145,7 +145,7 @@ def superseded(state: FactState, capture: Capture) -> tuple[bool, str | None]:
     from pu.facts.claims import salience
     from pu.recall.rank import claim_signals
 
-    replaced, current = claim_signals.replacement(state, salience.resting_on(state, capture.id))
+    replaced, current = claim_signals.replacement(state, salience.claims_quoting(state, capture.id))
     return replaced, current and clipped(current, WIDTH // 2)
 
 

@@ -23,7 +23,7 @@ _EARLIEST_DAY = 2  # As an ordinal. In some zones, the day before it begins outs
 def nearest_names(state: FactState, question: Question) -> list[str]:
     """The entities that the question names, then those with a name like one of its words, then the newest."""
     words = [word for word in question.text.split()[:_WORDS_TRIED] if len(word) >= _SHORTEST_WORD]
-    similar = [entity for word in words for entity in state.close_to(word)]
+    similar = [entity for word in words for entity in state.similar_entities(word)]
     newest_ids = [record.body["id"] for record in reversed(state.view.latest_records(keys.ENTITIES, _MOST_NAMES))]
     newest = state.visible_entities(state.entities(newest_ids))
     names = list(dict.fromkeys(entity.name for entity in (*question.entities, *similar, *newest)))

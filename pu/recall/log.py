@@ -10,7 +10,7 @@ from pu.store.index.capture_queries import CaptureFilter
 from pu.store.index.view import View
 
 
-class Filter(NamedTuple):
+class LogFilter(NamedTuple):
     """Conditions as the person gave them. One left at its default does not apply."""
 
     span: tuple[int, int] | None = None
@@ -21,7 +21,7 @@ class Filter(NamedTuple):
     underived: bool = False
 
 
-def log(view: View, wanted: Filter, limit: int) -> list[Capture]:
+def log(view: View, wanted: LogFilter, limit: int) -> list[Capture]:
     """The latest `limit` captures that pass, or all for 0, oldest first. An undated one sorts as when recorded."""
     conditions = CaptureFilter(
         said=wanted.span,
@@ -50,5 +50,5 @@ def _about_entity(view: View, name: str, conditions: CaptureFilter) -> Iterator[
     from pu.facts.state import FactState
 
     state = FactState(view)
-    entities = replay.chosen(state, name)
+    entities = replay.select_entities(state, name)
     return (capture for entity in entities for capture in mentions.linked(state, entity, conditions))

@@ -102,7 +102,7 @@ def _vocabulary(state: FactState, text: str) -> _Vocabulary:
         from pu.facts.entities import mentions
         from pu.recall import owner_lexicon
 
-        names = {entity.name: mentions.spoken_names(entity) for entity in mentions.named_in(state, text)}
+        names = {entity.name: mentions.searchable_names(entity) for entity in mentions.named_in(state, text)}
         name_terms = {name: {term for alias in aliases for term in terms(alias)} for name, aliases in names.items()}
         groups = [*names.values(), *(entry.words for entry in owner_lexicon.entries(state))]
         other_words += [(word, group) for group in groups for word in group if mentions.holds(text, word)]

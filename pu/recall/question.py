@@ -157,7 +157,7 @@ def _initial_worth(own_terms: list[str], all_terms: list[str]) -> dict[str, floa
 
 def _alternatives(state: FactState, text: str, entities: list[Entity]) -> list[Alternatives]:
     """From the entities' other names, the owner's lexicon, synonyms and categories, in that order."""
-    groups = [mentions.spoken_names(entity) for entity in entities]
+    groups = [mentions.searchable_names(entity) for entity in entities]
     if state.view.has(keys.LEXICON):
         from pu.recall import owner_lexicon
 

@@ -203,7 +203,7 @@ def _sampled_events(state: FactState) -> tuple[list[ClaimState], int]:
         best_first = sorted(dict.fromkeys(evenly_spread + pivotal), key=saliences.__getitem__, reverse=True)
         placed += [(nth, -saliences[number], number) for nth, number in enumerate(best_first)]
     chosen = [number for _, _, number in sorted(placed)[:_EVENTS]]
-    dated, _ = timeline.happenings(state, state.claim_states(state.view.records_at(chosen)))
+    dated, _ = timeline.dated_and_undated(state, state.claim_states(state.view.records_at(chosen)))
     kept = [claim for claim in dated if claim.value is not None and salience.claim_salience(state, claim)]
     return kept, sum(map(len, phases)) - len(chosen)
 

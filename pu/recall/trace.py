@@ -79,7 +79,7 @@ def trace(state: FactState, clue: str, most: int) -> Trace:
     events: list[ClaimState] = []
     if entity := window.entity:
         links = [Linked(link.entity, link.entity_id, link.label or "linked") for link in links_of(state, entity)]
-        dated, _ = timeline.happenings(state, state.about(entity))
+        dated, _ = timeline.dated_and_undated(state, state.about(entity))
         events = dated[-_EVENTS_WITHIN:]
 
     before: list[Capture] = []
@@ -129,7 +129,7 @@ def _window(state: FactState, clue: str, most: int) -> _Window:
 
 def _window_of_entity(state: FactState, entity: Entity, most: int) -> _Window:
     latest_first = list(islice(mentions.linked(state, entity), most))
-    weights = {term: 1.0 for name in mentions.spoken_names(entity) for term in terms(name)}
+    weights = {term: 1.0 for name in mentions.searchable_names(entity) for term in terms(name)}
     window = _Window("entity", latest_first[::-1], weights)
     window.entity = entity
     return window
@@ -207,7 +207,7 @@ def _events_near(state: FactState, first: int, last: int) -> list[ClaimState]:
         *view.claims_dated(first, last + 1, _EVENTS_WITHIN, layer="fact"),
         *view.claims_dated(last + 1, FOREVER, _EVENTS_EACH_SIDE, layer="fact"),
     ]
-    dated, _ = timeline.happenings(state, state.claim_states(view.records_at(numbers)))
+    dated, _ = timeline.dated_and_undated(state, state.claim_states(view.records_at(numbers)))
     return dated
 
 

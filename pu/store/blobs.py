@@ -89,7 +89,7 @@ class Blobs:
             platform.write_whole(path, [content], self.folder)
 
 
-class Reader:
+class BlobReader:
     """Reads ranges of blobs, checking each against its own hash."""
 
     def __init__(self, blobs: Blobs) -> None:

@@ -51,7 +51,7 @@ def checked(request: CaptureRequest) -> CaptureRequest:
     )
 
 
-def add_words(
+def add_capture(
     draft: Draft,
     request: CaptureRequest,
     attached: Staged | None = None,
@@ -67,7 +67,7 @@ def add_words(
     corrected = draft.view.named_capture(request.corrects) if request.corrects else None
     source = draft.view.named_capture(request.derived_from) if request.derived_from else None
     content = attached or request.data or b""
-    blob = draft.keep(content)
+    blob = draft.add_blob(content)
     role = _role(request)
     return draft.add(
         "capture",

@@ -16,9 +16,7 @@ from pu.model.messages import Message
 from pu.model.records import Capture
 from pu.store import platform
 from pu.store.blobs import Staged, digest_of
-from pu.store.capture_request import CaptureRequest as CaptureRequest  # TEMPORARY: the re-export.
-from pu.store.capture_request import add_words as add_words  # TEMPORARY: the re-export.
-from pu.store.capture_request import checked as checked  # TEMPORARY: the re-export.
+from pu.store.capture_request import CaptureRequest, add_capture, checked
 from pu.store.draft import Draft
 from pu.store.index.view import View
 from pu.store.store import Store
@@ -60,7 +58,7 @@ def capture(
         if ids is None:
             ids = _add_text_and_attachments(draft, request, attach, staged)
             then(draft)
-            draft.name_write(key, description, ids)
+            draft.record_key(key, description, ids)
         return [draft.view.named_capture(id) for id in ids]
 
     try:
@@ -95,12 +93,12 @@ def _add_text_and_attachments(
     draft: Draft, request: CaptureRequest, paths: Sequence[str], attachments: list[Staged]
 ) -> list[str]:
     """Add their captures to the draft and return the ids, the text's first."""
-    text_id = None if request.data is None else add_words(draft, request)["id"]
+    text_id = None if request.data is None else add_capture(draft, request)["id"]
     ids = [text_id] if text_id else []
     corrects = None if text_id else request.corrects  # If there is a text, that alone is the correction.
     for path, attachment in zip(paths, attachments, strict=True):
         about_file = request._replace(name=file_name(path), encoding=None, corrects=corrects)
-        ids.append(add_words(draft, about_file, attachment, media=media_type(path), attached_to=text_id)["id"])
+        ids.append(add_capture(draft, about_file, attachment, media=media_type(path), attached_to=text_id)["id"])
     return ids
 
 
@@ -111,7 +109,7 @@ def _open(path: str) -> BinaryIO:
         cause = f"There is no file {quoted(path, _PATH_WIDTH)}."
         raise NotFoundError("no-file", cause, "Check the path.", path=path) from None
     except OSError as error:
-        raise platform.refusal(error, "read", path) from error
+        raise platform.storage_error(error, "read", path) from error
 
 
 def read_limited(stream: BinaryIO) -> bytes:
@@ -124,7 +122,7 @@ def read_file(path: str) -> bytes:
         try:
             return read_limited(stream)
         except OSError as error:
-            raise platform.refusal(error, "read", path) from error
+            raise platform.storage_error(error, "read", path) from error
 
 
 def file_name(path: str) -> str:
@@ -165,7 +163,7 @@ def _attachment_pieces(path: str) -> Iterator[bytes]:
                 _check_size(size)
                 yield piece
         except OSError as error:
-            raise platform.refusal(error, "read", path) from error
+            raise platform.storage_error(error, "read", path) from error
     if not size:
         raise _empty_attachment(path)
 
@@ -197,7 +195,7 @@ def stored_bytes(store: Store, capture: Capture) -> Iterator[bytes]:
     except FileNotFoundError:
         digest = digest_of([])
     except OSError as error:
-        raise platform.refusal(error, "read", path) from error
+        raise platform.storage_error(error, "read", path) from error
     if digest != capture.sha256:
         cause = f"The stored bytes of capture {capture.id} are missing or changed ({path})."
         raise PuError("damaged", cause, Message("store.run-validate"), id=capture.id, path=path)

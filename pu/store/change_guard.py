@@ -5,20 +5,20 @@ from pu.store.index import keys
 from pu.store.index.view import View
 
 
-def changed(job: str) -> PuError:
+def archive_changed(job: str) -> PuError:
     """The error that stops the `job` ("import" or "pull")."""
     cause = f"A forget or restore ran during the {job}."
     return PuError("archive-changed", cause, f"{job.capitalize()} again.", job=job)
 
 
-class Watch:
+class ChangeGuard:
     """Made from a view at the start of a job, and asked with a fresh view before each of its writes."""
 
     def __init__(self, view: View) -> None:
         self._tombstone_count = len(view.record_numbers(keys.TOMBSTONES))
         self._head_time = view.state.head.time
 
-    def reach(self, view: View) -> None:
+    def note_head(self, view: View) -> None:
         """Note the ledger's last transaction. Call this with the view of each draft that has been committed."""
         self._head_time = view.state.head.time
 

@@ -16,9 +16,9 @@ def commit(files: ArchiveFiles, draft: Draft) -> None:
     segment = _segment_to_append_to(files, draft)
     for line, blobs in draft.lines:
         if state.progress(segment)["end"] >= ledger.SEGMENT_BYTES:
-            segment = ledger.following(segment)
+            segment = ledger.next_segment_name(segment)
         _write_transaction(files, draft, segment, line, blobs)
-        draft.landed += 1
+        draft.committed += 1
         state.note_read(segment, line)
     if is_new_archive:
         files.notify(f"Created an archive at {files.root}.")
@@ -29,7 +29,7 @@ def _segment_to_append_to(files: ArchiveFiles, draft: Draft) -> str:
     """The name of a segment that is new or ends with a whole line. A torn line is set aside first."""
     state = draft.view.state
     if not state.segments:
-        return ledger.following(None)
+        return ledger.next_segment_name(None)
     name = next(reversed(state.segments))
     end = state.segments[name]["end"]
     if state.segments[name]["size"] > end:
@@ -39,7 +39,9 @@ def _segment_to_append_to(files: ArchiveFiles, draft: Draft) -> str:
         if (lost := state.lost_head) and lost.seq == first_drafted_seq:
             state.lost = None  # The transaction that was missing is the torn line, which has now been reported.
     if end and b"".join(platform.chunks(os.path.join(files.memory, name), end - 1, 1)) != b"\n":
-        return ledger.following(name)  # Its last newline is damaged, so a new line would run into the one before.
+        return ledger.next_segment_name(
+            name
+        )  # Its last newline is damaged, so a new line would run into the one before.
     return name
 
 
@@ -65,7 +67,7 @@ def _update_index(files: ArchiveFiles, draft: Draft) -> None:
     """Commit the draft's rows if possible. The write is safe already, and an index that misses it catches up later."""
     try:
         # Each transaction may have begun a segment, and the one before those may have lost a torn line.
-        for segment in ledger.segments(files.memory)[-(draft.landed + 1) :]:
+        for segment in ledger.segments(files.memory)[-(draft.committed + 1) :]:
             draft.view.state.note_seen(segment)
         if not draft.needs_rebuild:
             draft.indexer.commit_if_possible()

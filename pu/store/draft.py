@@ -46,14 +46,14 @@ class Draft:
         self.indexer = IndexWriter.for_view(view)
         # The line of each finished transaction, with the blobs that must be on disk before it.
         self.lines: list[tuple[bytes, list[str]]] = []
-        self.landed = 0  # How many of them are on disk.
+        self.committed = 0  # How many of them are on disk.
         self.needs_rebuild = False  # It holds a tombstone, so the index is to be made anew rather than added to.
         self.batch: str | None = None  # The import that new claims and entities belong to.
         self._bodies: list[Body] = []  # Of the transaction that is still open.
         self._blobs: list[str] = []  # Likewise.
         view.now = max(view.now, view.state.head.time + 1)  # Recorded time rises with every transaction.
 
-    def keep(self, content: bytes | Staged) -> str:
+    def add_blob(self, content: bytes | Staged) -> str:
         """Store a blob along with the next transaction, and return its name."""
         name = content.sha256 if isinstance(content, Staged) else sha256(content).hexdigest()
         self.view.reader.pending[name] = content
@@ -87,7 +87,7 @@ class Draft:
             self.needs_rebuild = True
         self.indexer.add(bodies, self.view.now)
 
-    def cut(self) -> None:
+    def end_transaction(self) -> None:
         """End the transaction. What is added afterwards goes in another, which may fail alone."""
         if self._bodies:
             last = self.view.state.head
@@ -111,7 +111,7 @@ class Draft:
             raise PuError("key-reused", cause, Message("store.key-reused"), key=key)
         return list(earlier["result"])
 
-    def name_write(self, key: str | None, request: object, result: list[str]) -> None:
+    def record_key(self, key: str | None, request: object, result: list[str]) -> None:
         """Record the idempotency key of this write, if it has one, so that `earlier_result` finds it on a retry."""
         if key:
             body = new_body("key", key=key, result=result, request="")

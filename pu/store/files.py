@@ -69,7 +69,7 @@ class ArchiveFiles(Layout):
         try:
             yield
         except OSError as error:
-            raise platform.refusal(error, f"{verb} the archive at", self.root) from error
+            raise platform.storage_error(error, f"{verb} the archive at", self.root) from error
         except DatabaseError as error:
             cause = f"Cannot build an index for {self.root}: {error}."
             hint = "Check the free space there and in the temporary folder."

@@ -16,12 +16,7 @@ def undone_batches(view: View) -> set[str]:
     return {record.body["batch"] for record in view.records(keys.WITHDRAWALS)}
 
 
-def not_undone(view: View) -> str:  # TEMPORARY: pass `undone_batches` to a query as its `except_batches`.
-    undone = ",".join(f"'{batch}'" for batch in sorted(undone_batches(view)))
-    return f"(batch IS NULL OR batch NOT IN ({undone}))"
-
-
-class Known:
+class KnownMessages:
     """The messages that an import or a pull must skip, by identity. It is empty until the first `refresh`."""
 
     def __init__(self) -> None:

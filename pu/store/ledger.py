@@ -35,7 +35,7 @@ def is_segment(name: str) -> bool:
     return name.isascii() and name[_NUMBER].isdigit() and name == segment_name(int(name[_NUMBER]))
 
 
-def following(name: str | None) -> str:
+def next_segment_name(name: str | None) -> str:
     """The name of the segment after this one, or of the first."""
     return segment_name(int(name[_NUMBER]) + 1 if name else 1)
 

@@ -21,7 +21,7 @@ def absolute(path: str | os.PathLike[str]) -> str:
     try:
         return os.path.abspath(os.path.expanduser(text))
     except OSError as error:  # The working folder has been deleted.
-        raise platform.refusal(error, "find", text) from error
+        raise platform.storage_error(error, "find", text) from error
 
 
 def settings_path() -> str:
@@ -37,7 +37,7 @@ def settings() -> dict[str, Any]:
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except OSError as error:
-        raise platform.refusal(error, "read", path) from error
+        raise platform.storage_error(error, "read", path) from error
     except (ValueError, RecursionError):
         saved = None
     if not isinstance(saved, dict) or not isinstance(saved.get("home", ""), str):
@@ -50,7 +50,7 @@ def save_settings(**changes: object) -> None:
     try:
         platform.write_whole(os.path.realpath(settings_path()), [text.encode()])  # It may be a link into dotfiles.
     except OSError as error:
-        raise platform.refusal(error, "write", settings_path()) from error
+        raise platform.storage_error(error, "write", settings_path()) from error
 
 
 def locate(chosen: str | os.PathLike[str] | None = None, checkout: str | None = None) -> str:

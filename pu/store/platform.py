@@ -277,7 +277,7 @@ class Lock:
         os.close(self._descriptor)
 
 
-def refusal(error: OSError, doing: str, path: str) -> StorageError:
+def storage_error(error: OSError, doing: str, path: str) -> StorageError:
     """An error of the system as a StorageError with a next step. Its cause reads "Cannot `doing` `path`: why"."""
     cause = f"Cannot {doing} {path}: {(error.strerror or str(error)).lower()}."
     if isinstance(error, UnsettledError):

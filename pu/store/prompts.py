@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from pu.model.bodies import erased_ids
 from pu.model.message_identity import hook_identity, tombstone_digest, with_occurrence
 from pu.model.time import decode_when
-from pu.store.capture_request import CaptureRequest, add_words
+from pu.store.capture_request import CaptureRequest, add_capture
 from pu.store.index import keys
 from pu.store.index.prompt_queries import identified_in_session
 
@@ -44,7 +44,7 @@ def add_prompt(draft: Draft, prompt: Prompt) -> str:
         via="hook",
         tier=prompt.tier,
     )
-    add_words(draft, request, id=prompt.id)
+    add_capture(draft, request, id=prompt.id)
     return prompt.id
 
 

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from pu.model.errors import NotFoundError, PuError
 from pu.model.messages import Message
@@ -14,8 +14,7 @@ from pu.model.time import DAY
 from pu.store import clock, platform
 from pu.store.files import ArchiveFiles
 from pu.store.index.access import IndexAccess, OpenIndex
-from pu.store.index.schema import INDEX_FAULTS as INDEX_FAULTS  # TEMPORARY: the re-export.
-from pu.store.index.schema import State
+from pu.store.index.schema import INDEX_FAULTS, State
 
 if TYPE_CHECKING:
     from pu.store.draft import Draft  # A read never loads the code that writes.
@@ -120,11 +119,6 @@ class Store(ArchiveFiles):
         with closing(index):
             yield index.view(index.state.head.time, notify=lambda notice: None)
 
-    def private_index(  # TEMPORARY: use `private_view`.
-        self, *, rebuild: bool = False, segments: list[Segment] | None = None
-    ) -> tuple[Any, State]:
-        return self._index.open_private(rebuild=rebuild, segments=segments).as_pair()
-
     def _capture_spooled_prompts(self) -> None:
         """Capture them in the order that they were said, stopping at the first error. The caller holds the lock."""
         from pu.store import spool
@@ -160,7 +154,7 @@ class Store(ArchiveFiles):
             index.begin_write()
             draft = Draft(view)
             result = job(draft)
-            draft.cut()
+            draft.end_transaction()
         except BaseException:
             index.close()
             raise

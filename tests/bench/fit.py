@@ -57,7 +57,7 @@ def imported(folder):
 
 
 def ranked(archive, text):
-    return archive._recall(lambda state: ranker.rank(state, questions.read(state, text), [], None, 10))
+    return archive._read_facts(lambda state: ranker.rank(state, questions.read(state, text), [], None, 10))
 
 
 def examples(folder):

@@ -7,8 +7,8 @@ from pathlib import Path
 from fuzz import sample
 
 from pu import Archive
-from pu.importers.message import ImportedMessage, ReadOptions
 from pu.importers.pipeline import detect
+from pu.importers.reader_types import ImportedMessage, ReadOptions
 from pu.importers.readers.source import bytes_source
 from pu.model.errors import PuError
 

@@ -25,7 +25,7 @@ def other(tmp_path):
 @pytest.fixture
 def after_two(monkeypatch):
     """A `progress` that does something once two messages have landed."""
-    monkeypatch.setattr(run, "_TURN", 2)
+    monkeypatch.setattr(run, "_MESSAGES_PER_LOCK", 2)
     return lambda action: lambda done, total: action() if total and done == 2 else None
 
 

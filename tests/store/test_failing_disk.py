@@ -70,7 +70,7 @@ def test_a_failed_import_says_how_many_landed_and_a_repeat_adds_the_rest(
     unsynced, archive, home, tmp_path, monkeypatch, operation, persistently
 ):
     monkeypatch.setattr(batch, "_TRANSACTION", 2)
-    monkeypatch.setattr(run, "_TURN", 4)
+    monkeypatch.setattr(run, "_MESSAGES_PER_LOCK", 4)
     rows, seen = write_rows(tmp_path / "rows.jsonl", ROWS), set()
     for error in failures(home, lambda: archive.import_files(rows), [operation], persistently):
         landed = int(re.search(r"(\d) of 7 messages landed", str(error))[1]) if error else 7

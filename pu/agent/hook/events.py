@@ -17,12 +17,14 @@ from pu.text.client_prompts import typed_in_claude_code, typed_in_codex
 from pu.text.memory_frame import without_recalled
 
 if TYPE_CHECKING:
+    from pu.facts.autocapture import Heard
     from pu.recall.prompt_recall import Reminders
-    from pu.store.autocapture import Heard
 
-SECONDS = 1.5  # The deadline, unless PU_HOOK_SECONDS gives another.
-MOST_SECONDS = 600  # The longest deadline. A hook that runs in the background has this one.
-EVENT_BYTES = 7 * limits.TEXT_BYTES  # JSON may spell each byte of a prompt in six, and an event has other fields too.
+DEADLINE_SECONDS = 1.5  # The deadline, unless PU_HOOK_SECONDS gives another.
+MAX_DEADLINE_SECONDS = 600  # The longest deadline. A hook that runs in the background has this one.
+MAX_EVENT_BYTES = (
+    7 * limits.TEXT_BYTES
+)  # JSON may spell each byte of a prompt in six, and an event has other fields too.
 _LOCK_SECONDS = 0.4  # How long to wait for another writer.
 _MASKED_CHARACTERS_PER_SECOND = 1_000_000  # The speed of masking at its slowest, on a text full of secrets.
 _MAX_LABEL_CHARACTERS = limits.LABEL_BYTES // 4  # A character takes up to four bytes in UTF-8.
@@ -60,12 +62,12 @@ class Reply:
         return json.dumps(fields) if fields else ""
 
 
-def described(error: BaseException) -> str:
+def describe_error(error: BaseException) -> str:
     """An error as one line for the person. An unforeseen one is only named: its message could hold the prompt."""
     return f"{error} [{error.code}]" if isinstance(error, PuError) else f"The hook failed with {type(error).__name__}."
 
 
-def within(seconds: float, job: Callable[[], object], reply: Reply) -> bool:
+def run_with_deadline(seconds: float, job: Callable[[], object], reply: Reply) -> bool:
     """Run `job` in a thread, and say whether it ended in time. If not, it goes on until the process ends.
 
     An error in the job becomes a remark in `reply`.
@@ -75,7 +77,7 @@ def within(seconds: float, job: Callable[[], object], reply: Reply) -> bool:
         try:
             job()
         except Exception as error:
-            reply.remarks.append(described(error))
+            reply.remarks.append(describe_error(error))
 
     thread = threading.Thread(target=guarded, daemon=True)
     thread.start()
@@ -114,8 +116,8 @@ def _typed_prompt(fields: dict[str, Any]) -> str:
 
 
 def parse(data: bytes) -> Event:
-    if len(data) > EVENT_BYTES:
-        raise limits.over_limit("a hook's event", EVENT_BYTES, "Keep a large text with `pu capture --attach`.")
+    if len(data) > MAX_EVENT_BYTES:
+        raise limits.over_limit("a hook's event", MAX_EVENT_BYTES, "Keep a large text with `pu capture --attach`.")
     fields: object = None
     with suppress(ValueError, RecursionError):
         fields = json.loads(data.decode(json.detect_encoding(data), "replace"), strict=False)
@@ -146,7 +148,7 @@ def _on_start(archive: Archive, event: Event, seconds: float, reply: Reply) -> N
         if brief.captures or brief.due:
             reply.text = context.for_session(brief, event.session)
 
-    reply.late = not within(seconds, job, reply)
+    reply.late = not run_with_deadline(seconds, job, reply)
 
 
 def _on_prompt(archive: Archive, event: Event, seconds: float, reply: Reply) -> None:
@@ -161,11 +163,11 @@ def _on_prompt(archive: Archive, event: Event, seconds: float, reply: Reply) -> 
             if archive.exists():
                 related = archive.remind(event.prompt, session=event.session)
         except Exception as error:  # A failure to recall must not lose the prompt.
-            reply.remarks.append(described(error))
+            reply.remarks.append(describe_error(error))
         if to_capture:
             captured = archive.hear(to_capture)
 
-    reply.late = not within(seconds, job, reply)
+    reply.late = not run_with_deadline(seconds, job, reply)
     spooled = None
     try:
         if to_capture and not captured:  # The job failed or is late, so the prompt goes to the spool.
@@ -188,7 +190,7 @@ def _on_stop(archive: Archive, event: Event, seconds: float, reply: Reply) -> No
             reply.text = context.for_stop(still_open)
 
     if event.session and not event.continued and location.is_strict():
-        reply.late = not within(seconds, job, reply)
+        reply.late = not run_with_deadline(seconds, job, reply)
 
 
 _HANDLERS = {"SessionStart": _on_start, "UserPromptSubmit": _on_prompt, "Stop": _on_stop}
@@ -196,7 +198,7 @@ _HANDLERS = {"SessionStart": _on_start, "UserPromptSubmit": _on_prompt, "Stop": 
 
 def _is_too_long_to_mask_in_time(event: Event, seconds: float) -> bool:
     """Masking cannot be interrupted at the deadline, and a prompt may not be spooled before it is masked."""
-    maskable = max(seconds, SECONDS) * _MASKED_CHARACTERS_PER_SECOND
+    maskable = max(seconds, DEADLINE_SECONDS) * _MASKED_CHARACTERS_PER_SECOND
     if event.name != "UserPromptSubmit" or len(event.prompt) <= maskable:
         return False
     # A prompt over the size limit takes no time: it is refused before masking.
@@ -218,9 +220,9 @@ def respond(data: bytes, locate: Callable[[], str], seconds: float, reply: Reply
         archive = Archive(locate(), notify=reply.remarks.append, timeout=_LOCK_SECONDS)
         _HANDLERS[event.name](archive.for_agent(), event, seconds, reply)
     except Exception as error:
-        reply.remarks.append(described(error))
+        reply.remarks.append(describe_error(error))
         if reply.event == "UserPromptSubmit":
-            reply.warning = f"pu did not keep this prompt. {described(error)}"
+            reply.warning = f"pu did not keep this prompt. {describe_error(error)}"
 
 
 def catch_up_in_background(root: str) -> None:
@@ -242,7 +244,7 @@ def _start_in_background(root: str, *arguments: str, event: bytes = b"") -> None
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        env={**os.environ, "PU_HOOK_SECONDS": str(MOST_SECONDS)},
+        env={**os.environ, "PU_HOOK_SECONDS": str(MAX_DEADLINE_SECONDS)},
         start_new_session=True,
         creationflags=flags,
     )

@@ -57,7 +57,7 @@ def _read(path: str) -> bytes | None:
     except FileNotFoundError:
         return None
     except OSError as error:
-        raise platform.refusal(error, "read", path) from error
+        raise platform.storage_error(error, "read", path) from error
 
 
 def _decode(data: bytes | None) -> str:
@@ -215,7 +215,7 @@ def _apply(writes: list[_Write], folders: list[str]) -> None:
                     raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
                 _replace_file(write.path, write.new)
             except OSError as error:
-                raise platform.refusal(error, "write", write.path) from error
+                raise platform.storage_error(error, "write", write.path) from error
     except BaseException:
         for write in reversed(done):
             with suppress(OSError, PuError):

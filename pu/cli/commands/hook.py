@@ -34,14 +34,14 @@ def _read_flags(console: Console, argv: Sequence[str]) -> None:
 def _time_limit() -> float:
     """The seconds that the archive has to answer: PU_HOOK_SECONDS if that is a number in range, else the default."""
     with suppress(ValueError):
-        if 0 <= (seconds := float(os.environ.get("PU_HOOK_SECONDS", ""))) <= events.MOST_SECONDS:
+        if 0 <= (seconds := float(os.environ.get("PU_HOOK_SECONDS", ""))) <= events.MAX_DEADLINE_SECONDS:
             return seconds
-    return events.SECONDS
+    return events.DEADLINE_SECONDS
 
 
 def _read_event(data: bytearray) -> None:
     # Not through sys.stdin: a thread that waits there holds a lock which Python needs in order to exit.
-    while len(data) <= events.EVENT_BYTES and (piece := os.read(0, _READ_BYTES)):
+    while len(data) <= events.MAX_EVENT_BYTES and (piece := os.read(0, _READ_BYTES)):
         data += piece
 
 
@@ -49,9 +49,9 @@ def _answer(console: Console, reply: events.Reply) -> None:
     data = bytearray()
     if not console.interactive:  # A client that never closes the pipe has still sent its event.
         # A hook that runs in the background has the longest time limit, and may wait as long for its input.
-        in_background = _time_limit() == events.MOST_SECONDS
-        seconds = events.MOST_SECONDS if in_background else events.SECONDS
-        events.within(seconds, lambda: _read_event(data), reply)
+        in_background = _time_limit() == events.MAX_DEADLINE_SECONDS
+        seconds = events.MAX_DEADLINE_SECONDS if in_background else events.DEADLINE_SECONDS
+        events.run_with_deadline(seconds, lambda: _read_event(data), reply)
     events.respond(bytes(data), lambda: console.root, _time_limit(), reply)
     with suppress(OSError):
         if output := reply.output():
@@ -77,7 +77,7 @@ def run_hook(console: Console, argv: Sequence[str]) -> None:
         else:
             _answer(console, reply)
     except Exception as error:
-        reply.remarks.append(events.described(error))
+        reply.remarks.append(events.describe_error(error))
     for remark in list(reply.remarks):
         console.remark(remark)
     if reply.late:  # Leave without waiting for the thread that is late. The store survives being cut off.

@@ -261,7 +261,7 @@ def revert(
         if claim:
             _check_revertible(claim, typed)
         draft.add("decision", target=id, action="revert" if is_active else "restore", by=by, reason=reason)
-        draft.name_write(key, request, [id])
+        draft.record_key(key, request, [id])
         is_active = not is_active
     if claim:
         return _decided(draft, id, changed=not earlier)

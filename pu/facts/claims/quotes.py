@@ -8,7 +8,7 @@ from pu.model import limits
 from pu.model.errors import PuError, UsageError, quoted
 from pu.model.messages import Message
 from pu.model.records import Capture
-from pu.store.captures import CaptureRequest, add_words
+from pu.store.capture_request import CaptureRequest, add_capture
 from pu.store.draft import Draft
 from pu.store.index.view import View
 
@@ -24,7 +24,7 @@ def whole(source: Capture) -> QuoteRange:
 def own_words(draft: Draft, text: str, private: bool, role: Role | None = None) -> QuoteRange:
     """Capture a request's words as its source, and quote them whole. An agent's are marked as relayed."""
     via = "agent" if draft.view.public else None
-    source = add_words(draft, CaptureRequest(text.encode(), role=role, private=private, via=via))
+    source = add_capture(draft, CaptureRequest(text.encode(), role=role, private=private, via=via))
     return {"capture": source["id"], "start": 0, "size": source["size"], "own": True}
 
 

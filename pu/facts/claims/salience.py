@@ -33,7 +33,7 @@ def feedback_on(state: FactState, id: str) -> list[Record[FeedbackBody]]:
     return state.active(feedback)
 
 
-def favour(feedback: list[Record[FeedbackBody]]) -> int:
+def feedback_weight(feedback: list[Record[FeedbackBody]]) -> int:
     """What feedback comes to: `helpful` and `missed` each raise a record in recall by one, `corrected` lowers it."""
     total = sum(-1 if record.body["verdict"] == "corrected" else 1 for record in feedback)
     return max(-_MAX_FEEDBACK_WEIGHT, min(_MAX_FEEDBACK_WEIGHT, total))
@@ -78,7 +78,7 @@ def capture_fades(state: FactState, capture: Capture, moment: int) -> bool:
         return False
     if _any_recent(state.view.records(keys.quoting(capture.id)), moment):
         return False
-    return not any(map(_owner_stands_behind, resting_on(state, capture.id)))
+    return not any(map(_owner_stands_behind, claims_quoting(state, capture.id)))
 
 
 def claim_salience(state: FactState, claim: ClaimState) -> int:
@@ -86,7 +86,7 @@ def claim_salience(state: FactState, claim: ClaimState) -> int:
     return _FADED if faded_at and claim_fades(state, claim, faded_at) else int(claim.body["salience"])
 
 
-def resting_on(state: FactState, capture_id: str) -> list[ClaimState]:
+def claims_quoting(state: FactState, capture_id: str) -> list[ClaimState]:
     """The visible claims that quote a capture, at first or as later evidence."""
     bodies = (record.body for record in state.view.records(keys.quoting(capture_id)))
     ids = dict.fromkeys(body["target"] if body["type"] == "evidence" else body["id"] for body in bodies)

@@ -87,7 +87,7 @@ def _write(draft: Draft, request: CheckedRequest) -> Written:
     if outcome in ("known", "rejected"):  # Nothing has come to quote the sources, so they would stay open.
         for source in sources:
             open_captures.close_if_open(draft, source, f"nothing new, see {id}")
-    draft.name_write(request.key, request_fingerprint, [id])
+    draft.record_key(request.key, request_fingerprint, [id])
     return _result(draft, id, outcome, [claim for claim in held if claim.id != id], remarks)
 
 

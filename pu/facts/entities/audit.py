@@ -126,7 +126,7 @@ def _neighbours(state: FactState, entity: Entity, links: list[Link], claims: lis
 
 def dossier(state: FactState, name: str, page: int) -> Dossier | None:
     """None if the entity was not known yet."""
-    entities = replay.chosen(state, name)
+    entities = replay.select_entities(state, name)
     if not entities:
         return None
     entity = entities[0]
@@ -153,7 +153,7 @@ def dossier(state: FactState, name: str, page: int) -> Dossier | None:
     )
 
 
-def stops(state: FactState, entity: Entity) -> ChangePoints:
+def change_points(state: FactState, entity: Entity) -> ChangePoints:
     """The moments at which the first page of an entity's dossier changes."""
     claims_by_field, _ = _claims_by_field(state, entity, page=0)
     others, _ = _claims_of_no_field(state, entity, page=0)

@@ -75,7 +75,7 @@ def _create(draft: Draft, name: str, remarks: list[str], kind: EntityType | None
     if looks_like_id(name) and view.ids(name.lower()):
         cause = f"{quoted(name)} is the id of something that is not an entity."
         raise PuError("bad-name", cause, "Give a name.", name=name)
-    similar = FactState(view).close_to(name)
+    similar = FactState(view).similar_entities(name)
     id = draft.add("entity", name=name, entity_type=kind, private=bool(private))["id"]
     if similar:
         remarks.append(

@@ -5,7 +5,7 @@ Mentions are not stored but looked up, so it does not matter whether the capture
 
 from collections.abc import Iterator, Sequence
 
-from pu.facts.entities.name_matching import holds, is_single_cjk, names_in, spoken_names
+from pu.facts.entities.name_matching import holds, is_single_cjk, name_matcher, searchable_names
 from pu.facts.state import FactState, entity_id_of
 from pu.model.entities import Entity
 from pu.model.names import name_key
@@ -15,7 +15,7 @@ from pu.store.index.capture_queries import EVERY_CAPTURE, CaptureFilter
 from pu.store.index.view import View
 from pu.text.tokenizer import fold, terms
 
-__all__ = ["candidates", "holding", "holds", "linked", "named_in", "names_in", "spoken_by", "spoken_names"]
+__all__ = ["candidates", "holding", "holds", "linked", "name_matcher", "named_in", "searchable_names", "spoken_by"]
 
 _CHARACTERS_SEARCHED = 20_000  # How much of a long text is searched for names.
 
@@ -41,7 +41,7 @@ def candidates(state: FactState, entity: Entity) -> tuple[set[int], set[int]]:
     """The positions of the captures that may name an entity, and of those that its claims and follow-ups quote."""
     view = state.view
     naming: set[int] = set()
-    for name in spoken_names(entity):
+    for name in searchable_names(entity):
         naming |= _holding_terms_of(view, name)
     source_ids = {quote["capture"] for claim in state.about(entity) for quote in claim.quotes}
     for followup in view.records(*map(keys.followups_about, entity.ids)):
@@ -56,7 +56,7 @@ def linked(state: FactState, entity: Entity, wanted: CaptureFilter = EVERY_CAPTU
     positions = naming | quoted
     if wanted.among is not None:
         positions.intersection_update(wanted.among)
-    names_entity = names_in(spoken_names(entity))
+    names_entity = name_matcher(searchable_names(entity))
     return (
         capture
         for capture in state.view.find_captures(wanted._replace(among=positions), "newest")
@@ -82,8 +82,8 @@ def _entities_by_name_in(state: FactState, text: str) -> dict[str, list[Entity]]
     by_name: dict[str, list[Entity]] = {}
     for record in state.view.records(*map(keys.names_marked_by, text_terms)):
         name = record.body["name"]
-        if text_terms.issuperset(terms(name)) and names_in([name])(text):
+        if text_terms.issuperset(terms(name)) and name_matcher([name])(text):
             entity = state.entity(entity_id_of(record.body))
-            if entity and name_key(name) in map(name_key, spoken_names(entity)):
+            if entity and name_key(name) in map(name_key, searchable_names(entity)):
                 by_name.setdefault(fold(name_key(name)), []).append(entity)
     return by_name

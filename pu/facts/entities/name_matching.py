@@ -9,12 +9,12 @@ from pu.text.lexicon.stopwords import STOP
 from pu.text.tokenizer import fold, is_cjk, terms
 
 
-def spoken_names(entity: Entity) -> list[str]:
+def searchable_names(entity: Entity) -> list[str]:
     """The names to look for in a text. "me" and its like are left out, since every speaker calls themselves that."""
     return [name for name in entity.names if name_key(name) not in OWNER_NAMES]
 
 
-def names_in(names: list[str]) -> Callable[[str], bool]:
+def name_matcher(names: list[str]) -> Callable[[str], bool]:
     """A test for whether a text holds one of these names as whole words."""
     # A name that is also a function word, such as Will, counts only as it is written.
     exact_names = [name for name in names if STOP.issuperset(terms(name))]

@@ -65,7 +65,7 @@ class Stored(NamedTuple):
 
 def listed(state: FactState, kind: str | None, where: Mapping[str, str]) -> list[Entity]:
     """Entities by name; only those of a type, and whose fields have these values, in any case."""
-    found = replay.chosen(state, None)
+    found = replay.select_entities(state, None)
     if kind is not None:
         kind = choice(kind, ENTITY_TYPES, "entity type")
         found = [entity for entity in found if entity.type == kind]
@@ -86,7 +86,7 @@ def _holders(state: FactState, field: str, value: str) -> set[str]:
 
 def page(state: FactState, entity: Entity) -> EntityPage:
     return EntityPage(
-        entity=replay.picture(state, entity),
+        entity=replay.entity_state(state, entity),
         names=_later_names(state, entity),
         captures=list(islice(mentions.linked(state, entity), _MOST_CAPTURES)),
     )
@@ -131,7 +131,7 @@ def card(state: FactState, first: str, second: str) -> Card:
 
 def _involving(state: FactState, entity: Entity, other: Entity) -> list[ClaimState]:
     """The current values and statements of `entity` that are also about `other`, or name it."""
-    names_other = mentions.names_in(mentions.spoken_names(other))
+    names_other = mentions.name_matcher(mentions.searchable_names(other))
     found = []
     for claim in state.about(entity):
         if claim.kind in ("PATCH", "ASSERT") and claim.value and state.is_current(claim):
@@ -158,7 +158,7 @@ def _joint_captures(state: FactState, one: Entity, other: Entity) -> Iterator[Ca
         by_me = mentions.linked(state, not_owner, CaptureFilter(speaker="me"))
         return (capture for capture in by_me if capture.role == "user")
     naming, quoted_about = mentions.candidates(state, one)
-    names_one = mentions.names_in(mentions.spoken_names(one))
+    names_one = mentions.name_matcher(mentions.searchable_names(one))
     candidates = mentions.linked(state, other, CaptureFilter(among=naming | quoted_about))
     return (capture for capture in candidates if capture.position in quoted_about or names_one(capture.text or ""))
 

@@ -19,9 +19,9 @@ def visible_entities(view: View, entities: Iterable[Entity]) -> list[Entity]:
 
 def secret_test(private_entities: Iterable[Entity]) -> Callable[[str], bool]:
     """A test for whether a text is withheld, which it is if it holds any name of a private entity."""
-    from pu.facts.entities.name_matching import names_in, spoken_names
+    from pu.facts.entities.name_matching import name_matcher, searchable_names
 
-    return names_in([name for entity in private_entities for name in spoken_names(entity)])
+    return name_matcher([name for entity in private_entities for name in searchable_names(entity)])
 
 
 def agent_may_see(view: View, record: Record[Body], is_secret: Callable[[str | None], bool]) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pu.importers.formats.shared import assistant_json
 from pu.importers.formats.shared.assistant_json import JsonObject, as_list, as_object, as_string, first_label
 from pu.importers.formats.shared.json_files import has_keys
-from pu.importers.message import ImportedMessage, Item, Probe, ReadOptions, Skipped
+from pu.importers.reader_types import ImportedMessage, Item, Probe, ReadOptions, Skipped
 from pu.importers.readers.sanitize import MALFORMED
 from pu.importers.readers.source import Source
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from pu.importers.formats.shared import assistant_json, transcript_lines
 from pu.importers.formats.shared.assistant_json import JsonObject, as_list, as_object, as_string, first_label
 from pu.importers.formats.shared.json_files import has_keys
-from pu.importers.message import ImportedMessage, Item, Probe, ReadOptions, Skipped
+from pu.importers.reader_types import ImportedMessage, Item, Probe, ReadOptions, Skipped
 from pu.importers.readers.source import Source
 from pu.model.vocabulary import Role
 from pu.text.client_prompts import typed_in_codex

@@ -11,7 +11,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from pu.importers.formats.shared.json_files import documents, json_keys
-from pu.importers.message import ImportedMessage, Item, Probe, ReadOptions, Skipped
+from pu.importers.reader_types import ImportedMessage, Item, Probe, ReadOptions, Skipped
 from pu.importers.readers.sanitize import MALFORMED, UNDATABLE, clean_message
 from pu.importers.readers.source import Source
 from pu.importers.readers.timestamps import machine_time

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from pu.importers.formats.shared.note_dates import day_of, written_date, year_last
-from pu.importers.message import ImportedMessage, Item, Notice, Probe, Reading, ReadOptions, Skipped
+from pu.importers.reader_types import ImportedMessage, Item, Notice, Probe, Reading, ReadOptions, Skipped
 from pu.importers.readers.sanitize import clean_label, clean_message
 from pu.importers.readers.source import Source, file_source, in_file
 from pu.importers.readers.text_stream import encoding_of, whole_text

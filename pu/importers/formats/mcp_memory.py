@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from pu.importers.formats.shared.json_files import json_keys
-from pu.importers.message import Item, Notice, Probe, ReadOptions, Skipped
+from pu.importers.reader_types import Item, Notice, Probe, ReadOptions, Skipped
 from pu.importers.readers.sanitize import MALFORMED, clean_label, clean_message
 from pu.importers.readers.source import Source
 from pu.importers.readers.text_stream import whole_text

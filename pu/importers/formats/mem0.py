@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from pu.importers.formats.shared.json_files import documents, json_keys
-from pu.importers.message import ImportedMessage, Item, Notice, Probe, ReadOptions, Skipped
+from pu.importers.reader_types import ImportedMessage, Item, Notice, Probe, ReadOptions, Skipped
 from pu.importers.readers.sanitize import MALFORMED, UNDATABLE, clean_message
 from pu.importers.readers.source import Source
 from pu.importers.readers.text_stream import unix_lines, whole_text

@@ -10,7 +10,7 @@ from operator import itemgetter
 from typing import Any, TextIO
 
 from pu.importers.formats.shared.owner import list_speakers, speaker_key
-from pu.importers.message import ImportedMessage, Item, Notice, Probe, ReadOptions, Skipped
+from pu.importers.reader_types import ImportedMessage, Item, Notice, Probe, ReadOptions, Skipped
 from pu.importers.readers.csv_table import column_key, find_columns, read_table
 from pu.importers.readers.json_stream import json_array, json_lines, json_values
 from pu.importers.readers.sanitize import without_surrogates

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from hashlib import sha256
 from typing import Any, cast
 
-from pu.importers.message import (
+from pu.importers.reader_types import (
     CaptureFields,
     ExportedCapture,
     ImportedMessage,

@@ -1,6 +1,6 @@
 """The formats that can be imported, in the order that they are tried, and how each is treated.
 
-To add a format, write its reader (`pu.importers.message` says what that is), a function here that imports it, and a
+To add a format, write its reader (`pu.importers.reader_types` says what that is), a function here that imports it, and a
 line in `FORMATS`. Other names that people may give it go in aliases.txt.
 """
 
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from typing import Protocol
 
-    from pu.importers.message import Item, Probe, ReadOptions
+    from pu.importers.reader_types import Item, Probe, ReadOptions
     from pu.importers.readers.source import Source
 
     class Reader(Protocol):

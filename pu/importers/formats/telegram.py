@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from pu.importers.formats.shared.json_files import documents, json_keys
 from pu.importers.formats.shared.owner import owner_names
-from pu.importers.message import ImportedMessage, Item, Notice, Probe, ReadOptions, Skipped
+from pu.importers.reader_types import ImportedMessage, Item, Notice, Probe, ReadOptions, Skipped
 from pu.importers.readers.sanitize import MALFORMED, UNDATABLE, clean_label, clean_message
 from pu.importers.readers.source import Source
 from pu.importers.readers.timestamps import machine_time

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 
 from pu.importers.formats.markdown import read_note
-from pu.importers.message import Item, Probe, ReadOptions
+from pu.importers.reader_types import Item, Probe, ReadOptions
 from pu.importers.readers.source import Source
 
 

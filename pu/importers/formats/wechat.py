@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pu.importers.formats.shared.owner import owner_names
-from pu.importers.message import Item, Probe, ReadOptions, Skipped
+from pu.importers.reader_types import Item, Probe, ReadOptions, Skipped
 from pu.importers.readers.csv_table import column_key, find_columns, header_in, read_table
 from pu.importers.readers.sanitize import UNDATABLE, clean_message
 from pu.importers.readers.source import Source, bad_row, in_row

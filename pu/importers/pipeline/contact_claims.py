@@ -4,7 +4,7 @@ from pu.facts.claims import write
 from pu.facts.claims.request import Request
 from pu.facts.entities import edit
 from pu.facts.state import FactState
-from pu.importers.message import Card
+from pu.importers.reader_types import Card
 from pu.model.errors import PuError
 from pu.model.messages import Message
 from pu.store.draft import Draft

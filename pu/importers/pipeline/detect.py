@@ -8,7 +8,6 @@ from collections.abc import Iterator
 
 from pu.importers import formats
 from pu.importers.formats.registry import FORMATS, NOTE_FORMATS
-from pu.importers.message import Item, Notice, Probe, Reading, ReadOptions, Skipped
 from pu.importers.pipeline.folder_plan import INNER_ZIP, UNKNOWN_FORMAT, plan_folder
 from pu.importers.pipeline.probe import (
     DATA_SUFFIXES,
@@ -19,6 +18,7 @@ from pu.importers.pipeline.probe import (
     make_probe,
     manifest_error,
 )
+from pu.importers.reader_types import Item, Notice, Probe, Reading, ReadOptions, Skipped
 from pu.importers.readers import zip_file
 from pu.importers.readers.folder import Folder, read_folder, read_zip
 from pu.importers.readers.source import Source, bytes_source, file_source, read_head

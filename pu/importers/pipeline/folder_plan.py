@@ -6,7 +6,6 @@ import re
 from typing import NamedTuple
 
 from pu.importers.formats.registry import FORMATS, NOTE_FORMATS
-from pu.importers.message import Item, Notice, Probe, ReadOptions, Skipped
 from pu.importers.pipeline.probe import (
     DATA_SUFFIXES,
     MEDIA_SUFFIXES,
@@ -18,6 +17,7 @@ from pu.importers.pipeline.probe import (
     manifest_error,
 )
 from pu.importers.pipeline.side_files import side_files
+from pu.importers.reader_types import Item, Notice, Probe, ReadOptions, Skipped
 from pu.importers.readers.folder import Folder, is_vault_setting, parents, vault_folders
 from pu.importers.readers.source import read_head
 from pu.model.messages import Message

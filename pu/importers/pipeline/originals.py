@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from pu.importers.formats.registry import FORMATS
-from pu.importers.pipeline.prepare import ALREADY_CAPTURED, ALREADY_IMPORTED, FORGOTTEN, Choices, ImportedFile
+from pu.importers.pipeline.prepare import ALREADY_CAPTURED, ALREADY_IMPORTED, FORGOTTEN, ImportedFile, StorageOptions
 from pu.importers.readers.source import Source
 from pu.model import limits
 from pu.store import platform
@@ -32,7 +32,7 @@ class FileRecord:
 class Originals:
     """Hashes and copies files before the archive is locked. `close` removes the copies that were not stored."""
 
-    def __init__(self, store: Store, batch_id: str, choices: Choices, notices: list[str]) -> None:
+    def __init__(self, store: Store, batch_id: str, choices: StorageOptions, notices: list[str]) -> None:
         """What the person should know about the originals is appended to `notices`."""
         self.of_files: dict[int, FileRecord] = {}  # By the file's number.
         self.of_zips: dict[Source, FileRecord] = {}

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from pu.importers.formats.registry import FORMATS
-from pu.importers.message import (
+from pu.importers.pipeline.transcript_gate import TranscriptGate
+from pu.importers.reader_types import (
     CaptureFields,
     CardField,
     ExportedCapture,
@@ -15,19 +16,18 @@ from pu.importers.message import (
     Reading,
     Skipped,
 )
-from pu.importers.pipeline.transcript_gate import TranscriptGate
 from pu.importers.readers.source import Source
 from pu.model import limits
 from pu.model.errors import PuError
 from pu.model.message_identity import hook_identity, identity, with_occurrence
-from pu.store.import_state import Known
+from pu.store.import_state import KnownMessages
 
 ALREADY_IMPORTED = "already imported"
 ALREADY_CAPTURED = "already captured"
 FORGOTTEN = "forgotten"
 
 
-class Choices(NamedTuple):
+class StorageOptions(NamedTuple):
     """How the person wants the messages to be stored."""
 
     everything: bool = False  # Pass over the capture gate and the excluded folders.
@@ -67,7 +67,7 @@ class ImportedFile:
         self.attachments: list[Source] = []
 
 
-def new_rows(file: ImportedFile, items: Iterable[Item], choices: Choices, known: Known) -> Iterator[Row]:
+def new_rows(file: ImportedFile, items: Iterable[Item], choices: StorageOptions, known: KnownMessages) -> Iterator[Row]:
     """A row for each message among `items` that the archive lacks. Everything else is counted in `file`."""
     preparer = _Preparer(file, choices, known)
     for item in items:
@@ -84,7 +84,7 @@ def new_rows(file: ImportedFile, items: Iterable[Item], choices: Choices, known:
 class _Preparer:
     """Turns the messages of one file into rows. It must be given them in order."""
 
-    def __init__(self, file: ImportedFile, choices: Choices, known: Known) -> None:
+    def __init__(self, file: ImportedFile, choices: StorageOptions, known: KnownMessages) -> None:
         self._file = file
         self._format = FORMATS[file.format]
         self._choices = choices

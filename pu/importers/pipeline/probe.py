@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from pu.importers.formats.registry import FORMATS
-from pu.importers.message import Probe, ReadOptions
+from pu.importers.reader_types import Probe, ReadOptions
 from pu.importers.readers.source import Source
 from pu.model.errors import PuError, UsageError
 from pu.model.package_data import read_word_lists

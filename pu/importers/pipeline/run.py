@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-from pu.importers.message import OwnerSearch, ReadOptions
 from pu.importers.pipeline import detect
-from pu.importers.pipeline.prepare import Choices, ImportedFile, Row, in_groups, new_rows
+from pu.importers.pipeline.prepare import ImportedFile, Row, StorageOptions, in_groups, new_rows
 from pu.importers.pipeline.spool import Spool
 from pu.importers.pipeline.transcript_gate import IN_EXCLUDED_FOLDER, NOT_PERSONAL
 from pu.importers.pipeline.write import Batch
+from pu.importers.reader_types import OwnerSearch, ReadOptions
 from pu.importers.readers.source import Source, file_source
 from pu.importers.readers.zip_file import MEMBER_SIGNATURE
 from pu.model.errors import PuError
@@ -23,8 +23,8 @@ from pu.store.store import Store
 Progress = Callable[[int, int | None], None]  # Messages done, and of how many; None while files are being read.
 
 # So many messages, or so many bytes of them, are written under one hold of the lock, with one commit of the index.
-_TURN = 8192
-_TURN_BYTES = 4 << 20
+_MESSAGES_PER_LOCK = 8192
+_BYTES_PER_LOCK = 4 << 20
 _REASONS_SHOWN = 5
 
 
@@ -48,19 +48,19 @@ def run(
     targets: Sequence[str | Source],
     format: str | None,
     options: ReadOptions,
-    choices: Choices,
+    choices: StorageOptions,
     progress: Progress | None,
 ) -> Imported:
     """Import the messages that the archive lacks. If writing fails part-way, the error says how many landed."""
     progress = progress or (lambda done, total: None)
     with closing(Batch(store, choices)) as batch, closing(Spool()) as spool:
         try:
-            for rows in in_groups(_read(batch, targets, format, options), _TURN, _TURN_BYTES):
+            for rows in in_groups(_read(batch, targets, format, options), _MESSAGES_PER_LOCK, _BYTES_PER_LOCK):
                 spool.append(rows)
                 progress(spool.row_count, None)
             spool.rewind()
         except OSError as error:
-            raise platform.refusal(error, "read the import through", tempfile.gettempdir()) from error
+            raise platform.storage_error(error, "read the import through", tempfile.gettempdir()) from error
         _write(batch, spool, progress)
     return _summary(batch)
 

@@ -1,6 +1,6 @@
 """Which messages of a coding transcript are personal enough to import."""
 
-from pu.importers.message import ImportedMessage, Skipped
+from pu.importers.reader_types import ImportedMessage, Skipped
 from pu.store import location
 
 NOT_PERSONAL = Skipped("not personal")

@@ -96,7 +96,7 @@ def _claims_resting_only_on(view: View, batch: str) -> list[str]:
     """The ids of the applied and proposed claims that quote this import, and no other capture that is still there."""
     state = FactState(view)
     quoted_captures = list(view.find_captures(CaptureFilter(batch=batch, quoted=True), text=False))
-    claims = {claim.id: claim for capture in quoted_captures for claim in salience.resting_on(state, capture.id)}
+    claims = {claim.id: claim for capture in quoted_captures for claim in salience.claims_quoting(state, capture.id)}
     found = []
     for claim in claims.values():
         sources = filter(None, (view.capture(quote["capture"], text=False) for quote in claim.quotes))

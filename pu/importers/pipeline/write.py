@@ -6,13 +6,13 @@ from collections import Counter
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
-from pu.importers.message import Card
 from pu.importers.pipeline.originals import Originals
-from pu.importers.pipeline.prepare import ALREADY_IMPORTED, FORGOTTEN, Choices, ImportedFile, Row, in_groups
+from pu.importers.pipeline.prepare import ALREADY_IMPORTED, FORGOTTEN, ImportedFile, Row, StorageOptions, in_groups
+from pu.importers.reader_types import Card
 from pu.store import change_guard
 from pu.store.blobs import Staged
 from pu.store.draft import Draft, new_body
-from pu.store.import_state import Known, undone_batches
+from pu.store.import_state import KnownMessages, undone_batches
 from pu.store.index.view import View
 from pu.store.store import Store
 
@@ -23,25 +23,25 @@ if TYPE_CHECKING:
     Attachments = dict[bytes, bytes | Staged]  # By the identity of the row.
     SkippedRows = list[tuple[Row, str]]  # Each with the reason.
 
-_TRANSACTION = 1000  # Messages.
-_TRANSACTION_BYTES = 4 << 20
+_MESSAGES_PER_TRANSACTION = 1000  # Messages.
+_BYTES_PER_TRANSACTION = 4 << 20
 _RELATIONS: tuple[Relation, ...] = ("corrects", "derived_from", "attached_to")
 
 
 class Batch:
     """One import: the files that it read, and what it has written so far."""
 
-    def __init__(self, store: Store, choices: Choices) -> None:
+    def __init__(self, store: Store, choices: StorageOptions) -> None:
         self.store = store
         self.choices = choices
         self._body = new_body("batch", private=choices.private)
         self.id = self._body["id"]
         self.files: list[ImportedFile] = []
-        self.known = Known()
+        self.known = KnownMessages()
         self.added = 0
         self.claim_statuses: Counter[str] = Counter()  # Of the claims made from contact cards.
         self.notices: list[str] = []
-        self._watch = store.read(change_guard.Watch)
+        self._watch = store.read(change_guard.ChangeGuard)
         self._originals = Originals(store, self.id, choices, self.notices)
 
     def write(self, rows: list[Row]) -> None:
@@ -69,18 +69,18 @@ class Batch:
             last_draft = draft
             transactions.clear()  # The store may start again with a new draft.
             new, skipped = self._still_new(draft.view, rows)
-            for group in in_groups(new, _TRANSACTION, _TRANSACTION_BYTES):
+            for group in in_groups(new, _MESSAGES_PER_TRANSACTION, _BYTES_PER_TRANSACTION):
                 statuses = self._add_transaction(draft, group, attachments)
                 transactions.append((len(group), statuses))
-                draft.cut()
+                draft.end_transaction()
             return skipped
 
         try:
             skipped = self.store.write(fill, checked=True)
             if last_draft:
-                self._watch.reach(last_draft.view)
+                self._watch.note_head(last_draft.view)
         finally:
-            on_disk = last_draft.landed if last_draft else 0
+            on_disk = last_draft.committed if last_draft else 0
             for count, statuses in transactions[:on_disk]:
                 self.added += count
                 self.claim_statuses += statuses
@@ -105,7 +105,7 @@ class Batch:
         """Check the rows again: another writer may have added some since they were read, and a file may repeat one."""
         self.known.refresh(view)
         if self.id in self.known.erased or self._watch.went_back(view):
-            raise change_guard.changed("import")
+            raise change_guard.archive_changed("import")
         new: dict[bytes, Row] = {}
         skipped = []
         for row in rows:
@@ -161,14 +161,14 @@ class Batch:
                 body.pop("kept", None)
                 body.pop("repeats", None)
             elif record.content:
-                draft.keep(record.content)
+                draft.add_blob(record.content)
             bodies.append(body)
         return bodies
 
     def _capture_bodies(self, draft: Draft, rows: list[Row]) -> list[CaptureBody]:
         """A body for each row. Their texts share one blob, with a line feed between each two."""
         texts = [row.data for row in rows]
-        blob = draft.keep(b"\n".join(texts)) if any(texts) else ""  # Attachments get blobs of their own.
+        blob = draft.add_blob(b"\n".join(texts)) if any(texts) else ""  # Attachments get blobs of their own.
         bodies = []
         start = 0
         for row in rows:
@@ -217,7 +217,7 @@ def _complete_exported(draft: Draft, pairs: list[tuple[Row, CaptureBody]], attac
     earlier_ids: set[str] = set()  # Of this transaction, which the view does not show yet.
     for row, body in pairs:
         if content := attachments.get(row.identity):
-            body["blob"] = body["sha256"] = draft.keep(content)
+            body["blob"] = body["sha256"] = draft.add_blob(content)
             body["start"] = 0
             body["size"] = content.size if isinstance(content, Staged) else len(content)
         if draft.view.position(body["id"]) is not None:  # An undone import holds that id.

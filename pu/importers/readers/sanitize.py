@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from pu.importers.message import ImportedMessage, Skipped
+from pu.importers.reader_types import ImportedMessage, Skipped
 from pu.model import limits
 from pu.model.time import When
 from pu.model.vocabulary import Role

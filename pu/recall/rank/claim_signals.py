@@ -11,11 +11,11 @@ _LATEST_EARLIER_VALUES = 4
 
 
 def signals(state: FactState, capture: Capture) -> dict[str, float]:
-    claims = salience.resting_on(state, capture.id)
+    claims = salience.claims_quoting(state, capture.id)
     is_replaced, _ = replacement(state, claims)
     return {
         "salience": salience.capture_salience(state, capture, claims) - salience.NEUTRAL,
-        "feedback": salience.favour(salience.feedback_on(state, capture.id)),
+        "feedback": salience.feedback_weight(salience.feedback_on(state, capture.id)),
         "superseded": 1 if is_replaced else 0,
     }
 

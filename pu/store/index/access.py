@@ -14,7 +14,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING, TypeVar
 
 from pu.store import platform
-from pu.store.blobs import Reader
+from pu.store.blobs import BlobReader
 from pu.store.index import schema
 from pu.store.index.schema import INDEX_FAULTS, State
 from pu.store.index.view import View
@@ -35,16 +35,13 @@ _CHECKS_FOR_RESTORE = 2
 class OpenIndex:
     """A connection to an index, with its state and a reader of blobs. Whoever is given one closes it."""
 
-    def __init__(self, db: sqlite3.Connection, state: State, reader: Reader) -> None:
+    def __init__(self, db: sqlite3.Connection, state: State, reader: BlobReader) -> None:
         self.db = db
         self.state = state
         self.reader = reader
 
     def view(self, now: int, notify: Callable[[str], None], as_of: int | None = None) -> View:
         return View(self.db, self.state, self.reader, now, notify, as_of)
-
-    def as_pair(self) -> tuple[sqlite3.Connection, State]:  # TEMPORARY: for `Store.private_index`.
-        return self.db, self.state
 
     def begin_write(self) -> None:
         """Start the transaction that a draft adds its rows in. Closing without a commit undoes them."""
@@ -146,7 +143,7 @@ class IndexAccess:
             db.close()
             raise
         if state and state.reflects(segments):
-            return OpenIndex(db, state, Reader(self._files.blobs))
+            return OpenIndex(db, state, BlobReader(self._files.blobs))
         db.close()
         return None
 
@@ -229,7 +226,7 @@ class IndexAccess:
             segments = files.segments() if segments is None else segments
             state = _state_unless_corrupt(db)
             if state and not rebuild and state.reflects(segments):
-                return OpenIndex(db, state, Reader(files.blobs))
+                return OpenIndex(db, state, BlobReader(files.blobs))
             from pu.store.index import sync
 
             self.column_cache.clear()
@@ -239,9 +236,9 @@ class IndexAccess:
                 db.close()
                 db = self._connect_empty(shared=shared)
                 state = schema.create(db, state)
-            with closing(Reader(files.blobs)) as reader:
+            with closing(BlobReader(files.blobs)) as reader:
                 sync.catch_up(db, state, files.memory, segments, reader)
-            return OpenIndex(db, state, Reader(files.blobs))
+            return OpenIndex(db, state, BlobReader(files.blobs))
         except BaseException:
             db.close()
             raise

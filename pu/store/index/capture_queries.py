@@ -39,11 +39,9 @@ EVERY_CAPTURE = CaptureFilter()
 
 class CaptureQueries(Scope):
     def _select(
-        self, where: str = "1", values: Sequence[object] = (), order: str = "n", *, text: bool = True
+        self, where: str, values: Sequence[object] = (), order: str = "n", *, text: bool = True
     ) -> Iterator[Capture]:
         return (self._capture(row, text) for row in self._capture_rows(_COLUMNS, where, values, order))
-
-    select = _select  # TEMPORARY
 
     def _capture(self, row: tuple[Any, ...], text: bool) -> Capture:
         n, id, time, blob, start, size, digest, at, session, speaker, role, ref, private, batch, more = unsealed(row)

@@ -197,6 +197,3 @@ def _claim_keys(body: types.ClaimBody) -> list[str]:
     if "private" in body:
         found.append(PRIVATE_CLAIMS)
     return found + [following(target) for target in (body.get("corrects"), body.get("target")) if target]
-
-
-subjects, statement_key = keys_of, statement  # TEMPORARY

@@ -66,9 +66,6 @@ class RecordQueries(Scope):
         query = f"SELECT DISTINCT key FROM subjects WHERE {_WITH_PREFIX} AND {self._recorded('+r')}"
         return [key.removeprefix(start_of_key) for (key,) in self.db.execute(query, (start_of_key + start_of_ending,))]
 
-    def keys(self, prefix: str) -> list[str]:  # TEMPORARY
-        return self._key_endings("", prefix)
-
     def name_keys(self, start: str = "") -> list[str]:
         """The `name_key` of every entity's name that begins so, sorted. Look one up with `keys.named`."""
         return self._key_endings(keys.named(""), start)

@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from pu.store.blobs import Reader
+from pu.store.blobs import BlobReader
 from pu.store.index.columns import ColumnCache, Columns
 from pu.store.index.schema import State
 
@@ -18,7 +18,7 @@ class Scope:
         self,
         db: sqlite3.Connection,
         state: State,
-        reader: Reader,
+        reader: BlobReader,
         now: int,
         notify: Callable[[str], None],
         as_of: int | None = None,

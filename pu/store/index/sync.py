@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from pu.model import bodies
 from pu.store import ledger, lines, platform
-from pu.store.blobs import Reader
+from pu.store.blobs import BlobReader
 from pu.store.index import schema
 from pu.store.index.schema import State
 from pu.store.index.writer import IndexWriter
@@ -105,7 +105,7 @@ class Erasures:
         return {new: old for old, moves in self._moves.items() for _, new in moves if new != old}
 
 
-def catch_up(db: sqlite3.Connection, state: State, folder: str, segments: list[Segment], reader: Reader) -> None:
+def catch_up(db: sqlite3.Connection, state: State, folder: str, segments: list[Segment], reader: BlobReader) -> None:
     """Index the unread lines. Each segment is committed when it is done, so that an interrupted rebuild resumes."""
     # Tombstones are read first, so that no row is ever written for a record that a later line forgets.
     erasures = Erasures(list(tombstones(state, folder, segments)))

@@ -64,8 +64,6 @@ class View(CaptureQueries, RecordQueries):
 
     def has(self, key: Key[object]) -> bool:
         """Whether any record is filed under a key. The answer is kept, so it may be asked for each of many hits."""
-        if ":" not in key and not key.startswith("private"):  # TEMPORARY
-            key = keys.of_type(key)
         asked = (key, self.last_record)
         if asked not in self._keys_in_use:
             self._keys_in_use[asked] = bool(self.record_numbers(key, 1))

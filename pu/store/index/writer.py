@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from pu.model.errors import PuError
 from pu.model.records import Capture
 from pu.model.time import decode_when
-from pu.store.blobs import Reader
+from pu.store.blobs import BlobReader
 from pu.store.index import postings
 from pu.store.index.keys import keys_of
 from pu.store.index.schema import State, sealed
@@ -39,7 +39,7 @@ class _Run:
 class IndexWriter:
     """Adds records inside the caller's SQLite transaction, and keeps `state` in step."""
 
-    def __init__(self, db: sqlite3.Connection, state: State, reader: Reader) -> None:
+    def __init__(self, db: sqlite3.Connection, state: State, reader: BlobReader) -> None:
         self._db = db
         self._state = state
         self._reader = reader

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from pu.model import bodies
 from pu.store import ledger, lines, platform
-from pu.store.blobs import Reader
+from pu.store.blobs import BlobReader
 from pu.store.files import ArchiveFiles
 from pu.store.index import schema, sync
 from pu.store.index.schema import State
@@ -128,7 +128,7 @@ def _blob_names(erasures: Erasures, body: Body, seq: int) -> list[str]:
 def _traces(files: ArchiveFiles, segments: list[Segment], erasures: Erasures) -> scrub.Traces:
     """What to search stray files for, taken from the forgotten records that are not blank yet."""
     traces = scrub.Traces(markers=set(), texts=set(), file_starts=set())
-    with closing(Reader(files.blobs)) as reader:
+    with closing(BlobReader(files.blobs)) as reader:
         for _, entry in ledger.walk(files.memory, segments):
             for seq, digest, body in _records(entry):
                 if digest in erasures.digests:
@@ -137,7 +137,7 @@ def _traces(files: ArchiveFiles, segments: list[Segment], erasures: Erasures) ->
     return traces
 
 
-def _add_traces(traces: scrub.Traces, body: Body, blob_names: list[str], reader: Reader) -> None:
+def _add_traces(traces: scrub.Traces, body: Body, blob_names: list[str], reader: BlobReader) -> None:
     traces.markers.add(b'"id":"%s"' % body["id"].encode())
     traces.markers.add(b'"salt":"%s"' % lines.escaped(body["salt"]))
     for field in _REVEALING_FIELDS:

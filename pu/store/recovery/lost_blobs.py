@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from pu.store import ledger
-from pu.store.blobs import Reader
+from pu.store.blobs import BlobReader
 from pu.store.ledger import Segment
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class LostBlobFinder:
     """Tells a reader where else to look. A wrong guess is harmless, since each capture is checked by its own hash."""
 
-    def __init__(self, reader: Reader, folder: str, segments: list[Segment]) -> None:
+    def __init__(self, reader: BlobReader, folder: str, segments: list[Segment]) -> None:
         self._reader = reader
         self._folder = folder
         self._segments = segments

@@ -170,5 +170,5 @@ def problem(path: str) -> PuError | None:
     except PuError as error:
         return error
     except OSError as error:
-        return platform.refusal(error, "read", path)
+        return platform.storage_error(error, "read", path)
     return None

@@ -130,7 +130,7 @@ def _swap(store: Store, staged: Store) -> None:
             with suppress(OSError):
                 restore_swap.remove(store.restoring)
             raise
-        refusal = platform.refusal(error, "finish restoring", store.root)
+        refusal = platform.storage_error(error, "finish restoring", store.root)
         hint = "The next pu command finishes it; nothing is lost."
         raise StorageError("unsettled", refusal.cause, hint, path=store.root) from error
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from pu.model import bodies
 from pu.model.time import utc
 from pu.store import platform
-from pu.store.blobs import Reader, digest_of
+from pu.store.blobs import BlobReader, digest_of
 from pu.store.index import sync
 from pu.store.store import Store
 from pu.upkeep.backup import catalog, ledger_scan, manifest
@@ -155,7 +155,7 @@ def _file_changes(store: Store, present: list[str], wanted: FileHashes) -> list[
 def _newer_records(store: Store, snapshot_hashes: set[str]) -> Iterator[Newer]:
     """The records of the transactions that the snapshot lacks. Tombstones are left out, since a restore keeps them."""
     erasures = ledger_scan.erasures(store, store.segments())
-    with closing(Reader(store.blobs)) as reader:
+    with closing(BlobReader(store.blobs)) as reader:
         for transaction in ledger_scan.transactions(store):
             if transaction.head.hash in snapshot_hashes:
                 continue

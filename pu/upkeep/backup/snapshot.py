@@ -170,7 +170,7 @@ class _Copier:
             with zip_file.opened(self._temporary) as snapshot:
                 snapshot.verify()
         except OSError as error:
-            return platform.refusal(error, "write a snapshot in", self._folder)
+            return platform.storage_error(error, "write a snapshot in", self._folder)
         except StorageError as error:
             cause = Message("upkeep.snapshot-failed-check", problem=error.cause)
             return StorageError(error.code, cause, Message("upkeep.validate-and-check-disk"), path=self._folder)
@@ -237,7 +237,7 @@ def _prune(store: Store, folder: str, keep: int, latest: str | None) -> list[str
             os.remove(info.path)
             pruned.append(info.path)
         except OSError as error:
-            store.notify(platform.refusal(error, "prune", info.path).cause)
+            store.notify(platform.storage_error(error, "prune", info.path).cause)
     if latest:  # This drops the pruned ones from the catalog.
         catalog.save(store, catalog.including(store, catalog.load(store), latest))
     return pruned
@@ -283,4 +283,4 @@ def unpack(path: str, root: str) -> Manifest:
             snapshot.write_to(root)
             return snapshot.manifest
     except OSError as error:
-        raise platform.refusal(error, f"unpack {path} into", root) from error
+        raise platform.storage_error(error, f"unpack {path} into", root) from error

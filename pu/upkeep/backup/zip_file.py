@@ -268,6 +268,6 @@ def opened(path: str) -> Iterator[Snapshot]:
     except _ZIP_FAULTS as error:
         raise _refusal(path, "it is not a zip file, or is damaged or cut short") from error
     except OSError as error:
-        raise platform.refusal(error, "read", path) from error
+        raise platform.storage_error(error, "read", path) from error
     with source, closing(Snapshot(path, source)) as snapshot:
         yield snapshot

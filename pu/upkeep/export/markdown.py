@@ -97,7 +97,7 @@ def _day_page(capture: Capture) -> str:
 class _EntityPages:
     def __init__(self, view: View) -> None:
         self._state = FactState(view)
-        self.entities = replay.chosen(self._state, None)
+        self.entities = replay.select_entities(self._state, None)
         self.names = _page_names(self.entities)
         # By a capture's position, the pages of the entities that it names. `lines` fills this in.
         self.named_in: dict[int, list[str]] = {}
@@ -113,7 +113,7 @@ class _EntityPages:
                 yield from ("", f"## {heading}", *lines)
 
     def _sections(self, entity: Entity) -> dict[str, list[str]]:
-        current = replay.picture(self._state, entity)
+        current = replay.entity_state(self._state, entity)
         claims_by_heading = {
             "Fields": list(current.fields.values()),
             **{_LAYER_HEADINGS.get(layer, f"{layer.title()}s"): claims for layer, claims in current.statements.items()},

@@ -82,7 +82,7 @@ def _write_to_path(source: Source, format: str, path: str) -> None:
         else:
             platform.write_whole(path, _contents(source, format, path))
     except OSError as error:
-        raise platform.refusal(error, "write", path) from error
+        raise platform.storage_error(error, "write", path) from error
 
 
 def _contents(source: Source, format: str, path: str | None) -> Iterable[bytes]:

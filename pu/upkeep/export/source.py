@@ -40,7 +40,7 @@ class Source:
 
         def checked(view: View) -> T:
             if view.record_numbers(keys.TOMBSTONES) != self._tombstones or view.count != self.capture_count:
-                raise change_guard.changed("export")
+                raise change_guard.archive_changed("export")
             return job(view)
 
         return self._read(checked, self._moment)

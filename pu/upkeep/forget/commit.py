@@ -19,7 +19,7 @@ def write_and_erase(store: Store, job: Callable[[Draft], T]) -> T:
         try:
             store.erase()
         except OSError as error:
-            refusal = platform.refusal(error, "finish forgetting in", store.root)
+            refusal = platform.storage_error(error, "finish forgetting in", store.root)
             hint = Message("upkeep.hidden-not-erased", next_step=refusal.hint)
             raise StorageError(refusal.code, refusal.cause, hint, path=store.root) from error
     return result

@@ -47,7 +47,7 @@ def records_about(view: View, entity_id: str) -> list[Record[Body]]:
 def captures_naming(state: FactState, entity: Entity) -> Iterator[Capture]:
     """The captures that name an entity, are quoted about it, or have it as their speaker."""
     yield from mentions.linked(state, entity)
-    names = mentions.spoken_names(entity)
+    names = mentions.searchable_names(entity)
     positions = {position for name in names for position in mentions.spoken_by(state.view, name)}
     for capture in state.view.captures(sorted(positions)):
         if entity in state.find_entities(capture.speaker or ""):
@@ -56,10 +56,10 @@ def captures_naming(state: FactState, entity: Entity) -> Iterator[Capture]:
 
 def records_naming(state: FactState, entity: Entity) -> list[Record[Body]]:
     """The records that have one of an entity's names in their own words, as "my sister is Mira" has."""
-    names = mentions.spoken_names(entity)
+    names = mentions.searchable_names(entity)
     claim_keys = [keys.claims_holding(term) for name in names for term in keys.content_terms(name)]
     candidates = state.view.records(*claim_keys, *map(keys.of_type, _UNINDEXED_TYPES_WITH_WORDS))
-    holds_a_name = mentions.names_in(names)
+    holds_a_name = mentions.name_matcher(names)
     return [record for record in candidates if holds_a_name(own_words(record))]
 
 

@@ -10,7 +10,7 @@ from pu.model import bodies
 from pu.model.time import stamp
 from pu.model.vocabulary import ME
 from pu.store import ledger
-from pu.store.blobs import Reader
+from pu.store.blobs import BlobReader
 from pu.store.index import sync
 from pu.store.index.schema import State
 from pu.store.store import Store
@@ -32,7 +32,7 @@ class OtherArchive:
         self.tombstones = [body for _, body in tombstones if body["type"] == "tombstone"]
         self.erased_ids = bodies.erased_ids(self.tombstones)
         self._erasures = sync.Erasures(tombstones)
-        self.reader = Reader(store.blobs)
+        self.reader = BlobReader(store.blobs)
         self.reader.earlier = self._erasures.earlier()
         # `bodies` fills these in as it reads.
         self.record_ids: set[str] = set()  # Of its records other than captures.

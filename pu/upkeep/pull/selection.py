@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pu.model import bodies
 from pu.store import change_guard
-from pu.store.import_state import Known, undone_batches
+from pu.store.import_state import KnownMessages, undone_batches
 from pu.store.index import keys
 from pu.store.index.view import View
 from pu.store.store import Store
@@ -30,7 +30,7 @@ class Selection:
     def __init__(self, store: Store, other: OtherArchive) -> None:
         self._store = store
         self._other = other
-        self._known = Known()
+        self._known = KnownMessages()
         self._local_ids: dict[str, str] = {}  # For a message that both sides imported, its id here by its id there.
         self._unavailable: set[str] = set()  # The records that are damaged there, or refer to one that is.
         self._ids_by_identity: dict[bytes, str] | None = None
@@ -42,13 +42,13 @@ class Selection:
         self._known.refresh(view)
         # The records that are forgotten here and not there. Those that rest on them are added as they are met.
         self._forgotten = self._known.erased - self._other.erased_ids
-        self.watch = change_guard.Watch(view)
+        self.watch = change_guard.ChangeGuard(view)
         self.has_private_entities = view.has(keys.PRIVATE_ENTITIES)
 
     def require_unchanged(self, view: View) -> None:
         """What to skip was decided at the start, so the pull stops once a forget or a restore may make that wrong."""
         if self.watch.forgot(view) or self.watch.went_back(view):
-            raise change_guard.changed("pull")
+            raise change_guard.archive_changed("pull")
 
     def _was_forgotten(self, body: Body) -> bool:
         if "identity" in body and self._known.is_forgotten(bytes.fromhex(body["identity"])):

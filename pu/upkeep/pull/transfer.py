@@ -206,7 +206,7 @@ class _Pull:
             return job(draft), draft.view
 
         result, view = self._store.write(guarded, dry_run=self.dry_run, checked=True)
-        self._selection.watch.reach(view)
+        self._selection.watch.note_head(view)
         return result
 
 
@@ -217,17 +217,17 @@ def _draft_transaction(draft: Draft, group: Group) -> list[Body]:
     texts = [(body, content) for body, content in new if body["type"] == "capture" and isinstance(content, bytes)]
     if texts:
         separator = b"\n"
-        blob = draft.keep(separator.join(words for _, words in texts))
+        blob = draft.add_blob(separator.join(words for _, words in texts))
         start = 0
         for capture, words in texts:
             capture["blob"], capture["start"] = blob, start
             start += len(words) + len(separator)
     for _, content in new:
         if isinstance(content, Staged):
-            draft.keep(content)
+            draft.add_blob(content)
     added = [body for body, _ in new]
     draft.extend(added)
-    draft.cut()
+    draft.end_transaction()
     return added
 
 

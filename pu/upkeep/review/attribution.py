@@ -61,7 +61,7 @@ def _doubt_about_clause(
 def _gives_no_ground_for_doubt(claim: ClaimState, subject: Entity, clause: str) -> bool:
     """Whether a clause names the subject, has a pronoun that may stand for it, or has none of the claim's words."""
     clause_terms = set(terms(clause))
-    names_subject = mentions.names_in(mentions.spoken_names(subject))
+    names_subject = mentions.name_matcher(mentions.searchable_names(subject))
     return (
         names_subject(clause)
         or not _OTHER_PRONOUNS.isdisjoint(clause_terms)

@@ -40,7 +40,7 @@ def _claims(size, seed):
 
 def _add(draft, claims, known):
     """Write the records that `pu set --yes` and `pu assert` would, with the sources packed as an import packs them."""
-    blob = draft.keep(b"".join(text.encode() for _, _, text, _ in claims))
+    blob = draft.add_blob(b"".join(text.encode() for _, _, text, _ in claims))
     start, bodies, now = 0, [], When(utc(draft.view.now)).encode()
     for name, field, text, date in claims:
         if name not in known:

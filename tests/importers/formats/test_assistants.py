@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from pu.importers.message import ImportedMessage, ReadOptions, Skipped
 from pu.importers.pipeline import detect
+from pu.importers.reader_types import ImportedMessage, ReadOptions, Skipped
 from pu.importers.readers.source import bytes_source
 from pu.model import limits
 

@@ -4,7 +4,7 @@ import pytest
 from reader_stories import SAMPLES, items, notices, rows, skipped
 
 from pu.importers.formats import markdown, text
-from pu.importers.message import ReadOptions
+from pu.importers.reader_types import ReadOptions
 from pu.importers.readers.source import bytes_source, file_source
 from pu.model.errors import PuError
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from pu.importers.formats import plain
-from pu.importers.message import ImportedMessage, Probe, ReadOptions, Skipped
+from pu.importers.reader_types import ImportedMessage, Probe, ReadOptions, Skipped
 from pu.importers.readers.source import bytes_source
 from pu.model import limits
 from pu.model.errors import PuError

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from running import posix_only
 
-from pu.importers.message import ImportedMessage, Notice, ReadOptions
 from pu.importers.pipeline import detect
+from pu.importers.reader_types import ImportedMessage, Notice, ReadOptions
 from pu.importers.readers import zip_file
 from pu.importers.readers.source import bytes_source
 from pu.model.errors import PuError, UsageError

@@ -163,7 +163,7 @@ def test_a_long_read_does_not_fail_a_write_and_the_index_catches_up(archive, hom
 
 def test_an_index_built_write_by_write_equals_a_rebuilt_one(archive, home, tmp_path, stale, monkeypatch):
     monkeypatch.setattr(ledger, "SEGMENT_BYTES", 100_000)
-    monkeypatch.setattr(run, "_TURN", 400)
+    monkeypatch.setattr(run, "_MESSAGES_PER_LOCK", 400)
     chance, words = random.Random(3), ["tea", "went", "going", "部署", "巫师3", "Zoë", "the"]
     rows = [" ".join(chance.choices(words, k=chance.randint(1, 30))) for _ in range(1100)]
     photo = tmp_path / "green tea.png"

@@ -224,7 +224,7 @@ def test_forgetting_reaches_what_a_repair_set_aside(archive, home):
 
 def test_a_kept_original_is_validated_saved_and_refilled(archive, home):
     def keep(draft):
-        batch, name = draft.add("batch")["id"], draft.keep(b"export")
+        batch, name = draft.add("batch")["id"], draft.add_blob(b"export")
         draft.add("file", batch=batch, format="plain", name="export.json", sha256=name, size=6, kept=True)
 
     archive._store.write(keep)

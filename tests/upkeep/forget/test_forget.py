@@ -41,9 +41,9 @@ def keep_original(archive, data, messages=(), format="chatgpt", **flags):
     def job(draft):
         batch = draft.add("batch")["id"]
         about = {"format": format, "name": "export", "size": len(data), "kept": True, **flags}
-        file = draft.add("file", batch=batch, sha256=draft.keep(data), **about)["id"]
+        file = draft.add("file", batch=batch, sha256=draft.add_blob(data), **about)["id"]
         for text in messages:
-            blob = draft.keep(text.encode())
+            blob = draft.add_blob(text.encode())
             draft.add("capture", blob=blob, start=0, size=len(text), sha256=blob, role="user", batch=batch, file=file)
         return file
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from pu.importers.formats.contacts import table, vcard
 from pu.importers.formats.contacts.card import contact_messages
-from pu.importers.message import Item, Probe, ReadOptions, Skipped
+from pu.importers.reader_types import Item, Probe, ReadOptions, Skipped
 from pu.importers.readers.source import Source
 from pu.importers.readers.text_stream import RECORD_CHARACTERS, unix_lines, whole_text
 from pu.model.errors import PuError

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from pu.importers.message import Card, CardField, ImportedMessage, Skipped
+from pu.importers.reader_types import Card, CardField, ImportedMessage, Skipped
 from pu.importers.readers.sanitize import clean_label, clean_message
 from pu.model.names import name_key
 from pu.model.package_data import read_word_lists

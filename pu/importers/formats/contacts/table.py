@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pu.importers.formats.contacts.card import WORDS, Contact, Detail, contact_messages, full_name, place_in
-from pu.importers.message import Item, Notice, Probe, ReadOptions
+from pu.importers.reader_types import Item, Notice, Probe, ReadOptions
 from pu.importers.readers.csv_table import column_key, header_in, read_table
 from pu.importers.readers.source import Source, in_file
 from pu.importers.readers.text_stream import open_text, unix_lines

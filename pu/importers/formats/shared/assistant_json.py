@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from pu.importers.message import ImportedMessage, Item, ReadOptions, Skipped
+from pu.importers.reader_types import ImportedMessage, Item, ReadOptions, Skipped
 from pu.importers.readers.json_stream import json_records
 from pu.importers.readers.sanitize import LABEL_CHARACTERS, MALFORMED, clean_message, without_surrogates
 from pu.importers.readers.source import Source

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from pu.importers.message import ReadOptions
+from pu.importers.reader_types import ReadOptions
 from pu.importers.readers.json_stream import json_values
 from pu.importers.readers.source import Source
 from pu.importers.readers.text_stream import open_text

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from pu.importers.message import Notice, ReadOptions
+from pu.importers.reader_types import Notice, ReadOptions
 from pu.model.errors import UsageError, quoted
 from pu.model.messages import Message
 from pu.model.names import name_key

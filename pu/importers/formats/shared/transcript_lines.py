@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from pu.importers.formats.shared.assistant_json import JsonObject, as_object
-from pu.importers.message import ReadOptions, Skipped
+from pu.importers.reader_types import ReadOptions, Skipped
 from pu.importers.readers.json_stream import json_records
 from pu.importers.readers.sanitize import MALFORMED
 from pu.importers.readers.source import Source, unreadable

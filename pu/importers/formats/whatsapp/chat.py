@@ -14,7 +14,7 @@ from pu.importers.formats.shared.owner import owner_names
 from pu.importers.formats.whatsapp.date_order import read_days
 from pu.importers.formats.whatsapp.headers import DIRECTION_MARKS, Header, message_time, parse_header
 from pu.importers.formats.whatsapp.placeholders import IOS_MARK, NOTICE, own_words
-from pu.importers.message import Item, Notice, Probe, ReadOptions, Skipped
+from pu.importers.reader_types import Item, Notice, Probe, ReadOptions, Skipped
 from pu.importers.readers.sanitize import clean_message
 from pu.importers.readers.source import Source
 from pu.importers.readers.text_stream import unix_lines, whole_text

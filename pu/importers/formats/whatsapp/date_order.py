@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from datetime import date
 from itertools import pairwise
 
-from pu.importers.message import DATE_ORDERS
+from pu.importers.reader_types import DATE_ORDERS
 from pu.model.errors import PuError, quoted
 from pu.model.messages import Message
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from pu.importers.formats.whatsapp.headers import DIRECTION_MARKS
-from pu.importers.message import Skipped
+from pu.importers.reader_types import Skipped
 from pu.model.package_data import read_text
 
 NOTICE = Skipped("notice")
