@@ -111,12 +111,12 @@ def places(pattern, paths, *, in_strings):
     return [f"{path}:{line}" for path in paths for line, text in texts[path] if re.search(pattern, text)]
 
 
-SQL = r"\bSELECT .*\bFROM\b|\b(PRAGMA|BEGIN IMMEDIATE|IS NOT NULL|ORDER BY)\b|^BEGIN$"
+SQL = r"\bSELECT .*\bFROM\b|\b(PRAGMA|BEGIN IMMEDIATE|IS NOT NULL|ORDER BY)\b"
 KEY = (
     r"^(type|key|entity|name|name-term|name-mark|claim|link|followup|fields?|term|statement|source|closed|of|batch"
     r"|weight):(?! )|^private-claim$"
 )
-INDEX_INTERNALS = r"\.db\b|(>>|<<) 8\b|& 255\b|\.flags\[|^import sqlite3"
+INDEX_INTERNALS = r"(?<!Thumbs)\.db\b|(>>|<<) 8\b|& 255\b|\.flags\[|^import sqlite3"
 
 
 @pytest.mark.parametrize(

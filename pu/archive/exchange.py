@@ -58,7 +58,7 @@ class ExchangeMethods(Base):
                 `bad-zip`, `encrypted`, `encrypted-zip`, `manifest`, `no-file`, `no-text-column`, `not-a-file`,
                 `not-text`, `unknown-format`, `unknown-speaker`, `unreadable`, `usage`, `use-pull`.
         """
-        from pu.facts.claims.request import choice
+        from pu.facts.arguments import choice
         from pu.importers import reader_types
         from pu.importers.pipeline import prepare, run
         from pu.importers.readers import source

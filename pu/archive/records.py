@@ -39,7 +39,8 @@ from pu.upkeep.backup.restore import FileChange, Newer, Restored
 from pu.upkeep.backup.snapshot import Listing, SnapshotResult
 from pu.upkeep.export.run import Exported
 from pu.upkeep.findings import Finding, Report
-from pu.upkeep.forget.request import Forgotten, Item
+from pu.upkeep.forget.request import Forgotten
+from pu.upkeep.forget.summary import Item
 from pu.upkeep.pull.transfer import Pulled
 from pu.upkeep.review.checks import Corrected, Review
 from pu.upkeep.reweight import Fading, Reweighted

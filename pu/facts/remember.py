@@ -20,7 +20,7 @@ from pu.model.names import OWNER_NAMES, name_key
 from pu.model.records import Capture
 from pu.model.time import SECOND
 from pu.model.vocabulary import Role
-from pu.store import captures, clock, platform
+from pu.store import capture_request, captures, clock, platform
 from pu.store.blobs import Staged
 from pu.store.capture_request import CaptureRequest
 from pu.store.draft import Draft

@@ -34,7 +34,7 @@ class _Details:
 
     def __init__(self) -> None:
         self.names: dict[str, list[str]] = {ME: ["me"]}  # The primary name comes first.
-        self.types: dict[str, str] = {ME: "person"}
+        self.types: dict[str, EntityType] = {ME: "person"}
         self.private: set[str] = set()
 
     def apply(self, id: str, body: "EntityBody | NameBody | TraitBody") -> None:

@@ -69,7 +69,7 @@ def test_a_capture_lands_whole_or_leaves_no_trace(
 def test_a_failed_import_says_how_many_landed_and_a_repeat_adds_the_rest(
     unsynced, archive, home, tmp_path, monkeypatch, operation, persistently
 ):
-    monkeypatch.setattr(batch, "_TRANSACTION", 2)
+    monkeypatch.setattr(batch, "_MESSAGES_PER_TRANSACTION", 2)
     monkeypatch.setattr(run, "_MESSAGES_PER_LOCK", 4)
     rows, seen = write_rows(tmp_path / "rows.jsonl", ROWS), set()
     for error in failures(home, lambda: archive.import_files(rows), [operation], persistently):
@@ -86,7 +86,7 @@ def test_an_interrupted_import_says_how_many_landed(archive, tmp_path, monkeypat
         if number == 3:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(batch, "_TRANSACTION", 2)
+    monkeypatch.setattr(batch, "_MESSAGES_PER_TRANSACTION", 2)
     before_each(monkeypatch, ["replace"], press_ctrl_c)
     with pytest.raises(KeyboardInterrupt, match="4 of 7 messages landed"):
         archive.import_files(write_rows(tmp_path / "rows.jsonl", ROWS))

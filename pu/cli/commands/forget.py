@@ -41,7 +41,7 @@ def forget(console: Console, args: Namespace) -> None:
 
 
 def _draw_forgotten(page: Page, done: Forgotten) -> None:
-    from pu.upkeep.forget.request import INCIDENTAL
+    from pu.upkeep.forget.summary import INCIDENTAL, NAMES_IT
 
     listed = {kind: count for kind, count in done.counts.items() if kind not in INCIDENTAL}
     parts = [plural(count, record_noun(kind)) for kind, count in listed.items()]
@@ -59,7 +59,7 @@ def _draw_forgotten(page: Page, done: Forgotten) -> None:
     if done.kept:
         page.heading("These stay")
         page.table(((page.id(item.id), item.type, item.text) for item in done.kept), "  ")
-        if any(item.text == "names it" for item in done.kept) and not done.applied:
+        if any(item.text == NAMES_IT for item in done.kept) and not done.applied:
             page.line("  --mentions erases what names it too.")
     if done.snapshots:
         afterwards = "still hold the words: cut a new one, then delete them" if done.applied else "hold the words too"

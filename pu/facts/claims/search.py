@@ -25,7 +25,9 @@ def matching(
     """
     scores = _scores(state, weights, about)
     numbers = _best(scores, most)
-    claims = {claim.record.order: claim for claim in state.claim_states(state.view.records_at(numbers))}
+    records = state.view.records_at(numbers)
+    # A claim that a damaged ledger holds twice has two record numbers and one state.
+    claims = {record.order: claim for record, claim in zip(records, state.claim_states(records), strict=True)}
     return [(claims[number], scores[number]) for number in numbers]
 
 

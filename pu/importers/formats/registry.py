@@ -1,7 +1,7 @@
 """The formats that can be imported, in the order that they are tried, and how each is treated.
 
-To add a format, write its reader (`pu.importers.reader_types` says what that is), a function here that imports it, and a
-line in `FORMATS`. Other names that people may give it go in aliases.txt.
+To add a format, write its reader (`pu.importers.reader_types` says what that is), a function here that imports it,
+and a line in `FORMATS`. Other names that people may give it go in aliases.txt.
 """
 
 from collections.abc import Callable, Iterator

@@ -86,7 +86,8 @@ class CaptureQueries(Scope):
 
     def _underived(self) -> str:
         derived = f"relation = 'derived_from' AND target = captures.id AND {self._captured('relations.n')}"
-        return f"NOT {self._filed(keys.quoting(''), keys.closing(''))} AND NOT EXISTS (SELECT 1 FROM relations WHERE {derived})"
+        quoted_or_closed = self._filed(keys.quoting(""), keys.closing(""))
+        return f"NOT {quoted_or_closed} AND NOT EXISTS (SELECT 1 FROM relations WHERE {derived})"
 
     def _where(self, wanted: CaptureFilter) -> tuple[str, list[object]]:
         conditions = ["1"]

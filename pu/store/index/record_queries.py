@@ -123,7 +123,8 @@ class RecordQueries(Scope):
         follows = f"key = '{keys.following('')}' || claim.id AND {self._recorded('later.r')}"
         query = (
             "SELECT r FROM claims JOIN records AS claim USING (r) WHERE status = 'PROPOSED' AND claims.time > ?"
-            f" AND {self._recorded('+r')} AND NOT EXISTS (SELECT 1 FROM subjects AS later WHERE {follows} AND {is_decision})"
+            f" AND {self._recorded('+r')}"
+            f" AND NOT EXISTS (SELECT 1 FROM subjects AS later WHERE {follows} AND {is_decision})"
         )
         return [number for (number,) in self.db.execute(query, (recorded_after,))]
 
@@ -150,7 +151,7 @@ class RecordQueries(Scope):
     def claims_dated(
         self, start: int, end: int, limit: int, *, latest_first: bool = False, layer: Layer | None = None
     ) -> list[int]:
-        """The claims that happened or began from `start`, up to but not including `end`, in the order of their dates."""
+        """The claims that happened or began from `start`, up to but not including `end`, in order of date."""
         where = "happened >= ? AND happened < ? AND layer = coalesce(?, layer)"
         return self._claim_numbers(
             where, (start, end, layer), "happened DESC, r" if latest_first else "happened, r", limit

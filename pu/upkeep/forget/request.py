@@ -17,12 +17,10 @@ from pu.store.store import Store
 from pu.upkeep.forget import backup_copies, build_tombstone, known_tombstones, summary
 from pu.upkeep.forget.commit import write_and_erase
 from pu.upkeep.forget.dependents import ErasureSet, captures_naming, records_naming
-from pu.upkeep.forget.summary import INCIDENTAL, Item
+from pu.upkeep.forget.summary import Item
 
 if TYPE_CHECKING:
     from pu.model.record_types import Body, TombstoneBody
-
-__all__ = ["INCIDENTAL", "Forgotten", "Item", "forget"]
 
 _SHORTEST_PREFIX = 6  # Of a forgotten id. A shorter word may fit one of a large import's by chance.
 

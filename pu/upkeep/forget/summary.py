@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 # These types of record mean little apart from their targets, so they are counted and not listed.
 INCIDENTAL = ("key", "decision", "close", "step", "evidence", "weight", "withdraw", "trait", "merge")
+NAMES_IT = "names it"  # Why a record that names a forgotten entity is listed as staying.
 _MOST_LISTED = 200
 _OPENING_READ = 300  # How many characters of a record are read, of which white space is then squeezed out.
 _OPENING_SHOWN = 100
@@ -85,9 +86,9 @@ def _related(erasing: ErasureSet, named_ids: list[str], sharing: list[str]) -> I
     yield from _related_captures(erasing)
     for entity in erasing.state.entities(named_ids):
         for record in records_naming(erasing.state, entity):
-            yield Item(record.body["id"], record.body["type"], "names it")
+            yield Item(record.body["id"], record.body["type"], NAMES_IT)
         for capture in captures_naming(erasing.state, entity):
-            yield Item(capture.id, "capture", "names it")
+            yield Item(capture.id, "capture", NAMES_IT)
 
 
 def _related_by_quotes(erasing: ErasureSet) -> Iterator[Item]:
