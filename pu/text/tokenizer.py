@@ -20,9 +20,10 @@ from pu.text.lexicon.stopwords import DIVIDERS, STOP, UNDIVIDED
 from pu.text.stemmer import stem
 
 # Raise it whenever `terms` would answer differently for some text: an index of another version is rebuilt.
-VERSION = 2
+VERSION = 3
 TERM_LENGTH = 64
 
+_LONGEST_UNIT = 5  # Letters after a number, as in 93kg and 3weeks. One alone, as in 5k or 4b, is part of a name.
 _CACHE_ENTRIES = 100_000
 _CACHED_CHUNK_BYTES = 24
 _LONGEST_NUMBER_IN_NAME = 2  # Digits, as in 3号线.
@@ -117,12 +118,13 @@ def terms(text: str) -> list[str]:
 
 
 def tokens(text: str) -> Iterator[Token]:
-    """The same terms as `terms`, each with its place. The terms of a contraction all span the whole of it."""
+    """The same terms as `terms`, each with its place. The terms of "didn't" or "93kg" all span the whole of it."""
     for match in _pattern(_CHUNK).finditer(blanked(text)):
         chunk = match[0]
         start, end = match.span()
         if chunk.isascii() and "'" not in chunk:
-            yield Token(_TERMS[chunk.lower().encode()][0], start, end)
+            for term in _TERMS[chunk.lower().encode()]:
+                yield Token(term, start, end)
             continue
         folded, starts, ends = _folded_with_places(chunk)
         for term, first, last in _cut(folded):
@@ -288,8 +290,11 @@ def _folded_with_places(text: str) -> tuple[str, list[int], list[int]]:
 
 
 def _word_terms(word: str) -> tuple[str, ...]:
-    """One term for a plain word, and at least one for a word with apostrophes inside it."""
+    """One term for a plain word, two for a number with its unit, and at least one for a word with apostrophes."""
     if "'" not in word:
+        unit = word.lstrip("0123456789")
+        if unit != word and len(word) <= TERM_LENGTH and 1 < len(unit) <= _LONGEST_UNIT and unit.isalpha():
+            return word.removesuffix(unit), stem(unit)
         return (stem(word[:TERM_LENGTH]),)
     head, *rest = word.split("'")
     if rest[0] == "t" and len(head) > 1 and head.endswith("n"):
