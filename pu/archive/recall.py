@@ -32,6 +32,9 @@ class RecallMethods(Base):
         explain: bool = False,
         budget: int | None = None,
         measure: Measure | None = None,
+        speaker: str | None = None,
+        sort: str = "score",
+        associations: bool = True,
     ) -> Answer:
         """Find what answers a question.
 
@@ -45,13 +48,18 @@ class RecallMethods(Base):
             explain: Give each signal's share of a hit's score.
             budget: The most characters that the result may take as JSON. Its `left_out` says what was dropped to fit.
             measure: Gives a result's length, to count the budget in some form other than JSON.
+            speaker: Only what this person said; "me" for the owner.
+            sort: "score" lists the hits best first, and "date" lists the same hits oldest first.
+            associations: Whether to look for any.
 
         Returns:
-            The current `facts` that answer it, the `hits` among the captures, best first, and `associations`.
+            The current `facts` that answer it, the `hits` among the captures with their `total`, `associations`, and
+            the `intent` that the question was read with.
 
         Raises:
-            PuError: `ambiguous-date`, `bad-date`, `bad-number`, `empty`.
+            PuError: `ambiguous-date`, `bad-date`, `bad-number`, `empty`, `usage`.
         """
+        from pu.facts.arguments import choice
         from pu.recall import ask
         from pu.recall.budget import fit
 
@@ -60,8 +68,17 @@ class RecallMethods(Base):
             budget = ask.default_budget(n, deep, explain)
 
         def job(state: FactState) -> Answer:
-            span = clock.span(since, until, state.view.now)
-            return ask.ask(state, question, n, span, deep=deep, explain=explain, budget=budget)
+            options = ask.Options(
+                most=n,
+                span=clock.span(since, until, state.view.now),
+                speaker=limits.label(speaker, "speaker"),
+                by_date=choice(sort, ("score", "date"), "order") == "date",
+                associations=associations,
+                deep=deep,
+                explain=explain,
+                budget=budget,
+            )
+            return ask.ask(state, question, options)
 
         return fit(self._read_facts(job, as_of), budget, measure)
 

@@ -22,10 +22,9 @@ from pu.model.entities import Entity
 from pu.model.records import Capture
 from pu.model.time import When
 from pu.recall.ask import Answer, Leads
-from pu.recall.associations import Association
 from pu.recall.browse import Activity, Paged, Part, Period, SourceContext
 from pu.recall.gather import Found, Gathered, Pattern
-from pu.recall.hits import Fact, Hit, Turn
+from pu.recall.hits import Association, Fact, Hit, Matched, Turn
 from pu.recall.learned_words import Word
 from pu.recall.owner_lexicon import Entry
 from pu.recall.prompt_recall import Reminders
@@ -102,7 +101,7 @@ __all__ = [
     "Linked",
     "Listing",
     "Loop",
-    "Meaning",
+    "Matched", "Meaning",
     "Mended",
     "Mention",
     "Name",

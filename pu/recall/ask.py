@@ -1,5 +1,6 @@
 """Answering a question: current facts, then the captures that match best, then associations."""
 
+from itertools import islice
 from typing import NamedTuple
 
 from pu.facts.state import FactState
@@ -8,14 +9,16 @@ from pu.model.claims import ClaimState
 from pu.model.records import Capture
 from pu.recall import hits
 from pu.recall import question as questions
-from pu.recall.associations import Association, capture_node
-from pu.recall.hits import Fact, Hit, Turn
+from pu.recall.hits import Association, Fact, Hit, Matched, Turn
 from pu.recall.question import Question
-from pu.recall.rank import ranker
-from pu.recall.rank.ranker import Ranking
-from pu.recall.rank.signals import WEIGHTS, Signals
-from pu.store.index import keys, postings
+from pu.recall.rank import ranker, time_order
+from pu.recall.rank.bm25 import PositionFilter
+from pu.recall.rank.date_match import DateMatcher
+from pu.recall.rank.ranker import Ranked, Ranking
+from pu.store.index import keys
+from pu.store.index.capture_queries import CaptureFilter
 from pu.store.index.view import View
+from pu.text.lexicon.expansion import RELATIONS
 
 # Budgets, in characters.
 BUDGET, DEEP_BUDGET = 16_000, 48_000
@@ -23,7 +26,6 @@ _PER_HIT, _PER_EXPLAINED_HIT, _PER_DEEP_HIT = 1200, 1600, 3000
 
 _MOST_FACTS = 6
 _FACTS_WITH_SOURCES = 3  # The captures that this many facts quote are raised among the hits.
-_MOST_ASSOCIATIONS = 5
 _TURNS_EACH_SIDE = 2
 
 
@@ -39,9 +41,11 @@ class Answer(NamedTuple):
     facts: list[Fact]
     hits: list[Hit]
     associations: list[Association]
-    respelt: dict[str, str]  # Words of the question that were read as a name.
+    respelt: dict[str, str]  # Words of the question that were taken for typos, and what they were read as.
     leads: Leads | None  # Set if nothing matched.
     left_out: dict[str, int]
+    intent: str | None = None  # "now", "last", "first", "all", "who", "outcome" or "period".
+    total: int = 0  # How many captures tell of the whole topic or period; never fewer than the hits. Not of events.
 
     def sections(self) -> dict[str, float]:
         """Each list's share of a budget, for `budget.fit`."""
@@ -57,58 +61,126 @@ def default_budget(count: int, deep: bool, explain: bool) -> int | None:
     return max(BUDGET, count * (_PER_EXPLAINED_HIT if explain else _PER_HIT))
 
 
-def ask(
-    state: FactState,
-    text: str,
-    count: int,
-    span: tuple[int, int] | None,
-    *,
-    deep: bool = False,
-    explain: bool = False,
-    budget: int | None = None,
-) -> Answer:
-    """Answer with `count` hits, or all for 0, that were said within `span`.
+class Options(NamedTuple):
+    """How a question is to be answered."""
 
-    The answer is not fitted to `budget` here. That only spares a deep read from marking more than could be shown.
-    """
+    most: int = 10  # Of hits; 0 for all.
+    span: tuple[int, int] | None = None  # When they were said.
+    speaker: str | None = None
+    by_date: bool = False  # List the hits oldest first, and not best first.
+    associations: bool = True
+    deep: bool = False
+    explain: bool = False
+    budget: int | None = None  # The answer is not fitted to it here. It only spares a deep read from marking too much.
+
+    @property
+    def width(self) -> int:
+        return max(self.budget or limits.TEXT_BYTES, hits.WIDTH) if self.deep else hits.WIDTH
+
+
+def ask(state: FactState, text: str, options: Options) -> Answer:
     view = state.view
     question = questions.read(state, questions.checked(text))
-    facts: list[ClaimState] = []
-    facts_match_words = False
-    # Facts say what holds now, which is not what a read of one period asks.
-    if not span and view.has(keys.CLAIMS):
-        from pu.recall import fact_search
+    facts, facts_match_words = _facts(state, question, options)
+    associations: list[Association] = []
+    found, total = _in_period(state, question, options) if question.intent == "period" else ([], 0)
+    if not found:
+        allowed = _position_filter(view, options)
+        facts_to_source = facts[:_FACTS_WITH_SOURCES] if facts_match_words else []
+        ranking = ranker.rank(state, question, facts_to_source, allowed, options.most or view.count)
+        found, total = _hits(state, question, ranking, options), ranking.total
+        # An association is worth its place if the hits leave room, or if it follows the owner's own links.
+        if options.associations and (question.entities or len(found) < (options.most or view.count)):
+            from pu.recall.associations import associate
 
-        facts, facts_match_words = fact_search.facts(state, question, "fact", _MOST_FACTS)
-    facts_to_source = facts[:_FACTS_WITH_SOURCES] if facts_match_words else []
-    ranking = ranker.rank(state, question, facts_to_source, span, count or view.count)
-
-    width = max(budget or limits.TEXT_BYTES, hits.WIDTH) if deep else hits.WIDTH
-    found = []
-    for ranked in ranking.best:
-        hit = ranker.as_hit(state, ranked, question, width)
-        if explain:
-            hit = hit._replace(signals=_parts_of_score(ranked.signals))
-        if deep:
-            hit = hit._replace(turns=_turns_around(view, ranked.capture))
-        found.append(hit)
-
-    associations = _associations(view, question, ranking, facts, span)
-    leads = None if found or facts else _leads(state, question)
+            associations = associate(state, question, ranking, facts, allowed)
     return Answer(
         question=text,
         facts=[hits.fact(state, claim) for claim in facts],
         hits=found,
         associations=associations,
         respelt=question.respelt,
-        leads=leads,
+        leads=None if found or facts else _leads(state, question),
         left_out={},
+        intent=question.intent,
+        total=total,
     )
 
 
-def _parts_of_score(signals: Signals) -> dict[str, float]:
-    parts = {name: round(WEIGHTS[name] * value, 3) for name, value in signals.items()}
+def _facts(state: FactState, question: Question, options: Options) -> tuple[list[ClaimState], bool]:
+    """Facts say what holds now and are nobody's words, so a read of one span or one speaker gets none."""
+    if options.span or options.speaker or not state.view.has(keys.CLAIMS):
+        return [], False
+    from pu.recall import fact_search
+
+    return fact_search.facts(state, question, "fact", _MOST_FACTS)
+
+
+def _position_filter(view: View, options: Options) -> PositionFilter | None:
+    """A test for the captures that were said within the span and by the speaker; None if there is neither."""
+    if options.span is None and options.speaker is None:
+        return None
+    return set(view.find_positions(CaptureFilter(said=options.span, speaker=options.speaker))).__contains__
+
+
+def _in_period(state: FactState, question: Question, options: Options) -> tuple[list[Hit], int]:
+    """The first captures that were said in the question's periods, in order, and how many there are in all."""
+    view = state.view
+    positions: dict[int, None] = {}
+    for start, end in sorted(DateMatcher(view, question.periods).likeliest_spans()):
+        said = (max(start, options.span[0]), min(end, options.span[1])) if options.span else (start, end)
+        positions |= dict.fromkeys(view.find_positions(CaptureFilter(said=said, speaker=options.speaker), "oldest"))
+    # A note that was corrected gives way to its correction.
+    corrected = {view.position(target) for _, _, target in view.scans.relations("corrects")}
+    current = [position for position in positions if position not in corrected]
+    found = []
+    for capture in view.captures(islice(current, options.most or None)):
+        if not capture.damaged:
+            hit = hits.hit(state, capture, {}, options.width)
+            found.append(hit._replace(turns=_turns_around(view, capture)) if options.deep else hit)
+    return found, len(current)
+
+
+def _hits(state: FactState, question: Question, ranking: Ranking, options: Options) -> list[Hit]:
+    listed = ranking.best
+    if options.by_date:
+        listed = sorted(listed, key=lambda ranked: (hits.moment_of(ranked.capture), ranked.capture.position))
+    found = []
+    for ranked in listed:
+        hit = ranker.as_hit(state, ranked, question, options.width)
+        hit = hit._replace(earlier=_is_earlier_statement(question, ranked, ranking.best[0]))
+        if options.explain:
+            hit = hit._replace(signals=_parts_of_score(ranked), matched=_matched(question, ranked))
+        if options.deep:
+            hit = hit._replace(turns=_turns_around(state.view, ranked.capture))
+        found.append(hit)
+    return found
+
+
+def _is_earlier_statement(question: Question, ranked: Ranked, best: Ranked) -> bool:
+    """Whether a hit states something on the topic, which the best hit does at a later date."""
+    if question.time_order not in ("now", "last") or not (ranked.is_firm and ranked.is_plain and best.is_firm):
+        return False
+    is_on_topic = time_order.on_topic(ranked.topic_score, best.topic_score) > time_order.AS_LIKELY_AS_NOT
+    return is_on_topic and hits.moment_of(ranked.capture) < hits.moment_of(best.capture)
+
+
+def _parts_of_score(ranked: Ranked) -> dict[str, float]:
+    parts = {name: round(ranked.weights[name] * value, 3) for name, value in ranked.signals.items()}
     return {name: part for name, part in parts.items() if part}
+
+
+def _matched(question: Question, ranked: Ranked) -> list[Matched]:
+    """The nearest phrase that a hit has for each word of the question."""
+    match = ranked.match
+    found = []
+    explained: set[int] = set()
+    for one in sorted(match.occurrences, key=lambda one: (RELATIONS.index(one.relation), -len(one.asked))):
+        if not explained.issuperset(one.asked):
+            explained.update(one.asked)
+            written = match.text[match.words[one.first].start : match.words[one.stop - 1].end]
+            found.append(Matched(question.topic.written(one.asked), written, one.relation, one.concept))
+    return found
 
 
 def _turns_around(view: View, capture: Capture) -> list[Turn]:
@@ -118,22 +190,6 @@ def _turns_around(view: View, capture: Capture) -> list[Turn]:
         for turn in before + after
         if not turn.damaged
     ]
-
-
-def _associations(
-    view: View, question: Question, ranking: Ranking, facts: list[ClaimState], span: tuple[int, int] | None
-) -> list[Association]:
-    shown = {capture_node(ranked.capture.position) for ranked in ranking.best}
-    shown.update(("claim", claim.id) for claim in facts)
-    allowed = ranker.position_filter(view, span)
-
-    def may_be_association(position: int) -> bool:
-        if allowed is not None and not allowed(position):
-            return False
-        # A capture that holds one of the question's words is not an association, only a lesser hit.
-        return not any(postings.holds(holders, position) for holders in question.main_postings)
-
-    return ranking.graph.associations(ranking.walk, shown, may_be_association, _MOST_ASSOCIATIONS)
 
 
 def _leads(state: FactState, question: Question) -> Leads:

@@ -1,4 +1,4 @@
-"""The graph that associations travel: entities, claims, captures, and the rare words of the best hits.
+"""The graph that associations travel: entities, claims, captures, and the people and places that the best hits name.
 
 It is never stored. The edges of a node are worked out from the index when the walk reaches it.
 """
@@ -6,8 +6,7 @@ It is never stored. The edges of a node are worked out from the index when the w
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice, pairwise
-from math import log, sqrt
-from typing import NamedTuple
+from math import exp, log, sqrt
 
 from pu.facts.entities import mentions
 from pu.facts.entities.links import links_of
@@ -15,68 +14,106 @@ from pu.facts.state import FactState
 from pu.model.claims import ClaimState
 from pu.model.entities import Entity
 from pu.model.records import SHORT_ID, Capture
-from pu.model.time import When
 from pu.model.vocabulary import ME
-from pu.recall import hits, learned_words
-from pu.recall.learned_words import Word
+from pu.recall import hits
+from pu.recall.hits import Association
+from pu.recall.question import Question
 from pu.recall.rank import pagerank
+from pu.recall.rank.bm25 import PositionFilter
 from pu.recall.rank.pagerank import Node, Walk
+from pu.recall.rank.ranker import Ranked, Ranking
+from pu.recall.topic import key_terms
 from pu.store.index import keys, postings
 from pu.store.index.postings import Postings
+from pu.text import personal_names
+from pu.text.lexicon.expansion import BROADER, RELATED
 from pu.text.tokenizer import terms
+from pu.text.words import words
 
+_MOST_SEEDS, _MOST_SEED_ENTITIES = 2, 4
 _TOLERANCE = 0.002
 _MOST_NODES_READ = 48
 
 # How many edges of one kind a node has at most.
 _MOST_ENTITIES = 6
-_MOST_WORDS = 6
+_MOST_NAMES = 6
 _MOST_CLAIMS = 5
 _MOST_CAPTURES = 5
 _MOST_LINKS = 50
 _CLAIMS_FETCHED = 2 * _MOST_CLAIMS  # Some will prove not to be current.
 
 # The chance of a step from a capture to each kind of node, and from a claim to its entities.
-_TO_WORDS, _TO_ENTITIES, _TO_CLAIMS, _TO_TURNS = 0.5, 0.3, 0.15, 0.02
+_TO_NAMES, _TO_ENTITIES, _TO_CLAIMS = 0.5, 0.3, 0.15
 _FROM_CLAIM = 0.9
 # An entity's mass is divided among those of its links, claims and captures that exist, in these proportions.
 _LINKS_WEIGHT, _CLAIMS_WEIGHT, _CAPTURES_WEIGHT = 2, 1, 1
 
-# A word or an entity that is in many captures is damped: it passes on only part of its mass.
+# A name or an entity that is in many captures is damped: it passes on only part of its mass.
 _MOST_UNDAMPED = 8
 _NEVER_A_MAJORITY = 3  # In a tiny archive, so few captures do not count as most of it.
-_MOST_CAPTURES_OF_WORD = 64  # A commoner word leads nowhere.
+_MOST_CAPTURES_OF_NAME = 24  # A commoner name leads nowhere.
 _LEAST_DAMPING_TO_READ = 0.02  # Below this, an entity's captures are not worth reading.
 _LEAST_DAMPING_OF_RECORDS = 0.1  # For an entity's links and claims, which were stated and so mean more.
 
-_NAME_FACTOR = 3  # How much more a name leads on than another word as rare.
-_ASSUMED_CAPTURES = 9  # For a word that is in no other capture nearby, and so may or may not be rare.
-
 # What is shown.
+_MOST_SHOWN = 3
 _LEAST_RANK = 0.0003
-_MOST_THROUGH_ONE_NODE = 3
+_MOST_THROUGH_ONE_NODE = 2
 _QUOTES_CHECKED = 5
 _PASSAGE_WIDTH = hits.WIDTH * 2 // 3
 
 Steps = list[tuple[Node, float]]  # Nodes, each with the chance of stepping to it.
 
 
-class Association(NamedTuple):
-    """A candidate, not an answer: something that the question leads to without sharing a word with it."""
+def associate(
+    state: FactState, question: Question, ranking: Ranking, facts: list[ClaimState], allowed: PositionFilter | None
+) -> list[Association]:
+    """A few things that the question leads to: by the people and places of its best hits, or by a concept."""
+    shown = {capture_node(ranked.capture.position) for ranked in ranking.best}
+    shown.update(("claim", claim.id) for claim in facts)
 
-    id: str
-    text: str
-    path: list[str]  # From what the question found, step by step, to this.
-    type: str  # "capture" or "claim"
-    label: str
-    activation: float
-    speaker: str | None = None  # These three are of a capture.
-    role: str | None = None
-    at: When | None = None
+    def may_be_association(position: int) -> bool:
+        # A capture that holds one of the question's words is not an association, only a lesser hit.
+        is_lesser_hit = any(postings.holds(holders, position) for holders in question.main_postings)
+        return not is_lesser_hit and (allowed is None or allowed(position))
 
-    def shortened(self, width: int) -> "Association":
-        path = [hits.clipped(step, width // 2) for step in self.path]
-        return self._replace(text=hits.clipped(self.text, width), path=path)
+    graph, walk = _walk(state, question, [ranked for ranked in ranking.best[:_MOST_SEEDS] if ranked.is_firm])
+    found = graph.associations(walk, shown, may_be_association, _MOST_SHOWN)
+    by_concept = filter(None, (_by_concept(state, question, ranked) for ranked in ranking.passed_over))
+    new = (one for one in by_concept if all(one.id != other.id for other in found))
+    return [*found, *islice(new, _MOST_THROUGH_ONE_NODE)][:_MOST_SHOWN]
+
+
+def _walk(state: FactState, question: Question, leaders: list[Ranked]) -> "tuple[Graph, Walk]":
+    """Walk from the leading hits, each by its score, and from the question's entities, which weigh as much."""
+    seeds = {capture_node(ranked.capture.position): exp(ranked.score - leaders[0].score) for ranked in leaders}
+    if entities := question.entities[:_MOST_SEED_ENTITIES]:
+        share = max(sum(seeds.values()), 1) / len(entities)
+        seeds |= {("entity", entity.id): share for entity in entities}
+    passages = {ranked.capture.position: (ranked.capture, ranked.match.text) for ranked in leaders}
+    graph = Graph(state, passages, set(question.terms))
+    return graph, graph.walk(seeds)
+
+
+def _by_concept(state: FactState, question: Question, ranked: Ranked) -> Association | None:
+    """A capture that tells of the concept that the question's words belong to, though not of those words."""
+    capture, worth = ranked.capture, question.topic.worth
+    related = [one for one in ranked.match.occurrences if one.relation in (BROADER, RELATED)]
+    places = {place for one in related for place in one.asked} & worth.keys()
+    if sum(worth[place] for place in places) <= sum(worth.values()) / 2 or hits.superseded(state, capture)[0]:
+        return None
+    step = max(related, key=lambda one: (len(one.asked), one.rarity))
+    return Association(
+        id=capture.id,
+        text=hits.passage(capture, dict.fromkeys(key_terms(step.key), 1.0), _PASSAGE_WIDTH),
+        path=[question.topic.written(step.asked), step.concept or step.key, f"capture {capture.id[:SHORT_ID]}"],
+        type="capture",
+        label="candidate, derived" if capture.role == "derived" else "candidate",
+        activation=_LEAST_RANK,
+        speaker=capture.speaker,
+        role=capture.role,
+        at=capture.at,
+    )
 
 
 def capture_node(position: int) -> Node:
@@ -101,11 +138,6 @@ def _entity_nodes(entities: Iterable[Entity]) -> list[Node]:
     return [("entity", entity.id) for entity in entities if entity.id != ME]
 
 
-def _word_weight(word: Word) -> float:
-    captures = word.captures if word.captures > 1 else _ASSUMED_CAPTURES
-    return (_NAME_FACTOR if word.name else 1) / sqrt(captures)
-
-
 def _repeats(first: str, second: str) -> bool:
     """Whether either text has only words of the other, as with a claim and the capture that it quotes."""
     first_terms, second_terms = set(terms(first)), set(terms(second))
@@ -113,7 +145,7 @@ def _repeats(first: str, second: str) -> bool:
 
 
 class Graph:
-    """A node's kind is "capture", "word", "entity" or "claim". Its key is a position, a term or an id."""
+    """A node's kind is "capture", "name", "entity" or "claim". Its key is a position, the key of a phrase, or an id."""
 
     def __init__(self, state: FactState, passages: dict[int, tuple[Capture, str]], question_terms: set[str]) -> None:
         """`passages` are those of the best hits, by position. The question's terms lead nowhere new."""
@@ -134,8 +166,8 @@ class Graph:
         kind, key = node
         if kind == "capture":
             return self._from_capture(int(key))
-        if kind == "word":
-            return self._from_word(key)
+        if kind == "name":
+            return self._from_name(key)
         if kind == "entity":
             return self._from_entity(key)
         return self._from_claim(key)
@@ -157,7 +189,6 @@ class Graph:
         entities = mentions.named_in(self._state, passage) if self._view.has(keys.ENTITIES) else []
         claims = self._claims_resting_on(capture)
         current_claims = [("claim", claim.id) for claim in claims if self._state.is_current(claim)]
-        turns = [position + step for step in self._view.columns().steps_within_exchange(position, (-1, 1))]
         # Names lead on through their entities' nodes, and a field's name would join only claims that were typed alike.
         names = [name for entity in entities for name in entity.names]
         fields = [claim.body.get("field", "") for claim in claims]
@@ -165,29 +196,28 @@ class Graph:
         return [
             *_evenly(_entity_nodes(entities)[:_MOST_ENTITIES], _TO_ENTITIES),
             *_evenly(current_claims[:_MOST_CLAIMS], _TO_CLAIMS),
-            *_evenly(self._capture_nodes(turns), _TO_TURNS),
-            *self._to_words(passage, position, skipped_terms),
+            *self._to_names(passage, skipped_terms),
         ]
 
-    def _to_words(self, passage: str, position: int, skipped_terms: set[str]) -> Steps:
-        """Steps to the rarest words of a passage."""
-        view = self._view
-        # A word must be in another capture too. Words are counted only nearby, so in a large archive any may be.
-        least_captures = 2 if view.count <= view.NEAR else 1
-        weights = {
-            word: _word_weight(word)
-            for word in learned_words.words_in(view, passage, position)
-            if word.term not in skipped_terms and word.captures >= least_captures
-        }
-        best = sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_WORDS]
-        self._postings |= view.postings_of([word.term for word in best if word.captures <= _MOST_CAPTURES_OF_WORD])
-        self._spellings.update((word.term, word.text) for word in best)
-        total = max(sum(weights[word] for word in best), 1)
-        return [(("word", word.term), _TO_WORDS * weights[word] / total) for word in best]
+    def _to_names(self, passage: str, skipped_terms: set[str]) -> Steps:
+        """Steps to the people and places that a passage names, and that another capture names too. Rarer ones lead."""
+        row = words(passage)
+        names = [name for name in personal_names.people_and_places(passage, row) if name.key not in skipped_terms]
+        by_term = self._view.postings_of([term for name in names for term in key_terms(name.key)])
+        weights = {}
+        for name in names:
+            holders = self._postings[name.key] = postings.holding_all(by_term[term] for term in key_terms(name.key))
+            written = passage[row[name.first].start : row[name.stop - 1].end]
+            self._spellings[name.key] = written.replace("’", "'").removesuffix("'s")
+            if len(holders) > 1:
+                weights[name.key] = 1 / sqrt(len(holders))
+        best = sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_NAMES]
+        total = max(sum(weights[key] for key in best), 1)
+        return [(("name", key), _TO_NAMES * weights[key] / total) for key in best]
 
-    def _from_word(self, term: str) -> Steps:
+    def _from_name(self, term: str) -> Steps:
         holders = self._postings.get(term)
-        if not holders or len(holders) > _MOST_CAPTURES_OF_WORD:
+        if not holders or len(holders) > _MOST_CAPTURES_OF_NAME:
             return []
         captures = [capture_node(position) for position in postings.positions(holders)]
         return _evenly(captures, _damping(len(holders), self._view.size()[0]))
@@ -324,7 +354,7 @@ class Graph:
 
     def _label(self, node: Node) -> str:
         kind, key = node
-        if kind == "word":
+        if kind == "name":
             return self._spellings[key]
         if kind == "entity":
             entity = self._state.entity(key)

@@ -26,6 +26,15 @@ class Turn(NamedTuple):
     before: bool
 
 
+class Matched(NamedTuple):
+    """Why a hit answers some words of a question."""
+
+    asked: str
+    found: str  # As the capture has it.
+    relation: str  # Such as "own", "same", "member", "change" or "cue"; docs/lexicon.md lists them.
+    concept: str | None  # Of the lexicon, that joins the two.
+
+
 class Hit(NamedTuple):
     id: str
     ref: str | None
@@ -43,6 +52,11 @@ class Hit(NamedTuple):
     relayed: bool = False
     signals: dict[str, float] | None = None  # Each signal's part of the score, if asked for.
     turns: list[Turn] | None = None  # The messages around it, in a deep read.
+    weak: bool = (
+        False  # It has no word of the question nor a near one, but only related words or a name of a better hit.
+    )
+    earlier: bool = False  # The question asks what holds now or was last, and the first hit is a later statement.
+    matched: list[Matched] | None = None  # How it tells of each word of the question, if asked for.
 
     def shortened(self, width: int) -> "Hit":
         """With the passage cut to `width` around its marks."""
@@ -76,6 +90,24 @@ class Fact(NamedTuple):
         """In one line, such as "me · city: Lisbon"."""
         subject = " · ".join(part for part in (self.entity, self.field) if part)
         return f"{subject}: {self.value or '(unset)'}"
+
+
+class Association(NamedTuple):
+    """A candidate, not an answer: something that the question leads to without sharing a word with it."""
+
+    id: str
+    text: str
+    path: list[str]  # From what the question found, step by step, to this.
+    type: str  # "capture" or "claim"
+    label: str
+    activation: float
+    speaker: str | None = None  # These three are of a capture.
+    role: str | None = None
+    at: When | None = None
+
+    def shortened(self, width: int) -> "Association":
+        path = [clipped(step, width // 2) for step in self.path]
+        return self._replace(text=clipped(self.text, width), path=path)
 
 
 def clipped(text: str, width: int) -> str:

@@ -17,12 +17,6 @@ from pu.text.tokenizer import is_cjk, query_terms, terms, tokens
 
 _COHESION = 0.2  # Two parts make a word if they stand together in this share of the rarer one's uses.
 
-# For the words of one passage.
-_MOST_TERMS = 60
-_SHORTEST_SPACED_WORD = 3
-_OVERLAP_RATIO = 1.5  # A pair straddles two words if a pair that overlaps it is this much commoner.
-_LONGEST_JOINED_WORD = 6
-
 # For the vocabulary of many texts.
 _CAPTURES_SAMPLED = 1500
 _CHARACTERS_READ = 300  # Of each text.
@@ -51,49 +45,12 @@ def before_apostrophe(word: str) -> str:
     return word.split("'")[0].split("’")[0]
 
 
-def _is_spaced_word(term: str) -> bool:
-    return len(term) >= _SHORTEST_SPACED_WORD and not (term.isdigit() or is_cjk(term[0]) or is_cjk(term[-1]))
-
-
 def _looks_like_name(text: str, start: int) -> bool:
     """Whether the word at `start` has a capital that the start of a sentence does not explain."""
     if not text[start].isupper():
         return False
     before = text[max(start - _LOOK_BACK, 0) : start].rstrip(" \"'“(")
     return bool(before) and before[-1] not in ".!?\n"
-
-
-def words_in(view: View, text: str, position: int) -> list[Word]:
-    """The words of a passage of the capture at `position`, counted among the captures near it in the ledger."""
-    wanted = [term for term in query_terms(text) if is_pair(term) or _is_spaced_word(term)]
-    wanted = [term for term in wanted if term not in LIGHT and term not in TIME_TERMS][:_MOST_TERMS]
-    characters = {character for term in wanted if is_pair(term) for character in term}
-    counts = view.counts_near(position, [*wanted, *characters])
-    counted = set(wanted) - STOP
-    occurrences = [token for token in tokens(text) if token.term in counted]
-    pair_counts = {start: counts.get(term, 0) for term, start, _ in occurrences if is_pair(term)}  # By offset.
-
-    found: dict[str, Word] = {}
-    word_with_pair: dict[int, Word] = {}  # By the offset of each pair that was taken, the word that ends with it.
-    for term, start, end in occurrences:
-        count = counts.get(term, 0)
-        if not is_pair(term):
-            is_name = _looks_like_name(text, start)
-            if is_name or term not in found:
-                found[term] = Word(text[start:end], term, count, is_name)
-            continue
-        overlapping = max(pair_counts.get(start - 1, 0), pair_counts.get(start + 1, 0))
-        rarer_character = min(counts.get(character, 0) for character in term)
-        if _OVERLAP_RATIO * count < overlapping or count < _COHESION * rarer_character:
-            continue
-        previous = word_with_pair.get(start - 1)
-        # Overlapping pairs that recur, and always together, are one longer word. Such a word is usually a name.
-        if previous and count > 1 and previous.captures == count and len(previous.text) < _LONGEST_JOINED_WORD:
-            word = previous._replace(text=previous.text + text[end - 1], name=True)
-        else:
-            word = Word(text[start:end], term, count, name=False)
-        found[word.term] = word_with_pair[start] = word
-    return list(found.values())
 
 
 def from_archive(view: View, most: int) -> list[Word]:

@@ -12,8 +12,7 @@ if TYPE_CHECKING:
     from pu.facts.claims.result import Claim, Quote
     from pu.facts.followups import Followup
     from pu.model.records import Capture
-    from pu.recall.associations import Association
-    from pu.recall.hits import Fact, Hit
+    from pu.recall.hits import Association, Fact, Hit
 
 _KIND_LABELS = {"ANNOTATE": "note", "FLAG": "doubt"}
 _INFERENCE_LABEL = "an agent's inference"

@@ -16,7 +16,7 @@ from pu.model.errors import PuError
 
 if TYPE_CHECKING:
     from pu.recall.ask import Answer
-    from pu.recall.associations import Association
+    from pu.recall.hits import Association
 
 
 def ask_arguments(parser: Parser) -> None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from pu.recall.question import Match, Question
+from pu.recall.matches import Match
+from pu.recall.question import Question
 from pu.recall.rank.date_match import DateMatcher
 from pu.store.index import postings
 from pu.store.index.postings import ScoreTable

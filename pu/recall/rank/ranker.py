@@ -1,95 +1,93 @@
-"""Ordering captures for a question: BM25 finds candidates, signals score them, and the best few are read closely."""
+"""Ordering captures for a question. The index gives a shortlist, which is read, scored, and put in order of time."""
 
-from math import exp, sqrt
 from typing import NamedTuple
 
 from pu.facts.state import FactState
 from pu.model.claims import ClaimState
 from pu.model.records import Capture
 from pu.recall import hits
-from pu.recall.associations import Graph, capture_node
 from pu.recall.hits import Hit
+from pu.recall.matches import FAINT, Found
 from pu.recall.question import Question
-from pu.recall.rank import bm25
+from pu.recall.rank import time_order
 from pu.recall.rank.bm25 import PositionFilter
-from pu.recall.rank.date_match import DateMatcher
-from pu.recall.rank.pagerank import Walk
-from pu.recall.rank.signals import WEIGHTS, PhraseMatcher, Scorer, Signals, score
+from pu.recall.rank.shortlist import Shortlist
+from pu.recall.rank.signals import HIT_BY_DATE, PhraseMatcher
+from pu.recall.rank.topic_signals import NOT_PLAIN, TopicMatch, TopicMatcher
+from pu.recall.rank.weights import Signals, score, weights
+from pu.store.index import postings
 from pu.store.index.view import View
 from pu.text.tokenizer import terms
 
-_LEAST_CANDIDATES = 130
-_CANDIDATES_PER_HIT = 2
-_CANDIDATES_WITH_TURNS = 25  # So many of the best make candidates of the turns around them too,
-_TURN_STEPS = (-1, 1, 2)  # at these offsets.
-_COMPLETE_NOTES = 20  # The latest notes that hold every main word are candidates, however long they are.
 _LEAST_READ = 24  # Candidates whose text is read, however few hits are wanted.
-_MOST_SEEDS = 4  # Of captures, and of entities.
-_FULL_WALK_RANK = 0.003  # The rank at which the walk's signal is 1.
-_FACT_MARGIN = 0.01  # By which a fact's source is put ahead of an earlier value's, in units of the `fact` signal.
+_MOST_PASSED_OVER = 48  # Candidates that may prove not to match, before no more are read.
+_READ_BY_THREAD = 10
+_CHARACTERS_READ = 600  # Of a longer capture, the best passage is read.
+_MARGIN = 0.01  # By which one capture is put ahead of another.
+
+# A capture with no firm match is a hit only if it scores within this much of the best.
+_WEAK_REACH, _WEAK_REACH_IF_COUNTED = 7.0, 4.0
+_LEAST_FAINT_COVERAGE = 0.5  # If none has a firm match, the share of the topic that a hit must tell of faintly.
 
 
-class Ranked(NamedTuple):
-    capture: Capture
-    signals: Signals
+class Ranked:
+    """A capture that was read, with its signals."""
+
+    def __init__(self, capture: Capture, signals: Signals, match: TopicMatch, *, is_note: bool, is_firm: bool) -> None:
+        self.capture = capture
+        self.signals = signals
+        self.match = match
+        self.is_note = is_note  # It stands alone, and is no turn of a conversation.
+        self.is_firm = is_firm  # It has a better reason to be a hit than a faint relation or a thread.
+        self.is_plain = signals.keys().isdisjoint(NOT_PLAIN)
+        self.weights = weights().note if is_note else weights().turn
+        self.score = self.topic_score = score(signals, self.weights)  # The second never counts time.
+
+    def add_signals(self, more: Signals) -> None:
+        self.signals.update(more)
+        self.score = score(self.signals, self.weights)
 
 
 class Ranking(NamedTuple):
     best: list[Ranked]
-    signals: dict[int, Signals]  # Of every candidate, by position.
-    graph: Graph
-    walk: Walk
+    total: int  # How many captures tell of the whole topic; never fewer than `best`.
+    passed_over: list[Ranked]  # Read and related to the question, but too weakly to be hits. Best first.
+    read: list[Ranked]
+    shortlist: Shortlist
 
 
 def rank(
-    state: FactState, question: Question, facts: list[ClaimState], span: tuple[int, int] | None, count: int
+    state: FactState, question: Question, facts: list[ClaimState], allowed: PositionFilter | None, count: int
 ) -> Ranking:
-    """The best `count` captures said within `span`. The sources of `facts` count as matching, whatever their words."""
-    view = state.view
-    allowed = position_filter(view, span)
-    dates = DateMatcher(view, question.periods) if question.periods else None
-    scorer = Scorer(view, question, dates)
+    """The best `count` of the `allowed` captures. The sources of `facts` count as matching, whatever their words."""
     sources = _sources(state, question, facts)
     quoted = {position for current, earlier in sources for position in current | earlier}
+    shortlist = Shortlist(state.view, question, allowed, quoted, count)
+    reader = _Reader(state, question, shortlist, quoted)
+    read = _follow_threads(state.view, question, reader, _read_shortlist(reader, shortlist, count))
 
-    # Postings hold no hidden captures, so BM25 needs the filter only for a span.
-    wanted = max(_LEAST_CANDIDATES, _CANDIDATES_PER_HIT * count)
-    by_words = bm25.find(question, scorer.saturation_table, dates, allowed if span else None, wanted)
-    turns = [
-        position + step
-        for position in by_words[:_CANDIDATES_WITH_TURNS]
-        for step in view.columns().steps_within_exchange(position, _TURN_STEPS)
-    ]
-    found = dict.fromkeys([*by_words, *turns, *scorer.complete_notes[-_COMPLETE_NOTES:], *sorted(quoted)])
-    candidates = [position for position in found if allowed is None or allowed(position)]
-
-    pool = _CandidatePool(state, question, scorer.signals(candidates, quoted))
+    _order_by_time(question, read)
+    _put_plain_statements_first(read)
     for current, earlier in sources:
-        pool.raise_sources(current, earlier)
-    leaders = pool.best(max(_LEAST_READ, count))[:_MOST_SEEDS]
-    graph, walk = _walk(state, question, pool, leaders)
-    _credit_walk(pool, walk, leaders)
-    best = [Ranked(capture, pool.signals[capture.position]) for capture in pool.best(count)]
-    return Ranking(best, pool.signals, graph, walk)
+        _raise_sources(read, current, earlier - current)
+    read.sort(key=lambda ranked: (ranked.score, ranked.capture.position), reverse=True)
+
+    found = _hits_among(question, read)
+    disproved = reader.tried - {ranked.capture.position for ranked in found if reader.may_be_on_topic(ranked)}
+    total = max(len(shortlist.on_topic) - len(disproved & shortlist.on_topic), len(found[:count]))
+    passed_over = [ranked for ranked in read if not ranked.is_firm and ranked not in found]
+    return Ranking(found[:count], total, passed_over, read, shortlist)
 
 
 def as_hit(state: FactState, ranked: Ranked, question: Question, width: int = hits.WIDTH) -> Hit:
     found = hits.hit(state, ranked.capture, term_weights(question), width)
-    return found._replace(score=round(score(ranked.signals), 3))
-
-
-def position_filter(view: View, span: tuple[int, int] | None) -> PositionFilter | None:
-    """A test for the captures that are not hidden and were said within `span`; None if all would pass."""
-    if span is None:
-        return (lambda position: not view.is_hidden(position)) if view.hidden_runs() else None
-    said_at = view.columns().at
-    start, end = span
-    return lambda position: start <= said_at[position] < end and not view.is_hidden(position)
+    return found._replace(score=round(ranked.score, 3), weak=not ranked.is_firm)
 
 
 def term_weights(question: Question) -> dict[str, float]:
     """What each term is worth when choosing a passage: the weight of the first match that has it."""
-    return {term: match.weight for match in reversed(question.matches) for term in match.terms}
+    firm = [match for match in question.matches if match.relation not in FAINT] or question.matches
+    return {term: match.weight for match in reversed(firm) for term in match.terms}
 
 
 def _sources(state: FactState, question: Question, facts: list[ClaimState]) -> list[tuple[set[int], set[int]]]:
@@ -102,84 +100,148 @@ def _sources(state: FactState, question: Question, facts: list[ClaimState]) -> l
     return [claim_signals.sources(state, fact, question_terms) for fact in facts]
 
 
-class _CandidatePool:
-    """The candidates of one question, by position. Only those that come near the top are read."""
+class _Reader:
+    """Fetches candidates, and adds the signals that need their text or their claims."""
 
-    def __init__(self, state: FactState, question: Question, signals: dict[int, Signals]) -> None:
+    def __init__(self, state: FactState, question: Question, shortlist: Shortlist, quoted: set[int]) -> None:
         self._state = state
+        self._question = question
+        self.shortlist = shortlist
+        self._quoted = quoted
         self._phrases = PhraseMatcher(question)
-        self.signals = signals
-        self.scores = {position: score(found) for position, found in signals.items()}
-        self._read_already: dict[int, Capture | None] = {}  # None for one that may not be given.
+        self._topic = TopicMatcher(question, question.found)
+        self._term_weights = term_weights(question)
+        self._reads_turns_closely = question.time_order is not None and question.is_brief_and_personal
+        self._thread_signals: dict[int, Signals] = {}
+        self.tried: set[int] = set()
 
-    def add_signals(self, position: int, more: Signals) -> None:
-        self.signals[position].update(more)
-        self.scores[position] = score(self.signals[position])
+    def widen(self, aliases: list[Found], thread_signals: dict[int, Signals]) -> None:
+        """From now on these names match too, and these captures have a reason to be hits."""
+        self._topic = TopicMatcher(self._question, self._question.found + aliases)
+        self._thread_signals = thread_signals
 
-    def _read(self, positions: list[int]) -> list[Capture]:
-        """Fetch these candidates, and add the signals that need their text or their claims.
-
-        One that is damaged, or whose correction is a candidate too, is not returned.
-        """
+    def read(self, positions: list[int]) -> list[Ranked]:
+        """Left out is one that is damaged, one whose correction is a candidate too, and one that only seemed to match."""
         view = self._state.view
-        for capture in view.captures(position for position in positions if position not in self._read_already):
-            corrected = any(position in self.signals for position in view.related("corrects", capture.id))
-            self._read_already[capture.position] = None if capture.damaged or corrected else capture
-            more = {"phrase": self._phrases.share(hits.searched_text(capture))}
-            if view.has_judgements():
-                from pu.recall.rank import claim_signals
+        self.tried.update(positions)
+        found = []
+        for capture in view.captures(positions):
+            is_corrected = any(position in self.shortlist.signals for position in view.related("corrects", capture.id))
+            if not capture.damaged and not is_corrected and (ranked := self.ranked(capture)):
+                found.append(ranked)
+        return found
 
-                more |= claim_signals.signals(self._state, capture)
-            self.add_signals(capture.position, more)
-        return [found for position in positions if (found := self._read_already.get(position))]
+    def ranked(self, capture: Capture) -> Ranked | None:
+        question, position = self._question, capture.position
+        is_note = bool(self._state.view.columns().standalone([position]))
+        text = hits.searched_text(capture)
+        passage = hits.passage(capture, self._term_weights, _CHARACTERS_READ)
+        match = self._topic.match(passage, closely=is_note or self._reads_turns_closely)
+        signals = self.shortlist.signals[position]
+        is_firm = (
+            match.is_firm
+            or position in self._quoted
+            or signals["date"] > HIT_BY_DATE
+            or any(signals[name] for name in ("speaker", "reply", "thread"))
+            # The index may have matched what was not read, or what the topic's words do not cover.
+            or (signals["words"] > 0 and (len(passage) < len(text) or not question.weights))
+        )
+        if not is_firm and not match.occurrences and position not in self._thread_signals:
+            return None
+        signals = signals | match.signals | self._thread_signals.get(position, {})
+        signals |= {"phrase": self._phrases.share(text), "base": 1}
+        if self._state.view.has_judgements():
+            from pu.recall.rank import claim_signals
 
-    def best(self, most: int) -> list[Capture]:
-        """Read the `most` candidates that score highest so far, and order them by their scores after reading."""
-        by_score = sorted(zip(self.scores.values(), self.scores, strict=True), reverse=True)
-        waiting = [position for _, position in by_score]
-        chosen: list[Capture] = []
-        while waiting and (room := most - len(chosen)):
-            chosen += self._read(waiting[:room])
-            del waiting[:room]
-        return sorted(chosen, key=lambda capture: (self.scores[capture.position], capture.position), reverse=True)
+            signals |= claim_signals.signals(self._state, capture)
+        return Ranked(capture, signals, match, is_note=is_note, is_firm=is_firm)
 
-    def raise_sources(self, current: set[int], earlier: set[int]) -> None:
-        """Give the `fact` signal to a fact's sources: enough to put them above those of the values that it replaced."""
-        earlier = (earlier - current) & self.scores.keys()
-        current = current & self.scores.keys()
-        self._read(sorted(current | earlier))
-        best_earlier = max((self.scores[position] for position in earlier), default=None)
-        for position in current:
-            if "fact" in self.signals[position]:
-                continue
-            # The walk comes later, and may add its whole weight to the earlier value's source.
-            behind = 0 if best_earlier is None else best_earlier + WEIGHTS["walk"] - self.scores[position]
-            self.add_signals(position, {"fact": max(1, behind / WEIGHTS["fact"] + _FACT_MARGIN)})
-
-
-def _walk(state: FactState, question: Question, pool: _CandidatePool, leaders: list[Capture]) -> tuple[Graph, Walk]:
-    """Walk from the leading captures, each by its score, and from the question's entities, which weigh as much."""
-    weights = term_weights(question)
-    passages = {capture.position: (capture, hits.passage(capture, weights)) for capture in leaders}
-    top_score = pool.scores[leaders[0].position] if leaders else 0
-    seeds = {capture_node(position): exp(pool.scores[position] - top_score) for position in passages}
-    if entities := question.entities[:_MOST_SEEDS]:
-        share = max(sum(seeds.values()), 1) / len(entities)
-        seeds |= {("entity", entity.id): share for entity in entities}
-    graph = Graph(state, passages, set(question.terms))
-    return graph, graph.walk(seeds)
+    def may_be_on_topic(self, ranked: Ranked) -> bool:
+        return "whole-topic" in ranked.signals or len(ranked.match.text) < len(hits.searched_text(ranked.capture))
 
 
-def _credit_walk(pool: _CandidatePool, walk: Walk, leaders: list[Capture]) -> None:
-    """Give the `walk` signal to the candidates that were reached."""
-    starts = {capture.position for capture in leaders}
-    ranks = {int(key): value for (kind, key), value in walk.rank.items() if kind == "capture"}
-    credit = {
-        position: sqrt(min(value / _FULL_WALK_RANK, 1))
-        for position, value in ranks.items()
-        if position in pool.scores and position not in starts
-    }
-    # The walk began at the leaders, so their own ranks prove nothing. They get as much as the best of the others.
-    credit |= dict.fromkeys(starts, max(credit.values(), default=0))
-    for position, value in credit.items():
-        pool.add_signals(position, {"walk": value})
+def _read_shortlist(reader: _Reader, shortlist: Shortlist, count: int) -> list[Ranked]:
+    waiting, wanted = shortlist.best_first(), max(_LEAST_READ, count)
+    read: list[Ranked] = []
+    while waiting and len(read) < wanted and len(reader.tried) - len(read) < max(_MOST_PASSED_OVER, count):
+        room = wanted - len(read)
+        read += reader.read(waiting[:room])
+        del waiting[:room]
+    return read + reader.read([position for position in waiting if position in shortlist.required])
+
+
+def _follow_threads(view: View, question: Question, reader: _Reader, read: list[Ranked]) -> list[Ranked]:
+    """`read` scored again with what its best notes lead to. A conversation has its own turns for that."""
+    best_first = sorted(read, key=lambda ranked: (ranked.score, ranked.capture.position), reverse=True)
+    if not best_first or not best_first[0].is_note or question.is_keywords:
+        return read
+    from pu.recall.rank import threads
+
+    notes = [ranked for ranked in best_first if ranked.is_note][: threads.MOST_LEADERS]
+    found = threads.follow(
+        view, question, [threads.Leader(one.capture.position, one.score, one.match) for one in notes]
+    )
+    reader.widen(found.aliases, found.signals)
+    named = {position for alias in found.aliases for position in postings.positions(alias.postings)}
+    reached = sorted(
+        found.signals, key=lambda position: (sum(found.signals[position].values()), position), reverse=True
+    )
+    known = {ranked.capture.position for ranked in read}
+    wanted = dict.fromkeys([*reached[:_READ_BY_THREAD], *sorted(named)[-_READ_BY_THREAD:]])
+
+    again = []
+    for ranked in read:
+        is_changed = ranked.capture.position in named or ranked.capture.position in found.signals
+        again.append((is_changed and reader.ranked(ranked.capture)) or ranked)
+    return again + reader.read(reader.shortlist.admit(position for position in wanted if position not in known))
+
+
+def _order_by_time(question: Question, read: list[Ranked]) -> None:
+    if question.time_order:
+        ordered = [ranked for ranked in read if ranked.is_note or question.is_brief_and_personal]
+        oldest_first = sorted(ordered, key=lambda ranked: (hits.moment_of(ranked.capture), ranked.capture.position))
+        found = time_order.signals(question.time_order, [(ranked.score, ranked.is_plain) for ranked in oldest_first])
+        for ranked, signals in zip(oldest_first, found, strict=True):
+            ranked.add_signals(signals)
+
+
+def _put_plain_statements_first(read: list[Ranked]) -> None:
+    """However recent a wish or someone else's news is, it stays below the best plain statement on the topic."""
+    best = max((ranked.topic_score for ranked in read), default=0)
+    plain = [
+        ranked.score
+        for ranked in read
+        if ranked.is_plain
+        and "whole-topic" in ranked.signals
+        and time_order.on_topic(ranked.topic_score, best) > time_order.AS_LIKELY_AS_NOT
+    ]
+    for ranked in read if plain else ():
+        if not ranked.is_plain and ranked.score >= max(plain):
+            ranked.add_signals({"not-plain": ranked.score - max(plain) + _MARGIN})
+
+
+def _raise_sources(read: list[Ranked], current: set[int], earlier: set[int]) -> None:
+    """Give the `fact` signal to a fact's sources: enough to put them above those of the values that it replaced."""
+    best_earlier = max((ranked.score for ranked in read if ranked.capture.position in earlier), default=None)
+    for ranked in read:
+        if ranked.capture.position in current and "fact" not in ranked.signals:
+            behind = 0 if best_earlier is None else best_earlier - ranked.score
+            ranked.add_signals({"fact": max(1, behind / ranked.weights["fact"] + _MARGIN)})
+
+
+def _hits_among(question: Question, best_first: list[Ranked]) -> list[Ranked]:
+    """The firm matches; and for a question, as opposed to mere keywords, the weak ones that score nearly as well."""
+    firm = [ranked for ranked in best_first if ranked.is_firm]
+    if question.is_keywords or not best_first:
+        return firm
+    if not firm and not any(share_told(question, one) >= _LEAST_FAINT_COVERAGE for one in best_first):
+        return []
+    least = best_first[0].score - (_WEAK_REACH_IF_COUNTED if question.intent == "all" else _WEAK_REACH)
+    return [ranked for ranked in best_first if ranked.is_firm or ranked.score >= least]
+
+
+def share_told(question: Question, ranked: Ranked) -> float:
+    """The share of the topic's words, found in the archive or not, for which a capture has some phrase."""
+    worth = question.topic.worth
+    told = {place for one in ranked.match.occurrences for place in one.asked}
+    return sum(worth[place] for place in told & worth.keys()) / (sum(worth.values()) or 1)

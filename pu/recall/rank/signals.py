@@ -1,18 +1,15 @@
-"""The second stage of ranking: named signals for each candidate, and one set of weights for every archive.
-
-docs/recall.md explains each signal. Most come from the index alone, without reading a capture's text.
-"""
+"""The signals that come from the index alone. They choose the candidates that are read. docs/recall.md explains each."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
 from math import log, sqrt
-from operator import mul
 
 from pu.model.time import DAY
 from pu.recall.question import Question
 from pu.recall.rank import bm25
 from pu.recall.rank.date_match import DateMatcher
+from pu.recall.rank.weights import Signals
 from pu.store.index import postings
 from pu.store.index.columns import MOST_FIRST_PERSON, UNDATED
 from pu.store.index.postings import Span
@@ -21,37 +18,12 @@ from pu.text.dates.prose import prose_dates
 from pu.text.lexicon.stopwords import STOP
 from pu.text.tokenizer import is_cjk, terms
 
-# tests/bench/fit.py fits these weights to labelled archives.
-FITTED = {
-    "words": 1.51,
-    "focus": 0.98,
-    "nearby": 1.26,
-    "reply": 1.4,
-    "thread": 0.46,
-    "session": 0.6,
-    "best-in-session": 1.99,
-    "opening": 0.63,
-    "date": 3.7,
-    "time-word": 1.39,
-    "speaker": 1.18,
-    "first-person": 0.45,
-    "assistant": -1.1,
-    "asks": -0.3,
-    "length": -0.37,
-    "phrase": 0.98,
-    "walk": 1.04,
-}
-# The others are set by judgement, since no public set has claims, feedback or years of history.
-WEIGHTS = FITTED | {"complete": 0.5, "fact": 3.0, "salience": 0.3, "feedback": 0.8, "superseded": -1.0, "recency": 0.1}
-
-Signals = dict[str, float]
-
 # By a turn's offset from a candidate, the share of an idea's weight that the candidate gets if that turn holds it.
 _NEARBY_SHARES = {-3: 0.4, -2: 0.7, -1: 0.7, 1: 0.6, 2: 0.4, 3: 0.3}
 _REACH = max(_NEARBY_SHARES)
 
 # A candidate that holds no sufficient match is still a hit if one of these is so.
-_HIT_BY_DATE = 0.55  # It is nearer than this to the question's date.
+HIT_BY_DATE = 0.55  # It is nearer than this to the question's date.
 _HIT_BY_IDEAS = 3  # It holds this many ideas.
 _HIT_BY_TURNS = (-2, -1, 1)  # The turn at one of these offsets holds a sufficient match.
 
@@ -74,12 +46,6 @@ _QUESTION_CHARACTERS, _TEXT_CHARACTERS = 2000, 4000  # How much of each is read 
 # For each word for "you", how many terms after it a verb of speech may stand. Chinese has two for each character.
 _VERB_REACH = {"you": 3, "your": 3, "你": 8}
 _REQUEST_REACH = 2  # The same for a word of request, which may also be the term before "you".
-
-
-def score(signals: Signals) -> float:
-    """The weighted sum. It is rounded, or the last bit of a logarithm could decide an order."""
-    total: float = sum(map(mul, map(WEIGHTS.__getitem__, signals), signals.values()))
-    return round(total, 5)
 
 
 def _asks_what_assistant_said(question: str) -> bool:
@@ -177,21 +143,20 @@ class _Candidate:
 class Scorer:
     """Works out the signals that need no text, for one question."""
 
-    def __init__(self, view: View, question: Question, dates: DateMatcher | None) -> None:
+    def __init__(self, view: View, question: Question, dates: DateMatcher | None, complete: set[int]) -> None:
+        """`complete` are the captures that hold every main word of the question."""
         self._view = view
         self._question = question
         self._dates = dates
         self._columns = view.columns()
         self.saturation_table = bm25.saturation_table(view)
-        self.complete_notes: list[int] = []  # The captures outside any conversation that hold every main word.
-        if len(question.main_postings) > 1:
-            holding_all = postings.positions(postings.holding_all(question.main_postings))
-            self.complete_notes = self._columns.standalone(holding_all)
+        self._complete = complete
 
     def signals(self, positions: list[int], quoted: set[int]) -> dict[int, Signals]:
         """The signals of those of these captures that have a reason to be hits. Being `quoted` by a fact is one."""
         question, columns = self._question, self._columns
-        words = _WordMatches(question, self.saturation_table, positions, self.complete_notes)
+        complete = self._complete.intersection(positions)
+        words = _WordMatches(question, self.saturation_table, positions, self._columns.standalone(list(complete)))
         candidates = self._candidates(positions, quoted, words)
         if not candidates:
             return {}
@@ -218,7 +183,7 @@ class Scorer:
             one_after = words.strength[position + 1] if 1 in turns else 0
             found[position] = {
                 "words": words.strength.get(position, 0),
-                "complete": 1 if is_complete_note else 0,
+                "complete": 1 if position in complete else 0,
                 "focus": log(1 + words.relative.get(position, 0) * average_length / (length + _FOCUS_SMOOTHING)),
                 "nearby": candidate.weight_nearby / most_nearby,
                 "reply": self._reply(position, length, words) if -1 in turns else 0,
@@ -237,6 +202,18 @@ class Scorer:
             }
         return found
 
+    def signals_without_words(self, position: int) -> Signals:
+        """The signals of a capture that holds nothing of the question."""
+        date_nearness = self._dates.nearness(position) if self._dates else 0
+        return {
+            "words": 0,
+            "reply": 0,
+            "thread": 0,
+            "speaker": 0,
+            "date": date_nearness,
+            "recency": self._recency(position),
+        }
+
     def _candidates(self, positions: list[int], quoted: set[int], words: _WordMatches) -> list[_Candidate]:
         columns, dates = self._columns, self._dates
         found = []
@@ -244,7 +221,7 @@ class Scorer:
             matching_steps = [step for step in _NEARBY_SHARES if position + step in words.relative]
             turns = columns.steps_within_exchange(position, matching_steps)
             date_nearness = dates.nearness(position) if dates else 0
-            if position in quoted or date_nearness > _HIT_BY_DATE or words.makes_hit(position, turns):
+            if position in quoted or date_nearness > HIT_BY_DATE or words.makes_hit(position, turns):
                 weight_nearby = words.weight_nearby(position, turns)
                 found.append(_Candidate(position, turns, columns.sitting(position), date_nearness, weight_nearby))
         return found

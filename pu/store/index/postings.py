@@ -205,6 +205,17 @@ def mentioning(db: sqlite3.Connection, first_day: int, last_day: int, captures: 
     return unpack("I", pieces)
 
 
+def _blocks_near(position: int, captures: int) -> str:
+    """The SQL condition for the block of `position`, and for the one before if that block is the last."""
+    block = position >> BLOCK
+    return f"block IN ({listed([block - 1, block] if block == captures >> BLOCK else [block])})"
+
+
+def terms_near(db: sqlite3.Connection, start: str, position: int, captures: int) -> list[str]:
+    where = f"{_blocks_near(position, captures)} AND term >= ?1 AND term < ?1 || char(1114111)"
+    return [term for (term,) in db.execute(f"SELECT DISTINCT term FROM postings WHERE {where}", (start,))]
+
+
 def count_near(
     db: sqlite3.Connection,
     wanted: Sequence[str],
@@ -212,16 +223,16 @@ def count_near(
     captures: int,
     visible: Callable[[Postings], Postings] | None,
 ) -> dict[str, int]:
-    """How many captures hold each term in the block of `position`, and in the one before if that block is the last.
+    """How many captures hold each term in the blocks near `position`.
 
     `visible` gives those of a row's postings that the reader may see. Without it, the rows' lengths are enough.
     """
-    block = position >> BLOCK
-    blocks = [block - 1, block] if block == captures >> BLOCK else [block]
     column = "data" if visible else "length(data)"
     counts: dict[str, int] = {}
     for some in in_groups(wanted):
-        query = f"SELECT term, {column} FROM postings WHERE block IN ({listed(blocks)}) AND term IN ({marks(some)})"
+        query = (
+            f"SELECT term, {column} FROM postings WHERE {_blocks_near(position, captures)} AND term IN ({marks(some)})"
+        )
         for term, value in db.execute(query, some):
             count = len(visible(unpack("I", [value]))) if visible else value // _POSTING_BYTES
             if count:

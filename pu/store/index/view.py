@@ -103,6 +103,10 @@ class View(CaptureQueries, RecordQueries):
         sees_all = self.as_of is None and not self.hidden_runs()
         return postings.count_near(self.db, terms, position, self.count, None if sees_all else self._visible)
 
+    def terms_near(self, position: int, start: str) -> list[str]:
+        """The terms that begin so, in the captures that `counts_near` counts. Some may be only in hidden ones."""
+        return postings.terms_near(self.db, start, position, self.count)
+
     def ids(self, prefix: str) -> list[str]:
         """A few of the ids that begin with `prefix`, of captures and of other records."""
         begins = "id >= ?1 AND id < ?1 || 'g'"

@@ -1,0 +1,96 @@
+"""Choosing, from the index alone, the captures that are worth reading for a question."""
+
+from collections.abc import Collection, Iterable
+
+from pu.recall.matches import FAINT
+from pu.recall.question import MAIN_WEIGHT, Question
+from pu.recall.rank import bm25, time_order
+from pu.recall.rank.bm25 import PositionFilter
+from pu.recall.rank.date_match import DateMatcher
+from pu.recall.rank.signals import Scorer
+from pu.recall.rank.weights import Signals, score, weights
+from pu.store.index import postings
+from pu.store.index.postings import Postings
+from pu.store.index.view import View
+
+_LEAST_CANDIDATES = 100
+_CANDIDATES_PER_HIT = 2
+_CANDIDATES_WITH_TURNS = 20  # So many of the best make candidates of the turns around them too,
+_TURN_STEPS = (-1, 1, 2)  # at these offsets.
+_COMPLETE = 12  # The latest captures that hold every main word are candidates, however long they are.
+_BY_TIME = 12  # For a question about the latest or the earliest, so many from that end are read whatever they score.
+_SORTED_BY_TIME = 100  # They are chosen among this many at that end of the ledger, whose order imports may disturb.
+
+
+class Shortlist:
+    def __init__(
+        self, view: View, question: Question, allowed: PositionFilter | None, quoted: Collection[int], count: int
+    ) -> None:
+        """`quoted` are the sources of the facts that answer the question. `count` is how many hits are wanted."""
+        self._view = view
+        self._allowed = allowed
+        self.on_topic = set(self._permitted(_on_whole_topic(question)))
+        dates = DateMatcher(view, question.periods) if question.periods else None
+        complete = _holding_own_words(question, self.on_topic)
+        self._scorer = Scorer(view, question, dates, complete)
+
+        wanted = max(_LEAST_CANDIDATES, _CANDIDATES_PER_HIT * count)
+        by_words = bm25.find(question, self._scorer.saturation_table, dates, allowed, wanted)
+        turns = [
+            position + step
+            for position in by_words[:_CANDIDATES_WITH_TURNS]
+            for step in view.columns().steps_within_exchange(position, _TURN_STEPS)
+        ]
+        # These are read even if they score too little.
+        self.required = {*quoted, *self._from_wanted_end(question)}
+        found = dict.fromkeys([*by_words, *turns, *sorted(complete)[-_COMPLETE:], *sorted(self.required)])
+        self.signals: dict[int, Signals] = self._scorer.signals(self._permitted(found), set(quoted))
+
+    def _permitted(self, positions: Iterable[int]) -> list[int]:
+        if self._allowed is None and not self._view.hidden_runs():
+            return list(positions)
+        visible = (position for position in positions if not self._view.is_hidden(position))
+        return list(filter(self._allowed, visible) if self._allowed else visible)
+
+    def _from_wanted_end(self, question: Question) -> list[int]:
+        if question.time_order in (None, "present"):
+            return []
+        latest = question.time_order in time_order.LATEST_FIRST
+        near_end = sorted(self.on_topic, reverse=latest)[:_SORTED_BY_TIME]
+        said_at = self._view.columns().at
+        return sorted(near_end, key=lambda position: (said_at[position], position), reverse=latest)[:_BY_TIME]
+
+    def best_first(self) -> list[int]:
+        table = weights().shortlist
+        scored = [(score(signals, table), position) for position, signals in self.signals.items()]
+        return [position for _, position in sorted(scored, reverse=True)]
+
+    def admit(self, positions: Iterable[int]) -> list[int]:
+        """Make candidates of captures that were found in another way, and return those that are permitted."""
+        permitted = self._permitted(positions)
+        if new := [position for position in permitted if position not in self.signals]:
+            self.signals |= {position: self._scorer.signals_without_words(position) for position in new}
+        return permitted
+
+
+def _on_whole_topic(question: Question) -> Collection[int]:
+    """The captures that seem to hold every main word of the topic, or a firm stand-in for it."""
+    by_word: list[list[Postings]] = []
+    main_places = [place for place, weight in question.weights.items() if weight >= MAIN_WEIGHT]
+    for place in main_places or question.weights:
+        by_word.append([one.postings for one in question.found if place in one.places and one.relation not in FAINT])
+    held: set[int] | None = None
+    for lists in sorted(by_word, key=lambda lists: sum(map(len, lists))):
+        narrowed = lists if held is None else [postings.among(holders, held) for holders in lists]
+        held = set().union(*map(postings.positions, narrowed))
+    return held or ()
+
+
+def _holding_own_words(question: Question, on_topic: set[int]) -> set[int]:
+    """The captures on the topic that hold every main word as it was asked, if there are several such words."""
+    if len(question.main_postings) < 2:
+        return set()
+    held = on_topic
+    for holders in sorted(question.main_postings, key=len):
+        held = set(postings.positions(postings.among(holders, held)))
+    return held
