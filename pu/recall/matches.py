@@ -37,7 +37,7 @@ _WORTHLESS_NAME_SHARE = 0.3  # A speaker's name is worth nothing as a word if th
 
 # Bounds on the work that stand-ins can cause. The nearest are tried first.
 _MOST_KEYS = 2500
-_MOST_PROBES = 2000  # A term is probed once in each block of the index, so a large archive gets fewer stand-ins.
+_MOST_PROBES = 1200  # A term is probed once in each block of the index, so a large archive gets fewer stand-ins.
 _LEAST_KEYS = 24
 _MOST_POSTINGS = 3000  # Of all stand-ins together. A very common one would cost much and tell little.
 

@@ -27,6 +27,8 @@ MAIN_WEIGHT = 0.12  # A word with at least this share of the topic must be in a 
 
 _CHARACTER = 0.8  # What one CJK character is worth, beside 1 for a word.
 _BRIEF_TOPIC = 2.0  # Words.
+# In a larger archive, faint relations would be slow to look up and would hardly ever reach the top.
+_MOST_FOR_FAINT_RELATIONS = 30_000
 _MOST_TERMS = 64
 _MOST_CHARACTERS = 2000  # Of a question, that are read for its intent and topic.
 _SHORTEST_DATE_WORD = 3
@@ -46,6 +48,7 @@ class Question(NamedTuple):
     terms: dict[str, float]  # Every term that is looked for, with what it is worth.
     matches: list[Match]
     main_postings: list[Postings]  # Of each of its own words that says something about the subject.
+    light_postings: list[Postings]  # Of its other own words, such as "thing".
     periods: list[Period]
     speakers: set[int]  # The codes of the speakers that it is about.
     entities: list[Entity]
@@ -100,7 +103,7 @@ def read(state: FactState, text: str) -> Question:
     entities, owner_groups = _owner_vocabulary(state, plain)
     speaker_shares = search.speakers_named(plain)
     term_shares = {term: share for name, share in speaker_shares.items() for term in terms(name)}
-    topic = topics.read(plain[:_MOST_CHARACTERS], owner_groups)
+    topic = topics.read(plain[:_MOST_CHARACTERS], owner_groups, faint_too=view.count <= _MOST_FOR_FAINT_RELATIONS)
     found = search.find_stand_ins(topic)
     only_speakers = not periods and all(word.stem in term_shares for word in _findable(topic, found))
     lone_characters = {key for one in topic.stand_ins if one.relation == OWN for key in one.keys}
@@ -120,6 +123,7 @@ def read(state: FactState, text: str) -> Question:
         terms=search.worth,
         matches=[match for match in matches if match.postings and match.weight],
         main_postings=[match.postings for match in own_matches if _is_main(match)],
+        light_postings=[match.postings for match in own_matches if _is_whole_word(match) and not _is_main(match)],
         periods=periods,
         speakers=_speakers_asked_about(speaker_shares, plain),
         entities=entities,
@@ -205,8 +209,12 @@ def _weights(topic: Topic, found: list[Found], search: Search) -> dict[int, floa
     return {place: weight / total for place, weight in weights.items() if weight}
 
 
+def _is_whole_word(match: Match) -> bool:
+    return bool(match.sufficient and match.postings and match.terms)
+
+
 def _is_main(match: Match) -> bool:
-    return bool(match.sufficient and match.postings and match.terms and match.terms[0] not in LIGHT)
+    return _is_whole_word(match) and match.terms[0] not in LIGHT
 
 
 def _speakers_asked_about(shares: dict[str, float], text: str) -> set[int]:

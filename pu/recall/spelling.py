@@ -5,10 +5,13 @@ guess at it would invent hits.
 """
 
 from collections.abc import Iterator
-from string import ascii_lowercase
+from functools import cache
 
 from pu.facts.state import FactState
 from pu.model.names import edit_distance
+from pu.model.package_data import read_text
+from pu.recall.topic import key_terms
+from pu.text import personal_names
 from pu.store.index import keys, postings
 from pu.store.index.view import View
 from pu.text.lexicon import concepts
@@ -17,10 +20,12 @@ from pu.text.lexicon.weak_words import LIGHT
 from pu.text.words import Word, words
 
 _SHORTEST_WORD, _LONGEST_WORD = 4, 24
-_LONG_WORD = 8  # From this length a word may have two typos, and below it one.
+_LONG_WORD = 9  # From this length a word may have two typos, and below it one.
 _MOST_TYPOS = 2
 _LONGEST_ENDING = 5  # Of a word, beyond its stem.
-_SHORTEST_LEXICON_TYPO = 6  # A shorter word is one typo away from too many of the lexicon's.
+_SHORTEST_TYPO_OF_A_STEM = 6  # A shorter word is one typo away from too many stems.
+_LONGEST_PLAIN_ENDING = 3  # A word with a longer one, such as "discrepancy", is likelier rare than mistyped.
+_SAME_SOUNDS = (("ph", "f"), ("qu", "k"), ("ck", "k"))
 
 # Bounds on the work that one question can cause.
 _MOST_WORDS = 3
@@ -29,9 +34,7 @@ _TERMS_TRIED = 6
 _CAPTURES_READ = 3
 _CHARACTERS_READ = 5000
 
-# GB 2312 lists its 3,755 commonest characters by pronunciation, so a character's homophones stand near it.
-_COMMON_ROWS, _ROW_LENGTH, _FIRST_CELL = range(0xB0, 0xD8), 94, 0xA1
-_HOMOPHONE_REACH = 18
+_MOST_CHARACTERS_TRIED = 4
 
 
 def respell(state: FactState, text: str, unknown: list[str]) -> dict[str, str]:
@@ -44,7 +47,7 @@ def respell(state: FactState, text: str, unknown: list[str]) -> dict[str, str]:
         typed = text[word.start : word.end].replace("’", "'").partition("'")[0]
         if not state.visible_entities(state.find_entities(typed)) and (meant := _word_meant(state, typed, word.stem)):
             found[typed] = meant
-    return found | dict(_characters_meant(state.view, text, row, unknown, in_lexicon))
+    return found | dict(_characters_meant(state.view, row, unknown, in_lexicon))
 
 
 def _may_be_typo(word: Word, unknown: list[str]) -> bool:
@@ -56,28 +59,39 @@ def _allowed_typos(typed: str) -> int:
     return _MOST_TYPOS if len(typed) >= _LONG_WORD else 1
 
 
+def _typos(first: str, second: str, most: int) -> int:
+    """The edit distance, up to `most` + 1. Letters that sound the same, as in "nefew", are one typo at most."""
+    by_letter = edit_distance(first, second, most)
+    for letters, sound in _SAME_SOUNDS:
+        first, second = first.replace(letters, sound), second.replace(letters, sound)
+    return min(by_letter, 1) if first == second else by_letter
+
+
 def _typos_in_stem(term: str, typed: str, stem: str) -> int:
-    """How far a term is from the stem of a typed word. A typo may keep the stemmer from cutting, so its start is tried too."""
-    most = _allowed_typos(typed)
-    could_be_its_stem = _SHORTEST_WORD < len(term) <= len(typed) <= len(term) + _LONGEST_ENDING
-    return min(edit_distance(term, start, most) for start in (stem, typed, typed[: len(term)] * could_be_its_stem))
+    """How far a term is from the stem of a typed word. A typo may mislead the stemmer, so the word's start is tried too."""
+    starts = [stem, typed]
+    if _SHORTEST_WORD < len(term) <= len(typed) <= len(term) + _LONGEST_ENDING:
+        starts.append(typed[: len(term)])
+    return min(_typos(term, start, _MOST_TYPOS) for start in starts)
 
 
 def _word_meant(state: FactState, typed: str, stem: str) -> str | None:
-    """The nearest spelling in the archive, in an entity's name, or else in the lexicon."""
+    """The nearest spelling in an entity's name or in the archive; failing that, a word of the lexicon."""
     folded = words(typed)[0].form
     most = _allowed_typos(folded)
     spellings = [*_entity_words(state, stem), *_spellings_in_captures(state.view, folded, stem)]
-    typos = {spelling: edit_distance(words(spelling)[0].form, folded, most) for spelling in spellings}
-    close = [spelling for spelling in spellings if typos[spelling] <= most]
-    if close:
+    typos = {spelling: _typos(words(spelling)[0].form, folded, most) for spelling in spellings}
+    if close := [spelling for spelling in spellings if typos[spelling] <= most]:
         return min(close, key=typos.__getitem__)
-    # The archive may hold another form of the word, and the lexicon a word that the archive has a synonym for.
-    others = spellings + (concepts.words_beginning(folded[:2]) if len(folded) >= _SHORTEST_LEXICON_TYPO else [])
-    near = (
-        other for other in others if len(stem) > _SHORTEST_WORD and edit_distance(words(other)[0].stem, stem, 1) <= 1
-    )
-    return next(near, None)
+    # The archive may hold another form of the word, or only a synonym that the lexicon knows.
+    ending = folded[len(stem) :]
+    if len(folded) < _SHORTEST_TYPO_OF_A_STEM or len(ending) > _LONGEST_PLAIN_ENDING:
+        return None
+    stems = [words(spelling)[0].stem for spelling in spellings] + concepts.words_beginning(folded[:2])
+    for other in stems:
+        if len(other) > _SHORTEST_WORD and _typos(other, stem, 1) == 1:
+            return next((word for word in (other + ending, other) if words(word)[0].stem == other), None)
+    return None
 
 
 def _entity_words(state: FactState, stem: str) -> list[str]:
@@ -91,7 +105,7 @@ def _entity_words(state: FactState, stem: str) -> list[str]:
 def _with_another_opening(stem: str) -> list[str]:
     """The terms that differ from a stem by one typo in its first two letters."""
     found = [stem[1:], stem[0] + stem[2:], stem[1] + stem[0] + stem[2:], stem[0] + stem[2:3] + stem[1] + stem[3:]]
-    for letter in ascii_lowercase:
+    for letter in "abcdefghijklmnopqrstuvwxyz":
         found += [letter + stem, letter + stem[1:], stem[0] + letter + stem[1:], stem[0] + letter + stem[2:]]
     return found
 
@@ -103,7 +117,7 @@ def _spellings_in_captures(view: View, typed: str, stem: str) -> Iterator[str]:
         terms = view.terms_near(position, stem[:2]) + _with_another_opening(stem)
         terms += [term.removeprefix(speaker) for term in view.terms_near(position, speaker + stem[0])]
         typos = {term: _typos_in_stem(term, typed, stem) for term in terms}
-        near = [term for term in typos if typos[term] <= _allowed_typos(typed)]
+        near = [term for term in typos if typos[term] <= _MOST_TYPOS]
         counts = view.counts_near(position, [*near, *map(postings.speaker_term, near)])
         for posted in sorted(counts, key=lambda term: (typos[term.removeprefix(speaker)], -counts[term], term))[
             :_TERMS_TRIED
@@ -118,43 +132,63 @@ def _spellings_in_captures(view: View, typed: str, stem: str) -> Iterator[str]:
             return
 
 
+@cache
+def _homophone_table() -> str:
+    return read_text(__package__, "homophones.txt")
+
+
 def _homophones(character: str) -> str:
-    """Common characters that sound like this one, among some that do not."""
-    code = character.encode("gb2312", "ignore")
-    if len(code) != 2 or code[0] not in _COMMON_ROWS:
-        return ""
-    place = (code[0] - _COMMON_ROWS.start) * _ROW_LENGTH + code[1] - _FIRST_CELL
-    places = sorted(range(max(place - _HOMOPHONE_REACH, 0), place + _HOMOPHONE_REACH), key=lambda at: abs(at - place))
-    cells = (divmod(at, _ROW_LENGTH) for at in places[1:])
-    return "".join(
-        bytes((_COMMON_ROWS.start + row, _FIRST_CELL + cell)).decode("gb2312", "ignore") for row, cell in cells
-    )
+    table = _homophone_table()
+    at = table.find(character)
+    return table[table.rfind(" ", 0, at) + 1 : table.index("\n", at)].replace(character, "") if at >= 0 else ""
 
 
 def _characters_meant(
-    view: View, text: str, row: list[Word], unknown: list[str], in_lexicon: set[int]
+    view: View, row: list[Word], unknown: list[str], in_lexicon: set[int]
 ) -> Iterator[tuple[str, str]]:
     """Chinese words in which one character was typed for another of the same sound: 压金 for 押金.
 
-    The mended word must be in the archive. One of two characters must be in the lexicon as well, as it could be chance.
+    A character is in doubt only if it forms no known word with either neighbour.
     """
-    tried = 0
+    doubtful = []
     for place, word in enumerate(row):
-        before, after = text[max(word.start - 1, 0) : word.start], text[word.end : word.end + 1]
-        pairs = [pair for pair in (before + word.form, word.form + after) if pair in unknown and len(pair) == 2]
-        if not word.unspaced or place in in_lexicon or word.form in STOP or not pairs or tried == 2 * _MOST_WORDS:
-            continue
-        tried += 1
-        others = _homophones(word.form)
-        held = view.counts_near(view.count - 1, [pair for other in others for pair in (before + other, other + after)])
-        for other in others:
-            left, right = before + other in held and before != "", other + after in held and after != ""
-            if left and right:
-                yield before + word.form + after, before + other + after
-            elif left and place - 1 not in in_lexicon and concepts.senses(before + other):
-                yield before + word.form, before + other
-            elif right and place + 1 not in in_lexicon and concepts.senses(other + after):
-                yield word.form + after, other + after
-            else:
-                continue
-            break
+        before, after = _neighbours(row, place)
+        pairs = [pair for pair in (before + word.form, word.form + after) if len(pair) == 2]
+        if word.unspaced and place not in in_lexicon and word.form not in STOP and pairs and set(pairs) <= set(unknown):
+            doubtful.append(place)
+    mended = -2
+    for place in doubtful[:_MOST_CHARACTERS_TRIED]:
+        if place > mended + 1 and (found := _character_meant(view, row, place, in_lexicon)):
+            mended = place
+            yield found
+
+
+def _neighbours(row: list[Word], place: int) -> tuple[str, str]:
+    """The characters that touch one on each side, other than function words."""
+    word = row[place]
+    before = [one.form for one in row[max(place - 1, 0) : place] if one.end == word.start and one.unspaced]
+    after = [one.form for one in row[place + 1 : place + 2] if one.start == word.end and one.unspaced]
+    return "".join(set(before) - STOP), "".join(set(after) - STOP)
+
+
+def _character_meant(view: View, row: list[Word], place: int, in_lexicon: set[int]) -> tuple[str, str] | None:
+    """The characters around a place as they were typed, and as a capture has them.
+
+    Two characters could be chance, so they must be a word of the lexicon or a name as well.
+    """
+    (before, after), typed = _neighbours(row, place), row[place].form
+    others = _homophones(typed)
+    pairs = [pair for other in others for pair in (before + other, other + after) if len(pair) == 2]
+    held = view.counts_near(view.count - 1, pairs)
+    # A neighbour that is part of a known word makes no word of two characters with this one.
+    free_before, free_after = before if place - 1 not in in_lexicon else "", after if place + 1 not in in_lexicon else ""
+    both_sides = [(before, after)] if before and after else []
+    for left, right in [*both_sides, (free_before, ""), ("", free_after)]:
+        for meant in (left + other + right for other in others if left or right):
+            needed = key_terms(meant)
+            is_a_word = len(meant) > 2 or concepts.senses(meant) or personal_names.name_at(meant, words(meant), 0)
+            if all(term in held for term in needed) and is_a_word:
+                holders = sorted(view.positions_holding(needed))[-_CAPTURES_READ:]
+                if any(meant in (capture.text or "") for capture in view.captures(holders)):
+                    return left + typed + right, meant
+    return None

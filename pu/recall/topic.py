@@ -71,14 +71,14 @@ def key_terms(key: str) -> tuple[str, ...]:
     return tuple([term for term in found if term not in STOP] or found)
 
 
-def read(text: str, owner_groups: Iterable[list[str]] = ()) -> Topic:
+def read(text: str, owner_groups: Iterable[list[str]] = (), *, faint_too: bool = True) -> Topic:
     """`owner_groups` are lists of phrases that the owner has said mean the same, such as an entity's names."""
     row = words(text)[:_MOST_WORDS]
     phrases = [phrase for phrase in concepts.segment(row) if _says_something(row, phrase)]
     worth = _worth(row, phrases)
     stand_ins = [*_own_words(row, phrases, worth), *_from_owner(row, owner_groups)]
     for phrase in phrases:
-        stand_ins += _from_lexicon(row, phrase)
+        stand_ins += _from_lexicon(row, phrase, faint_too)
     stand_ins.sort(key=lambda one: RELATIONS.index(one.relation))
     return Topic(text, row, worth, stand_ins, phrases, _people(text, row, phrases))
 
@@ -153,16 +153,16 @@ def _from_owner(row: list[Word], groups: Iterable[list[str]]) -> Iterator[StandI
                 yield StandIns(range(first, first + len(wanted)), OWN, None, others)
 
 
-def _from_lexicon(row: list[Word], phrase: Phrase) -> Iterator[StandIns]:
+def _from_lexicon(row: list[Word], phrase: Phrase, faint_too: bool) -> Iterator[StandIns]:
     """What may stand for a phrase, and for the shorter phrases inside it: a "student loan" is also a loan."""
-    for relation, concept, keys in expansion.alternatives(phrase):
+    for relation, concept, keys in expansion.alternatives(phrase, faint_too=faint_too):
         yield StandIns(range(phrase.first, phrase.stop), relation, concept, keys)
     is_a_name = any(sense.listed_in == NAMES for sense in phrase.senses)
     for first in range(phrase.first, phrase.stop):
         for inner in concepts.phrases_at(row, first):
             is_inside = inner.stop <= phrase.stop and inner.key != phrase.key
             if is_inside and len(inner.key) > 1 and _says_something(row, inner):
-                for relation, concept, keys in expansion.alternatives(inner):
+                for relation, concept, keys in expansion.alternatives(inner, faint_too=faint_too and not is_a_name):
                     if relation == SAME or not is_a_name:
                         yield StandIns(range(inner.first, inner.stop), relation, concept, keys)
 

@@ -4,6 +4,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from pu.model.package_data import read_word_lists
+from pu.text.lexicon.stopwords import STOP
 from pu.text.words import Markers, Word, words
 
 if TYPE_CHECKING:
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 
 # Where a question has the frames of several intents, the one that comes first here decides.
 _INTENTS: "tuple[Intent, ...]" = ("first", "last", "all", "now", "outcome", "who")
+# A longer question describes the occasion that it means. "Last" or 最近 in it is part of the description.
+_TIME_INTENTS, _LONGEST_WITH_TIME_INTENT = ("first", "last", "now", "outcome"), 10
 _ANSWER_KINDS = ("amount", "time", "number", "reason")
 _PRESENT_VERBS = frozenset(("do", "does", "am", "is", "are"))
 _PAST_VERBS = frozenset(("did", "was", "were", "had", "used"))
@@ -47,6 +50,11 @@ def _asks_for_several(row: list[Word]) -> bool:
     return False
 
 
+def _size(row: list[Word]) -> float:
+    """How many words there are, other than grammar. Two Chinese characters count as one."""
+    return sum(0.5 if word.unspaced else 1 for word in row if word.stem not in STOP)
+
+
 def _has_question_word(row: list[Word], text: str) -> bool:
     return any(word.form in _QUESTION_WORDS for word in row) or any(mark in text for mark in _QUESTION_MARKS)
 
@@ -59,6 +67,8 @@ def _is_past(row: list[Word], text: str) -> bool:
 def read(question: str) -> Framing:
     row = words(question)
     frames = [frame for frame in _frames().find(row) if frame.label != "topic"]
+    if _size(row) > _LONGEST_WITH_TIME_INTENT:
+        frames = [frame for frame in frames if frame.label not in _TIME_INTENTS]
     labels = {frame.label for frame in frames}
     if _asks_for_several(row):
         labels.add("all")

@@ -2,23 +2,27 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from pu.text.tokenizer import fold, is_cjk, terms, tokens
 
 # Plain text is cut by this pattern, which is several times quicker than the tokenizer's own offsets.
 _PLAIN_WORD = r"[0-9A-Za-z]+(?:['’][A-Za-z]+)?|[^\x00-\x7f]"
+_CACHED_WORDS = 20_000
 _FIRST_HAN, _LAST_HAN = "\u4e00", "\u9fff"
 _PLAIN_PUNCTUATION = frozenset("，。！？、；：“”‘’（）《》【】「」…—–～·　￥£€")
 
 
-class Word(NamedTuple):
-    form: str  # In lower case, without accents. A contraction gives two words: "didn't" is "did" and "not".
-    stem: str  # Its term in the index.
-    start: int
-    end: int
-    unspaced: bool  # Whether it is one character of a script without spaces.
+class Word:
+    __slots__ = ("end", "form", "start", "stem", "unspaced")
+
+    def __init__(self, form: str, stem: str, start: int, end: int, unspaced: bool) -> None:
+        self.form = form  # In lower case, without accents. A contraction gives two words: "didn't" is "did" and "not".
+        self.stem = stem  # Its term in the index.
+        self.start = start
+        self.end = end
+        self.unspaced = unspaced  # Whether it is one character of a script without spaces.
 
 
 @cache
@@ -26,18 +30,27 @@ def _plain_word() -> re.Pattern[str]:
     return re.compile(_PLAIN_WORD)
 
 
+@lru_cache(_CACHED_WORDS)
+def _forms_and_stems(written: str) -> tuple[tuple[str, str, bool], ...] | None:
+    """The words of one match of the pattern: none for punctuation. None if only the tokenizer can read it."""
+    if _FIRST_HAN <= written <= _LAST_HAN:
+        return ((written, written, True),)
+    if not written[0].isascii():
+        return () if written in _PLAIN_PUNCTUATION else None
+    if written.isalpha():
+        return ((written.lower(), terms(written)[0], False),)
+    return tuple((term, term, False) for term in terms(written))  # A contraction, or a word with digits.
+
+
 def words(text: str) -> list[Word]:
     found = []
     for match in _plain_word().finditer(text):
-        written, (start, end) = match[0], match.span()
-        if _FIRST_HAN <= written <= _LAST_HAN:
-            found.append(Word(written, written, start, end, True))
-        elif written.isascii() and written.isalpha():
-            found.append(Word(written.lower(), terms(written)[0], start, end, False))
-        elif written[0].isascii():  # A contraction, or a word with digits, may be more than one term.
-            found += [Word(term, term, start, end, False) for term in terms(written)]
-        elif written not in _PLAIN_PUNCTUATION:
+        parts = _forms_and_stems(match[0])
+        if parts is None:
             return _words_of_any_script(text)
+        start, end = match.span()
+        for form, stem, unspaced in parts:
+            found.append(Word(form, stem, start, end, unspaced))
     return found
 
 
@@ -76,7 +89,7 @@ def growing_keys(row: Sequence[Word], first: int, *, stems: bool = True) -> Iter
     for place in range(first + 1, len(row)):
         before, word = row[place - 1], row[place]
         touching = before.unspaced and word.unspaced
-        if word.start - before.end > (0 if touching else 1):
+        if word.start > before.end + (0 if touching else 1):
             return
         key += ("" if touching else " ") + (word.stem if stems else word.form)
         yield key, place + 1

@@ -1,120 +1,183 @@
-"""Fit the ranking's weights to labelled archives, and check them on archives that were left out.
+"""Fit the ranking's weights to labelled archives, and write them to pu/recall/rank/weights.tsv.
 
-    python -m tests.bench.fit SET_FOLDER... [--check]
+    python -m tests.bench.fit CHAT_SET_FOLDER... [--check]
 
-A set folder holds one folder for each archive, with messages.jsonl in the plain import form and questions.jsonl
-(`question`, and `evidence` as message ids). This needs numpy: `pip install ".[fit]"`.
+A set folder holds one folder for each archive; see labelled.py. The notes are those of tests/bench/notes, never the
+blind ones. This needs numpy: `pip install ".[fit]"`. Which captures are read depends on the weights, so after a
+large change run it twice.
 
-The loss is the softmax cross-entropy of the evidence among a question's candidates, with each set counting equally.
-`--check` prints recall@10 with each archive and each set left out of the fit, and refitted without each signal.
+The loss is the softmax cross-entropy of the evidence among a question's candidates. `--check` writes nothing, and
+prints recall@10 on each set with that set left out of the fit.
 """
 
 import argparse
-import json
-import os
-import tempfile
-import time
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
-from datetime import datetime, timedelta
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
-from unittest.mock import patch
 
 import numpy as np
 
-import pu
+from pu.recall import hits
 from pu.recall import question as questions
-from pu.recall.rank import ranker, signals
-from pu.text.lexicon import synonyms
+from pu.recall.rank import ranker, time_order
+from pu.recall.rank.topic_signals import NOT_PLAIN
+from pu.recall.rank.weights import weights
 
-from .gate import rows
+from .labelled import NOTES, archives_in, imported, rows
 
-NAMES = list(signals.FITTED)
+TABLE = Path(ranker.__file__).with_name("weights.tsv")
+NOTE_SETS = [NOTES / "development", NOTES / "fitting"]
 RIDGE = 1e-3
+OUTDATED_MARGIN = 2.0  # An outdated note must lose to the evidence by this much more than any other.
+TOPIC_SHARE = 0.5  # Of the loss that asks only for the evidence and the outdated notes to be on the topic.
+NOTES_IN_SHORTLIST = 1 / 3  # Beside one set of chats. Notes are few, so nearly all are read anyway.
+LARGE_SET = 700  # Questions. A set with more is the easiest one, and counts for less.
+LARGE_SET_SHARE = 0.4
+
+SIGNALS = list(weights().note)
+# No labelled archive has claims or feedback, or enough cases of the others. These are set by judgement.
+BY_JUDGEMENT = ["fact", "salience", "feedback", "superseded", "not-plain", "base", "recency", "verbatim"]
+OF_TIME = [name for name in SIGNALS if name.startswith(("behind-", "overtaken-", "on-topic"))]
+OF_CONVERSATIONS = ["reply", "thread", "session", "best-in-session", "opening", "speaker", "assistant"]
+# Few turns are read for these, so a turn takes the weights of a note.
+OF_NOTES = [*NOT_PLAIN, "alias", "shared-name", "shared-word", "follows", "answer-kind", "about-them", "introduces"]
+NOTE_SIGNALS = [name for name in SIGNALS if name not in [*BY_JUDGEMENT, *OF_TIME, *OF_CONVERSATIONS]]
+TURN_SIGNALS = [name for name in SIGNALS if name not in [*BY_JUDGEMENT, *OF_TIME, *OF_NOTES, "complete"]]
 
 
 class Example(NamedTuple):
     set: str
-    archive: str
-    values: np.ndarray  # A row of signals for each candidate.
-    evidence: np.ndarray  # 1 for each candidate that is evidence.
-    total: int  # All the evidence, among the candidates or not.
-
-
-@contextmanager
-def imported(folder):
-    """The folder's messages in a new archive, a day after the last of them, and each one's position by its id."""
-    os.environ["TZ"] = "UTC"
-    time.tzset()
-    last = datetime.fromisoformat(max(message["at"] for message in rows(folder / "messages.jsonl")))
-    os.environ["PU_NOW"] = f"{(last + timedelta(days=1)).isoformat()}Z"
-    with tempfile.TemporaryDirectory() as home:
-        archive = pu.Archive(home)
-        archive.import_files(folder / "messages.jsonl")
-        yield archive, {capture.ref: capture.position for capture in archive.log(0)}
-
-
-def ranked(archive, text):
-    return archive._read_facts(lambda state: ranker.rank(state, questions.read(state, text), [], None, 10))
+    evidence: set  # Positions.
+    outdated: set
+    time_order: str | None
+    candidates: dict  # The index's signals, by position.
+    read: dict  # All signals of those that were read, oldest first.
 
 
 def examples(folder):
     found = []
-    with imported(folder) as (archive, positions):
+    with imported(folder) as archive:
+        positions = {capture.ref: capture.position for capture in archive.log(0)}
         for row in rows(folder / "questions.jsonl"):
-            candidates, evidence = ranked(archive, row["question"]).signals, {positions[id] for id in row["evidence"]}
-            values = [[one.get(name, 0) for name in NAMES] for one in candidates.values()]
-            hits = np.array([position in evidence for position in candidates], float)
-            shaped = np.array(values, float).reshape(-1, len(NAMES))
-            found.append(Example(folder.parent.name, folder.name, shaped, hits, len(evidence)))
+
+            def rank(state, text=row["question"]):
+                question = questions.read(state, text)
+                return question, ranker.rank(state, question, [], None, 10)
+
+            question, ranking = archive._read_facts(rank)
+            read = sorted(ranking.read, key=lambda one: (hits.moment_of(one.capture), one.capture.position))
+            if question.intent != "period":  # A period is listed, not ranked.
+                found.append(
+                    Example(
+                        set="notes" if folder.parent in NOTE_SETS else folder.parent.name,
+                        evidence={positions[id] for id in row["evidence"]},
+                        outdated={positions[id] for id in row.get("outdated", ())},
+                        time_order=question.time_order,
+                        candidates=ranking.shortlist.signals,
+                        read={one.capture.position: one.signals for one in read},
+                    )
+                )
     return found
 
 
-def fit(data):
-    """Newton's method; the loss is convex."""
-    sizes = {name: sum(example.set == name for example in data) for name in {example.set for example in data}}
-    weights = np.zeros(len(NAMES))
-    for turn in range(10):
-        slope, curve = 2 * RIDGE * weights, 2 * RIDGE * np.eye(len(NAMES))
-        for name, _, values, evidence, total in (example for example in data if example.evidence.any()):
-            scores = values @ weights
-            chance = np.exp(scores - scores.max())
-            chance /= chance.sum()
-            mean, share = chance @ values, evidence.sum() / total / sizes[name]
-            slope += share * (mean - evidence @ values / evidence.sum())
-            curve += share * ((values.T * chance) @ values - np.outer(mean, mean))
-        weights -= np.linalg.solve(curve, slope) * min(0.25 * (turn + 1), 1)
-    return weights
+def matrix(signals, names):
+    return np.array([[one.get(name, 0) for name in names] for one in signals], float).reshape(-1, len(names))
 
 
-def recall(example, weights):
-    return example.evidence[np.argsort(-example.values @ weights, kind="stable")[:10]].sum() / example.total
+def marked(positions, wanted):
+    return np.array([position in wanted for position in positions], float)
 
 
-def by_set(pairs):
-    names = dict.fromkeys(name for name, _ in pairs)
-    return " | ".join(f"{fmean(value for name, value in pairs if name == wanted):.3f}" for wanted in names)
+def shares(data):
+    """What one question of each set counts for."""
+    sizes = Counter(example.set for example in data)
+    return {name: (LARGE_SET_SHARE if size > LARGE_SET and name != "notes" else 1) / size for name, size in sizes.items()}
 
 
-def left_out(data, group):
-    """Each example's recall under weights that were fitted without its group."""
-    weights = {key: fit([e for e in data if group(e) != key]) for key in dict.fromkeys(map(group, data))}
-    return [(example.set, recall(example, weights[group(example)])) for example in data]
+def newton(cases):
+    """The weights for cases of (values, targets, share, offsets). The loss is convex."""
+    cases = [case for case in cases if case[1].any()]
+    values, offsets = (np.concatenate([case[part] for case in cases]) for part in (0, 3))
+    targets = np.concatenate([case[1] / case[1].sum() for case in cases])
+    sizes, share = np.array([len(case[1]) for case in cases]), np.array([case[2] for case in cases])
+    starts, case_of = sizes.cumsum() - sizes, np.repeat(np.arange(len(cases)), sizes)
+    fitted = np.zeros(values.shape[1])
+    for step in range(12):
+        scores = values @ fitted + offsets
+        chance = np.exp(scores - np.maximum.reduceat(scores, starts)[case_of])
+        chance /= np.add.reduceat(chance, starts)[case_of]
+        means = np.add.reduceat(values * chance[:, None], starts)
+        slope = values.T @ ((chance - targets) * share[case_of]) + 2 * RIDGE * fitted
+        curve = (values.T * (chance * share[case_of])) @ values - (means.T * share) @ means
+        fitted -= np.linalg.solve(curve + 2 * RIDGE * np.eye(len(fitted)), slope) * min(0.25 * (step + 1), 1)
+    return fitted
 
 
-def without_signal(data, name):
-    """Each example's recall with one signal blanked, and the other weights fitted again."""
-    kept = np.array([other != name for other in NAMES], float)
-    blanked = [example._replace(values=example.values * kept) for example in data]
-    weights = fit(blanked)
-    return [(example.set, recall(example, weights)) for example in blanked]
+def plain_cases(data, signals_of, names, share):
+    for example in data:
+        signals = signals_of(example)
+        targets = marked(signals, example.evidence)
+        reached = targets.sum() / len(example.evidence)
+        yield matrix(signals.values(), names), targets, reached * share[example.set], np.zeros(len(signals))
 
 
-def examples_without_synonyms(folder):
-    with patch.multiple(synonyms, same_in=lambda text: {}, kinds_in=lambda text: {}):
-        return examples(folder)
+def fit_shortlist(chats, notes):
+    names = [name for name in next(iter(chats[0].candidates.values())) if name not in [*BY_JUDGEMENT, "complete"]]
+    share = shares(chats) | {"notes": NOTES_IN_SHORTLIST / len(notes)}
+    return dict(zip(names, newton(plain_cases(chats + notes, lambda one: one.candidates, names, share)), strict=True))
+
+
+def fit_turns(chats):
+    fitted = newton(plain_cases(chats, lambda one: one.read, TURN_SIGNALS, shares(chats)))
+    return dict(zip(TURN_SIGNALS, fitted, strict=True))
+
+
+def time_signals(example, scores):
+    if not example.time_order:
+        return np.zeros((len(scores), len(OF_TIME)))
+    is_plain = [signals.keys().isdisjoint(NOT_PLAIN) for signals in example.read.values()]
+    return matrix(time_order.signals(example.time_order, list(zip(scores, is_plain, strict=True))), OF_TIME)
+
+
+def fit_notes(notes):
+    """The signals of time depend on the scores for the topic, so the two are fitted by turns."""
+    share = 1 / len(notes)
+    values = [matrix(example.read.values(), NOTE_SIGNALS) for example in notes]
+    on_topic = []
+    for example, rows_of_values in zip(notes, values, strict=True):
+        wanted = example.evidence | example.outdated
+        targets, blank = marked(example.read, wanted), np.zeros((len(example.read), len(OF_TIME)))
+        reached = targets.sum() / len(wanted)
+        on_topic.append((np.c_[rows_of_values, blank], targets, TOPIC_SHARE * reached * share, 0 * targets))
+    fitted = newton(on_topic)
+    for _ in range(2):
+        in_order = [
+            (
+                np.c_[rows_of_values, time_signals(example, rows_of_values @ fitted[: len(NOTE_SIGNALS)])],
+                marked(example.read, example.evidence),
+                share,
+                OUTDATED_MARGIN * marked(example.read, example.outdated),
+            )
+            for example, rows_of_values in zip(notes, values, strict=True)
+        ]
+        fitted = newton(on_topic + in_order)
+    return dict(zip(NOTE_SIGNALS + OF_TIME, fitted, strict=True))
+
+
+def recall(example, table):
+    scores = matrix(example.read.values(), list(table)) @ np.array(list(table.values()))
+    return marked(example.read, example.evidence)[np.argsort(-scores, kind="stable")[:10]].sum() / len(example.evidence)
+
+
+def write(shortlist, note, turn):
+    old = weights()
+    note = old.note | dict.fromkeys(OF_CONVERSATIONS, 0) | note
+    tables = (old.shortlist | shortlist, note, old.turn | {name: note[name] for name in OF_NOTES + OF_TIME} | turn)
+    comments = [line for line in TABLE.read_text("utf-8").splitlines() if line.startswith("#")]
+    lines = ["\t".join([name, *(f"{round(table[name], 2) + 0:g}" for table in tables)]) for name in SIGNALS]
+    TABLE.write_text("\n".join(comments + lines) + "\n", "utf-8")
 
 
 def main():
@@ -122,22 +185,15 @@ def main():
     parser.add_argument("sets", nargs="+", type=Path)
     parser.add_argument("--check", action="store_true")
     args = parser.parse_args()
-    folders = [path.parent for folder in args.sets for path in sorted(folder.glob("*/questions.jsonl"))]
     with ProcessPoolExecutor() as pool:
-        data = [example for some in pool.map(examples, folders) for example in some]
-        weights = fit(data)
-        print("FITTED =", json.dumps(dict(zip(NAMES, weights.round(2).tolist(), strict=True))), "\n")
-        print("| recall@10 |", " | ".join(folder.name for folder in args.sets), "|\n|---|" + "--:|" * len(args.sets))
-        print("| Among the candidates |", by_set([(e.set, e.evidence.sum() / e.total) for e in data]), "|")
-        print("| Fitted on all |", by_set([(e.set, recall(e, weights)) for e in data]), "|")
-        if args.check:
-            print("| Each archive left out of the fit |", by_set(left_out(data, lambda e: e[:2])), "|")
-            print("| Each set left out of the fit |", by_set(left_out(data, lambda e: e.set)), "|")
-            for name in NAMES:
-                print(f"| Without `{name}` |", by_set(without_signal(data, name)), "|")
-            plain = [example for some in pool.map(examples_without_synonyms, folders) for example in some]
-            weights = fit(plain)
-            print("| Without the core synonyms |", by_set([(e.set, recall(e, weights)) for e in plain]), "|")
+        data = [example for some in pool.map(examples, archives_in(args.sets + NOTE_SETS)) for example in some]
+    notes, chats = [one for one in data if one.set == "notes"], [one for one in data if one.set != "notes"]
+    if not args.check:
+        write(fit_shortlist(chats, notes), fit_notes(notes), fit_turns(chats))
+        return
+    for name in dict.fromkeys(example.set for example in chats):
+        table = fit_turns([example for example in chats if example.set != name])
+        print(name, f"{fmean(recall(example, table) for example in chats if example.set == name):.3f}")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from pu.store.index import postings
 from pu.store.index.postings import Postings
 from pu.store.index.view import View
 
-_LEAST_CANDIDATES = 100
+_LEAST_CANDIDATES = 110
 _CANDIDATES_PER_HIT = 2
 _CANDIDATES_WITH_TURNS = 20  # So many of the best make candidates of the turns around them too,
 _TURN_STEPS = (-1, 1, 2)  # at these offsets.
@@ -31,8 +31,11 @@ class Shortlist:
         self._allowed = allowed
         self.on_topic = set(self._permitted(_on_whole_topic(question)))
         dates = DateMatcher(view, question.periods) if question.periods else None
-        complete = _holding_own_words(question, self.on_topic)
-        self._scorer = Scorer(view, question, dates, complete)
+        main, light = question.main_postings, question.light_postings
+        with_main_words = _holding_all(self.on_topic, main)
+        complete = with_main_words if len(main) > 1 else set()
+        verbatim = _holding_all(with_main_words, light) if len(main) + len(light) > 1 else set()
+        self._scorer = Scorer(view, question, dates, complete, verbatim)
 
         wanted = max(_LEAST_CANDIDATES, _CANDIDATES_PER_HIT * count)
         by_words = bm25.find(question, self._scorer.saturation_table, dates, allowed, wanted)
@@ -43,7 +46,7 @@ class Shortlist:
         ]
         # These are read even if they score too little.
         self.required = {*quoted, *self._from_wanted_end(question)}
-        found = dict.fromkeys([*by_words, *turns, *sorted(complete)[-_COMPLETE:], *sorted(self.required)])
+        found = dict.fromkeys([*by_words, *turns, *sorted(verbatim or complete)[-_COMPLETE:], *sorted(self.required)])
         self.signals: dict[int, Signals] = self._scorer.signals(self._permitted(found), set(quoted))
 
     def _permitted(self, positions: Iterable[int]) -> list[int]:
@@ -86,11 +89,7 @@ def _on_whole_topic(question: Question) -> Collection[int]:
     return held or ()
 
 
-def _holding_own_words(question: Question, on_topic: set[int]) -> set[int]:
-    """The captures on the topic that hold every main word as it was asked, if there are several such words."""
-    if len(question.main_postings) < 2:
-        return set()
-    held = on_topic
-    for holders in sorted(question.main_postings, key=len):
+def _holding_all(held: set[int], lists: list[Postings]) -> set[int]:
+    for holders in sorted(lists, key=len):
         held = set(postings.positions(postings.among(holders, held)))
     return held

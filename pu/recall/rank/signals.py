@@ -143,14 +143,17 @@ class _Candidate:
 class Scorer:
     """Works out the signals that need no text, for one question."""
 
-    def __init__(self, view: View, question: Question, dates: DateMatcher | None, complete: set[int]) -> None:
-        """`complete` are the captures that hold every main word of the question."""
+    def __init__(
+        self, view: View, question: Question, dates: DateMatcher | None, complete: set[int], verbatim: set[int]
+    ) -> None:
+        """`complete` are the captures that hold every main word of the question, and `verbatim` its light ones too."""
         self._view = view
         self._question = question
         self._dates = dates
         self._columns = view.columns()
         self.saturation_table = bm25.saturation_table(view)
         self._complete = complete
+        self._verbatim = verbatim
 
     def signals(self, positions: list[int], quoted: set[int]) -> dict[int, Signals]:
         """The signals of those of these captures that have a reason to be hits. Being `quoted` by a fact is one."""
@@ -184,6 +187,7 @@ class Scorer:
             found[position] = {
                 "words": words.strength.get(position, 0),
                 "complete": 1 if position in complete else 0,
+                "verbatim": 1 if position in self._verbatim else 0,
                 "focus": log(1 + words.relative.get(position, 0) * average_length / (length + _FOCUS_SMOOTHING)),
                 "nearby": candidate.weight_nearby / most_nearby,
                 "reply": self._reply(position, length, words) if -1 in turns else 0,

@@ -39,48 +39,44 @@ def _narrower(concept: Concept) -> list[Concept]:
     return found[1:]
 
 
-def _of_a_name(concept: Concept) -> Iterator[Alternatives]:
-    for listed_in, relation in _RELATION_OF_LIST.items():
-        yield Alternatives(relation, concept.id, concept.keys(listed_in))
-    for narrower in _narrower(concept):
-        yield Alternatives(MEMBER, narrower.id, narrower.keys(MEMBERS))
-        yield Alternatives(NARROWER, narrower.id, narrower.keys(NAMES))
-        yield Alternatives(RELATED, narrower.id, narrower.keys(CHANGES) + narrower.keys(CUES))
-    for parent in map(concepts.concept, concept.parents):
-        yield Alternatives(BROADER, parent.id, parent.keys(NAMES))
-        yield Alternatives(RELATED, parent.id, parent.keys(CHANGES))
-    yield from _of_neighbours(concept)
-
-
-def _of_neighbours(concept: Concept) -> Iterator[Alternatives]:
-    for other in map(concepts.concept, concept.neighbours):
-        yield Alternatives(DISTANT, other.id, other.keys(NAMES) + _details(other))
-
-
 def _details(concept: Concept) -> list[str]:
     members = concept.keys(MEMBERS) if len(concept.lists[MEMBERS]) <= _SMALL_CONCEPT else []
     return concept.keys(CHANGES) + concept.keys(CUES) + members
 
 
-def _of_a_detail(key: str, concept: Concept, listed_in: str) -> Iterator[Alternatives]:
-    """For a phrase that is a member or a cue of a concept, or tells of a change in it."""
-    yield Alternatives(SAME, concept.id, concept.equivalents(key, listed_in))
-    yield Alternatives(BROADER, concept.id, concept.keys(NAMES))
-    if listed_in == CHANGES:
-        yield Alternatives(CUE, concept.id, concept.keys(CHANGES))
-    yield Alternatives(RELATED, concept.id, _details(concept))
-    yield from _of_neighbours(concept)
+def _firm(key: str, concept: Concept, listed_in: str) -> Iterator[Alternatives]:
+    if listed_in != NAMES or concept.id in concepts.WORD_LISTS:
+        yield Alternatives(SAME, concept.id, concept.equivalents(key, listed_in))
+        if listed_in == CHANGES:
+            yield Alternatives(CUE, concept.id, concept.keys(CHANGES))
+        return
+    for name, relation in _RELATION_OF_LIST.items():
+        yield Alternatives(relation, concept.id, concept.keys(name))
+    for narrower in _narrower(concept):
+        yield Alternatives(MEMBER, narrower.id, narrower.keys(MEMBERS))
+        yield Alternatives(NARROWER, narrower.id, narrower.keys(NAMES))
 
 
-def alternatives(phrase: Phrase) -> list[Alternatives]:
+def _faint(concept: Concept, listed_in: str) -> Iterator[Alternatives]:
+    if listed_in == NAMES:
+        for narrower in _narrower(concept):
+            yield Alternatives(RELATED, narrower.id, narrower.keys(CHANGES) + narrower.keys(CUES))
+        for parent in map(concepts.concept, concept.parents):
+            yield Alternatives(BROADER, parent.id, parent.keys(NAMES))
+            yield Alternatives(RELATED, parent.id, parent.keys(CHANGES))
+    else:
+        yield Alternatives(BROADER, concept.id, concept.keys(NAMES))
+        yield Alternatives(RELATED, concept.id, _details(concept))
+    for other in map(concepts.concept, concept.neighbours):
+        yield Alternatives(DISTANT, other.id, other.keys(NAMES) + _details(other))
+
+
+def alternatives(phrase: Phrase, *, faint_too: bool = True) -> list[Alternatives]:
     """What may stand for a phrase in any of its senses, nearest first. A key may be in several lists."""
     found: list[Alternatives] = []
     for sense in phrase.senses:
         concept = concepts.concept(sense.concept)
-        if sense.concept in concepts.WORD_LISTS:
-            found.append(Alternatives(SAME, concept.id, concept.equivalents(phrase.key, sense.listed_in)))
-        elif sense.listed_in == NAMES:
-            found += _of_a_name(concept)
-        else:
-            found += _of_a_detail(phrase.key, concept, sense.listed_in)
+        found += _firm(phrase.key, concept, sense.listed_in)
+        if faint_too and sense.concept not in concepts.WORD_LISTS:
+            found += _faint(concept, sense.listed_in)
     return sorted((one for one in found if one.keys), key=lambda one: RELATIONS.index(one.relation))
