@@ -82,6 +82,7 @@ def ask(state: FactState, text: str, options: Options) -> Answer:
     view = state.view
     question = questions.read(state, questions.checked(text))
     facts, facts_match_words = _facts(state, question, options)
+    links = _links(state, question, options)
     associations: list[Association] = []
     found, total = _in_period(state, question, options) if question.intent == "period" else ([], 0)
     if not found:
@@ -96,11 +97,11 @@ def ask(state: FactState, text: str, options: Options) -> Answer:
             associations = associate(state, question, ranking, facts, allowed)
     return Answer(
         question=text,
-        facts=[hits.fact(state, claim) for claim in facts],
+        facts=links + [hits.fact(state, claim) for claim in facts],
         hits=found,
         associations=associations,
         respelt=question.respelt,
-        leads=None if found or facts else _leads(state, question),
+        leads=None if found or facts or links else _leads(state, question),
         left_out={},
         intent=question.intent,
         total=total,
@@ -114,6 +115,14 @@ def _facts(state: FactState, question: Question, options: Options) -> tuple[list
     from pu.recall import fact_search
 
     return fact_search.facts(state, question, "fact", _MOST_FACTS)
+
+
+def _links(state: FactState, question: Question, options: Options) -> list[Fact]:
+    if options.span or options.speaker or not state.view.has(keys.LINKS):
+        return []
+    from pu.recall import link_search
+
+    return link_search.facts(state, question)
 
 
 def _position_filter(view: View, options: Options) -> PositionFilter | None:

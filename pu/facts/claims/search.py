@@ -3,12 +3,17 @@
 from collections.abc import Mapping
 from heapq import nlargest
 from math import log
+from typing import TYPE_CHECKING
 
 from pu.facts.state import FactState
 from pu.model.claims import ClaimState
 from pu.model.entities import Entity
 from pu.store.index import keys
 from pu.store.index.keys import content_terms
+
+if TYPE_CHECKING:
+    from pu.model.record_types import ClaimBody
+    from pu.model.records import Record
 
 _CLAIMS_PER_TERM = 2000  # Only the latest so many that hold a term are scored for it.
 _SCORE_DIGITS = 6  # Scores that differ only beyond this are a tie.
@@ -31,11 +36,21 @@ def matching(
     return [(claims[number], scores[number]) for number in numbers]
 
 
+def matching_records(
+    state: FactState, weights: Mapping[str, float], about: list[Entity], most: int
+) -> "list[Record[ClaimBody]]":
+    """As `matching`, but only the claims as they were written, in ledger order. That is much less work."""
+    return state.view.claims_at(_best(_scores(state, weights, about), most))
+
+
 def _scores(state: FactState, weights: Mapping[str, float], about: list[Entity]) -> dict[int, float]:
     """By record number. Each term that a claim holds adds its weight, scaled by how rare the term is."""
     subject_keys = [keys.claims_about(id) for entity in about for id in entity.ids]
     scores: dict[int, float] = {}
+    in_use = state.view.keys_in_use([keys.claims_holding(term) for term in weights])
     for term, weight in weights.items():
+        if keys.claims_holding(term) not in in_use:
+            continue
         numbers = state.view.record_numbers(keys.claims_holding(term), _CLAIMS_PER_TERM, also=subject_keys)
         rarity = log(2 + _CLAIMS_PER_TERM / max(len(numbers), 1))
         term_score = weight * rarity

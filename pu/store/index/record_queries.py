@@ -48,6 +48,17 @@ class RecordQueries(Scope):
         query = f"SELECT r FROM subjects s WHERE key = ? AND {self._recorded()} {both} ORDER BY r DESC LIMIT ?"
         return [number for (number,) in self.db.execute(query, (key, *others, latest))]
 
+    def keys_in_use(self, wanted: Sequence[Key[object]]) -> set[str]:
+        """Those of these keys that some record is filed under."""
+        found: set[str] = set()
+        for some in in_groups(wanted):
+            rows = ", ".join(["(?)"] * len(some))
+            is_used = f"EXISTS (SELECT 1 FROM subjects WHERE key = column1 AND {self._recorded()})"
+            found.update(
+                key for (key,) in self.db.execute(f"SELECT column1 FROM (VALUES {rows}) WHERE {is_used}", some)
+            )
+        return found
+
     def records_at(self, numbers: Iterable[int]) -> list[Record[Body]]:
         """The records with these numbers, in ledger order."""
         query = f"SELECT {_COLUMNS} FROM records WHERE r IN ({listed(numbers)}) AND {self._recorded('+r')} ORDER BY r"

@@ -1,0 +1,68 @@
+"""The links that answer a question: "my girlfriend" is whoever the owner is linked to by that label."""
+
+from typing import NamedTuple
+
+from pu.facts.entities.links import Link, links_of
+from pu.facts.state import FactState
+from pu.model.entities import Entity
+from pu.model.vocabulary import ME
+from pu.recall import cue_words
+from pu.recall.hits import Fact
+from pu.recall.question import Question
+from pu.recall.wordings import BY_CHARACTER, Wordings
+from pu.text.tokenizer import terms
+
+_MOST_ENTITIES = 4
+_MOST_LINKS = 4
+_LEAST_SHARE = 0.5  # Of the question, that a label must answer for its link to be an answer.
+
+
+class Labelled(NamedTuple):
+    subject: Entity
+    link: Link
+    places: set[int]  # The words of the question that its label answers.
+
+
+def labelled(state: FactState, question: Question, wordings: Wordings) -> list[Labelled]:
+    """The links of those whom the question is about, latest first, with what each label answers."""
+    is_of_owner = cue_words.mentions_owner(question.text) or question.is_keywords
+    subjects = question.entities[:_MOST_ENTITIES] or state.entities([ME] if is_of_owner else [])
+    found = []
+    for subject in subjects:
+        for link in reversed(links_of(state, subject)):
+            held = [one for one in wordings.held_by(terms(link.label or "")) if one.quality > BY_CHARACTER]
+            places = wordings.worth.keys() & {place for wording in held for place in wording.places}
+            found.append(Labelled(subject, link, places))
+    return found
+
+
+def facts(state: FactState, question: Question) -> list[Fact]:
+    """The links whose label is asked about. "Who is Ana" gets all of hers, that with the owner first."""
+    wordings = Wordings(question.topic, question.entities)
+    if wordings.worth:
+        least = _LEAST_SHARE * sum(wordings.worth.values())
+        links = labelled(state, question, wordings)
+        found = [one for one in links if sum(wordings.worth[place] for place in one.places) >= least]
+    elif question.intent == "who" and question.entities:
+        found = sorted(labelled(state, question, wordings), key=lambda one: one.link.entity_id != ME)
+    else:
+        return []
+    return [_as_fact(one) for one in {one.link.id: one for one in found}.values()][:_MOST_LINKS]
+
+
+def _as_fact(found: Labelled) -> Fact:
+    link = found.link
+    first, second = (found.subject.name, link.entity) if link.outward else (link.entity, found.subject.name)
+    return Fact(
+        id=link.id,
+        kind="LINK",
+        layer="fact",
+        entity=first,
+        field=link.label or "linked to",
+        value=second,
+        when="",
+        quote=None,
+        source=None,
+        source_layer="",
+        flags=[],
+    )
