@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pu.model.entities import Entity
 from pu.recall.topic import Topic, key_terms
 from pu.text.lexicon.expansion import MEMBER, NARROWER, OWN, PART, SAME
+from pu.text.lexicon.stopwords import DIVIDERS
 from pu.text.lexicon.weak_words import LIGHT
 from pu.text.tokenizer import terms
 
@@ -29,10 +30,11 @@ class Wordings:
 
     def __init__(self, topic: Topic, entities: list[Entity]) -> None:
         self.name_terms = {term for entity in entities for name in entity.names for term in terms(name)}
+        left_out = self.name_terms | DIVIDERS
         self.worth = {
             place: min(worth, LIGHT_WORTH) if topic.words[place].stem in LIGHT else worth
             for place, worth in topic.worth.items()
-            if worth >= _LEAST_WORTH and topic.words[place].stem not in self.name_terms
+            if worth >= _LEAST_WORTH and topic.words[place].stem not in left_out
         }
         self.by_longest_term: dict[str, list[Wording]] = {}
         room = _MOST_FROM_LEXICON
