@@ -11,7 +11,7 @@ import argparse
 from pathlib import Path
 from statistics import fmean
 
-from .gate import rows
+from .labelled import rows
 
 
 def shares(model, archive):

@@ -18,6 +18,8 @@ from pathlib import Path
 from pu.text.gate import judge
 from pu.text.masking import mask
 
+from .labelled import rows
+
 CHECKOUT = Path(__file__).parents[2]
 FIXTURES = CHECKOUT / "tests" / "fixtures" / "gate"
 # Every pu command has loaded these before it reaches the gate.
@@ -33,10 +35,6 @@ print(time.perf_counter() - start)
 def prompts(path):
     lines = path.read_text(encoding="utf-8").splitlines()
     return [line.replace("\\n", "\n") for line in lines if not line.startswith("#")]
-
-
-def rows(path):
-    return [json.loads(line) for line in path.read_bytes().splitlines()]
 
 
 def print_share(name, verb, flags):

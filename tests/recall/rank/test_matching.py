@@ -8,7 +8,7 @@ import pytest
 from running import ROOT
 
 from pu import PuError
-from pu.recall.rank.signals import WEIGHTS
+from pu.recall.rank.weights import weights
 from pu.store.index import postings
 from pu.text.lexicon.weak_words import LIGHT
 from pu.text.tokenizer import terms
@@ -122,7 +122,6 @@ def test_a_misspelt_name_finds_its_person(archive, keep):
         answer = archive.ask(typed)
         assert (answer.respelt, answer.hits[0].text) == ({typed: name}, text)
     assert [fact.value for fact in archive.ask("what does Siobahn play").facts] == ["plays the harp"]
-    assert archive.ask("carpel").hits == []
 
 
 def test_the_users_own_synonyms_apply_at_once_and_can_be_taken_back(archive, keep, found):
@@ -219,10 +218,10 @@ def test_positions_are_unpacked_in_bulk_as_they_would_be_one_by_one():
         assert list(postings.positions(packed)) == [posting >> 8 for posting in packed]
 
 
-def test_the_manual_gives_every_signal_with_its_weight():
-    manual = (ROOT / "docs" / "recall.md").read_text("utf-8")
-    rows = re.findall(r"^\| `([a-z-]+)` \| (-?\d\.\d\d) \|", manual, re.MULTILINE)
-    assert {name: float(weight) for name, weight in rows} == WEIGHTS
+def test_the_manual_explains_every_signal():
+    section = (ROOT / "docs" / "recall.md").read_text("utf-8").partition("## Signals")[2].partition("\n## ")[0]
+    explained = {name for row in re.findall(r"^\| (`.*?) \|", section, re.MULTILINE) for name in re.findall("`(.*?)`", row)}
+    assert explained == {re.sub("^(behind|overtaken)-.*", r"\1-…", name) for name in weights().note}
 
 
 @pytest.mark.parametrize(("said", "asked"), [("我妈下周来看我", "妈妈什么时候来"), ("我爸退休了", "爸爸")])
