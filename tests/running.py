@@ -68,7 +68,7 @@ def run(*args, stdin=b"", env=None, status=0, **options):
     return checked(Result(done.returncode, done.stdout, done.stderr), status)
 
 
-def run_in_terminal(*args, answers=(), env=None, status=0, columns=100):
+def run_in_terminal(*args, answers=(), env=None, status=0, columns=100, rows=40):
     """Run bin/pu in a pseudo-terminal. For each (prompt, keys) of `answers`, wait for the prompt and type the keys.
 
     `out` and `err` both hold the whole screen, colour codes included, with "\\r\\n" turned back into "\\n".
@@ -79,7 +79,7 @@ def run_in_terminal(*args, answers=(), env=None, status=0, columns=100):
     import termios
 
     keyboard, line = pty.openpty()
-    fcntl.ioctl(line, termios.TIOCSWINSZ, struct.pack("HHHH", 40, columns, 0, 0))
+    fcntl.ioctl(line, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
     process = subprocess.Popen(
         command(*args),
         stdin=line,

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TextIO
 
 from pu.cli.render.terminal import Page, harmless
+from pu.cli.render.wrapping import terminal_columns, wrapped
 from pu.model.records import SHORT_ID, jsonable
 
 if TYPE_CHECKING:
@@ -107,6 +108,10 @@ class Console:
     def print(self, text: str) -> None:
         sys.stdout.write(text + "\n")
 
+    def print_prose(self, text: str) -> None:
+        """`print`, wrapped at words in a terminal."""
+        self.print(wrapped(text, sys.stdout))
+
     def remark(self, message: str) -> None:
         """Tell the person something on stderr, once. This never fails: a write may be waiting to be acknowledged."""
         if message not in self._remarks_made:
@@ -114,7 +119,7 @@ class Console:
             with suppress(OSError):  # The last flush meets the same error, and reports it.
                 sys.stdout.flush()
             self.progress("")
-            _write_stderr(f"pu: {harmless(message)}\n")
+            _write_stderr(wrapped(f"pu: {harmless(message)}", sys.stderr) + "\n")
 
     def remark_if_no_archive(self) -> None:
         """After a read of an archive that is not there: a wrong --home must not pass for an empty memory."""
@@ -139,7 +144,7 @@ class Console:
     def render(self, draw: Callable[[Page], None]) -> str:
         """What `draw` writes, with each id shortened only as far as it stays unique."""
         colour = self.terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        columns = os.get_terminal_size(sys.stdout.fileno()).columns if self.terminal else 0
+        columns = terminal_columns(sys.stdout)
         page = Page(colour, columns, {})
         draw(page)
         # Which ids appear is known only after drawing. If any needs a longer prefix, the page is drawn again.

@@ -105,11 +105,11 @@ def _no_command(name: str, arguments: list[str], console: Console) -> int:
 
         console.print(encode({"version": __version__}) if console.json else f"pu {__version__}")
     elif name in ("", "-h", "--help", "help"):
-        console.print(help.everything() if name == "help" else help.first_screen())
+        console.print_prose(help.everything() if name == "help" else help.first_screen())
     elif not subcommands(name):
         raise did_you_mean.no_command(name, arguments, COMMANDS)
     elif not _HELP_FLAGS.isdisjoint(arguments) or arguments == ["help"]:
-        console.print(help.family(name))
+        console.print_prose(help.family(name))
     else:
         typed = next((word for word in arguments if not word.startswith("-")), None)
         raise did_you_mean.no_subcommand(name, typed, subcommands(name))

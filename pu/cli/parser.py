@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import sys
 from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from pu.cli.render.wrapping import terminal_columns
 from pu.model.errors import UsageError
 
 if TYPE_CHECKING:
@@ -68,7 +70,8 @@ class Parser(argparse.ArgumentParser):
 
 def _formatter(prog: str) -> argparse.HelpFormatter:
     # Without a width, argparse imports shutil to ask the terminal, on every run.
-    return argparse.RawDescriptionHelpFormatter(prog, width=HELP_COLUMNS, max_help_position=_HELP_TEXT_COLUMN)
+    width = min(terminal_columns(sys.stdout) or HELP_COLUMNS, HELP_COLUMNS)
+    return argparse.RawDescriptionHelpFormatter(prog, width=width, max_help_position=_HELP_TEXT_COLUMN)
 
 
 def _needs_text_mark(word: str) -> bool:

@@ -1,6 +1,6 @@
 """Captures and claims in the compact form that reads give them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pu.facts.state import FactState
@@ -14,6 +14,7 @@ WIDTH = 400  # Of a passage, in characters.
 _LONGEST_WORD = 16  # How far an end of a shortened passage may move to reach a space.
 _MOST_MARKS = 200
 _MOST_FLAGS = 5
+_MOST_WAITING = 3
 
 
 class Turn(NamedTuple):
@@ -68,6 +69,14 @@ class Hit(NamedTuple):
         return self._replace(text=self.text[first:last], start=self.start + first, marks=marks, turns=turns)
 
 
+class WaitingChange(NamedTuple):
+    """A proposal that would alter a fact, if the owner confirmed it."""
+
+    id: str
+    value: str | None  # None if it would unset the field.
+    when: str
+
+
 class Fact(NamedTuple):
     id: str
     kind: str
@@ -80,11 +89,13 @@ class Fact(NamedTuple):
     source: str | None  # The capture that is quoted.
     source_layer: str
     flags: list[str]
+    waiting: Sequence[WaitingChange] = ()
 
     def shortened(self, width: int) -> "Fact":
         quote = self.quote and clipped(self.quote, width)
         flags = [clipped(flag, width) for flag in self.flags]
-        return self._replace(value=clipped(self.value, 2 * width), quote=quote, flags=flags)
+        waiting = [change._replace(value=change.value and clipped(change.value, width)) for change in self.waiting]
+        return self._replace(value=clipped(self.value, 2 * width), quote=quote, flags=flags, waiting=waiting)
 
     def worded(self) -> str:
         """In one line, such as "me · city: Lisbon"."""
@@ -219,4 +230,20 @@ def fact(state: FactState, claim_state: ClaimState) -> Fact:
         source=claim.quotes[0].capture if claim.quotes else None,
         source_layer=claim.source_layer,
         flags=[clipped(flag.text, WIDTH // 2) for flag in claim.flags[-_MOST_FLAGS:]],
+        waiting=[
+            WaitingChange(change.id, change.value and clipped(change.value, WIDTH // 2), change.dates())
+            for change in result.present_all(state, _proposals_against(state, claim_state))[-_MOST_WAITING:]
+        ],
     )
+
+
+def _proposals_against(state: FactState, claim: ClaimState) -> list[ClaimState]:
+    """The proposals that would displace or correct a claim, oldest first, whether or not the view may show them."""
+    from pu.model import fields
+
+    if claim.kind == "PATCH":
+        rivals = state.rivals(claim)
+        proposed = [rival for rival in rivals if rival.state == "proposed"]
+        return [rival for rival in proposed if claim.id in fields.effect(rivals, rival).displaces]
+    later = state.claim_states(state.following([claim.record]))
+    return [other for other in later if other.state == "proposed" and other.body.get("corrects") == claim.id]

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from pu.facts.claims.proposals import Proposal
     from pu.facts.followups import Followup
     from pu.model.records import Capture
-    from pu.recall.hits import Fact, Hit
+    from pu.recall.hits import Fact, Hit, WaitingChange
     from pu.recall.prompt_recall import Reminders
     from pu.recall.session_brief import Brief
 
@@ -60,7 +60,13 @@ def _fact_row(fact: Fact) -> str:
     if fact.source_layer == "AGENT_INFERENCE":
         notes.append("an agent's inference")
     notes.append(f"claim {fact.id[:_ID_LENGTH]}")
-    return f"- {_quoted(fact.entity, 40)}{field} {_quoted(fact.value, 140)} ({', '.join(notes)})"
+    waiting = "".join(map(_waiting_change, fact.waiting))
+    return f"- {_quoted(fact.entity, 40)}{field} {_quoted(fact.value, 140)} ({', '.join(notes)}){waiting}"
+
+
+def _waiting_change(change: WaitingChange) -> str:
+    value = "unset" if change.value is None else _quoted(change.value, 80)
+    return f"; proposed, not yet true: {value} (proposal {change.id[:_ID_LENGTH]})"
 
 
 def _speaker(hit: Hit) -> str:

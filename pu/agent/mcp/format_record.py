@@ -130,6 +130,10 @@ def fact(found: Fact, *, with_quote: bool = True) -> Item:
     if with_quote and found.source and found.quote:
         lines.append(["from ", RecordId(found.source), ": ", StoredText(found.quote)])
     lines += [["doubted: ", StoredText(flag)] for flag in found.flags]
+    for change in found.waiting:
+        lines.append(
+            ["proposed, not yet true ", RecordId(change.id), ": ", value(change.value), *in_parentheses(change.when)]
+        )
     return lines
 
 
@@ -144,6 +148,10 @@ def hit(found: Hit) -> Item:
     if found.superseded:
         now = ["; now ", StoredText(clip(found.current, _CURRENT_VALUE_WIDTH))] if found.current else []
         lines.append(["superseded", *now])
+    elif found.earlier:
+        lines.append(["earlier: the first hit is a later statement"])
+    if found.weak:
+        lines.append(["weak: only near in meaning"])
     for turn in found.turns or ():
         side = "before " if turn.before else "after "
         lines.append([side, RecordId(turn.id), " ", *_speaker(turn.speaker, turn.role), ": ", StoredText(turn.text)])

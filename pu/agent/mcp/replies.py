@@ -14,6 +14,7 @@ from pu.agent.mcp.layout import Item, Line, RecordId, Section, StoredText, join_
 from pu.model.messages import worded
 from pu.model.time import When, local
 from pu.model.vocabulary import LAYERS, ME
+from pu.recall import tally
 
 if TYPE_CHECKING:
     from pu.agent.mcp.elicitation import Resolution
@@ -91,7 +92,11 @@ def answer(found: Answer) -> list[Section]:
         sentence("Reading ", StoredText(wrong), " as ", StoredText(right), ".")
         for wrong, right in found.respelt.items()
     ]
-    sections += [_facts("Facts", found.facts), ("What was said", [format_record.hit(hit) for hit in found.hits])]
+    said = tally.caveat(found) or "What was said"
+    sections += [_facts("Facts", found.facts), (said, [format_record.hit(hit) for hit in found.hits])]
+    if total := tally.summary(found, len(found.hits)):
+        is_cut_by_n = len(found.hits) + found.left_out.get("hits", 0) < found.total
+        sections.append(sentence(total, " A larger n shows more." if is_cut_by_n else ""))
     if found.leads:
         leads = join_parts(map(StoredText, (*found.leads.entities, *found.leads.periods)))
         advice = ["Try other words, or personal_trace from ", *leads, "."] if leads else ["Try other words."]

@@ -9,7 +9,7 @@ from pu.cli.render.terminal import Page, clip, date_text, speaker_name
 
 if TYPE_CHECKING:
     from pu.model.time import When
-    from pu.recall.hits import Fact, Hit, Turn
+    from pu.recall.hits import Fact, Hit, Matched, Turn, WaitingChange
 
 # How a result's sections are named when some of their items were left out.
 _SECTION_NOUNS = {
@@ -20,6 +20,19 @@ _SECTION_NOUNS = {
 }
 _QUOTE_COLUMNS = 200
 _CURRENT_VALUE_COLUMNS = 80
+_SIGNALS_SHOWN = 5
+# How the words of a hit stand to those of the question, by `Matched.relation`.
+_RELATION_PHRASES = {
+    "same": "another name for",
+    "member": "a kind of",
+    "change": "a change of",
+    "cue": "a sign of",
+    "narrower": "narrower than",
+    "alias": "what your notes call",
+    "broader": "broader than",
+    "part": "a part of",
+    "distant": "distantly related to",
+}
 
 
 def period_text(first: When | None, last: When | None) -> str:
@@ -61,14 +74,26 @@ def draw_facts(page: Page, heading: str, facts: Sequence[Fact], *, quotes: bool 
         own_words = (fact.value, f"{fact.entity} {fact.field} {fact.value}")
         if quotes and fact.quote and fact.quote not in own_words:
             page.line("  ", page.style(f"from: {clip(fact.quote, _QUOTE_COLUMNS)}", "dim"))
+        for change in fact.waiting:
+            _draw_waiting_change(page, change)
 
 
-def draw_hit(page: Page, hit: Hit) -> None:
+def _draw_waiting_change(page: Page, change: WaitingChange) -> None:
+    value = page.style(f"waiting: {'(unset)' if change.value is None else change.value}", "warn")
+    advice = page.style(f"`pu confirm {page.short(change.id)}`", "dim")
+    page.line("  ", page.join(value, page.style(change.when, "dim"), advice, gap="  "))
+
+
+def draw_hit(page: Page, hit: Hit, *, mark_weak: bool = False) -> None:
     """A heading line, then the passage with its matching words marked, between the turns around it."""
     heading = [page.id(hit.id), page.style(date_text(hit.at), "dim"), speaker_name(hit.speaker, hit.role)]
     if hit.superseded:
         now = f"; now: {clip(hit.current, _CURRENT_VALUE_COLUMNS)}" if hit.current else ""
         heading.append(page.style(f"superseded{now}", "warn"))
+    elif hit.earlier:
+        heading.append(page.style("earlier", "warn"))
+    if hit.weak and mark_weak:
+        heading.append(page.style("near in meaning", "dim"))
     if hit.relayed:
         heading.append(page.style("relayed", "dim"))
     page.line(page.join(*heading, gap="  "))
@@ -78,16 +103,29 @@ def draw_hit(page: Page, hit: Hit) -> None:
     ending = "…" if hit.start + len(hit.text) < hit.length else ""
     page.line("  ", opening, page.marked(hit.text, hit.marks), ending)
     _draw_turns(page, [turn for turn in hit.turns or () if not turn.before])
+    if hit.matched:
+        page.line("    ", page.style("matched: " + "; ".join(map(_match_text, hit.matched)), "dim"))
     if hit.signals is not None:
         _draw_score(page, hit.score, hit.signals)
 
 
+def _match_text(match: Matched) -> str:
+    """Such as: “filling”, a sign of “dentist” (concept: dentist)."""
+    text = f"“{match.found}”"
+    if match.relation != "own":
+        text += f", {_RELATION_PHRASES.get(match.relation, 'related to')} “{match.asked}”"
+    elif match.found.lower() != match.asked.lower():
+        text += f" for “{match.asked}”"
+    return f"{text} (concept: {match.concept})" if match.concept else text
+
+
 def _draw_score(page: Page, score: float, signals: dict[str, float]) -> None:
-    """Each signal's share of a score, the largest first."""
-    total = sum(map(abs, signals.values())) or 1
+    """The parts of a score that weigh most, the largest first, and the sum of the rest."""
     largest_first = sorted(signals.items(), key=lambda signal: -abs(signal[1]))
-    shares = ", ".join(f"{name} {part:+.2f} ({abs(part) / total:.0%})" for name, part in largest_first)
-    page.line("  ", page.style(f"score {score:.2f} = {shares}", "dim"))
+    parts = [f"{name} {part:+.2f}" for name, part in largest_first[:_SIGNALS_SHOWN]]
+    if rest := [part for _, part in largest_first[_SIGNALS_SHOWN:]]:
+        parts.append(f"{len(rest)} more {sum(rest):+.2f}")
+    page.line("    ", page.style(f"score {score:.2f} = {', '.join(parts)}", "dim"))
 
 
 def _draw_turns(page: Page, turns: list[Turn]) -> None:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import unicodedata
 from typing import TYPE_CHECKING
 
+from pu.cli.render.wrapping import character_width, wrap
+from pu.cli.render.wrapping import width as width
 from pu.model.records import SHORT_ID
 from pu.model.time import When, local
 
@@ -37,19 +38,6 @@ def harmless(text: str) -> str:
     return text if isinstance(text, Styled) else text.replace("\r\n", "\n").translate(_ONE_LINE)
 
 
-def _character_width(character: str) -> int:
-    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
-
-
-def width(text: str) -> int:
-    """How many columns of a terminal `text` takes."""
-    plain, *coloured = text.split("\x1b[")
-    plain += "".join(piece.partition("m")[2] for piece in coloured)
-    return len(plain) if plain.isascii() else sum(map(_character_width, plain))
-
-
 def clip(text: str, columns: int) -> str:
     """`text` on one line, cut to a number of columns."""
     line = harmless(text.strip()[: columns * _CHARACTERS_PER_COLUMN])
@@ -57,7 +45,7 @@ def clip(text: str, columns: int) -> str:
         return line
     used = 0
     for place, character in enumerate(line):
-        used += _character_width(character)
+        used += character_width(character)
         if used > columns - 1:
             return line[:place] + "…"
     return line
@@ -100,7 +88,7 @@ def size_text(count: float) -> str:
 
 
 class Page:
-    """Lines of output. Every plain string that it is given is made harmless."""
+    """Lines of output. Every plain string that it is given is made harmless, and in a terminal wraps at words."""
 
     def __init__(self, colour: bool, columns: int, short: dict[str, str]) -> None:
         self.colour = colour
@@ -108,6 +96,14 @@ class Page:
         self.lines: list[str] = []
         self.ids: set[str] = set()  # Every id that has been drawn.
         self._short = short  # The prefix to show for an id, where the usual length would be ambiguous.
+
+    def blank(self) -> Page:
+        """An empty page like this one, on which to try a layout."""
+        return Page(self.colour, self.columns, self._short)
+
+    def height(self) -> int:
+        """How many rows of the terminal it takes. A word that is longer than a row runs over several."""
+        return sum(max(width(line) - 1, 0) // self.columns + 1 for line in self.lines)
 
     def style(self, text: str, name: str) -> Styled:
         text = harmless(text)
@@ -124,7 +120,7 @@ class Page:
         return Styled(gap.join(harmless(part) for part in parts if part))
 
     def line(self, *parts: str) -> None:
-        self.lines.append(self.join(*parts))
+        self.lines += wrap(self.join(*parts), self.columns)
 
     def heading(self, text: str) -> None:
         if self.lines:
@@ -133,9 +129,8 @@ class Page:
 
     def block(self, text: str, indent: str = "") -> None:
         """Stored text with its own line breaks."""
-        self.lines += [
-            indent + line.translate(_VISIBLE) for line in text.replace("\r\n", "\n").rstrip("\n").split("\n")
-        ]
+        for line in text.replace("\r\n", "\n").rstrip("\n").split("\n"):
+            self.lines += wrap(indent + line.translate(_VISIBLE), self.columns)
 
     def marked(self, text: str, marks: Iterable[tuple[int, int]]) -> Styled:
         """`text` on one line, with these ranges highlighted."""
@@ -158,4 +153,4 @@ class Page:
             start, last = indent + "".join(padded), row[-1]
             if cut and self.columns and not isinstance(last, Styled):
                 last = clip(last, max(self.columns - width(start) - 1, _NARROWEST_LAST_CELL))
-            self.lines.append((start + last).rstrip())
+            self.lines += wrap((start + last).rstrip(), self.columns, hang=width(start))

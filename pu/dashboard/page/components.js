@@ -80,6 +80,8 @@ function hitItem(hit) {
     h("span.meta", {},
       joinWithDots(formatMoment(hit.at), speaker(hit), hit.relayed && t("relayed by an agent")),
       hit.superseded && tag(t("superseded")),
+      hit.earlier && !hit.superseded && tag(t("earlier")),
+      hit.weak && tag(t("near in meaning")),
       hit.current && t("now: {0}", hit.current)),
     h("span.words", {},
       isPassage && hit.start > 0 && "…",

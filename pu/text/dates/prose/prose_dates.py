@@ -22,6 +22,8 @@ _CUE_PHRASES = {
 }
 _CHINESE_CUES = frozenset(_LISTS["chinese cues"])
 _WHEN_PHRASES = [f" {phrase.replace('_', ' ')} " for phrase in _LISTS["when phrases"]]
+_LATELY = [phrase.replace("_", " ") for phrase in _LISTS["lately"]]
+_NOT_LATELY = [phrase.replace("_", " ") for phrase in _LISTS["not lately"]]
 _OTHER_QUESTION_WORDS = frozenset(("what", "who", "where", "why", "how", "which"))
 
 # Lowers letters, makes every digit a zero and turns the rest into spaces.
@@ -50,9 +52,24 @@ def in_question(text: str, today: date) -> list[Period]:
     """The periods that a question names, in order. A date with no year is the latest that has begun by `today`.
 
     "Before" and "after" give the 30 days beside a date and the date itself, the 90 days beside a month or season, or
-    the year beside a year. "Since" runs up to `today`.
+    the year beside a year. "Since" runs up to `today`. "Lately" is the last 30 days, if nothing else is asked.
     """
-    return _periods(text, today, in_question=True)
+    return _periods(text, today, in_question=True) or _lately(text[:MOST_CHARACTERS], today)
+
+
+def _lately(question: str, today: date) -> list[Period]:
+    lower = question.lower()
+    word = next((word for word in _LATELY if word in lower), None)
+    # Lowering some letters makes them longer, and the offsets would then be wrong.
+    if word is None or len(lower) != len(question) or any(phrase in lower for phrase in _NOT_LATELY):
+        return []
+    from pu.text.dates.prose import lately
+
+    start = lower.index(word)
+    end = start + len(word)
+    if not lately.is_all_that_is_asked(question, start, end):
+        return []
+    return [Period(max(1, today.toordinal() - lately.DAYS), today.toordinal(), start, end, yearly=False)]
 
 
 def asks_when(question: str) -> bool:

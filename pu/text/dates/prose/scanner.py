@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import date
 from functools import cache, partial
 
+from pu.model.package_data import read_word_lists
 from pu.text.dates.spans import (
     CURRENT,
     YEARS,
@@ -14,6 +15,7 @@ from pu.text.dates.spans import (
     day,
     full_year,
     latest,
+    months,
     occurrence,
     required,
     through,
@@ -57,7 +59,7 @@ def scan(
         numeric = numeric or "２" in text
         text = text.translate(_RESPELLED)
     lower = text.lower()
-    mentions = _numeric(lower) if numeric else []
+    mentions = _numeric(lower, in_question) if numeric else []
     if english_places:
         from pu.text.dates.prose.english import english_mentions
 
@@ -70,7 +72,7 @@ def scan(
         mentions = _joined(lower, mentions)
     found = []
     for days, start, end, sure in mentions:
-        if not sure:
+        if not (sure or (in_question and _is_bare_year(text, start, end, required(anchor)))):
             continue
         try:
             if in_question:
@@ -85,8 +87,32 @@ def scan(
     return found
 
 
-def _numeric(text: str) -> list[Mention]:
-    """Dates in figures. One that reads both day first and month first is given both ways."""
+def _opens_with_unit(text: str) -> bool:
+    return not text.isascii() and text.lstrip().startswith(_chinese_units())
+
+
+@cache
+def _chinese_units() -> tuple[str, ...]:
+    return tuple(read_word_lists(__package__, "cue_words.txt")["chinese units"])
+
+
+def _is_bare_year(question: str, start: int, end: int, today: date) -> bool:
+    """Whether a number with no "in" before it is a year: one that has begun, and that opens or ends the question."""
+    number, before, after = question[start:end], question[:start].split(), question[end:]
+    if not number.isdigit() or int(number) > today.year:
+        return False
+    if not before:
+        return not _opens_with_unit(after)
+    follows_name = len(before) > 1 and before[-1][0].isupper() and before[-1] != "I"  # "Where is Office 2019".
+    follows_figures = before[-1].rstrip("-./")[-1:].isdigit()  # "Call 555-2019".
+    return not (follows_name or follows_figures) and not after.strip(" ?.!。")
+
+
+def _numeric(text: str, in_question: bool) -> list[Mention]:
+    """Dates in figures. One that reads both day first and month first is given both ways.
+
+    A year and a month with no day are read only in a question. In a message they are as often a score or an amount.
+    """
     found: list[Mention] = []
     for match in _pattern(_NUMERIC).finditer(text):
         one, mark, two, three, fourth = match.groups()
@@ -95,6 +121,8 @@ def _numeric(text: str) -> list[Mention]:
         follows_letter = before[-1:].isascii() and before[-1:].isalpha()
         if fourth or follows_letter or len(two) > 2 or len(one) > 4 or _names_version(before):
             continue
+        if in_question and not three and _is_year_and_month(one, mark, two, before, text[end:]):
+            found.append((months(int(one), int(two), 1), start, end, True))
         for year, month, number in _readings(one, mark, two, three or "", before):
             try:
                 days: Days = day(year, month, number) if year else partial(day, month=month, number=number)
@@ -109,14 +137,22 @@ def _names_version(before: str) -> bool:
     return before.endswith(_VERSION_WORDS) and not (before[-1] == "v" and before[-2:-1].isalpha())
 
 
+def _follows_product(before: str) -> bool:
+    name = before.split()[-1] if before.strip() else ""
+    return name.isascii() and name.isalpha() and len(name) >= _SHORTEST_PRODUCT_NAME
+
+
+def _is_year_and_month(one: str, mark: str, two: str, before: str, after: str) -> bool:
+    is_version = mark == "." and len(two) == 1 and _follows_product(before)
+    return int(one) in YEARS and 1 <= int(two) <= 12 and not is_version and not _opens_with_unit(after)
+
+
 def _readings(one: str, mark: str, two: str, three: str, before: str) -> list[tuple[int, int, int]]:
     """Each possible year, month and day; the year is 0 if there is none."""
     first, second = int(one), int(two)
     if len(one) == 4:
         # "PyCharm 2024.1.2" is a version, and 2024.1.2 in Chinese is a date.
-        name = before.split()[-1] if before.strip() else ""
-        follows_product = name.isascii() and name.isalpha() and len(name) >= _SHORTEST_PRODUCT_NAME
-        is_version = mark == "." and len(two + three) < 4 and follows_product  # 2024.01.02 is a date anywhere.
+        is_version = mark == "." and len(two + three) < 4 and _follows_product(before)  # 2024.01.02 is a date anywhere.
         return [(first, second, int(three))] if first in YEARS and 1 <= len(three) <= 2 and not is_version else []
     if len(three) == 4 and int(three) in YEARS:
         year = int(three)

@@ -134,6 +134,21 @@ ASKED = """
     端午 | 2023-06-22*
     清明 | 2023-04-05*
 """
+ONLY_ASKED = """
+    2023-06 | 2023-06-01..2023-06-30
+    2023/06 | 2023-06-01..2023-06-30
+    2023.6 去了哪 | 2023-06-01..2023-06-30
+    2023-06 to 2023-08 | 2023-06-01..2023-08-31
+    2023 | 2023-01-01..2023-12-31
+    what happened 2023? | 2023-01-01..2023-12-31
+    2023发生了什么 | 2023-01-01..2023-12-31
+    我最近在忙什么 | 2024-02-12..2024-03-13
+    what have I been up to lately | 2024-02-12..2024-03-13
+"""
+NOT_ASKED_PERIODS = (
+    "2023-13", "2000块", "2000.5元", "555-2019", "PyCharm 2024.1", "where is Office 2019", "2048",
+    "最近一次", "最近一次看牙", "最近体重", "what did I do most recently", "what have I read recently",
+)  # fmt: skip
 NOT_DATES = """
     It may rain, and this may help. May I come? These 2 may be wrong. Logging in may fail.
     They march on Rome, a long march.
@@ -164,6 +179,17 @@ def test_a_relative_date_counts_from_the_anchor_and_is_nothing_without_one(text,
 @pytest.mark.parametrize(("text", "expected"), rows(ASKED))
 def test_a_question_looks_back_for_a_date_with_no_year(text, expected):
     assert shown(in_question(text, TODAY)) == expected
+
+
+@pytest.mark.parametrize(("text", "expected"), rows(ONLY_ASKED))
+def test_a_month_in_figures_a_bare_year_and_lately_are_periods_only_in_a_question(text, expected):
+    assert shown(in_question(text, TODAY)) == expected
+    assert in_message(text, TODAY) == []
+
+
+@pytest.mark.parametrize("text", NOT_ASKED_PERIODS)
+def test_amounts_versions_and_the_latest_occasion_are_no_periods(text):
+    assert in_question(text, TODAY) == []
 
 
 def test_a_message_means_the_nearest_date_with_no_year():
