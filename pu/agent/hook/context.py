@@ -60,8 +60,12 @@ def _fact_row(fact: Fact) -> str:
     if fact.source_layer == "AGENT_INFERENCE":
         notes.append("an agent's inference")
     notes.append(f"claim {fact.id[:_ID_LENGTH]}")
-    waiting = "".join(map(_waiting_change, fact.waiting))
-    return f"- {_quoted(fact.entity, 40)}{field} {_quoted(fact.value, 140)} ({', '.join(notes)}){waiting}"
+    return f"- {_quoted(fact.entity, 40)}{field} {_quoted(fact.value, 140)} ({', '.join(notes)})"
+
+
+def _recalled_fact_row(fact: Fact) -> str:
+    """With the changes that wait. A session's brief lists those under a heading of their own."""
+    return _fact_row(fact) + "".join(map(_waiting_change, fact.waiting))
 
 
 def _waiting_change(change: WaitingChange) -> str:
@@ -164,7 +168,7 @@ def for_prompt(captured: Heard | None, related: Reminders | None) -> str:
     if not related or not (related.facts or related.hits):
         return framed(opening) if opening else ""
     sections = [
-        _Section("Current facts:", [_fact_row(fact) for fact in related.facts], len(related.facts)),
+        _Section("Current facts:", [_recalled_fact_row(fact) for fact in related.facts], len(related.facts)),
         _Section("Said earlier:", [_hit_row(hit) for hit in related.hits], len(related.hits)),
     ]
     return _fit_to_budget([*opening, f"From the user's memory, and related to this prompt. {_DATA_NOTICE}"], sections)

@@ -7,7 +7,7 @@ from pu.recall.prompt_recall import Reminders
 
 
 def ask(question, **more):
-    return Agent()("ask", question=question, **more)
+    return Agent().ask(question=question, **more)
 
 
 def test_a_waiting_change_is_given_with_its_fact_unless_it_is_private(archive):

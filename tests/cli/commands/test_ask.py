@@ -53,7 +53,8 @@ def test_a_period_is_listed_in_order_with_its_total(screen, outings, question):
     assert lines[-1] == f"{len(shown)} of 18 notes from that period, oldest first. Add -n 0 for all."
 
 
-def test_notes_near_an_empty_period_are_not_passed_off_as_its_own(screen, outings):
+def test_notes_near_an_empty_period_are_not_passed_off_as_its_own(screen, archive):
+    archive.capture("We married on 20 June 2023", at="2024-01-01")
     lines = screen("2023-06-20")
     assert lines[0] == "No note is from that period; nearest to it"
     assert "oldest first" not in lines[-1]

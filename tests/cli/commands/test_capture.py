@@ -117,7 +117,7 @@ def test_edited_words_that_cannot_be_captured_stay_in_a_named_file(
 ):
     screen = terminal("capture", *args, env=editor(f"path.write_text('precious'); {code}"), status=status)
     [left] = tmp_path.glob("pu-*")
-    assert re.search("Your words are in (.*);", screen.out)[1] == str(left)
+    assert re.search("Your words are in (.*);", " ".join(screen.out.split()))[1] == str(left)
     assert (left.read_text(), home.exists()) == ("precious", False)
 
 

@@ -39,6 +39,7 @@ _REACH_FROM_DATE, _REACH_FROM_MONTH, _REACH_FROM_YEAR = 30, 90, 365
 _SHORTEST_MONTH, _SHORTEST_YEAR = 28, 362  # Days in a span that counts as one.
 _NAMED_REACHES = {"day": 1, "night": 1, "days": 7, "week": 7, "weekend": 7, "month": 31}  # "The week before".
 _REACH_OF_AROUND = 3
+_OLDEST_BARE_YEAR = 30  # Years back. An older number on its own, such as "1984", is likelier a title or a code.
 
 # Characters.
 _VERSION_CONTEXT, _BETWEEN_CONTEXT, _BEFORE_CONTEXT = 10, 12, 30  # How far before a date each such word is looked for.
@@ -97,9 +98,9 @@ def _chinese_units() -> tuple[str, ...]:
 
 
 def _is_bare_year(question: str, start: int, end: int, today: date) -> bool:
-    """Whether a number with no "in" before it is a year: one that has begun, and that opens or ends the question."""
+    """Whether a number with no "in" before it is a year: a recent one that opens or ends the question."""
     number, before, after = question[start:end], question[:start].split(), question[end:]
-    if not number.isdigit() or int(number) > today.year:
+    if not number.isdigit() or not 0 <= today.year - int(number) <= _OLDEST_BARE_YEAR:
         return False
     if not before:
         return not _opens_with_unit(after)
