@@ -148,13 +148,13 @@ def test_a_question_is_asked_from_the_keyboard(page, story, serve):
 
 
 def test_an_answer_shows_a_waiting_change_earlier_hits_and_the_total(page, archive, serve):
-    old = archive.capture("I live in Leeds", at="2021-01-01")
-    archive.capture("I live in Bristol", at="2024-01-01")
-    archive.set("me", "city", "Leeds", sources=[(old.id, "I live in Leeds")])
-    archive.set("me", "city", "Bristol", since="2024")
+    archive.capture("I live in Leeds", at="2021-01-01")
+    new = archive.capture("I live in Bristol", at="2024-01-01")
+    archive.set("me", "city", "Bristol", sources=[(new.id, "I live in Bristol")])
+    archive.set("me", "city", "York", since="2025")
     page.goto(serve(archive).url + "#/ask?q=where do I live now")
     until(page, ".claim")
-    assert page.locator(".claim .value").all_inner_texts() == ["Leeds", "Bristol"]
+    assert page.locator(".claim .value").all_inner_texts() == ["Bristol", "York"]
     assert page.locator(".claim .tag").all_inner_texts() == ["waiting for you"]
     assert "earlier" in page.locator(".hit .tag").all_inner_texts()
     assert "Notes shown: " in page.locator("main").inner_text()
