@@ -17,11 +17,12 @@ from pu.text.tokenizer import is_cjk, terms
 # What a term is worth. A word of the question is worth 1.
 WEAK = 0.25  # A word of a date, or a word such as "say" that is about the asking. It makes no hit by itself.
 _SPEAKER_NAME = 0.6  # As the name of a capture's speaker, beside the same name in its text.
+# A change such as "day 1 at" tells where one works as well as the word "work" does.
 _WORTH_OF_RELATION = {
     OWN: 1.0,
     SAME: 0.7,
     MEMBER: 0.7,
-    CHANGE: 0.6,
+    CHANGE: 1.0,
     CUE: 0.5,
     NARROWER: 0.6,
     ALIAS: 0.6,

@@ -17,7 +17,6 @@ from pu.text import intent as intents
 from pu.text.dates.prose import prose_dates
 from pu.text.dates.prose.prose_dates import Period
 from pu.text.intent import Framing
-from pu.text.lexicon.expansion import OWN
 from pu.text.lexicon.stopwords import STOP
 from pu.text.lexicon.weak_words import ASKING, LIGHT
 from pu.text.tokenizer import is_cjk, query_terms, terms
@@ -55,12 +54,13 @@ class Question(NamedTuple):
     respelt: dict[str, str]
 
     @property
-    def is_brief_and_personal(self) -> bool:
-        """Whether it asks in a few words about the owner's own life, as "where do I work" does.
+    def reads_turns_as_notes(self) -> bool:
+        """Whether it asks in a few words for the latest or first of something in the owner's life: "where do I work".
 
-        A longer question describes the occasion that it means, so that "last" in it seldom asks for the latest turn.
+        The answer is then one statement, and the conversation around a turn says little.
         """
-        return self.is_about_owner and sum(self.topic.worth.values()) <= _BRIEF_TOPIC
+        is_brief = sum(self.topic.worth.values()) <= _BRIEF_TOPIC
+        return is_brief and self.is_about_owner and self.time_order in ("now", "last", "first")
 
     @property
     def is_about_owner(self) -> bool:
@@ -80,6 +80,8 @@ def checked(text: str, what: str = "question") -> str:
 def read(state: FactState, text: str) -> Question:
     view = state.view
     periods = prose_dates.in_question(text, local(utc(view.now)).date())
+    if text.isdigit() and view.postings(text):  # A bare number that a note holds may be a code, and no year.
+        periods = []
     undated = _without_periods(text, periods)
     framing = intents.read(undated[:_MOST_CHARACTERS])
     plain = framing.topic + undated[_MOST_CHARACTERS:]
@@ -106,7 +108,7 @@ def read(state: FactState, text: str) -> Question:
     topic = topics.read(plain[:_MOST_CHARACTERS], owner_groups, faint_too=view.count <= _MOST_FOR_FAINT_RELATIONS)
     found = search.find_stand_ins(topic)
     only_speakers = not periods and all(word.stem in term_shares for word in _findable(topic, found))
-    lone_characters = {key for one in topic.stand_ins if one.relation == OWN for key in one.keys}
+    lone_characters = {key for one in found if one.relation not in FAINT for key in one.concepts}
     own_matches = search.own_matches(lone_characters, term_shares, only_speakers=only_speakers)
     matches = own_matches + search.stand_in_matches(topic, found)
     intent = _intent(framing, topic, periods)
@@ -221,5 +223,5 @@ def _speakers_asked_about(shares: dict[str, float], text: str) -> set[int]:
     """The codes of these speakers. Of those who talk a lot, a question is usually about the first that it names."""
     main_speakers = [name for name, share in shares.items() if share > _MAIN_SPEAKER_SHARE]
     asked = terms(text)
-    main_speakers.sort(key=lambda name: min(asked.index(term) for term in terms(name) if term in asked))
+    main_speakers.sort(key=lambda name: min((asked.index(term) for term in terms(name) if term in asked), default=0))
     return {speaker_code(name) for name in shares if name not in main_speakers[1:]}

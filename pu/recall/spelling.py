@@ -11,9 +11,9 @@ from pu.facts.state import FactState
 from pu.model.names import edit_distance
 from pu.model.package_data import read_text
 from pu.recall.topic import key_terms
-from pu.text import personal_names
 from pu.store.index import keys, postings
 from pu.store.index.view import View
+from pu.text import personal_names
 from pu.text.lexicon import concepts
 from pu.text.lexicon.stopwords import STOP
 from pu.text.lexicon.weak_words import LIGHT
@@ -181,7 +181,10 @@ def _character_meant(view: View, row: list[Word], place: int, in_lexicon: set[in
     pairs = [pair for other in others for pair in (before + other, other + after) if len(pair) == 2]
     held = view.counts_near(view.count - 1, pairs)
     # A neighbour that is part of a known word makes no word of two characters with this one.
-    free_before, free_after = before if place - 1 not in in_lexicon else "", after if place + 1 not in in_lexicon else ""
+    free_before, free_after = (
+        before if place - 1 not in in_lexicon else "",
+        after if place + 1 not in in_lexicon else "",
+    )
     both_sides = [(before, after)] if before and after else []
     for left, right in [*both_sides, (free_before, ""), ("", free_after)]:
         for meant in (left + other + right for other in others if left or right):

@@ -122,6 +122,12 @@ def _grammar_places(row: list[Word]) -> set[int]:
     return places
 
 
+def _ends_a_name(row: list[Word], place: int) -> bool:
+    """Whether a word is a short number that belongs to the Chinese word before it, as in 巫师3."""
+    is_short_number = row[place].stem.isdigit() and len(row[place].stem) <= 2
+    return is_short_number and place > 0 and row[place - 1].unspaced and row[place - 1].end == row[place].start
+
+
 def _own_words(row: list[Word], phrases: list[Phrase], worth: dict[int, float]) -> Iterator[StandIns]:
     """The question's words as they stand. In Chinese that is each pair, and each character that is a word alone."""
     in_longer_word = {place for phrase in phrases if len(phrase.key) > 1 for place in range(phrase.first, phrase.stop)}
@@ -133,7 +139,9 @@ def _own_words(row: list[Word], phrases: list[Phrase], worth: dict[int, float]) 
 
     for place in worth:
         is_alone = place not in in_longer_word and not touches_next(place - 1) and not touches_next(place)
-        if not row[place].unspaced or place in lone_words or is_alone:
+        if _ends_a_name(row, place):
+            yield StandIns(range(place - 1, place + 1), OWN, None, [f"{row[place - 1].stem} {row[place].stem}"])
+        elif not row[place].unspaced or place in lone_words or is_alone:
             yield StandIns(range(place, place + 1), OWN, None, [row[place].stem])
         elif row[place].stem not in STOP:
             yield StandIns(range(place, place + 1), PART, None, [row[place].stem])

@@ -38,11 +38,12 @@ LARGE_SET_SHARE = 0.4
 
 SIGNALS = list(weights().note)
 # No labelled archive has claims or feedback, or enough cases of the others. These are set by judgement.
-BY_JUDGEMENT = ["fact", "salience", "feedback", "superseded", "not-plain", "base", "recency", "verbatim"]
+BY_JUDGEMENT = ["fact", "salience", "feedback", "superseded", "not-plain", "base", "recency", "verbatim", "introduces"]
 OF_TIME = [name for name in SIGNALS if name.startswith(("behind-", "overtaken-", "on-topic"))]
 OF_CONVERSATIONS = ["reply", "thread", "session", "best-in-session", "opening", "speaker", "assistant"]
-# Few turns are read for these, so a turn takes the weights of a note.
-OF_NOTES = [*NOT_PLAIN, "alias", "shared-name", "shared-word", "follows", "answer-kind", "about-them", "introduces"]
+# A turn is not read closely enough for these.
+OF_NOTES = [*NOT_PLAIN, "alias", "shared-name", "shared-word", "follows", "answer-kind", "about-them"]
+OF_NOTES += ["tells-change", "names-value"]
 NOTE_SIGNALS = [name for name in SIGNALS if name not in [*BY_JUDGEMENT, *OF_TIME, *OF_CONVERSATIONS]]
 TURN_SIGNALS = [name for name in SIGNALS if name not in [*BY_JUDGEMENT, *OF_TIME, *OF_NOTES, "complete"]]
 
@@ -93,7 +94,9 @@ def marked(positions, wanted):
 def shares(data):
     """What one question of each set counts for."""
     sizes = Counter(example.set for example in data)
-    return {name: (LARGE_SET_SHARE if size > LARGE_SET and name != "notes" else 1) / size for name, size in sizes.items()}
+    return {
+        name: (LARGE_SET_SHARE if size > LARGE_SET and name != "notes" else 1) / size for name, size in sizes.items()
+    }
 
 
 def newton(cases):
@@ -173,8 +176,9 @@ def recall(example, table):
 
 def write(shortlist, note, turn):
     old = weights()
-    note = old.note | dict.fromkeys(OF_CONVERSATIONS, 0) | note
-    tables = (old.shortlist | shortlist, note, old.turn | {name: note[name] for name in OF_NOTES + OF_TIME} | turn)
+    # The notes that are fitted have one speaker, so a note takes a turn's weights for who spoke.
+    note = old.note | note | {name: turn[name] for name in ("speaker", "assistant")}
+    tables = (old.shortlist | shortlist, note, old.turn | turn)
     comments = [line for line in TABLE.read_text("utf-8").splitlines() if line.startswith("#")]
     lines = ["\t".join([name, *(f"{round(table[name], 2) + 0:g}" for table in tables)]) for name in SIGNALS]
     TABLE.write_text("\n".join(comments + lines) + "\n", "utf-8")

@@ -7,7 +7,6 @@ A set folder holds one folder for each archive, with messages.jsonl in the plain
 """
 
 import argparse
-import json
 import os
 import subprocess
 import sys

@@ -7,7 +7,7 @@ import pytest
 
 from pu.recall.rank import pagerank
 
-PUNCH, KEYBOARD = "这个游戏的打击感太棒了", "新键盘的手感很好"
+PUNCH, KEYBOARD = "这个游戏的打击感太棒了", "新键盘的段落感很好"
 MAPLES = "Kyoto in November is all red maples"
 
 
@@ -21,24 +21,24 @@ def test_two_words_linked_to_one_concept_lead_to_each_others_notes(archive, keep
     notes = (PUNCH, *filler(others), KEYBOARD)
     keep(*notes if notes_first else ["hello"])
     archive.add_entity("操作反馈", type="concept")
-    for name in ("打击感", "手感"):
+    for name in ("打击感", "段落感"):
         archive.add_entity(name)
         archive.link(name, "操作反馈")
     keep(*notes)
-    assert paths(archive, "打击感") == {KEYBOARD: ["打击感", "操作反馈", "手感"]}
-    assert paths(archive, "什么东西手感好") == {PUNCH: ["手感", "操作反馈", "打击感"]}
+    assert paths(archive, "打击感") == {KEYBOARD: ["打击感", "操作反馈", "段落感"]}
+    assert paths(archive, "什么东西段落感好") == {PUNCH: ["段落感", "操作反馈", "打击感"]}
 
 
 def test_a_statement_about_both_joins_them_too(archive, keep):
     keep(PUNCH, KEYBOARD)
-    archive.assert_("操作反馈", "都是按下去的回应", about=["打击感", "手感"])
-    assert paths(archive, "打击感")[KEYBOARD][::2] == ["打击感", "手感"]
+    archive.assert_("操作反馈", "都是按下去的回应", about=["打击感", "段落感"])
+    assert paths(archive, "打击感")[KEYBOARD][::2] == ["打击感", "段落感"]
 
 
 def test_the_concept_is_crossed_even_when_it_has_many_other_links(archive, keep):
     keep(PUNCH, KEYBOARD)
     archive.add_entity("操作反馈", type="concept")
-    for name in ("打击感", "手感", *(f"topic{number}" for number in range(12))):
+    for name in ("打击感", "段落感", *(f"topic{number}" for number in range(12))):
         archive.add_entity(name)
         archive.link(name, "操作反馈")
     assert KEYBOARD in paths(archive, "打击感")

@@ -31,5 +31,7 @@ def test_the_frame_gives_the_intent_and_leaves_the_topic(question, expected, top
 
 
 def test_a_long_question_describes_its_occasion_and_has_no_intent_of_time():
-    question = "What did the plumber say about the last valve under the kitchen sink while my neighbour Ingrid made tea?"
+    question = (
+        "What did the plumber say about the last valve under the old kitchen sink, while my neighbour Ingrid made tea?"
+    )
     assert intent.read(question)[:2] == (None, question)

@@ -37,7 +37,7 @@ class Ranked:
         self.capture = capture
         self.signals = signals
         self.match = match
-        self.is_note = is_note  # It stands alone, and is no turn of a conversation.
+        self.is_note = is_note  # It is scored as a note, and not as a turn of a conversation.
         self.is_firm = is_firm  # It has a better reason to be a hit than a faint relation or a thread.
         self.is_plain = signals.keys().isdisjoint(NOT_PLAIN)
         self.weights = weights().note if is_note else weights().turn
@@ -111,7 +111,6 @@ class _Reader:
         self._phrases = PhraseMatcher(question)
         self._topic = TopicMatcher(question, question.found)
         self._term_weights = term_weights(question)
-        self._reads_turns_closely = question.time_order is not None and question.is_brief_and_personal
         self._thread_signals: dict[int, Signals] = {}
         self.tried: set[int] = set()
 
@@ -133,10 +132,10 @@ class _Reader:
 
     def ranked(self, capture: Capture) -> Ranked | None:
         question, position = self._question, capture.position
-        is_note = bool(self._state.view.columns().standalone([position]))
+        is_note = question.reads_turns_as_notes or bool(self._state.view.columns().standalone([position]))
         text = hits.searched_text(capture)
         passage = hits.passage(capture, self._term_weights, _CHARACTERS_READ)
-        match = self._topic.match(passage, closely=is_note or self._reads_turns_closely)
+        match = self._topic.match(passage, closely=is_note)
         signals = self.shortlist.signals[position]
         is_firm = (
             match.is_firm
@@ -198,7 +197,7 @@ def _follow_threads(view: View, question: Question, reader: _Reader, read: list[
 
 def _order_by_time(question: Question, read: list[Ranked]) -> None:
     if question.time_order:
-        ordered = [ranked for ranked in read if ranked.is_note or question.is_brief_and_personal]
+        ordered = [ranked for ranked in read if ranked.is_note]
         oldest_first = sorted(ordered, key=lambda ranked: (hits.moment_of(ranked.capture), ranked.capture.position))
         found = time_order.signals(question.time_order, [(ranked.score, ranked.is_plain) for ranked in oldest_first])
         for ranked, signals in zip(oldest_first, found, strict=True):

@@ -11,17 +11,20 @@ from pu.recall.matches import FAINT, Found
 from pu.recall.question import MAIN_WEIGHT, Question
 from pu.recall.rank.weights import Signals
 from pu.text.lexicon import concepts
-from pu.text.lexicon.expansion import OWN, RELATIONS
+from pu.text.lexicon.expansion import CHANGE, OWN, RELATIONS, SAME
+from pu.text.lexicon.stopwords import DIVIDERS, STOP
+from pu.text.lexicon.weak_words import LIGHT
 from pu.text.words import Word, growing_keys, words
 
 if TYPE_CHECKING:
     from pu.text.statements import Clause, Reading
 
 # A capture with one of these is no plain statement about the person who is asked after.
-NOT_PLAIN = ("someone-else", "denied", "planned", "unreal")
+NOT_PLAIN = ("someone-else", "something-else", "denied", "planned", "unreal")
 
 _LONGEST_COMPOUND = 4  # Characters.
 _SPEAKER_AS_OBJECT = ("me", "us", "我")
+_FILLERS = frozenset("今天现正式已经终于刚")  # The characters of Chinese words for "today", "now" and "at last".
 _NAME_REACH = 3  # How many words may stand between a name and what the person is: "Jo, my little sister".
 
 
@@ -130,6 +133,7 @@ class TopicMatcher:
         """A capture is marked down only if none of its clauses on the topic is plain and about the right person."""
         people = self._question.topic.people
         on_subject = [one for one in occurrences if not people.issuperset(one.asked)] or occurrences
+        on_subject = [one for one in on_subject if one.relation in (OWN, SAME, CHANGE)] or on_subject
         clauses = {reading.clause_at(one.first) for one in on_subject}
         moods = {clause.mood for clause in clauses}
         signals: Signals = {}
@@ -140,6 +144,8 @@ class TopicMatcher:
         named_at = {one.first for one in occurrences if people.issuperset(one.asked)}
         if any(clause.subject and not named_at.isdisjoint(range(*clause.subject)) for clause in clauses):
             signals["about-them"] = 1
+        if self._question.time_order == "now" and "someone-else" not in signals and "states" in moods:
+            signals |= _state_signals(reading, [one for one in on_subject if one.relation in (OWN, SAME, CHANGE)])
         if self._question.intent == "who" and _introduces(reading, occurrences):
             signals["introduces"] = 1
         return signals
@@ -152,7 +158,7 @@ def _is_inside_another_word(row: list[Word], place: int) -> bool:
     start = max(place - _LONGEST_COMPOUND + 1, 0)
     nearby = concepts.segment(row[start : place + _LONGEST_COMPOUND])
     word = next((phrase for phrase in nearby if phrase.first <= place - start < phrase.stop), None)
-    if word is None or len(word.key) == 1:
+    if word is None or len(word.key) == 1 or word.key[0] in DIVIDERS:  # 我妈 is still 妈.
         return False
     own_concepts = {sense.concept for sense in concepts.senses(row[place].stem)}.difference(concepts.WORD_LISTS)
     return all(own_concepts.isdisjoint(concepts.lineage(sense.concept)) for sense in word.senses)
@@ -160,15 +166,45 @@ def _is_inside_another_word(row: list[Word], place: int) -> bool:
 
 def _leaves_out_speaker(reading: "Reading", clause: "Clause") -> bool:
     """Whether a clause is about someone else alone. "The doctor put me on iron" is about the speaker too."""
-    rest = reading.words[clause.subject.stop : clause.stop] if clause.subject else []
-    return clause.subject is not None and not any(word.form in _SPEAKER_AS_OBJECT for word in rest)
+    if clause.subject is None:
+        return False
+    rest = reading.words[max(clause.subject.stop, clause.first) : clause.stop]
+    is_possessive = [reading.text[word.end : word.end + 1] in ("们", "的") for word in rest]
+    return not any(word.form in _SPEAKER_AS_OBJECT and not owns for word, owns in zip(rest, is_possessive, strict=True))
+
+
+def _state_signals(reading: "Reading", occurrences: list[Occurrence]) -> Signals:
+    """Whether a capture tells where someone lives or works, rather than that the choir moved or a tablet worked."""
+    from pu.text import personal_names
+
+    signals: Signals = {}
+    row = reading.words
+    is_of_a_person = not occurrences
+    for one in occurrences:
+        clause = reading.clause_at(one.first)
+        after_subject = max(clause.first, clause.subject.stop) if clause.subject else clause.first
+        before = row[after_subject : one.first]
+        if not all(word.stem in STOP or word.stem in LIGHT or word.form in _FILLERS for word in before):
+            is_a_verb = not row[one.first].unspaced and (one.relation == CHANGE or row[one.first].form.endswith("ed"))
+            is_of_a_person |= not is_a_verb or any(word.form in ("i", "we", "and", "n") for word in before)
+            continue
+        is_of_a_person = True
+        following = range(one.stop, min(one.stop + _NAME_REACH, clause.stop))
+        names = personal_names.people_and_places(reading.text, row) if following else []
+        has_capital = any(reading.text[row[place].start].isupper() and row[place].form != "i" for place in following)
+        if has_capital or any(name.first in following for name in names):
+            signals["names-value"] = 1
+        if one.relation == CHANGE:
+            signals["tells-change"] = 1
+    return signals if is_of_a_person else {"something-else": 1}
 
 
 def _introduces(reading: "Reading", occurrences: list[Occurrence]) -> bool:
     """Whether a name and a word for a person stand together where the capture matches: "my sister Jo", 同事老周."""
     from pu.text import personal_names
 
-    people = [phrase for phrase in concepts.segment(reading.words) if concepts.is_kind_of(phrase, "person")]
+    phrases = (phrase for place in range(len(reading.words)) for phrase in concepts.phrases_at(reading.words, place))
+    people = [phrase for phrase in phrases if concepts.is_kind_of(phrase, "person")]
     matched = {one.first for one in occurrences}
     for name in personal_names.proper_names(reading.text, reading.words):
         for person in people:

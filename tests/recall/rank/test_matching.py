@@ -220,7 +220,9 @@ def test_positions_are_unpacked_in_bulk_as_they_would_be_one_by_one():
 
 def test_the_manual_explains_every_signal():
     section = (ROOT / "docs" / "recall.md").read_text("utf-8").partition("## Signals")[2].partition("\n## ")[0]
-    explained = {name for row in re.findall(r"^\| (`.*?) \|", section, re.MULTILINE) for name in re.findall("`(.*?)`", row)}
+    explained = {
+        name for row in re.findall(r"^\| (`.*?) \|", section, re.MULTILINE) for name in re.findall("`(.*?)`", row)
+    }
     assert explained == {re.sub("^(behind|overtaken)-.*", r"\1-…", name) for name in weights().note}
 
 

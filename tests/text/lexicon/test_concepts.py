@@ -23,7 +23,12 @@ def test_there_are_25_000_entries_in_each_language_and_every_name_can_be_looked_
 
 @pytest.mark.parametrize(
     ("text", "fault"),
-    [("names: tea", "line 1"), ("[tea]\n[tea]", "line 2"), ("[tea]\nkinds: oolong", "line 2"), ("[tea] < drnk", "drnk")],
+    [
+        ("names: tea", "line 1"),
+        ("[tea]\n[tea]", "line 2"),
+        ("[tea]\nkinds: oolong", "line 2"),
+        ("[tea] < drnk", "drnk"),
+    ],
 )
 def test_a_fault_in_a_file_is_named(tmp_path, text, fault):
     (tmp_path / "drinks.txt").write_text(text)
@@ -44,7 +49,7 @@ def test_the_longest_phrase_wins_in_any_inflection():
         ("car", "Corolla", "member"),
         ("employer", "handed in my notice", "change"),
         ("公司", "入职", "change"),
-        ("guitar", "piano", "related"),
+        ("guitar", "piano", "distant"),
     ],
 )
 def test_a_word_leads_to_others_in_both_languages(asked, written, relation):
