@@ -82,10 +82,20 @@ class RecallMethods(Base):
 
         return fit(self._read_facts(job, as_of), budget, measure)
 
-    def survey(self, *, as_of: Date | None = None, budget: int | None = None, measure: Measure | None = None) -> Survey:
-        """Map the whole archive.
+    def survey(
+        self,
+        *,
+        since: Date | None = None,
+        until: Date | None = None,
+        as_of: Date | None = None,
+        budget: int | None = None,
+        measure: Measure | None = None,
+    ) -> Survey:
+        """Map the whole archive, or one period of it.
 
         Args:
+            since: Only what was said, and the events that happened, from this date on.
+            until: Only those up to the end of this date.
             as_of: Read only what had been recorded by then.
             budget: The most characters that the result may take as JSON. Its `left_out` says what was dropped to fit.
             measure: Gives a result's length, to count the budget in some form other than JSON.
@@ -100,7 +110,8 @@ class RecallMethods(Base):
         from pu.recall.budget import fit
 
         budget = survey.BUDGET if budget is None else min(budget, survey.BUDGET)
-        return fit(self._read_facts(survey.survey, as_of), budget, measure)
+        found = self._read_facts(lambda state: survey.survey(state, clock.span(since, until, state.view.now)), as_of)
+        return fit(found, budget, measure)
 
     def gather(
         self,
@@ -115,7 +126,7 @@ class RecallMethods(Base):
 
         Args:
             question: In English, Chinese or a mix.
-            lines: The topics to search along; by default feelings, interests and people.
+            lines: The topics to search along, or one topic; by default its subject, feelings, interests and people.
             as_of: Read only what had been recorded by then.
             budget: The most characters that the result may take as JSON. Its `left_out` says what was dropped to fit.
             measure: Gives a result's length, to count the budget in some form other than JSON.

@@ -8,6 +8,8 @@ from pu.archive.base import Base
 from pu.model import limits
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from pu.facts.feedback import Noted
     from pu.recall.learned_words import Word
     from pu.recall.owner_lexicon import Entry
@@ -18,7 +20,7 @@ class RecallTuningMethods(Base):
         """List the person's own words and synonyms.
 
         Returns:
-            The entries, each a group of words that mean the same.
+            The entries, each a group of words that mean the same, with any members and cues.
 
         Raises:
             PuError: Only the codes that `Archive` lists for every method.
@@ -27,11 +29,13 @@ class RecallTuningMethods(Base):
 
         return self._read_facts(owner_lexicon.entries)
 
-    def add_words(self, *words: str) -> Entry:
+    def add_words(self, *words: str, members: Sequence[str] = (), cues: Sequence[str] = ()) -> Entry:
         """Say that some words mean the same, so that a search for one finds the others.
 
         Args:
             words: The synonyms; or one word, which is then always searched whole.
+            members: Kinds or examples of what they name. A search for the words finds these, but not the reverse.
+            cues: Words that tell of it without naming it. They are found likewise, and count for less.
 
         Returns:
             The new entry, or an earlier one that holds all of these words.
@@ -41,7 +45,7 @@ class RecallTuningMethods(Base):
         """
         from pu.recall import owner_lexicon
 
-        return self._write(lambda draft: owner_lexicon.add(draft, words))
+        return self._write(lambda draft: owner_lexicon.add(draft, words, members, cues))
 
     def remove_word(self, word: str) -> list[Entry]:
         """Revert every entry of the lexicon that holds a word.

@@ -150,7 +150,7 @@ SHAPES: dict[str, tuple[dict[str, Test], dict[str, Test]]] = {
         {"target": _id, "action": _one_of(*STEP_ACTIONS)},
         {"due": _when, "reason": _text},
     ),
-    "lexicon": ({"words": _list_of(_text)}, {}),
+    "lexicon": ({"words": _list_of(_text)}, {"members": _list_of(_text), "cues": _list_of(_text)}),
     "feedback": ({"target": _id, "verdict": _one_of(*VERDICTS), "quotes": _quotes}, {}),
     "weight": ({"batch": _id}, {}),
     "withdraw": ({"batch": _id}, {}),

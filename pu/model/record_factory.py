@@ -235,7 +235,15 @@ class BodyFactory(Protocol):
     ) -> StepBody: ...
 
     @overload
-    def __call__(self, record_type: Literal["lexicon"], /, *, words: list[str]) -> LexiconBody: ...
+    def __call__(
+        self,
+        record_type: Literal["lexicon"],
+        /,
+        *,
+        words: list[str],
+        members: list[str] | None = ...,
+        cues: list[str] | None = ...,
+    ) -> LexiconBody: ...
 
     @overload
     def __call__(

@@ -296,8 +296,13 @@ class StepBody(_StepOptional):
     action: StepAction
 
 
+class _LexiconOptional(_Importable, total=False):
+    members: list[str]
+    cues: list[str]
+
+
 @final
-class LexiconBody(_Importable):
+class LexiconBody(_LexiconOptional):
     type: Literal["lexicon"]
     words: list[str]
 

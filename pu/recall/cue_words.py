@@ -8,7 +8,8 @@ from pu.text.tokenizer import terms
 
 @cache
 def _lists() -> dict[str, list[str]]:
-    return read_word_lists("pu.recall", "cue_words.txt")
+    lists = read_word_lists("pu.recall", "cue_words.txt")
+    return {heading: [entry.replace("_", " ") for entry in entries] for heading, entries in lists.items()}
 
 
 def mentions_owner(text: str) -> bool:
@@ -23,6 +24,10 @@ def is_question(text: str) -> bool:
         or lowered.startswith(tuple(_lists()["question openers"]))
         or any(marker in lowered for marker in _lists()["question markers"])
     )
+
+
+def asks_for_instructions(text: str) -> bool:
+    return any(marker in text.lower() for marker in _lists()["instructions"])
 
 
 def has_request_word(found: list[str]) -> bool:

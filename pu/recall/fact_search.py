@@ -149,7 +149,9 @@ class _ClaimScorer:
         return sum(weight for unit, weight in weights.items() if unit in repeated) / max(sum(weights.values()), 1)
 
 
-def facts(state: FactState, question: Question, layer: Layer, most: int) -> tuple[list[ClaimState], bool]:
+def facts(
+    state: FactState, question: Question, layer: Layer, most: int, *, least: float = _LEAST_SCORE
+) -> tuple[list[ClaimState], bool]:
     """The current claims of one layer that answer a question, best first; and whether it asks anything in particular.
 
     A question that only names a period gets its events, and one that only names someone gets what is known of them.
@@ -174,6 +176,7 @@ def facts(state: FactState, question: Question, layer: Layer, most: int) -> tupl
         scored = _known_about(state, subjects)
         naming = _naming_in_value(state, question, scorer.wordings.name_terms, _FETCHED_BY_NAME * most)
         scored += [(_NAMED_IN_VALUE_SCORE, claim) for claim in naming]
+    scored = [(score, claim) for score, claim in scored if score >= least]
     return _best(state, scored, subjects, layer, most), bool(scorer.worth)
 
 
@@ -283,11 +286,6 @@ def _is_about(state: FactState, claim: ClaimState, subjects: list[Entity]) -> bo
     return any(entity in subjects for entity in state.entities(claim.body["entities"]))
 
 
-def _may_be_given(state: FactState, claim: ClaimState, layer: Layer) -> bool:
-    states_something = claim.value is not None and claim.kind != "FLAG"
-    return states_something and claim.body["layer"] == layer and state.is_current(claim) and state.claim_visible(claim)
-
-
 def _best(state: FactState, scored: Scored, subjects: list[Entity], layer: Layer, most: int) -> list[ClaimState]:
     """The claims that score enough, and nearly as much as the best. Of equal scores, the later claim comes first."""
     ranked: dict[str, tuple[float, int, ClaimState]] = {}
@@ -295,7 +293,7 @@ def _best(state: FactState, scored: Scored, subjects: list[Entity], layer: Layer
     for score, claim in sorted(scored, key=lambda pair: pair[0]):
         if subjects and not _is_about(state, claim, subjects):
             score *= _OTHER_SUBJECT_FACTOR
-        if score >= _LEAST_SCORE and _may_be_given(state, claim, layer):
+        if score >= _LEAST_SCORE and search.may_be_given(state, claim, layer):
             feedback = salience.feedback_weight(salience.feedback_on(state, claim.id))
             score *= 1 + _PER_SALIENCE * salience.claim_salience(state, claim) + _PER_FEEDBACK * feedback
             ranked[claim.id] = round(score, 5), claim.record.order, claim

@@ -10,10 +10,12 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pu.store.index.view import View
+from pu.text import personal_names
 from pu.text.dates.prose.prose_dates import TIME_TERMS
 from pu.text.lexicon.stopwords import STOP
 from pu.text.lexicon.weak_words import LIGHT
 from pu.text.tokenizer import is_cjk, query_terms, terms, tokens
+from pu.text.words import words as row_of
 
 _COHESION = 0.2  # Two parts make a word if they stand together in this share of the rarer one's uses.
 
@@ -24,6 +26,8 @@ _LONGEST_UNSPACED_WORD = 4
 _LEAST_USES = 3
 _MOST_SHARE_OF_ONE_NEIGHBOUR = 0.7  # A run that has the same neighbour more often is part of a longer word.
 _CAPITALISED_RATIO = 3  # A name is written with a capital over this many times as often as without.
+_USES_READ = 3  # How many uses of a capitalised word are read, to see whether it is a name.
+_CONTEXT = 30  # Characters on each side of one.
 
 _LOOK_BACK = 3  # Characters before a word in which the end of a sentence is looked for.
 
@@ -67,21 +71,44 @@ def vocabulary(texts: Iterable[str], most: int) -> list[Word]:
 
 
 def _names(texts: list[str]) -> list[Word]:
-    """The words that recur, are capitalised somewhere within a sentence, and are seldom in lower case."""
+    """The names of people, places and organisations that recur, and are seldom in lower case."""
     uses: Counter[str] = Counter()
-    capitalised: set[str] = set()
+    places: dict[str, list[tuple[str, int]]] = {}  # Where each capitalised word stands: a text, and an offset in it.
     for text in texts:
         for term, start, end in tokens(text):
             if len(term) > 1 and term not in STOP and term not in TIME_TERMS and not is_cjk(term[0]):
                 word = before_apostrophe(text[start:end])
                 uses[word] += 1
-                if _looks_like_name(text, start):
-                    capitalised.add(word)
-    return [
-        Word(word, terms(word)[0], uses[word], name=True)
-        for word in capitalised
-        if uses[word] > max(_CAPITALISED_RATIO * uses[word.lower()], 1)
-    ]
+                if len(word) > 1 and word[0].isupper():
+                    places.setdefault(word, []).append((text, start))
+
+    found: dict[str, Word] = {}
+    for word, where in places.items():
+        if uses[word] <= max(_CAPITALISED_RATIO * uses[word.lower()], 1):
+            continue
+        inside_sentence_first = sorted(where, key=lambda use: not _looks_like_name(*use))
+        if name := next(filter(None, (_name_around(*use) for use in inside_sentence_first[:_USES_READ])), None):
+            # "San" is given as "San Diego", but "Ana" as "Ana Silva" only if she is mostly called so.
+            whole_uses = sum(text.count(name) for text in texts) if name != word else uses[word]
+            is_part = personal_names.name_at(word, row_of(word), 0) is None
+            if is_part or 2 * whole_uses > uses[word]:
+                found[name] = Word(name, terms(word)[0], whole_uses, name=True)
+            else:
+                found[word] = Word(word, terms(word)[0], uses[word], name=True)
+    return [word for word in found.values() if word.captures > 1]
+
+
+def _name_around(text: str, offset: int) -> str | None:
+    """The whole name that the word at this offset is part of. An unknown word that opens a sentence is none."""
+    start = max(offset - _CONTEXT, 0)
+    nearby = text[start : offset + _CONTEXT]
+    row = row_of(nearby)
+    for name in personal_names.people_and_places(nearby, row):
+        first, last = row[name.first].start, row[name.stop - 1].end
+        if first <= offset - start < last:
+            is_known = name.senses or personal_names.name_at(nearby, row, name.first)
+            return before_apostrophe(nearby[first:last]) if is_known or _looks_like_name(text, offset) else None
+    return None
 
 
 def _unspaced_words(texts: list[str]) -> list[Word]:
@@ -104,7 +131,7 @@ def _unspaced_words(texts: list[str]) -> list[Word]:
         has_varied_neighbours = with_commonest_neighbour[run] <= _MOST_SHARE_OF_ONE_NEIGHBOUR * count
         holds_together = all(count >= _COHESION * min(uses[run[:cut]], uses[run[cut:]]) for cut in range(1, len(run)))
         if has_varied_neighbours and holds_together and _is_content_word(run):
-            words.append(Word(run, run[:2], count, name=False))
+            words.append(Word(run, run[:2], count, name=personal_names.name_at(run, row_of(run), 0) == len(run)))
     return words
 
 

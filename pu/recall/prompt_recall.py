@@ -1,24 +1,28 @@
 """What a prompt brings to mind unasked.
 
-A ranking always has a best hit, however unrelated. So nothing is ranked here: a memory is given only if it covers
-most of the weight of the prompt's words, or of one of its sentences. That also spares a prompt the cost of `ask`.
+A question about the owner's life is answered as `ask` would answer it, in prompt_answers.py. But a ranking always has a
+best hit, however unrelated, so the rest of a prompt is not ranked: a memory is given only if it covers most of the
+weight of the prompt's words, or of one of its sentences. That also spares most prompts the cost of `ask`.
 """
 
 import re
+from collections.abc import Callable
+from functools import cache
 from heapq import nlargest
 from math import log
 from typing import NamedTuple
 
 from pu.facts.state import FactState
-from pu.model.names import field_key
 from pu.recall import cue_words, hits
 from pu.recall.hits import Fact, Hit
 from pu.store.index import keys, postings
 from pu.store.index.capture_queries import CaptureFilter
 from pu.store.index.postings import Postings
-from pu.text.lexicon import synonyms
+from pu.text.lexicon import concepts, equivalents
 from pu.text.lexicon.stopwords import STOP
+from pu.text.lexicon.weak_words import LIGHT
 from pu.text.tokenizer import is_cjk, query_terms, terms
+from pu.text.words import words as row_of
 
 _SENTENCE_END = r"(?<=[.!?])\s+|(?<=[。！？\n])"
 _MOST_FACTS, _MOST_HITS = 4, 3
@@ -29,7 +33,9 @@ _MOST_POSTINGS = 8000  # That may find new captures, over all sentences.
 _MOST_CANDIDATES = 320
 _MOST_CAPTURES_READ = 16
 _MOST_QUESTIONS = 2
-_FACTS_FETCHED = 2 * _MOST_FACTS
+_FACTS_FETCHED = 4 * _MOST_FACTS
+_MOST_WORDS_LOOKED_UP = 40  # In the lexicon, at each end of a prompt.
+_MOST_SYNONYMS = 48
 
 _NAME_FACTOR = 3.0  # How much more an entity's name weighs than another word as rare.
 _CHARACTER_SIZE = 0.5  # How much of a word one CJK character is.
@@ -64,6 +70,12 @@ class _Sentence(NamedTuple):
         return sum(word.weight for word in self.words)
 
     @property
+    def asks_for_a_memory(self) -> bool:
+        """Whether it is a personal question, or no more than a name or "my address"."""
+        is_bare = len(self.words) == 1 or all(word.is_name for word in self.words)
+        return self.is_personal and (self.is_question or is_bare) and not cue_words.asks_for_instructions(self.text)
+
+    @property
     def least_share(self) -> float:
         return _LEAST_SHARE_IF_PERSONAL if self.is_personal else _LEAST_SHARE_OTHERWISE
 
@@ -85,18 +97,44 @@ def remind(state: FactState, prompt: str, session: str | None) -> Reminders:
     if not state.view.count or not query_terms(text):
         return Reminders([], [])
     known = _vocabulary(state, text)
+    parts = [part.strip() for part in re.split(_SENTENCE_END, text)]
     # The whole text counts as one more sentence.
-    parts = dict.fromkeys(part.strip() for part in (text, *re.split(_SENTENCE_END, text)))
-    sentences = [sentence for part in parts if (sentence := _sentence(part, known)).words]
-    facts = _facts(state, text, sentences, known)
-    quoted = {fact.source for fact in facts}
-    unquoted = [hit for hit in _hits(state, sentences, known, session) if hit.id not in quoted]
-    return Reminders(facts, unquoted[:_MOST_HITS])
+    sentences = [
+        sentence for part in dict.fromkeys([text.strip(), *parts]) if (sentence := _sentence(part, known)).words
+    ]
+    asked = [sentence.text for sentence in sentences if sentence.text in parts and sentence.asks_for_a_memory]
+
+    @cache
+    def own_session() -> set[int]:
+        return set() if session is None else set(state.view.find_positions(CaptureFilter(session=session)))
+
+    facts: list[Fact] = []
+    found: list[Hit] = []
+    refused: set[str] = set()
+    for question in reversed(asked[-_MOST_QUESTIONS:]):
+        from pu.recall import prompt_answers
+
+        answered = prompt_answers.answer(state, question, own_session())
+        facts += answered.facts
+        found += answered.hits
+        refused |= answered.refused
+    facts = list({fact.id: fact for fact in facts + _facts(state, sentences, known)}.values())[:_MOST_FACTS]
+    found += [hit for hit in _hits(state, sentences, known, own_session) if hit.id not in refused]
+    return Reminders(facts, _distinct(found, quoted={fact.source for fact in facts})[:_MOST_HITS])
+
+
+def _distinct(found: list[Hit], quoted: set[str | None]) -> list[Hit]:
+    """Each capture and each wording once, without those that a fact quotes, and with the superseded last."""
+    kept: list[Hit] = []
+    for hit in found:
+        if hit.id not in quoted and not any(hit.id == other.id or hit.text == other.text for other in kept):
+            kept.append(hit)
+    return sorted(kept, key=lambda hit: hit.superseded)
 
 
 def _vocabulary(state: FactState, text: str) -> _Vocabulary:
     view = state.view
-    other_words = list(synonyms.same_in(text).items())
+    pairs = _synonyms(text)
     name_terms = {}
     if view.has(keys.ENTITIES) or view.has(keys.LEXICON):
         from pu.facts.entities import mentions
@@ -104,11 +142,23 @@ def _vocabulary(state: FactState, text: str) -> _Vocabulary:
 
         names = {entity.name: mentions.searchable_names(entity) for entity in mentions.named_in(state, text)}
         name_terms = {name: {term for alias in aliases for term in terms(alias)} for name, aliases in names.items()}
-        groups = [*names.values(), *(entry.words for entry in owner_lexicon.entries(state))]
-        other_words += [(word, group) for group in groups for word in group if mentions.holds(text, word)]
-    pairs = [(set(terms(word)), set(terms(other))) for word, group in other_words for other in group]
+        for group in [*names.values(), *(entry.words for entry in owner_lexicon.entries(state))]:
+            held = [word for word in group if mentions.holds(text, word)]
+            pairs += [(set(terms(word)), set(terms(other))) for word in held for other in group]
     wanted = {*query_terms(text), *(term for _, other in pairs for term in other)}
     return _Vocabulary(captures=view.count, postings=view.postings_of(sorted(wanted)), synonyms=pairs, names=name_terms)
+
+
+def _synonyms(text: str) -> list[tuple[set[str], set[str]]]:
+    """The terms of some of the text's phrases, each with those of another phrase for it. All get an equal share."""
+    row = row_of(text)
+    del row[_MOST_WORDS_LOOKED_UP:-_MOST_WORDS_LOOKED_UP]
+    phrases = {
+        phrase.key: phrase for phrase in concepts.segment(row) if phrase.key not in STOP and phrase.key not in LIGHT
+    }
+    placed = [(nth, key, other) for key, phrase in phrases.items() for nth, other in enumerate(equivalents.of(phrase))]
+    chosen = sorted(placed)[:_MOST_SYNONYMS]
+    return [(set(equivalents.terms_of(key)), set(equivalents.terms_of(other))) for _, key, other in chosen]
 
 
 def _sentence(text: str, known: _Vocabulary) -> _Sentence:
@@ -181,7 +231,9 @@ def _candidates(sentence: _Sentence, known: _Vocabulary, postings_left: int) -> 
     return {position: score / total for position, score in scores.items() if score >= needed}
 
 
-def _hits(state: FactState, sentences: list[_Sentence], known: _Vocabulary, session: str | None) -> list[Hit]:
+def _hits(
+    state: FactState, sentences: list[_Sentence], known: _Vocabulary, own_session: Callable[[], set[int]]
+) -> list[Hit]:
     """The captures that cover a sentence: the most covering first, and the superseded last."""
     view = state.view
     shares: dict[int, float] = {}
@@ -190,8 +242,7 @@ def _hits(state: FactState, sentences: list[_Sentence], known: _Vocabulary, sess
             shares[position] = shares.get(position, 0) + share
     if not shares:
         return []
-    own_session = set() if session is None else set(view.find_positions(CaptureFilter(session=session)))
-    allowed = (position for position in shares if position not in own_session and not view.is_hidden(position))
+    allowed = (position for position in shares if position not in own_session() and not view.is_hidden(position))
     likeliest = nlargest(_MOST_CAPTURES_READ, allowed, key=lambda position: (round(shares[position], 6), position))
 
     words = [word for sentence in sentences for word in sentence.words]
@@ -212,35 +263,21 @@ def _hits(state: FactState, sentences: list[_Sentence], known: _Vocabulary, sess
     return [hit for _, hit in sorted(found.values(), key=lambda pair: (pair[1].superseded, -pair[0]))]
 
 
-def _facts(state: FactState, text: str, sentences: list[_Sentence], known: _Vocabulary) -> list[Fact]:
-    """The current facts that answer the prompt or a question in it, and cover one of its sentences."""
+def _facts(state: FactState, sentences: list[_Sentence], known: _Vocabulary) -> list[Fact]:
+    """The current facts whose words, with their entity's names, cover a sentence. The most covering come first."""
     if not state.view.has(keys.CLAIMS):
         return []
-    from pu.recall import fact_search, question
+    from pu.facts.claims import search
 
-    # The last questions are also searched alone, since the rest of a prompt can mislead as to whom they are about.
-    asked = [sentence.text for sentence in sentences if sentence.is_question and sentence.is_personal]
-    claims = {}
-    for part in dict.fromkeys([*reversed(asked[-_MOST_QUESTIONS:]), text.strip()]):
-        found, _ = fact_search.facts(state, question.read(state, part), "fact", _FACTS_FETCHED)
-        claims.update({claim.id: claim for claim in found})
-
-    fields_pointed_to = {term: set(map(field_key, synonyms.field_cues([term]))) for term in query_terms(text)}
+    words = [word for sentence in sentences for word in sentence.words]
+    weights = {term: word.weight for word in words for form in word.forms for term in form if term not in STOP}
     covering = []
-    for claim in claims.values():
-        fact = hits.fact(state, claim)
-        covered = _terms_covered(fact, known, fields_pointed_to)
-        if any(_coverage(sentence, covered) for sentence in sentences):
-            covering.append(fact)
-    return covering[:_MOST_FACTS]
-
-
-def _terms_covered(fact: Fact, known: _Vocabulary, fields_pointed_to: dict[str, set[str]]) -> set[str]:
-    """A fact's own terms, those of its entity's names, and those that point to its field, as "live" does to a city."""
-    covered = {*terms(f"{fact.entity} {fact.field or ''} {fact.value}"), *known.names.get(fact.entity, ())}
-    if fact.field:
-        field = field_key(fact.field)
-        for term, fields in fields_pointed_to.items():
-            if field in fields:
-                covered.update([term, *terms(term)])
-    return covered
+    for record in search.matching_records(state, weights, [], _FACTS_FETCHED):
+        body = record.body
+        names = [entity.name for entity in state.entities(body["entities"][:1])] if known.names else []
+        covered = set(terms(f"{body.get('field', '')} {body.get('value') or ''}"[:_CHARACTERS_AT_EACH_END]))
+        covered.update(term for name in names for term in known.names.get(name, ()))
+        if share := max(_coverage(sentence, covered) for sentence in sentences):
+            covering.append((share, record.order, record))
+    claims = state.claim_states(record for _, _, record in sorted(covering, reverse=True))
+    return [hits.fact(state, claim) for claim in claims if search.may_be_given(state, claim, "fact")][:_MOST_FACTS]

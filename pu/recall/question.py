@@ -7,9 +7,10 @@ from pu.model import limits
 from pu.model.entities import Entity
 from pu.model.errors import UsageError
 from pu.model.time import local, utc
+from pu.model.vocabulary import ME
 from pu.recall import topic as topics
 from pu.recall.matches import FAINT, WEAK, Found, Match, Search
-from pu.recall.topic import Topic
+from pu.recall.topic import OwnerGroup, Topic
 from pu.store.index import keys
 from pu.store.index.columns import speaker_code
 from pu.store.index.postings import Postings
@@ -158,19 +159,25 @@ def _initial_worth(own_terms: list[str], date_words: list[str]) -> dict[str, flo
     return worth
 
 
-def _owner_vocabulary(state: FactState, text: str) -> tuple[list[Entity], list[list[str]]]:
-    """The entities that a text names; and groups that mean the same: their names, and the owner's own synonyms."""
+def _owner_vocabulary(state: FactState, text: str) -> tuple[list[Entity], list[OwnerGroup]]:
+    """The entities that a text names; and groups of their names, of the owner's own words and of their links."""
     entities: list[Entity] = []
-    groups: list[list[str]] = []
+    groups: list[OwnerGroup] = []
     if state.view.has(keys.ENTITIES):
         from pu.facts.entities import mentions
 
         entities = mentions.named_in(state, text)
-        groups += map(mentions.searchable_names, entities)
+        groups += [OwnerGroup(mentions.searchable_names(entity)) for entity in entities]
     if state.view.has(keys.LEXICON):
         from pu.recall import owner_lexicon
 
-        groups += [entry.words for entry in owner_lexicon.entries(state)]
+        groups += [OwnerGroup(entry.words, entry.members, entry.cues) for entry in owner_lexicon.entries(state)]
+    if state.view.has(keys.LINKS) and not entities:
+        from pu.facts.entities.links import links_of
+
+        # If the owner's girlfriend is Ana, a note that names Ana tells of "my girlfriend".
+        links = [link for owner in state.entities([ME]) for link in links_of(state, owner)]
+        groups += [OwnerGroup([link.label], [link.entity]) for link in links if link.outward and link.label]
     return entities, groups
 
 

@@ -1,5 +1,7 @@
 """A map of the whole archive, to read before asking anything in particular."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pu.facts import followups, timeline
@@ -7,10 +9,11 @@ from pu.facts.claims import proposals, salience
 from pu.facts.state import FactState
 from pu.model.claims import ClaimState
 from pu.model.entities import Entity
+from pu.model.names import OWNER_NAMES, name_key
 from pu.model.records import Capture
 from pu.model.time import When
-from pu.model.vocabulary import ME
-from pu.recall import hits, learned_words
+from pu.model.vocabulary import ME, ROLES, Kind, Layer
+from pu.recall import hits
 from pu.recall.hits import Fact, Hit
 from pu.store.index import keys
 from pu.store.index.capture_queries import CaptureFilter
@@ -26,12 +29,13 @@ _LOOPS = 40
 _FLAGS = 20
 _HYPOTHESES = 10
 _WORDS = 25
+_SPEAKERS = 12
 _SAMPLES = 20
 
 _LATEST_CLAIMS = 150  # How many of one entity's claims are looked at.
 _LATEST_CLAIMS_OF_OTHERS = 30  # In a survey, of anyone but the owner.
 _OWNER_FACTS_PER_OTHER = 4  # The owner gets this many facts for each one of anyone else's.
-_FETCHED_PER_WANTED = 5  # Of flags and hypotheses, since many prove not to be current.
+_FETCHED_PER_WANTED = 5  # Of flags and hypotheses at first, since many prove not to be current.
 _EVENTS_CHECKED = 10 * _EVENTS  # How many are checked for privacy, when some may be hidden.
 _PIVOTAL = 3  # The highest salience.
 _CAPTURES_FOR_WORDS = 300
@@ -70,24 +74,38 @@ class Survey(NamedTuple):
     words: list[str]  # Names and words that recur.
     samples: list[Hit]  # Captures from evenly spread places.
     left_out: dict[str, int]
+    speakers: Sequence[str] = ()  # Other than the owner and an assistant, those who said most first.
 
     def sections(self) -> dict[str, float]:
         """Each list's share of a budget, for `budget.fit`."""
-        return {"state": 3, "entities": 2, "loops": 2, "timeline": -1.5, "words": 1, "hypotheses": 0.3, "samples": -0.5}
+        return {
+            "state": 3,
+            "entities": 2,
+            "loops": 2,
+            "timeline": -1.5,
+            "words": 1,
+            "hypotheses": 0.3,
+            "samples": -0.5,
+            "speakers": 1,
+        }
 
 
-def survey(state: FactState) -> Survey:
+def survey(state: FactState, span: tuple[int, int] | None = None) -> Survey:
+    """`span` narrows the captures and the timeline. What holds now and what is open belong to no period."""
     view = state.view
+    positions = list(view.find_positions(CaptureFilter(said=span))) if span else range(view.count)
+    sample = view.captures(positions[:: len(positions) // _CAPTURES_FOR_WORDS + 1])
+    unfaded = [capture for capture in sample if not salience.last_fading(state, capture.batch)]
     entities, more_entities = main_entities(state, _ENTITIES)
     known = {
         entity.id: salient(state, entity, _LATEST_CLAIMS if entity.id == ME else _LATEST_CLAIMS_OF_OTHERS)
         for entity, _ in entities
     }
     facts = _undated_facts_in_rotation(known)
-    events, more_events = _sampled_events(state)
+    events, more_events = _sampled_events(state, span)
     loops = _open_loops(state)
-    first = next(view.find_captures(CaptureFilter(dated=True), "oldest", text=False), None)
-    last = next(view.find_captures(CaptureFilter(dated=True), "newest", text=False), None)
+    first = next(view.find_captures(CaptureFilter(said=span, dated=True), "oldest", text=False), None)
+    last = next(view.find_captures(CaptureFilter(said=span, dated=True), "newest", text=False), None)
     left_out = {
         "entities": more_entities,
         "state": len(facts[_FACTS:]),
@@ -95,7 +113,7 @@ def survey(state: FactState) -> Survey:
         "loops": len(loops[_LOOPS:]),
     }
     return Survey(
-        captures=view.size()[0],
+        captures=len(positions) if span else view.size()[0],
         first=first.at if first else None,
         last=last.at if last else None,
         entities=[
@@ -107,9 +125,10 @@ def survey(state: FactState) -> Survey:
         timeline=[hits.fact(state, claim) for claim in events],
         loops=loops[:_LOOPS],
         hypotheses=[hits.fact(state, claim) for claim in hypotheses(state, _HYPOTHESES)],
-        words=_recurring_words(state),
-        samples=_samples(state),
+        words=_recurring_words(unfaded),
+        samples=_samples(state, positions),
         left_out={section: count for section, count in left_out.items() if count},
+        speakers=_speakers(state, unfaded),
     )
 
 
@@ -169,17 +188,26 @@ def salient(state: FactState, entity: Entity, most: int = _LATEST_CLAIMS) -> lis
 
 def open_flags(state: FactState, most: int) -> list[ClaimState]:
     """The doubts that are not resolved, latest first."""
-    return _latest_current(state, state.view.latest_claims(_FETCHED_PER_WANTED * most, kind="FLAG"))[:most]
+    return _latest_current(state, most, kind="FLAG")
 
 
 def hypotheses(state: FactState, most: int) -> list[ClaimState]:
     """The current hypotheses, latest first."""
-    return _latest_current(state, state.view.latest_claims(_FETCHED_PER_WANTED * most, layer="hypothesis"))[:most]
+    return _latest_current(state, most, layer="hypothesis")
 
 
-def _latest_current(state: FactState, numbers: list[int]) -> list[ClaimState]:
-    found = state.claim_states(state.view.records_at(numbers))
-    return [claim for claim in reversed(found) if state.is_current(claim) and state.claim_visible(claim)]
+def _latest_current(
+    state: FactState, most: int, kind: Kind | None = None, layer: Layer | None = None
+) -> list[ClaimState]:
+    """It looks further and further back, until it has enough or there are no more."""
+    fetched = _FETCHED_PER_WANTED * most
+    while True:
+        numbers = state.view.latest_claims(fetched, kind=kind, layer=layer)
+        found = state.claim_states(state.view.records_at(numbers))
+        current = [claim for claim in reversed(found) if state.is_current(claim) and state.claim_visible(claim)]
+        if len(current) >= most or len(numbers) < fetched:
+            return current[:most]
+        fetched *= _FETCHED_PER_WANTED
 
 
 def _undated_facts_in_rotation(claims_by_entity: dict[str, list[ClaimState]]) -> list[ClaimState]:
@@ -192,9 +220,9 @@ def _undated_facts_in_rotation(claims_by_entity: dict[str, list[ClaimState]]) ->
     return list({claim.id: claim for _, _, claim in sorted(placed)}.values())
 
 
-def _sampled_events(state: FactState) -> tuple[list[ClaimState], int]:
+def _sampled_events(state: FactState, span: tuple[int, int] | None) -> tuple[list[ClaimState], int]:
     """An equal share of events from each phase of life, the pivotal ones first; and how many others there are."""
-    phases = _events_by_phase(state)
+    phases = _events_by_phase(state, span)
     placed = []
     for saliences in phases:
         numbers = list(saliences)
@@ -208,10 +236,13 @@ def _sampled_events(state: FactState) -> tuple[list[ClaimState], int]:
     return kept, sum(map(len, phases)) - len(chosen)
 
 
-def _events_by_phase(state: FactState) -> list[dict[int, int]]:
+def _events_by_phase(state: FactState, span: tuple[int, int] | None) -> list[dict[int, int]]:
     """For each phase, or each year where none is named, its events' saliences by record number, in order of date."""
     view = state.view
     events = view.dated_facts_by_phase()
+    if span:
+        within = set(view.claims_dated(*span, len(events), layer="fact"))
+        events = [(number, phase, level) for number, phase, level in events if number in within]
     if _hides_something(view):
         events = events[:: len(events) // _EVENTS_CHECKED + 1]
         records = view.claims_at(number for number, _, _ in events)
@@ -230,22 +261,26 @@ def _open_loops(state: FactState) -> list[Loop]:
     return found
 
 
-def _recurring_words(state: FactState) -> list[str]:
-    view = state.view
-    sample = view.captures(range(0, view.count, view.count // _CAPTURES_FOR_WORDS + 1))
-    unfaded = (capture.text or "" for capture in sample if not salience.last_fading(state, capture.batch))
-    return [word.text for word in learned_words.vocabulary(unfaded, _WORDS)]
+def _recurring_words(captures: list[Capture]) -> list[str]:
+    from pu.recall import learned_words
+
+    return [word.text for word in learned_words.vocabulary((capture.text or "" for capture in captures), _WORDS)]
 
 
-def _samples(state: FactState) -> list[Hit]:
-    """A capture from each of some evenly spread places in the ledger, in the order that they were said."""
+def _speakers(state: FactState, captures: list[Capture]) -> list[str]:
+    counts = Counter(capture.speaker for capture in captures if capture.speaker and capture.role != "assistant")
+    others = [name for name, _ in counts.most_common() if name_key(name) not in (*OWNER_NAMES, *ROLES)]
+    return [name for name in others if not state.is_secret(name)][:_SPEAKERS]
+
+
+def _samples(state: FactState, positions: Sequence[int]) -> list[Hit]:
+    """A capture from each of some evenly spread places among these, in the order that they were said."""
     view = state.view
-    stride = view.count // _SAMPLES + 1
+    stride = len(positions) // _SAMPLES + 1
     chosen = []
-    for start in range(0, view.count, stride):
-        end = min(start + stride, start + _TRIES_PER_SAMPLE, view.count)
-        suitable = (capture for capture in view.captures(range(start, end)) if _suits_as_sample(state, capture))
-        if capture := next(suitable, None):
+    for start in range(0, len(positions), stride):
+        tried = view.captures(positions[start : start + min(stride, _TRIES_PER_SAMPLE)])
+        if capture := next((capture for capture in tried if _suits_as_sample(state, capture)), None):
             chosen.append(capture)
     uncorrected = [capture for capture in chosen if not view.related("corrects", capture.id)]
     return [hits.hit(state, capture, {}, _SAMPLE_WIDTH) for capture in sorted(uncorrected, key=hits.moment_of)]

@@ -3,7 +3,7 @@
 Nothing here reads the archive.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from pu.text import personal_names
 from pu.text.lexicon import concepts, expansion
 from pu.text.lexicon.concepts import CHANGES, NAMES, Phrase
-from pu.text.lexicon.expansion import OWN, PART, RELATIONS, SAME
+from pu.text.lexicon.expansion import CUE, MEMBER, OWN, PART, RELATIONS, SAME
 from pu.text.lexicon.stopwords import DIVIDERS, STOP
 from pu.text.lexicon.weak_words import ASKING, LIGHT
 from pu.text.tokenizer import is_cjk
@@ -32,6 +32,14 @@ class StandIns(NamedTuple):
     relation: str  # One of `expansion.RELATIONS`.
     concept: str | None
     keys: list[str]
+
+
+class OwnerGroup(NamedTuple):
+    """Phrases that the owner has said mean the same, such as an entity's names; and others that tell of them."""
+
+    same: Sequence[str]
+    members: Sequence[str] = ()
+    cues: Sequence[str] = ()
 
 
 class Topic(NamedTuple):
@@ -71,7 +79,7 @@ def key_terms(key: str) -> tuple[str, ...]:
     return tuple([term for term in found if term not in STOP] or found)
 
 
-def read(text: str, owner_groups: Iterable[list[str]] = (), *, faint_too: bool = True) -> Topic:
+def read(text: str, owner_groups: Iterable[OwnerGroup] = (), *, faint_too: bool = True) -> Topic:
     """`owner_groups` are lists of phrases that the owner has said mean the same, such as an entity's names."""
     row = words(text)[:_MOST_WORDS]
     phrases = [phrase for phrase in concepts.segment(row) if _says_something(row, phrase)]
@@ -149,16 +157,16 @@ def _own_words(row: list[Word], phrases: list[Phrase], worth: dict[int, float]) 
             yield StandIns(range(place, place + 2), OWN, None, [row[place].stem + row[place + 1].stem])
 
 
-def _from_owner(row: list[Word], groups: Iterable[list[str]]) -> Iterator[StandIns]:
+def _from_owner(row: list[Word], groups: Iterable[OwnerGroup]) -> Iterator[StandIns]:
     stems = [word.stem for word in row]
     for group in groups:
-        for phrase in group:
+        for phrase in group.same:
             wanted = [word.stem for word in words(phrase)]
-            for first in (
-                first for first in range(len(row)) if wanted and stems[first : first + len(wanted)] == wanted
-            ):
-                others = [key for key in map(phrase_key, group) if key and key != joined(wanted)]
-                yield StandIns(range(first, first + len(wanted)), OWN, None, others)
+            places = (range(first, first + len(wanted)) for first in range(len(row)))
+            for found in (one for one in places if wanted and stems[one.start : one.stop] == wanted):
+                for relation, phrases in ((OWN, group.same), (MEMBER, group.members), (CUE, group.cues)):
+                    if others := [key for key in map(phrase_key, phrases) if key and key != joined(wanted)]:
+                        yield StandIns(found, relation, None, others)
 
 
 def _from_lexicon(row: list[Word], phrase: Phrase, faint_too: bool) -> Iterator[StandIns]:

@@ -116,15 +116,28 @@ def _window(state: FactState, clue: str, most: int) -> _Window:
     if entity := state.find_entity(clue):
         return _window_of_entity(state, entity, most)
     if said := _said_by(view, clue, most):
-        return _Window("speaker", said, clue_weights)
+        both = {capture.id: capture for capture in said + _holding(view, clue, most)}
+        return _Window("speaker", _in_order_said(both.values())[-most:], clue_weights)
     if capture := _capture_for_id(state, clue):
         return _Window("record", _around(view, capture, most), clue_weights)
     if period := _period(clue, view.now):
         return _window_of_period(view, period, most)
+    if holding := _holding(view, clue, most):
+        return _Window("words", _in_order_said(holding), clue_weights)
     question = questions.read(state, clue)
-    if best := ranker.rank(state, question, [], None, 1).best:
-        return _Window("words", _around(view, best[0].capture, most), ranker.term_weights(question))
-    return _Window("nothing", [], ranker.term_weights(question))
+    best = [ranked.capture for ranked in ranker.rank(state, question, [], None, most).best if ranked.is_firm]
+    return _Window("words" if best else "nothing", _in_order_said(best), ranker.term_weights(question))
+
+
+def _holding(view: View, clue: str, most: int) -> list[Capture]:
+    """The latest captures that hold the clue as it stands, as they would a name that was never declared."""
+    holds_clue = mentions.name_matcher([clue])
+    likely = view.find_captures(CaptureFilter(among=mentions.holding(view, clue)), "newest")
+    return list(islice((capture for capture in likely if holds_clue(hits.searched_text(capture))), most))
+
+
+def _in_order_said(captures: Iterable[Capture]) -> list[Capture]:
+    return sorted(captures, key=lambda capture: (hits.moment_of(capture), capture.position))
 
 
 def _window_of_entity(state: FactState, entity: Entity, most: int) -> _Window:
@@ -144,10 +157,9 @@ def _window_of_period(view: View, period: When, most: int) -> _Window:
 
 
 def _said_by(view: View, name: str, most: int) -> list[Capture]:
-    """The latest captures of the speaker with this name, in the order that they were said."""
+    """The latest captures of the speaker with this name."""
     latest = view.captures(mentions.spoken_by(view, name)[-most:])
-    exact = [capture for capture in latest if name_key(capture.speaker or "") == name_key(name)]
-    return sorted(exact, key=hits.moment_of)
+    return [capture for capture in latest if name_key(capture.speaker or "") == name_key(name)]
 
 
 def _capture_for_id(state: FactState, clue: str) -> Capture | None:

@@ -148,3 +148,79 @@ def test_a_fact_that_was_said_in_utc_has_the_local_day_wherever_it_is_shown(arch
     archive.set("me", "city", "Berlin", sources=[(said.id, "Berlin")])
     for command in (["ask", "where do I live"], ["replay", "me"]):
         assert b"as of 2024-03-02" in pu(*command, env={"TZ": "CST-8"}).stdout
+
+
+def test_gather_keeps_every_line_on_the_subject_of_the_question(archive):
+    on_subject = [
+        "Day 1 at Tidewater, new job nerves",
+        "Tidewater payroll was late again, stressed",
+        "Got promoted to senior",
+        "New manager starts on Monday",
+    ]
+    for text in [*on_subject, "Love this game, so much fun", "Knee hurts, feel sad", "My sister rang"]:
+        archive.capture(text)
+    gathered = archive.gather("should I stay at Tidewater")
+    assert gathered.lines == ["the subject", "work", "feelings", "interests", "people"]
+    assert sorted(one.hit.text for one in gathered.found) == sorted(on_subject)
+    assert [one.hit.text for one in gathered.found if one.line == "feelings"] == [on_subject[1]]
+
+
+def test_a_string_is_one_line_of_gather(archive, keep):
+    keep("Back in Berlin", "Plan B")
+    gathered = archive.gather("x", lines="Berlin")
+    assert (gathered.lines, [one.hit.text for one in gathered.found]) == (["Berlin"], ["Back in Berlin"])
+
+
+def test_trace_of_a_name_that_was_never_declared_keeps_its_neighbours_in_time_apart(archive, keep):
+    notes = ["bins out", "met Ana", "banana bread", "Ana's birthday", "rain"]
+    keep(*({"text": text, "at": f"2025-01-0{day}"} for day, text in enumerate(notes, 1)))
+    found = archive.trace("Ana")
+    assert texts(found.window) == ["met Ana", "Ana's birthday"]
+    assert (texts(found.before), texts(found.after)) == (["bins out"], ["rain"])
+
+
+def test_a_survey_of_a_chat_gives_its_speakers_and_real_names_for_any_period(archive, keep, pu):
+    turns = [
+        ("Tom", "2024-05-01", "We flew to Las Vegas with Priya, plan A's fine"),
+        ("Mei", "2024-05-02", "Priya loved Las Vegas. I bought the Conditioner, grade A's best"),
+        ("Tom", "2025-05-01", "The new Conditioner is good"),
+    ]
+    keep(*({"text": text, "speaker": speaker, "at": at, "session": "s"} for speaker, at, text in turns))
+    survey = archive.survey()
+    assert (survey.speakers, survey.words) == (["Tom", "Mei"], ["Las Vegas", "Priya"])
+    later = pu("survey", "--since", "2025", "--json").json
+    assert (later["captures"], later["speakers"], later["words"]) == (1, ["Tom"], [])
+    assert [hit["text"] for hit in later["samples"]] == [turns[2][2]]
+    assert archive.survey(until="2024").captures == 2
+
+
+def test_a_survey_lists_an_open_flag_and_a_hypothesis_however_many_closed_ones_follow(archive, said):
+    sources = said("Mira skipped the party") + said("Mira stayed home again")
+
+    def guess(text):
+        return archive.assert_("Mira", text, layer="hypothesis", sources=sources)
+
+    guess("avoids crowds")
+    archive.flag("Mira", "she may have left")
+    for number in range(101):
+        archive.revert(archive.flag("Mira", f"doubt {number}").id)
+    for number in range(51):
+        archive.revert(guess(f"guess {number}").id)
+    survey = archive.survey()
+    assert [loop.text for loop in survey.loops] == ["Mira: she may have left"]
+    assert [fact.value for fact in survey.hypotheses] == ["avoids crowds"]
+
+
+def test_the_owners_members_and_cues_are_found_by_their_category_and_are_no_synonyms(archive, pu):
+    for text in ("Two hours of frontenis", "My bandeja is improving", "Sport on the radio"):
+        archive.capture(text)
+    assert texts(archive.ask("sport").hits) == ["Sport on the radio"]
+    added = pu("lexicon", "add", "sport", "--member", "frontenis", "--cue", "bandeja", "--json").json
+    assert (added["words"], added["members"], added["cues"]) == (["sport"], ["frontenis"], ["bandeja"])
+    relations = {hit.matched[0].found: hit.matched[0].relation for hit in archive.ask("sport", explain=True).hits}
+    assert relations == {"Sport": "own", "frontenis": "member", "bandeja": "cue"}
+    assert texts(archive.ask("frontenis").hits) == ["Two hours of frontenis"]
+    assert archive.add_words("sport", members="frontenis").id == added["id"]
+    assert "sport; members: frontenis; cues: bandeja" in pu("lexicon", "list").out
+    archive.remove_word("bandeja")
+    assert archive.lexicon() == []

@@ -2,6 +2,10 @@
 
 import pytest
 
+from pu import Archive
+from pu.model.package_data import read_text, read_word_lists
+from pu.text.lexicon import concepts
+
 
 def values(archive, question, **options):
     return [fact.value for fact in archive.ask(question, **options).facts]
@@ -97,3 +101,61 @@ def test_a_hypothesis_is_never_among_the_facts(archive, said):
     for facts, guesses in [(gathered.facts, gathered.hypotheses), (survey.state, survey.hypotheses)]:
         assert [fact.value for fact in facts] == ["counts crowds for a living"]
         assert [fact.value for fact in guesses] == ["avoids crowds"]
+
+
+@pytest.mark.parametrize(
+    ("question", "field"),
+    [
+        ("what city do we live in", "city"),
+        ("where did I grow up", "hometown"),
+        ("what is my job title", "role"),
+        ("where did I study", "school"),
+        ("who is my boss", "manager"),
+        ("who is my wife", "spouse"),
+        ("when was I born", "birthday"),
+        ("what is my number", "phone"),
+        ("what am I allergic to", "allergy"),
+        ("what meds am I on", "medication"),
+        ("what is my dog called", "pet"),
+        ("what do I drive", "car"),
+        ("am I still vegan", "diet"),
+        ("我在哪上班", "employer"),
+        ("我的邮箱", "email"),
+    ],
+)
+def test_a_question_points_to_a_field_that_it_does_not_name(archive, question, field):
+    archive.set("me", field, "Zyx")
+    archive.set("me", "website", "Qwv")
+    assert values(archive, question) == ["Zyx"]
+
+
+def test_every_concept_and_every_known_field_is_among_the_cues():
+    cues = read_word_lists("pu.recall", "field_cues.txt")
+    for entry in (entry for entries in cues.values() for entry in entries if entry.startswith("@")):
+        assert concepts.concept(entry[1:].replace("_", " ")).keys("names")
+    lines = read_text("pu.model", "field_names.txt").splitlines()
+    known = {line.split(",")[0] for line in lines if line and not line.startswith("#")}
+    assert known <= {field for heading in cues for field in heading.split()}
+
+
+def test_a_link_answers_by_its_label_and_leads_to_the_fields_and_notes_of_its_other_end(archive):
+    archive.capture("Dinner with Ana at the harbour")
+    archive.add_entity("Ana")
+    archive.link("me", "Ana", "girlfriend")
+    for question in ("who is my girlfriend", "我女朋友是谁"):
+        assert [fact.worded() for fact in archive.ask(question).facts] == ["me · girlfriend: Ana"]
+    assert [hit.text for hit in archive.ask("who is my girlfriend").hits] == ["Dinner with Ana at the harbour"]
+    archive.set("Ana", "city", "Porto")
+    archive.set("me", "city", "Lisbon")
+    assert values(archive, "who is Ana") == ["Ana", "Porto"]
+    assert values(archive, "where does my girlfriend live") == ["Porto"]
+    assert values(archive, "who is my brother") == values(archive, "what is my girlfriend's number") == []
+
+
+def test_a_link_to_a_private_entity_reaches_no_agent(archive, home):
+    archive.capture("Dinner at the harbour")
+    archive.add_entity("Ana", private=True)
+    archive.link("me", "Ana", "girlfriend")
+    agent = Archive(home, agent=True)
+    assert values(archive, "who is my girlfriend") == ["Ana"]
+    assert "Ana" not in repr([agent.ask("who is my girlfriend"), agent.remind("who is my girlfriend")])

@@ -59,7 +59,7 @@ def _fact_row(fact: Fact) -> str:
         notes.append("doubted")
     if fact.source_layer == "AGENT_INFERENCE":
         notes.append("an agent's inference")
-    notes.append(f"claim {fact.id[:_ID_LENGTH]}")
+    notes.append(f"{'link' if fact.kind == 'LINK' else 'claim'} {fact.id[:_ID_LENGTH]}")
     return f"- {_quoted(fact.entity, 40)}{field} {_quoted(fact.value, 140)} ({', '.join(notes)})"
 
 

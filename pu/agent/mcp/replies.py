@@ -122,6 +122,7 @@ def survey(found: Survey) -> list[Section]:
     ]
     return [
         sentence(f"Captures: {found.captures:,}{span}."),
+        _one_line_list("Speakers", [[name_part(name)] for name in found.speakers]),
         _one_line_list(
             "Main entities", [[name_part(entity.name), *in_parentheses(entity.type or "")] for entity in found.entities]
         ),

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def gather_arguments(parser: Parser) -> None:
     parser.add_argument("question", nargs="*", metavar="QUESTION", help="in English, Chinese or a mix")
-    help = "a line to search along; may repeat (default: feelings, interests and people)"
+    help = "a line to search along; may repeat (default: its subject, feelings, interests and people)"
     parser.add_argument("--line", action="append", default=[], help=help)
     arguments.add_budget(parser)
 

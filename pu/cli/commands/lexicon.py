@@ -3,20 +3,33 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from typing import TYPE_CHECKING
 
 from pu.cli import arguments
 from pu.cli.console import Console
 from pu.cli.parser import Handler, Parser
 from pu.cli.render.terminal import Page
 
+if TYPE_CHECKING:
+    from pu.recall.owner_lexicon import Entry
+
+
+def _worded(entry: Entry) -> str:
+    lists = (("members", entry.members), ("cues", entry.cues))
+    return "; ".join([" = ".join(entry.words), *(f"{name}: {', '.join(words)}" for name, words in lists if words)])
+
 
 def lexicon_add_arguments(parser: Parser) -> None:
     parser.add_argument("words", nargs="+", metavar="WORD", help="words that mean the same; or one word to keep whole")
+    parser.add_argument("--member", action="append", default=[], metavar="WORD", help="a kind of it; may repeat")
+    parser.add_argument(
+        "--cue", action="append", default=[], metavar="WORD", help="a word that tells of it; may repeat"
+    )
 
 
 def lexicon_add(console: Console, args: Namespace) -> None:
-    entry = console.archive.add_words(*args.words)
-    console.wrote(entry, [entry.id], lambda page: page.line(page.id(entry.id), "  ", " = ".join(entry.words)))
+    entry = console.archive.add_words(*args.words, members=args.member, cues=args.cue)
+    console.wrote(entry, [entry.id], lambda page: page.line(page.id(entry.id), "  ", _worded(entry)))
 
 
 def lexicon_remove_arguments(parser: Parser) -> None:
@@ -25,7 +38,7 @@ def lexicon_remove_arguments(parser: Parser) -> None:
 
 def lexicon_remove(console: Console, args: Namespace) -> None:
     entries = console.archive.remove_word(args.word)
-    rows = [("Removed", " = ".join(entry.words)) for entry in entries]
+    rows = [("Removed", _worded(entry)) for entry in entries]
     console.wrote({"entries": entries}, [entry.id for entry in entries], lambda page: page.table(rows))
 
 
@@ -37,7 +50,7 @@ def lexicon_list(console: Console, args: Namespace) -> None:
     entries = console.archive.lexicon()
 
     def draw(page: Page) -> None:
-        page.table((page.id(entry.id), " = ".join(entry.words)) for entry in entries)
+        page.table((page.id(entry.id), _worded(entry)) for entry in entries)
         if not entries:
             page.line("You have added no words. `pu lexicon add` does; `pu lexicon learned` shows what pu found.")
 

@@ -17,17 +17,22 @@ if TYPE_CHECKING:
 
 
 def survey_arguments(parser: Parser) -> None:
+    arguments.add_span(parser)
     arguments.add_budget(parser)
 
 
 def survey(console: Console, args: Namespace) -> None:
-    found = console.archive.survey(**arguments.budget_options(console, args, _draw_survey))
+    budget = arguments.budget_options(console, args, _draw_survey)
+    found = console.archive.survey(since=args.since, until=args.until, **budget)
     console.show(found, lambda page: _draw_survey(page, found))
 
 
 def _draw_survey(page: Page, found: Survey) -> None:
     span = f", said {period_text(found.first, found.last)}" if found.first else ""
     page.line(f"{plural(found.captures, 'capture')}{span}.")
+    if found.speakers:
+        page.heading("Speakers")
+        page.line(", ".join(found.speakers))
     if found.entities:
         page.heading("Main entities")
         page.line(", ".join(entity.name + (f" ({entity.type})" if entity.type else "") for entity in found.entities))

@@ -45,7 +45,11 @@ def _draw_trace(page: Page, found: Trace) -> None:
         page.heading("Linked")
         page.line(", ".join(f"{entity.name} ({entity.how})" for entity in found.entities))
     draw_facts(page, "Events", found.events, quotes=False)
-    for heading, hits in (("Before", found.before), (found.clue, found.window), ("After", found.after)):
+    for heading, hits in (
+        ("Said just before", found.before),
+        (found.clue, found.window),
+        ("Said just after", found.after),
+    ):
         draw_hits(page, heading, hits)
     if found.before or found.after:
         page.line(page.style("To browse on, `pu trace` an id above.", "dim"))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from pu.facts.state import FactState
 from pu.model.claims import ClaimState
 from pu.model.entities import Entity
+from pu.model.vocabulary import Layer
 from pu.store.index import keys
 from pu.store.index.keys import content_terms
 
@@ -41,6 +42,12 @@ def matching_records(
 ) -> "list[Record[ClaimBody]]":
     """As `matching`, but only the claims as they were written, in ledger order. That is much less work."""
     return state.view.claims_at(_best(_scores(state, weights, about), most))
+
+
+def may_be_given(state: FactState, claim: ClaimState, layer: Layer) -> bool:
+    """Whether a claim states something that holds, in this layer, and the reader may see it."""
+    states_something = claim.value is not None and claim.kind != "FLAG"
+    return states_something and claim.body["layer"] == layer and state.is_current(claim) and state.claim_visible(claim)
 
 
 def _scores(state: FactState, weights: Mapping[str, float], about: list[Entity]) -> dict[int, float]:

@@ -30,7 +30,7 @@ def own_words(record: Record[Body]) -> str:
     """The words that a record holds itself, as against those that it quotes."""
     words = values_of(record.body, _FIELDS_WITH_WORDS)
     if "words" in record.body:
-        words += record.body["words"]
+        words += [*record.body["words"], *record.body.get("members", ()), *record.body.get("cues", ())]
     return " ".join(words)
 
 

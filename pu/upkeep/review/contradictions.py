@@ -7,9 +7,8 @@ from pu.facts.state import FactState
 from pu.model.claims import ClaimState
 from pu.model.names import field_key, name_key
 from pu.store.index import keys
-from pu.text.lexicon import synonyms
-from pu.text.tokenizer import fold, terms
-from pu.upkeep.review import word_lists
+from pu.text.tokenizer import terms
+from pu.upkeep.review import kinds, word_lists
 from pu.upkeep.review.stance import Stance, key_words, stance_of
 
 Pair = tuple[ClaimState, ClaimState]  # The earlier, then the later.
@@ -120,8 +119,7 @@ def _surely_differ(field: str, first: str, second: str) -> bool:
     if field not in _CITY_FIELDS:
         return True
     # A district or a country is no rival to a city, and only a list of cities can tell which is which.
-    cities = synonyms.kinds_in("city")["city"]
-    return (fold(first) in cities) == (fold(second) in cities)
+    return kinds.is_city(first) == kinds.is_city(second)
 
 
 def _met_by_merging(state: FactState, claim: ClaimState) -> Iterator[Pair]:

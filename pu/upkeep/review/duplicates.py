@@ -7,8 +7,8 @@ from pu.facts.state import FactState
 from pu.model.entities import Entity
 from pu.model.vocabulary import ME
 from pu.store.index import keys
-from pu.text.lexicon import synonyms
 from pu.text.tokenizer import fold, is_cjk
+from pu.upkeep.review import kinds
 from pu.upkeep.review.word_lists import any_of, entries
 
 Pair = tuple[Entity, Entity]
@@ -126,6 +126,6 @@ def _given_name(entity: Entity, words: list[str]) -> str | None:
             return given if is_person or surname in _CHINESE_SURNAMES else None
         case [given, surname] if not _NOT_SURNAME.fullmatch(surname):
             # "Berlin Marathon" opens with a city, and ends with an everyday word.
-            looks_like_thing = given in synonyms.kinds_in("city")["city"] or synonyms.same_in(surname)
+            looks_like_thing = kinds.is_city(given) or kinds.is_everyday_word(surname)
             return given if is_person or not looks_like_thing else None
     return None

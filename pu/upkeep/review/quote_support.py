@@ -11,9 +11,8 @@ from pu.model.errors import quoted
 from pu.model.names import field_key
 from pu.model.vocabulary import ME, SOURCE_LAYERS
 from pu.store.index import keys
-from pu.text.lexicon import synonyms
 from pu.text.tokenizer import fold, is_cjk, terms
-from pu.upkeep.review import stance
+from pu.upkeep.review import kinds, stance
 from pu.upkeep.review.attribution import misattribution
 from pu.upkeep.review.quotations import Doubt, Quotation, quotations_of
 from pu.upkeep.review.word_lists import any_of, entries, in_either_language
@@ -163,13 +162,8 @@ def _may_be_paraphrase(field: str, value: str, value_words: frozenset[str], quot
     stems = {word[:_LONG_STEM] for word in stance.stance_of(quote_text).topic if len(word) >= _SHORT_STEM}
     if any(word[:_SHORT_STEM] in stems or word[:_LONG_STEM] in stems for word in value_words):
         return True
-    if _names_an_example(quote_text, of=value) or _names_an_example(value, of=quote_text):
+    if kinds.names_an_example(quote_text, of=value) or kinds.names_an_example(value, of=quote_text):
         return True
     # "diet: vegetarian" rests on talk of eating, unless that names another diet.
     on_topic = not value[0].isupper() and not stance.words_and_synonyms(field).isdisjoint(terms(quote_text))
-    return on_topic and not _names_an_example(quote_text, of=field)
-
-
-def _names_an_example(text: str, *, of: str) -> bool:
-    """Whether `text` names a member of a category that `of` names, as "latte" is of "coffee"."""
-    return any(mentions.holds(text, member) for members in synonyms.kinds_in(of).values() for member in members)
+    return on_topic and not kinds.names_an_example(quote_text, of=field)

@@ -3,9 +3,10 @@
 import re
 from typing import NamedTuple
 
-from pu.text.lexicon import synonyms
+from pu.text.lexicon import concepts, equivalents
 from pu.text.lexicon.stopwords import STOP
 from pu.text.tokenizer import fold, is_cjk, terms
+from pu.text.words import words
 from pu.upkeep.review.word_lists import any_of, in_either_language
 
 _CLAUSE_END = re.compile(rf"(?i)[,;:!?，。；：！？\n]|\.(?!\w)| - |—|{in_either_language('conjunction')}")
@@ -36,7 +37,11 @@ def unfinished_clause(text: str) -> str:
 
 def _content_words(text: str) -> list[str]:
     """Terms other than stop words. Of Chinese, only single characters are given, as a pair may span two words."""
-    return [term for term in terms(text) if term not in STOP and (len(term) == 1 or not any(map(is_cjk, term)))]
+    return list(filter(_is_content, terms(text)))
+
+
+def _is_content(term: str) -> bool:
+    return term not in STOP and (len(term) == 1 or not any(map(is_cjk, term)))
 
 
 def _simplified(text: str) -> str:
@@ -64,8 +69,11 @@ def key_words(text: str) -> frozenset[str]:
 
 def words_and_synonyms(text: str) -> set[str]:
     """A text's content words, and those of its words' everyday synonyms."""
-    alternatives = [word for words in synonyms.same_in(text).values() for word in words]
-    return set(_content_words(" ".join([text, *alternatives])))
+    synonyms = [key for phrase in concepts.segment(words(text)) for key in equivalents.of(phrase)]
+    return {
+        *_content_words(text),
+        *(term for key in synonyms for term in equivalents.terms_of(key) if _is_content(term)),
+    }
 
 
 def hedges(text: str) -> bool:
