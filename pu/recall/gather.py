@@ -153,18 +153,20 @@ def _lines_of_subject(state: FactState, whole: Question) -> list[_Line]:
     lines = [_Line(_SUBJECT_LINE, whole, positions, ())]
     # A person is part of many areas, and the rest of an area is not about them.
     if whole.is_about_owner and (area := _area_of(_best(state, lines[0], set(), _NOTES_READ_FOR_AREA))):
-        of_area = questions.read(state, area)
-        lines.append(_Line(area, questions.read(state, f"{area} {whole.text}"), _matching(of_area), ()))
+        names = " ".join(_lists()[f"area: {area}"])
+        in_area = _matching(questions.read(state, names))
+        lines.append(_Line(area, questions.read(state, f"{names} {whole.text}"), in_area, ()))
     return lines
 
 
 def _area_of(notes: list[Ranked]) -> str | None:
     """The area of life that most of these notes tell of, as those that name an employer tell of work."""
+    areas = [heading.removeprefix("area: ") for heading in _lists() if heading.startswith("area: ")]
     counts: Counter[str] = Counter()
     for note in notes:
         senses = [sense for phrase in concepts.segment(note.match.words) for sense in phrase.senses]
         told = {id for sense in senses for id in concepts.lineage(sense.concept)}
-        counts.update(area for area in _lists()["areas of life"] if area in told)
+        counts.update(area for area in areas if area in told)
     least = max(_LEAST_NOTES_IN_AREA, _LEAST_SHARE_IN_AREA * len(notes))
     return next((area for area, count in counts.most_common(1) if count >= least), None)
 

@@ -14,7 +14,8 @@ from pu.text.tokenizer import terms
 
 _MOST_ENTITIES = 4
 _MOST_LINKS = 4
-_LEAST_SHARE = 0.5  # Of the question, that a label must answer for its link to be an answer.
+# The share of a question that a label must answer, for its link to be the answer.
+_LEAST_SHARE, _LEAST_SHARE_IF_WHO = 0.9, 0.5
 
 
 class Labelled(NamedTuple):
@@ -40,7 +41,8 @@ def facts(state: FactState, question: Question) -> list[Fact]:
     """The links whose label is asked about. "Who is Ana" gets all of hers, that with the owner first."""
     wordings = Wordings(question.topic, question.entities)
     if wordings.worth:
-        least = _LEAST_SHARE * sum(wordings.worth.values())
+        share = _LEAST_SHARE_IF_WHO if question.intent == "who" else _LEAST_SHARE
+        least = share * sum(wordings.worth.values())
         links = labelled(state, question, wordings)
         found = [one for one in links if sum(wordings.worth[place] for place in one.places) >= least]
     elif question.intent == "who" and question.entities:

@@ -2,7 +2,6 @@
 
 import pytest
 
-from pu import Archive
 from pu.model.package_data import read_text, read_word_lists
 from pu.text.lexicon import concepts
 
@@ -152,10 +151,10 @@ def test_a_link_answers_by_its_label_and_leads_to_the_fields_and_notes_of_its_ot
     assert values(archive, "who is my brother") == values(archive, "what is my girlfriend's number") == []
 
 
-def test_a_link_to_a_private_entity_reaches_no_agent(archive, home):
+def test_a_link_to_a_private_entity_reaches_no_agent(archive):
     archive.capture("Dinner at the harbour")
     archive.add_entity("Ana", private=True)
     archive.link("me", "Ana", "girlfriend")
-    agent = Archive(home, agent=True)
+    agent = archive.for_agent()
     assert values(archive, "who is my girlfriend") == ["Ana"]
     assert "Ana" not in repr([agent.ask("who is my girlfriend"), agent.remind("who is my girlfriend")])
