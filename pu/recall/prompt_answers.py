@@ -20,7 +20,7 @@ _MOST_FACTS, _MOST_RANKED = 4, 8
 _FACTS_WITH_SOURCES = 3
 _LEAST_FACT_SCORE = 0.82  # A field that answers only half of a question falls just short of this.
 _LEAST_SHARE = 0.8  # Of the topic, that a capture must tell of.
-_NEAR = (OWN, SAME, MEMBER, CHANGE, ALIAS)
+_NEAR = (OWN, SAME, MEMBER, CHANGE, NARROWER, ALIAS)
 
 
 class Answered(NamedTuple):
@@ -59,9 +59,9 @@ def _may_answer(question: Question, ranked: Ranked) -> bool:
     text = ranked.match.text
     if ranked.capture.role == "assistant" or (cue_words.is_question(text) and text.rstrip().endswith(("?", "？"))):
         return False
-    # A filling tells of an occasion at the dentist's, but a kitchen does not tell where one lives now.
+    # A cue tells of an occasion, as a filling does of a visit to the dentist. It seldom tells what holds now.
     asks_for_occasion = question.intent in ("last", "first") and question.is_brief_and_personal
-    relations = (*_NEAR, NARROWER, CUE) if asks_for_occasion else _NEAR
+    relations = (*_NEAR, CUE) if asks_for_occasion else _NEAR
     told = {place for one in ranked.match.occurrences if one.relation in relations for place in one.asked}
     worth = question.topic.worth
     return sum(worth[place] for place in told & worth.keys()) >= _LEAST_SHARE * sum(worth.values())
