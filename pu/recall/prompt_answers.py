@@ -60,7 +60,7 @@ def _may_answer(question: Question, ranked: Ranked) -> bool:
     if ranked.capture.role == "assistant" or (cue_words.is_question(text) and text.rstrip().endswith(("?", "？"))):
         return False
     # A cue tells of an occasion, as a filling does of a visit to the dentist. It seldom tells what holds now.
-    asks_for_occasion = question.intent in ("last", "first") and question.is_brief_and_personal
+    asks_for_occasion = question.intent in ("last", "first") and question.reads_turns_as_notes
     relations = (*_NEAR, CUE) if asks_for_occasion else _NEAR
     told = {place for one in ranked.match.occurrences if one.relation in relations for place in one.asked}
     worth = question.topic.worth

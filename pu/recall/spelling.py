@@ -68,7 +68,7 @@ def _typos(first: str, second: str, most: int) -> int:
 
 
 def _typos_in_stem(term: str, typed: str, stem: str) -> int:
-    """How far a term is from the stem of a typed word. A typo may mislead the stemmer, so the word's start is tried too."""
+    """How far a term is from the stem of a typed word. A typo may mislead the stemmer, so its start counts too."""
     starts = [stem, typed]
     if _SHORTEST_WORD < len(term) <= len(typed) <= len(term) + _LONGEST_ENDING:
         starts.append(typed[: len(term)])

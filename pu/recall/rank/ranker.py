@@ -120,7 +120,7 @@ class _Reader:
         self._thread_signals = thread_signals
 
     def read(self, positions: list[int]) -> list[Ranked]:
-        """Left out is one that is damaged, one whose correction is a candidate too, and one that only seemed to match."""
+        """Left out are those that are damaged, have a correction among the candidates, or only seemed to match."""
         view = self._state.view
         self.tried.update(positions)
         found = []

@@ -1,4 +1,4 @@
-"""The signals that come from the index alone. They choose the candidates that are read. docs/recall.md explains each."""
+"""The signals that come from the index alone. They choose what is read. docs/recall.md explains each."""
 
 from collections import defaultdict
 from collections.abc import Iterable

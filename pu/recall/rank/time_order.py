@@ -23,8 +23,8 @@ def on_topic(score: float, best: float) -> float:
 def signals(order: str, oldest_first: list[tuple[float, bool]]) -> list[Signals]:
     """The signals of captures that are each given as a score, and whether it is a plain statement.
 
-    `behind` is the share of them that are nearer to the wanted end. `overtaken` is the chance that both this capture and
-    one of those are on the topic. Only a plain statement overtakes another.
+    `behind` is the share of them that are nearer to the wanted end. `overtaken` is the chance that both this capture
+    and one of those are on the topic. Only a plain statement overtakes another.
     """
     best = max((score for score, _ in oldest_first), default=0)
     from_wanted_end = oldest_first[::-1] if order in LATEST_FIRST else oldest_first
