@@ -12,7 +12,7 @@ CHECKOUT = Path(__file__).parents[1]
 # Lowest first. The package's own __init__.py and __main__.py stand above them all.
 LAYERS = ["model", "text", "store", "facts", "recall", "upkeep", "importers", "archive", "agent", "dashboard", "cli"]
 TOP = ["__init__", "__main__"]
-STANDARD = sys.stdlib_module_names | {"tomllib"}  # Python 3.10 lacks it, and pu imports it only on later ones.
+STANDARD = sys.stdlib_module_names | {"tomllib", "_sha2", "_sha256"}  # Each only on the Pythons that have it.
 SOURCES = {
     path.relative_to(CHECKOUT).as_posix(): path.read_text("utf-8") for path in sorted(CHECKOUT.glob("pu/**/*.py"))
 }
@@ -116,7 +116,8 @@ KEY = (
     r"^(type|key|entity|name|name-term|name-mark|claim|link|followup|fields?|term|statement|source|closed|of|batch"
     r"|weight):(?! )|^private-claim$"
 )
-INDEX_INTERNALS = r"(?<!Thumbs)\.db\b|(>>|<<) 8\b|& 255\b|\.flags\[|^import sqlite3"
+# Thumbs.db is a file of Windows, and a claim's flags are doubts about it.
+INDEX_INTERNALS = r"(?<!Thumbs)(?<!Thumbs\\)\.db\b|(>>|<<) 8\b|& 255\b|(?<!claim)\.flags\[|^import sqlite3"
 
 
 @pytest.mark.parametrize(

@@ -193,7 +193,7 @@ def test_markup_in_any_kind_of_text_stays_text(page, archive, address_of, tmp_pa
     archive.link(name, friend, markup("label"))
     # Windows allows no angle brackets in a file's name.
     texts.append("file" + ("&lt;b&gt;" if sys.platform == "win32" else "<img src=x onerror=alert(3)>") + ".png")
-    (tmp_path / texts[-1]).write_bytes(demo_archive._sunset())
+    (tmp_path / texts[-1]).write_bytes(demo_archive._sunset_png())
     (tmp_path / "drawing.svg").write_text("<svg xmlns='http://www.w3.org/2000/svg' onload='alert(4)'/>")
     files = [tmp_path / texts[-1], tmp_path / "drawing.svg"]
     said = archive.capture(words + quote, speaker=markup("speaker"), session=markup("session"), attach=files).id
