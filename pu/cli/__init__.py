@@ -1,6 +1,7 @@
 """The command line: it parses, calls the library and renders."""
 
 import gc
+import os
 import sys
 
 
@@ -11,5 +12,13 @@ def run(checkout: str | None = None) -> None:
     from pu.cli.main import main
 
     status = main(sys.argv[1:], checkout)
+    if _nothing_runs_at_exit():
+        # `main` has flushed the streams, and every file is closed. Python would only free its modules one by one.
+        os._exit(status)
     gc.freeze()
     sys.exit(status)
+
+
+def _nothing_runs_at_exit() -> bool:
+    """Whether there can be no exit handler to call, no thread to wait for, and no profiler to print its report."""
+    return sys.modules.keys().isdisjoint(("atexit", "threading", "cProfile", "profile"))

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 from pu.cli.commands import COMMANDS, handler_of, subcommands
 from pu.cli.console import Console, Program, encode, silence
-from pu.cli.parser import Parser
 from pu.model.errors import PuError, UsageError
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
+
+    from pu.cli.parser import Parser
 
 _INTERRUPTED = 130  # The shell's status for Ctrl-C.
 _HELP_FLAGS = {"-h", "--help"}
@@ -21,6 +22,8 @@ _NO_REMARK_ON_MISSING_ARCHIVE = ("status", "import", "pull", "restore")
 
 
 def build_parser(name: str) -> Parser:
+    from pu.cli.parser import Parser
+
     command = COMMANDS[name]
     parser = Parser(
         f"pu {name}",
@@ -76,7 +79,7 @@ def dispatch(argv: Sequence[str], console: Console) -> int:
     """Run the command that `argv` names, and return its exit status. Errors are left for `main` to report."""
     name, global_flags, rest = _split(argv)
     if _is_hook(name, argv):
-        from pu.cli.commands.hook import run_hook
+        from pu.cli.hook_process import run_hook
 
         run_hook(console, argv)
         return 0

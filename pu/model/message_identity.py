@@ -1,7 +1,6 @@
 """Identities: the fingerprints by which an import or the hook knows a message that the archive has met before."""
 
-from hashlib import sha256
-
+from pu.model.hashing import sha256
 from pu.model.time import When
 
 _IDENTITY_BYTES = 16

@@ -3,9 +3,9 @@
 import os
 import time
 from collections.abc import Iterable, Iterator
-from hashlib import sha256
 from typing import NamedTuple
 
+from pu.model.hashing import sha256
 from pu.store import platform
 
 NAME_LENGTH = 64  # A SHA-256 in hexadecimal.
@@ -22,7 +22,9 @@ class Staged(NamedTuple):
 
 
 def digest_of(pieces: Iterable[bytes]) -> str:
-    digest = sha256()
+    import hashlib
+
+    digest = hashlib.sha256()
     for piece in pieces:
         digest.update(piece)
     return digest.hexdigest()
@@ -54,7 +56,9 @@ class Blobs:
 
     def stage(self, pieces: Iterable[bytes]) -> Staged:
         """Stream `pieces` to disk. This needs no lock, so a large attachment keeps no other writer waiting."""
-        digest, size = sha256(), 0
+        import hashlib
+
+        digest, size = hashlib.sha256(), 0
 
         def hashed_pieces() -> Iterator[bytes]:
             nonlocal size
@@ -80,7 +84,7 @@ class Blobs:
     def put(self, name: str, content: bytes | Staged) -> None:
         """Make the blob durable. A sound one of that name is left untouched; a damaged one is replaced."""
         path = self.path(name)
-        if self.is_sound(name):
+        if os.path.exists(path) and self.is_sound(name):  # Looking first spares a new blob the import of hashlib.
             platform.sync_folder(os.path.dirname(path))  # Its writer may have died before this step.
         elif isinstance(content, Staged):
             platform.move(content.path, path)

@@ -6,12 +6,12 @@ import os
 import stat
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from hashlib import sha256
 from itertools import chain
 from typing import BinaryIO
 
 from pu.model import limits
 from pu.model.errors import NotFoundError, PuError, UsageError, quoted
+from pu.model.hashing import sha256
 from pu.model.messages import Message
 from pu.model.records import Capture
 from pu.store import platform

@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Sequence
-from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
 from pu.model.bodies import fault
 from pu.model.errors import PuError, quoted
+from pu.model.hashing import sha256
 from pu.model.messages import Message
 from pu.store import lines
 from pu.store.blobs import Staged

@@ -7,10 +7,10 @@ hash of its own other fields. So a body can be checked, or blanked, without the 
 import json
 import re
 from collections.abc import Sequence
-from hashlib import sha256
 from typing import TYPE_CHECKING, NamedTuple
 
 from pu.model.errors import StorageError
+from pu.model.hashing import sha256
 from pu.model.time import stamp, unstamp
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Transaction(NamedTuple):
     head: Head
     prev: str  # The hash of the transaction before.
     digests: list[str]  # One for each body.
-    bodies: "list[Body | None]"  # None where a body was forgotten.
+    bodies: list["Body | None"]  # None where a body was forgotten.
 
 
 def on_one_line(text: str) -> str:

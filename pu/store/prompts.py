@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from pu.model.bodies import erased_ids
+from pu.model.hashing import sha256
 from pu.model.message_identity import hook_identity, tombstone_digest, with_occurrence
 from pu.model.time import decode_when
 from pu.store.capture_request import CaptureRequest, add_capture

@@ -3,11 +3,11 @@
 import json
 import os
 import time
-from hashlib import sha256
 from typing import NamedTuple
 
 from pu.model import bodies, limits
 from pu.model.errors import PuError
+from pu.model.hashing import sha256
 from pu.store import ledger, platform
 
 _SUFFIX = ".prompt"

@@ -3,9 +3,10 @@
 To add one, give it a row in COMMANDS, a module here whose HANDLERS names its functions, and a case in `handler_of`.
 """
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from pu.cli.parser import Handler
+if TYPE_CHECKING:
+    from pu.cli.parser import Handler
 
 
 class Command(NamedTuple):
@@ -96,7 +97,7 @@ def subcommands(name: str) -> list[str]:
     return [full.split()[1] for full in COMMANDS if full.startswith(name + " ")]
 
 
-def handler_of(name: str) -> Handler:
+def handler_of(name: str) -> "Handler":
     """The code of one of the COMMANDS. Only that command's module is imported, which keeps start-up short."""
     match name.split()[0]:
         case "ask":

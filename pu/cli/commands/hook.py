@@ -1,87 +1,16 @@
-"""`pu hook`: answer a client's event. It always exits with 0, as a client takes 2 as an order to block the prompt."""
+"""`pu hook`, as help and completion see it. `pu.cli.hook_process` runs it, without a parser."""
 
 from __future__ import annotations
 
-import os
-import sys
 from argparse import Namespace
-from collections.abc import Sequence
-from contextlib import suppress
 
-from pu.agent.hook import events
 from pu.cli.console import Console
+from pu.cli.hook_process import run_hook
 from pu.cli.parser import Handler, Parser
-from pu.model.errors import PuError, quoted
-from pu.store import clock
-
-_READ_BYTES = 1 << 20
 
 
 def hook_arguments(parser: Parser) -> None:
     parser.add_argument("--catch-up", action="store_true", help="read no event; finish the index and take the spool")
-
-
-def _read_flags(console: Console, argv: Sequence[str]) -> None:
-    """Read the flags by hand. argparse would refuse an unknown one, and a typo in a config file would lose prompts."""
-    words = iter(argv)
-    for word in words:
-        if word == "--home" or word.startswith("--home="):
-            console.home = (next(words, "") if word == "--home" else word.partition("=")[2]) or None
-        elif word not in ("hook", "--json", "--catch-up"):
-            console.remark(f"The argument {quoted(word)} is unknown, and is ignored.")
-
-
-def _time_limit() -> float:
-    """The seconds that the archive has to answer: PU_HOOK_SECONDS if that is a number in range, else the default."""
-    with suppress(ValueError):
-        if 0 <= (seconds := float(os.environ.get("PU_HOOK_SECONDS", ""))) <= events.MAX_DEADLINE_SECONDS:
-            return seconds
-    return events.DEADLINE_SECONDS
-
-
-def _read_event(data: bytearray) -> None:
-    # Not through sys.stdin: a thread that waits there holds a lock which Python needs in order to exit.
-    while len(data) <= events.MAX_EVENT_BYTES and (piece := os.read(0, _READ_BYTES)):
-        data += piece
-
-
-def _answer(console: Console, reply: events.Reply) -> None:
-    data = bytearray()
-    if not console.interactive:  # A client that never closes the pipe has still sent its event.
-        # A hook that runs in the background has the longest time limit, and may wait as long for its input.
-        in_background = _time_limit() == events.MAX_DEADLINE_SECONDS
-        seconds = events.MAX_DEADLINE_SECONDS if in_background else events.DEADLINE_SECONDS
-        events.run_with_deadline(seconds, lambda: _read_event(data), reply)
-    events.respond(bytes(data), lambda: console.root, _time_limit(), reply)
-    with suppress(OSError):
-        if output := reply.output():
-            console.print(output)
-        sys.stdout.flush()
-    if reply.late:
-        reply.remarks.append("The archive did not answer in time. It is catching up in the background.")
-        events.catch_up_in_background(console.root)
-
-
-def run_hook(console: Console, argv: Sequence[str]) -> None:
-    """Run with the whole command line, unparsed. `main` calls this without building a parser."""
-    _read_flags(console, argv)
-    try:
-        clock.now()
-    except PuError as error:
-        console.remark(f"{error.cause} The system's clock is used.")
-        del os.environ["PU_NOW"]
-    reply = events.Reply()
-    try:
-        if "--catch-up" in argv:
-            console.archive.catch_up()
-        else:
-            _answer(console, reply)
-    except Exception as error:
-        reply.remarks.append(events.describe_error(error))
-    for remark in list(reply.remarks):
-        console.remark(remark)
-    if reply.late:  # Leave without waiting for the thread that is late. The store survives being cut off.
-        os._exit(0)
 
 
 def hook(console: Console, args: Namespace) -> None:
