@@ -10,7 +10,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from . import fts5, sections, table
+from . import against, fts5, sections, table
 from .workbench import Workbench
 
 SECTIONS = {
@@ -40,11 +40,26 @@ def parse_arguments():
     parser.add_argument("--runs", type=at_least(1), default=30, help="rounds of each timed command (default: 30)")
     parser.add_argument("--seed", type=int, default=1, help="of the messages and questions (default: 1)")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="work here, and keep built archives for next time")
+    against_help = "in place of the sections, time capture, ask and hook against those of another checkout"
+    parser.add_argument("--against", type=Path, metavar="CHECKOUT", help=against_help)
     args = parser.parse_args()
+    if args.against and args.sections:
+        parser.error("--against takes no sections")
+    if args.against and not (args.against / "bin" / "pu").is_file():
+        parser.error(f"{args.against} is not a checkout of pu: it has no bin/pu")
     for name in args.sections:
         if name not in SECTIONS:
             parser.error(f"there is no section {name!r}; choose from {', '.join(SECTIONS)}")
     return args
+
+
+def measure_sections(bench, names):
+    for name in names:
+        if getattr(SECTIONS[name], "NEEDS_FTS5", False) and not fts5.available():
+            print(f"Skipping {name}: this Python's SQLite has no FTS5.", file=sys.stderr)
+            continue
+        print(f"Measuring {name}", file=sys.stderr)
+        yield from SECTIONS[name].measure(bench)
 
 
 def main():
@@ -56,13 +71,10 @@ def main():
         kept.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="pu-bench-", dir=kept) as scratch:
         bench = Workbench(kept or Path(scratch), Path(scratch), sorted(set(args.sizes)), args.seed, args.runs)
-        rows = []
-        for name in args.sections or SECTIONS:
-            if getattr(SECTIONS[name], "NEEDS_FTS5", False) and not fts5.available():
-                print(f"Skipping {name}: this Python's SQLite has no FTS5.", file=sys.stderr)
-                continue
-            print(f"Measuring {name}", file=sys.stderr)
-            rows += SECTIONS[name].measure(bench)
+        if args.against:
+            rows = against.measure(bench, args.against.resolve())
+        else:
+            rows = list(measure_sections(bench, args.sections or SECTIONS))
     print(
         f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, {platform.system()} "
         f"{platform.machine()}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}; "

@@ -39,8 +39,8 @@ class Workbench:
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "PU_"))}
         self.env["PYTHONPYCACHEPREFIX"] = str(scratch / "bytecode")
 
-    def pu(self, home, *arguments):
-        return [self.python, str(CHECKOUT / "bin" / "pu"), "--home", str(home), *map(str, arguments)]
+    def pu(self, home, *arguments, checkout=CHECKOUT):
+        return [self.python, str(checkout / "bin" / "pu"), "--home", str(home), *map(str, arguments)]
 
     def run(self, command, stdin=b""):
         """The command's output. One that fails ends the benchmark, since its time would mean nothing."""

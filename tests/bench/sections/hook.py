@@ -6,7 +6,7 @@ from functools import partial
 
 from .. import corpus
 from ..table import Row, ratio
-from ..workbench import interleaved, medians
+from ..workbench import CHECKOUT, interleaved, medians
 
 TECHNICAL = (
     "Rename this function and update the tests that call it",
@@ -21,11 +21,11 @@ MEASURES = {
 }
 
 
-def _registered(bench, home):
+def registered(bench, home, checkout=CHECKOUT):
     """The hook's command, from a set-up into a scratch folder."""
     folder = bench.new_folder()
     bench.env["CLAUDE_CONFIG_DIR"] = str(folder)
-    bench.run(bench.pu(home, "setup", "claude-code"))
+    bench.run(bench.pu(home, "setup", "claude-code", checkout=checkout))
     (handler,) = json.loads((folder / "settings.json").read_bytes())["hooks"]["Stop"][0]["hooks"]
     return [handler["command"], *handler["args"]]
 
@@ -45,7 +45,7 @@ def measure(bench):
     bench.env = usual | {"XDG_CONFIG_HOME": str(bench.new_folder())}  # The person's own settings stay out of it.
     jobs = {"floor": lambda n: bench.run(bench.floor)}
     for size in bench.sizes:
-        command = _registered(bench, bench.archive_copy(size))
+        command = registered(bench, bench.archive_copy(size))
         jobs |= {(kind, size): partial(hook, command, kind) for kind in MEASURES}
     took = medians(interleaved(jobs, bench.runs))
     bench.env = usual
