@@ -15,6 +15,7 @@ import shlex
 import subprocess
 import sys
 from contextlib import suppress
+from typing import get_args
 
 import pytest
 import reference
@@ -23,6 +24,7 @@ from running import PATIENCE, ROOT, posix_only, uncoloured
 import pu
 from pu.cli.commands import COMMANDS
 from pu.cli.main import build_parser
+from pu.model.error_codes import ErrorCode
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 RUN = ["README.md", *(f"docs/{n}.md" for n in ("install", "guide", "library", "importing", "sharing", "quickstart.zh"))]
@@ -170,3 +172,8 @@ def test_the_library_page_names_every_method_and_no_other():
 def test_the_install_page_names_every_variable_of_pu():
     sources = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("pu/**/*.py"))
     assert set(re.findall(r"\| `(PU_\w+)`", text_of("docs/install.md"))) == set(re.findall(r'"(PU_\w+)"', sources))
+
+
+def test_the_page_of_errors_lists_every_code_once_and_no_other():
+    listed = re.findall(r"(?m)^\| `([a-z-]+)` \| \S", text_of("docs/errors.md"))
+    assert sorted(listed) == sorted(get_args(ErrorCode))

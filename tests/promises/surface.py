@@ -16,6 +16,7 @@ import tempfile
 from contextlib import redirect_stdout
 from io import StringIO
 from pathlib import Path
+from typing import get_args
 
 import pu
 from pu.agent.catalog import TOOLS
@@ -23,6 +24,7 @@ from pu.archive import records
 from pu.cli.commands import COMMANDS
 from pu.cli.main import build_parser, main
 from pu.dashboard.views import ACTIONS, VIEWS
+from pu.model.error_codes import ErrorCode
 
 RECORD = Path(__file__).with_name("surface.txt")
 # ID stands for the `id` of the last result that had one, and other capitals for that key's last value.
@@ -72,6 +74,10 @@ def _commands():
                 yield from (f"command {name} {flag} {choice}" for choice in action.choices or ())
 
 
+def _errors():
+    yield from (f"error {code}" for code in get_args(ErrorCode))
+
+
 def _schema(path, schema):
     yield f"{path} {schema.get('type')} needs ({' '.join(schema.get('required', ()))})"
     yield from (f"{path} may be {choice}" for choice in schema.get("enum", ()))
@@ -118,7 +124,7 @@ def _json_keys():
 def current():
     tools = (line for tool in TOOLS for line in _schema(f"tool {tool['name']}", tool["inputSchema"]))
     routes = [f"route GET /api/{view}" for view in VIEWS] + [f"route POST /api/{action}" for action in ACTIONS]
-    return {*_library(), *_commands(), *tools, *routes, *_json_keys()}
+    return {*_library(), *_commands(), *_errors(), *tools, *routes, *_json_keys()}
 
 
 def recorded():
