@@ -5,9 +5,9 @@ from itertools import islice
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from pu.facts import followups, timeline
+from pu.facts.arguments import choice
 from pu.facts.claims import proposals, salience
 from pu.facts.claims.proposals import Proposal
-from pu.facts.claims.request import choice
 from pu.facts.claims.result import Claim, present_all
 from pu.facts.followups import Followup
 from pu.facts.state import FactState

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pu.facts.claims.request import required
+from pu.facts.arguments import required
 from pu.facts.state import FactState
 from pu.model.errors import NotFoundError, PuError, quoted
 from pu.model.messages import Message

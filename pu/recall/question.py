@@ -23,12 +23,13 @@ from pu.text.lexicon.weak_words import ASKING, LIGHT
 from pu.text.tokenizer import is_cjk, query_terms, terms
 from pu.text.words import Word
 
+# Beyond so many captures, less is tried for a question: faint relations would be slow to look up and would hardly
+# reach the top, and each capture that is read costs a seek.
+LARGE_ARCHIVE = 30_000
 MAIN_WEIGHT = 0.12  # A word with at least this share of the topic must be in a capture that covers the whole topic.
 
 _CHARACTER = 0.8  # What one CJK character is worth, beside 1 for a word.
 _BRIEF_TOPIC = 2.0  # Words.
-# In a larger archive, faint relations would be slow to look up and would hardly ever reach the top.
-_MOST_FOR_FAINT_RELATIONS = 30_000
 _MOST_TERMS = 64
 _MOST_CHARACTERS = 2000  # Of a question, that are read for its intent and topic.
 _SHORTEST_DATE_WORD = 3
@@ -106,7 +107,7 @@ def read(state: FactState, text: str) -> Question:
     entities, owner_groups = _owner_vocabulary(state, plain)
     speaker_shares = search.speakers_named(plain)
     term_shares = {term: share for name, share in speaker_shares.items() for term in terms(name)}
-    topic = topics.read(plain[:_MOST_CHARACTERS], owner_groups, faint_too=view.count <= _MOST_FOR_FAINT_RELATIONS)
+    topic = topics.read(plain[:_MOST_CHARACTERS], owner_groups, faint_too=view.count <= LARGE_ARCHIVE)
     found = search.find_stand_ins(topic)
     only_speakers = not periods and all(word.stem in term_shares for word in _findable(topic, found))
     lone_characters = {key for one in found if one.relation not in FAINT for key in one.concepts}

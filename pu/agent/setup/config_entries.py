@@ -14,7 +14,7 @@ import os
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from pu.agent.setup import command_line, json_edit, toml_edit
+from pu.agent.setup import command_line, json_edit, toml_syntax
 
 SERVER_NAME = "pu"
 EVENTS = ("SessionStart", "UserPromptSubmit", "Stop")
@@ -211,9 +211,9 @@ class TomlServer(NamedTuple):
 
     words: list[str]
 
-    def _statements(self, text: str) -> list[toml_edit.Statement]:
+    def _statements(self, text: str) -> list[toml_syntax.Statement]:
         """The statements of pu's table and its subtables."""
-        everything = toml_edit.scan(text)
+        everything = toml_syntax.scan(text)
         for statement in everything:
             if statement.key in (_TABLE[:1], _TABLE) and statement.kind != "table":
                 name = ".".join(statement.key)
@@ -229,11 +229,11 @@ class TomlServer(NamedTuple):
         }
 
     def _with_command(self, text: str, words: list[str]) -> str:
-        wanted: dict[toml_edit.Key, str | list[str]] = {(*_TABLE, "command"): words[0], (*_TABLE, "args"): words[1:]}
+        wanted: dict[toml_syntax.Key, str | list[str]] = {(*_TABLE, "command"): words[0], (*_TABLE, "args"): words[1:]}
         for statement in reversed(self._statements(text)):  # Last first, so that earlier offsets stay valid.
             if statement.key in wanted and statement.value != wanted[statement.key]:
                 start, end = statement.value_span
-                text = text[:start] + toml_edit.format_value(wanted[statement.key]) + text[end:]
+                text = text[:start] + toml_syntax.format_value(wanted[statement.key]) + text[end:]
         return text
 
     def describe(self, text: str) -> list[str]:
@@ -246,8 +246,8 @@ class TomlServer(NamedTuple):
             return self._with_command(text, self.words)
         lines = [
             f"[{'.'.join(_TABLE)}]",
-            f"command = {toml_edit.format_value(self.words[0])}",
-            f"args = {toml_edit.format_value(self.words[1:])}",
+            f"command = {toml_syntax.format_value(self.words[0])}",
+            f"args = {toml_syntax.format_value(self.words[1:])}",
         ]
         # Codex passes this variable to a server only if asked, and pu needs it to find the list of excluded folders.
         if os.environ.get("XDG_CONFIG_HOME"):

@@ -10,8 +10,6 @@ from pu.model.messages import Message
 from pu.model.vocabulary import BASES, KINDS, LAYERS, SOURCE_LAYERS, Basis, Kind, Layer, SourceLayer
 from pu.store.clock import Date
 
-__all__ = ["CheckedRequest", "Request", "Source", "checked", "choice", "required", "typed_words"]
-
 Source = tuple[str, str | None]  # A capture's id, and words that are in it; None for an attachment.
 
 _DEFAULT_SALIENCE = 2

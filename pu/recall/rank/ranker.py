@@ -8,7 +8,7 @@ from pu.model.records import Capture
 from pu.recall import hits
 from pu.recall.hits import Hit
 from pu.recall.matches import FAINT, Found
-from pu.recall.question import Question
+from pu.recall.question import LARGE_ARCHIVE, Question
 from pu.recall.rank import time_order
 from pu.recall.rank.bm25 import PositionFilter
 from pu.recall.rank.shortlist import Shortlist
@@ -19,7 +19,8 @@ from pu.store.index import postings
 from pu.store.index.view import View
 from pu.text.tokenizer import terms
 
-_LEAST_READ = 24  # Candidates whose text is read, however few hits are wanted.
+# Candidates whose text is read, however few hits are wanted. Reading changes the order of notes more than of turns.
+_LEAST_READ, _LEAST_TURNS_READ_IF_LARGE = 24, 12
 _MOST_PASSED_OVER = 48  # Candidates that may prove not to match, before no more are read.
 _READ_BY_THREAD = 10
 _CHARACTERS_READ = 600  # Of a longer capture, the best passage is read.
@@ -64,7 +65,7 @@ def rank(
     quoted = {position for current, earlier in sources for position in current | earlier}
     shortlist = Shortlist(state.view, question, allowed, quoted, count)
     reader = _Reader(state, question, shortlist, quoted)
-    read = _follow_threads(state.view, question, reader, _read_shortlist(reader, shortlist, count))
+    read = _follow_threads(state.view, question, reader, _read_shortlist(state.view, reader, shortlist, count))
 
     _order_by_time(question, read)
     _put_plain_statements_first(read)
@@ -159,8 +160,10 @@ class _Reader:
         return "whole-topic" in ranked.signals or len(ranked.match.text) < len(hits.searched_text(ranked.capture))
 
 
-def _read_shortlist(reader: _Reader, shortlist: Shortlist, count: int) -> list[Ranked]:
-    waiting, wanted = shortlist.best_first(), max(_LEAST_READ, count)
+def _read_shortlist(view: View, reader: _Reader, shortlist: Shortlist, count: int) -> list[Ranked]:
+    waiting = shortlist.best_first()
+    is_of_turns = view.count > LARGE_ARCHIVE and not view.columns().standalone(waiting[:_LEAST_TURNS_READ_IF_LARGE])
+    wanted = max(_LEAST_TURNS_READ_IF_LARGE if is_of_turns else _LEAST_READ, count)
     read: list[Ranked] = []
     while waiting and len(read) < wanted and len(reader.tried) - len(read) < max(_MOST_PASSED_OVER, count):
         room = wanted - len(read)
@@ -172,7 +175,7 @@ def _read_shortlist(reader: _Reader, shortlist: Shortlist, count: int) -> list[R
 def _follow_threads(view: View, question: Question, reader: _Reader, read: list[Ranked]) -> list[Ranked]:
     """`read` scored again with what its best notes lead to. A conversation has its own turns for that."""
     best_first = sorted(read, key=lambda ranked: (ranked.score, ranked.capture.position), reverse=True)
-    if not best_first or not best_first[0].is_note or question.is_keywords:
+    if not best_first or question.is_keywords or not view.columns().standalone([best_first[0].capture.position]):
         return read
     from pu.recall.rank import threads
 

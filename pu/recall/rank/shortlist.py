@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from pu.recall.matches import FAINT
-from pu.recall.question import MAIN_WEIGHT, Question
+from pu.recall.question import LARGE_ARCHIVE, MAIN_WEIGHT, Question
 from pu.recall.rank import bm25, time_order
 from pu.recall.rank.bm25 import PositionFilter
 from pu.recall.rank.date_match import DateMatcher
@@ -13,9 +13,9 @@ from pu.store.index import postings
 from pu.store.index.postings import Postings
 from pu.store.index.view import View
 
-_LEAST_CANDIDATES = 110
+_LEAST_CANDIDATES, _LEAST_CANDIDATES_IF_LARGE = 110, 50
 _CANDIDATES_PER_HIT = 2
-_CANDIDATES_WITH_TURNS = 20  # So many of the best make candidates of the turns around them too,
+_ONE_IN_WITH_TURNS = 5  # This share of the candidates, the best, make candidates of the turns around them too,
 _TURN_STEPS = (-1, 1, 2)  # at these offsets.
 _COMPLETE = 12  # The latest captures that hold every main word are candidates, however long they are.
 _BY_TIME = 12  # For a question about the latest or the earliest, so many from that end are read whatever they score.
@@ -37,11 +37,12 @@ class Shortlist:
         verbatim = _holding_all(with_main_words, light) if len(main) + len(light) > 1 else set()
         self._scorer = Scorer(view, question, dates, complete, verbatim)
 
-        wanted = max(_LEAST_CANDIDATES, _CANDIDATES_PER_HIT * count)
+        least = _LEAST_CANDIDATES_IF_LARGE if view.count > LARGE_ARCHIVE else _LEAST_CANDIDATES
+        wanted = max(least, _CANDIDATES_PER_HIT * count)
         by_words = bm25.find(question, self._scorer.saturation_table, dates, allowed, wanted)
         turns = [
             position + step
-            for position in by_words[:_CANDIDATES_WITH_TURNS]
+            for position in by_words[: least // _ONE_IN_WITH_TURNS]
             for step in view.columns().steps_within_exchange(position, _TURN_STEPS)
         ]
         # These are read even if they score too little.

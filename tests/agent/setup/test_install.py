@@ -11,7 +11,7 @@ import pytest
 import running
 
 from pu import PuError
-from pu.agent.setup import clients, command_line, toml_edit
+from pu.agent.setup import clients, command_line, toml_syntax
 from pu.agent.setup.install import set_up
 from pu.store import platform
 
@@ -108,7 +108,7 @@ def test_the_shell_line_for_codex_survives_an_awkward_path(setup, user, tmp_path
     line = load(user / ".codex" / "hooks.json")["hooks"]["UserPromptSubmit"][0]["hooks"][0]["command"]
     assert run(line, tmp_path, shell=True).returncode == 0
     assert (root / "memory" / "ledger-000001.jsonl").exists()
-    values = {s.key: s.value for s in toml_edit.scan((user / ".codex" / "config.toml").read_text("utf-8"))}
+    values = {s.key: s.value for s in toml_syntax.scan((user / ".codex" / "config.toml").read_text("utf-8"))}
     assert values["mcp_servers", "pu", "args"][-3:] == ["mcp", "--home", str(root)]
 
 
@@ -211,9 +211,9 @@ def test_the_toml_of_codex_gets_one_table_and_comes_back_the_same(setup, user, h
     before = tree(user)
     setup("codex", tmp_path / "elsewhere")
     setup("codex")
-    found = toml_edit.scan(config.read_text())
+    found = toml_syntax.scan(config.read_text())
     assert [s.value[-1] for s in found if s.key == ("mcp_servers", "pu", "args")] == [str(home)]
-    others = [(s.key, s.value) for s in toml_edit.scan(text.replace("\r", "")) if "pu" not in s.key]
+    others = [(s.key, s.value) for s in toml_syntax.scan(text.replace("\r", "")) if "pu" not in s.key]
     assert [(s.key, s.value) for s in found if "pu" not in s.key] == others
     setup("codex", remove=True)
     assert tree(user) == before
