@@ -50,6 +50,7 @@ class Question(NamedTuple):
     matches: list[Match]
     main_postings: list[Postings]  # Of each of its own words that says something about the subject.
     light_postings: list[Postings]  # Of its other own words, such as "thing".
+    weak_postings: list[Postings]  # Of its words of asking and of dates, which may yet be meant as words.
     periods: list[Period]
     speakers: set[int]  # The codes of the speakers that it is about.
     entities: list[Entity]
@@ -128,6 +129,7 @@ def read(state: FactState, text: str) -> Question:
         matches=[match for match in matches if match.postings and match.weight],
         main_postings=[match.postings for match in own_matches if _is_main(match)],
         light_postings=[match.postings for match in own_matches if _is_whole_word(match) and not _is_main(match)],
+        weak_postings=[match.postings for match in own_matches if _is_weak_word(match)],
         periods=periods,
         speakers=_speakers_asked_about(speaker_shares, plain),
         entities=entities,
@@ -221,6 +223,10 @@ def _weights(topic: Topic, found: list[Found], search: Search) -> dict[int, floa
 
 def _is_whole_word(match: Match) -> bool:
     return bool(match.sufficient and match.postings and match.terms)
+
+
+def _is_weak_word(match: Match) -> bool:
+    return bool(match.terms and match.weight and not match.sufficient and match.terms[0].isascii())
 
 
 def _is_main(match: Match) -> bool:

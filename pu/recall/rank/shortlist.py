@@ -18,6 +18,7 @@ _CANDIDATES_PER_HIT = 2
 _ONE_IN_WITH_TURNS = 5  # This share of the candidates, the best, make candidates of the turns around them too,
 _TURN_STEPS = (-1, 1, 2)  # at these offsets.
 _COMPLETE = 12  # The latest captures that hold every main word are candidates, however long they are.
+_WEAK_WORDS_TOO = 0.5  # Added to `verbatim` for holding even the words of asking and of dates.
 _BY_TIME = 12  # For a question about the latest or the earliest, so many from that end are read whatever they score.
 _SORTED_BY_TIME = 100  # They are chosen among this many at that end of the ledger, whose order imports may disturb.
 
@@ -34,7 +35,10 @@ class Shortlist:
         main, light = question.main_postings, question.light_postings
         with_main_words = _holding_all(self.on_topic, main)
         complete = with_main_words if len(main) > 1 else set()
-        verbatim = _holding_all(with_main_words, light) if len(main) + len(light) > 1 else set()
+        with_light_words = _holding_all(with_main_words, light)
+        verbatim = dict.fromkeys(with_light_words, 1.0) if len(main) + len(light) > 1 else {}
+        with_every_word = _holding_all(with_light_words, question.weak_postings) if question.weak_postings else set()
+        verbatim |= {position: verbatim.get(position, 0) + _WEAK_WORDS_TOO for position in with_every_word}
         self._scorer = Scorer(view, question, dates, complete, verbatim)
 
         least = _LEAST_CANDIDATES_IF_LARGE if view.count > LARGE_ARCHIVE else _LEAST_CANDIDATES
@@ -47,7 +51,9 @@ class Shortlist:
         ]
         # These are read even if they score too little.
         self.required = {*quoted, *self._from_wanted_end(question)}
-        found = dict.fromkeys([*by_words, *turns, *sorted(verbatim or complete)[-_COMPLETE:], *sorted(self.required)])
+        found = dict.fromkeys(
+            [*by_words, *turns, *sorted(with_every_word or verbatim or complete)[-_COMPLETE:], *sorted(self.required)]
+        )
         self.signals: dict[int, Signals] = self._scorer.signals(self._permitted(found), set(quoted))
 
     def _permitted(self, positions: Iterable[int]) -> list[int]:

@@ -144,9 +144,9 @@ class Scorer:
     """Works out the signals that need no text, for one question."""
 
     def __init__(
-        self, view: View, question: Question, dates: DateMatcher | None, complete: set[int], verbatim: set[int]
+        self, view: View, question: Question, dates: DateMatcher | None, complete: set[int], verbatim: dict[int, float]
     ) -> None:
-        """`complete` are the captures that hold every main word of the question, and `verbatim` its light ones too."""
+        """`complete` are the captures that hold every main word of the question, and `verbatim` is that signal."""
         self._view = view
         self._question = question
         self._dates = dates
@@ -187,7 +187,7 @@ class Scorer:
             found[position] = {
                 "words": words.strength.get(position, 0),
                 "complete": 1 if position in complete else 0,
-                "verbatim": 1 if position in self._verbatim else 0,
+                "verbatim": self._verbatim.get(position, 0),
                 "focus": log(1 + words.relative.get(position, 0) * average_length / (length + _FOCUS_SMOOTHING)),
                 "nearby": candidate.weight_nearby / most_nearby,
                 "reply": self._reply(position, length, words) if -1 in turns else 0,
