@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from typing import TYPE_CHECKING
 
 from pu.archive.base import Base, Path
 from pu.model import limits
+from pu.model.messages import Message
+from pu.model.records import SHORT_ID, Capture
+from pu.model.time import DAY, When
 from pu.store import clock
 from pu.store.clock import Date
 from pu.store.index.view import View
@@ -18,8 +20,10 @@ if TYPE_CHECKING:
     from pu.facts.entities.pages import EntityPage, Stored
     from pu.facts.followups import Followup
     from pu.facts.open_captures import Closed
-    from pu.model.records import Capture
+    from pu.recall.log import Session
     from pu.store.draft import Draft
+
+_FAR_AHEAD = 31 * DAY  # A capture that is dated later than this from now probably has a mistyped date.
 
 
 class CaptureMethods(Base):
@@ -52,7 +56,8 @@ class CaptureMethods(Base):
             role: Whose words these are: "user", "assistant", "other" or "derived".
             key: A name for this write. Repeating the call with it writes nothing more.
             private: Never show it to an agent.
-            corrects: The id of an earlier capture that this one puts right.
+            corrects: The id of an earlier capture that this one puts right. Its date, speaker, role and session
+                are the defaults. If either is private, all versions are.
             derived_from: The id of the capture that this paraphrases or transcribes.
 
         Returns:
@@ -82,30 +87,84 @@ class CaptureMethods(Base):
             encoding=_encoding(data),
             name=file_name,
         )
-        is_owners_note = file is None and speaker is None and role in (None, "user")
         remarks: list[str] = []
 
-        def make_named_entities(draft: Draft) -> None:
-            if is_owners_note and data and b"@" in data:
-                from pu.facts.entities import edit
+        def make_named_entities(draft: Draft, kept: Capture) -> None:
+            remarks[:] = _make_named_entities(draft, kept)
 
-                remarks[:] = edit.make_at_names(draft, data.decode(errors="replace"), private)
+        def find_visible(view: View, typed: str) -> Capture:
+            from pu.facts import privacy
 
-        if self._public:
-            # The write below sees private captures too, so an id that an agent may not see is refused here.
-            for id in filter(None, (corrects, derived_from)):
-                self._read(partial(View.named_capture, typed=id))
-        kept = captures.capture(self._store, request, _paths(attach), key, at, make_named_entities)[0]
-        if not self._public:  # A remark may name a private entity.
-            for remark in remarks:
-                self._store.notify(remark)
+            return privacy.restrict(view.unrestricted(), public=self._public).named_capture(typed)
+
+        kept = captures.capture(self._store, request, _paths(attach), key, at, make_named_entities, find_visible)[0]
+        self._remark_on(kept, request.at, remarks)
         return kept
+
+    def edit(
+        self, id: str, text: str | bytes | None = None, *, at: Date | None = None, private: bool = False
+    ) -> Capture:
+        """Put a capture right by appending a new version, which keeps whatever is not given. The old one stays.
+
+        Args:
+            id: The id of any of its versions, or "last". The edit goes on from the latest version.
+            text: The new words, as text or as their exact bytes.
+            at: When it was really said.
+            private: Hide all its versions, and what rests on them, from agents. An edit never makes one public.
+
+        Returns:
+            The new version. If nothing would change, nothing is written and this is the latest version.
+
+        Raises:
+            PuError: `ambiguous-date`, `ambiguous-id`, `bad-date`, `damaged`, `empty`, `not-found`, `usage`.
+        """
+        from pu.store.capture_request import CaptureRequest
+        from pu.store.edit import edit
+
+        data = limits.encodable(text, "text") if isinstance(text, str) else text
+        wanted = CaptureRequest(
+            data,
+            at=clock.when(at, clock.now()),
+            private=private,
+            encoding=_encoding(data),
+            via="agent" if self._public else None,
+        )
+
+        def job(draft: Draft) -> tuple[Capture, list[str]]:
+            old = draft.view.latest_version(draft.view.named_capture(id))
+            new = draft.view.named_capture(edit(draft, old, wanted))
+            return new, _make_named_entities(draft, new) if new.sha256 != old.sha256 else []
+
+        kept, remarks = self._write(job)
+        self._remark_on(kept, wanted.at, remarks)
+        return kept
+
+    def _remark_on(self, kept: Capture, given_date: When | None, about_entities: list[str]) -> None:
+        if given_date and given_date.first > clock.now() + _FAR_AHEAD:
+            self._store.notify(Message("store.dated-in-future", date=given_date.day(), id=kept.id[:SHORT_ID]))
+        if not self._public:  # A remark may name a private entity.
+            for remark in about_entities:
+                self._store.notify(remark)
+
+    def latest_version(self, id: str) -> Capture:
+        """Follow a capture's corrections to the end.
+
+        Args:
+            id: The id of any of its versions.
+
+        Returns:
+            The latest version, which is the capture itself if it was never corrected.
+
+        Raises:
+            PuError: `ambiguous-id`, `not-found`.
+        """
+        return self._read(lambda view: view.latest_version(view.named_capture(id)))
 
     def show(self, id: str, *, as_of: Date | None = None) -> Capture | Claim | EntityPage | Followup | Stored:
         """Look up a record of any type.
 
         Args:
-            id: The record's id.
+            id: The record's id. Here and wherever an id is taken, "last" is the latest capture.
             as_of: Read only what had been recorded by then.
 
         Returns:
@@ -185,7 +244,7 @@ class CaptureMethods(Base):
         until: Date | None = None,
         session: str | None = None,
         speaker: str | None = None,
-        grep: str | None = None,
+        grep: str | Sequence[str] | None = None,
         entity: str | None = None,
         underived: bool = False,
         as_of: Date | None = None,
@@ -198,7 +257,7 @@ class CaptureMethods(Base):
             until: Only what was said up to the end of this date.
             session: Only this conversation.
             speaker: Only this speaker; "me" is the owner.
-            grep: Only captures that hold this text, in any case.
+            grep: Only captures that hold this text, or all of these texts, in any case.
             entity: Only captures that name this entity, or are quoted about it.
             underived: Only captures that nothing rests on, and that were not closed with a reason.
             as_of: Read only what had been recorded by then.
@@ -219,6 +278,47 @@ class CaptureMethods(Base):
                 span, session=session, speaker=speaker, grep=grep, entity=entity, underived=underived
             )
             return log.log(view, wanted, n)
+
+        return self._read(job, as_of)
+
+    def sessions(
+        self,
+        n: int = 20,
+        *,
+        since: Date | None = None,
+        until: Date | None = None,
+        speaker: str | None = None,
+        grep: str | Sequence[str] | None = None,
+        entity: str | None = None,
+        underived: bool = False,
+        as_of: Date | None = None,
+    ) -> list[Session]:
+        """List the latest conversations that have a capture which passes every filter. The filters are `log`'s.
+
+        Args:
+            n: How many; 0 for all.
+            since: Only what was said from this date on.
+            until: Only what was said up to the end of this date.
+            speaker: Only this speaker; "me" is the owner.
+            grep: Only captures that hold this text, or all of these texts, in any case.
+            entity: Only captures that name this entity, or are quoted about it.
+            underived: Only captures that nothing rests on, and that were not closed with a reason.
+            as_of: Read only what had been recorded by then.
+
+        Returns:
+            The conversations, the most recently active last. Each is described by its captures that pass.
+
+        Raises:
+            PuError: `ambiguous-date`, `ambiguous-entity`, `bad-date`, `bad-number`, `no-entity`.
+        """
+        from pu.recall import log
+
+        limits.not_negative(n)
+
+        def job(view: View) -> list[Session]:
+            span = clock.span(since, until, view.now)
+            wanted = log.LogFilter(span, speaker=speaker, grep=grep, entity=entity, underived=underived)
+            return log.sessions(view, wanted, n)
 
         return self._read(job, as_of)
 
@@ -254,6 +354,16 @@ class CaptureMethods(Base):
         from pu.facts import open_captures
 
         return self._write(lambda draft: open_captures.close(draft, capture, reason))
+
+
+def _make_named_entities(draft: Draft, kept: Capture) -> list[str]:
+    """Make an entity of each `@Name` in a note that the owner typed, and return the remarks on that."""
+    is_owners_note = kept.name is None and kept.speaker is None and kept.role == "user"
+    if not (is_owners_note and kept.text and "@" in kept.text):
+        return []
+    from pu.facts.entities import edit
+
+    return edit.make_at_names(draft, kept.text, kept.private)
 
 
 def _paths(paths: Path | Sequence[Path]) -> list[str]:

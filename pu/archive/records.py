@@ -26,6 +26,7 @@ from pu.recall.browse import Activity, Paged, Part, Period, SourceContext
 from pu.recall.gather import Found, Gathered, Pattern
 from pu.recall.hits import Association, Fact, Hit, Matched, Turn
 from pu.recall.learned_words import Word
+from pu.recall.log import Session
 from pu.recall.owner_lexicon import Entry
 from pu.recall.prompt_recall import Reminders
 from pu.recall.session_brief import Brief
@@ -131,6 +132,7 @@ __all__ = [
     "Review",
     "Reweighted",
     "Rows",
+    "Session",
     "Setting",
     "SnapshotResult",
     "SourceContext",

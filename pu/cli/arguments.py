@@ -98,6 +98,11 @@ def text(words: list[str], what: str, limit: int = limits.TEXT_BYTES) -> str:
     return _decoded(data)
 
 
+def typed_bytes(words: list[str]) -> bytes:
+    """Python gives the bytes of an argument that are not UTF-8 as surrogates. This turns them back."""
+    return " ".join(words).encode(errors="surrogatepass" if sys.platform == "win32" else "surrogateescape")
+
+
 def text_to_keep(words: list[str], what: str) -> str:
     """`text`, for words that are to be stored: piped bytes that are not UTF-8 are refused, and not replaced."""
     given = text(words, what)

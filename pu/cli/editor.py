@@ -14,21 +14,22 @@ from pu.store import platform
 from pu.store.captures import read_file
 
 
-def with_edited_text(keep: Callable[[bytes], Capture]) -> Capture:
-    """Open the editor and keep what is saved. If that fails, the file stays and the error names it."""
+def with_edited_text(keep: Callable[[bytes], Capture], start: bytes = b"") -> Capture:
+    """Open the editor on `start` and keep what is saved. If that fails, the file stays and the error names it."""
     try:
         descriptor, path = tempfile.mkstemp(prefix="pu-", suffix=".txt")
+        with open(descriptor, "wb") as file:
+            file.write(start)
     except OSError as error:
         raise platform.storage_error(error, "write to", "the temporary folder") from error
-    os.close(descriptor)
     try:
         _edit(path)
         kept = keep(read_file(path))
     except PuError as error:
-        error.hint = f"{error.hint} {_keep_or_discard(path)}".strip()
+        error.hint = f"{error.hint} {_keep_or_discard(path, start)}".strip()
         raise
     except KeyboardInterrupt:
-        raise KeyboardInterrupt(_keep_or_discard(path)) from None
+        raise KeyboardInterrupt(_keep_or_discard(path, start)) from None
     platform.discard(path)
     return kept
 
@@ -54,9 +55,9 @@ def _edit(path: str) -> None:
         )
 
 
-def _keep_or_discard(path: str) -> str:
-    """Remove the edited file if it is blank. Otherwise keep it, and return a sentence that says where it is."""
-    if os.path.exists(path) and read_file(path).strip():
+def _keep_or_discard(path: str, start: bytes) -> str:
+    """Remove the edited file if it is blank or unchanged. Otherwise keep it, and say where it is."""
+    if os.path.exists(path) and read_file(path).strip() not in (b"", start.strip()):
         return f"Your words are in {path}; `pu capture --file` takes them from there."
     platform.discard(path)
     return ""

@@ -9,6 +9,7 @@ from pu.model.vocabulary import Role
 BodyType = TypeVar("BodyType", covariant=True)
 
 SHORT_ID = 8  # How many characters of an id are usually shown.
+LAST = "last"  # Typed in place of an id, it stands for the latest capture.
 
 
 class Record(Generic[BodyType]):
@@ -53,6 +54,7 @@ class Capture(NamedTuple):
     masked: bool = False  # Secrets were replaced before it was stored.
     via: str | None = None  # "hook", or "agent" for words that an agent relayed.
     tier: str | None = None  # How the gate rated it, if it was captured automatically.
+    corrected_by: str | None = None  # The id of the next version, if this is an old one.
 
 
 def jsonable(value: Any) -> Any:

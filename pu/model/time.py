@@ -10,7 +10,7 @@ SECOND = 1_000_000
 DAY = 86_400 * SECOND
 EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 _MICROSECOND = timedelta(microseconds=1)
-_ISO_LENGTHS = {"year": len("2024"), "month": len("2024-03")}
+_ISO_LENGTHS = {"year": len("2024"), "month": len("2024-03"), "season": len("2024-03")}
 
 
 def instant(moment: datetime) -> int:
@@ -51,7 +51,7 @@ class When(NamedTuple):
     """A moment or a calendar period, in the UTC offset where it was named."""
 
     start: datetime  # Its first instant, with a fixed offset.
-    unit: str = "instant"  # instant, day, week, month or year.
+    unit: str = "instant"  # instant, day, week, month, season or year.
     approximate: bool = False
     zoned: bool = True  # False if no offset was given, so that the local one was assumed.
 
@@ -74,18 +74,17 @@ class When(NamedTuple):
 
     @property
     def precision(self) -> str:
-        """Its unit, or "approximate". A week counts as approximate, because it is shown as its first day."""
-        return "approximate" if self.approximate or self.unit == "week" else self.unit
+        """Its unit, or "approximate". A week or a season is approximate, being shown as its first day or month."""
+        return "approximate" if self.approximate or self.unit in ("week", "season") else self.unit
 
     def following(self) -> datetime:
         """The first instant after the period."""
         start = self.start
         if self.unit == "year":
             return start.replace(year=start.year + 1)
-        if self.unit == "month":
-            if start.month == 12:
-                return start.replace(year=start.year + 1, month=1)
-            return start.replace(month=start.month + 1)
+        if self.unit in ("month", "season"):
+            years, month = divmod(start.month - 1 + (3 if self.unit == "season" else 1), 12)
+            return start.replace(year=start.year + years, month=month + 1)
         return start + timedelta(days=7 if self.unit == "week" else 1)
 
     def calendar(self) -> str:
@@ -106,6 +105,8 @@ class When(NamedTuple):
 
     def encode(self) -> str:
         """The ledger's form: the start with its offset, then a word for each way that it is not an exact instant."""
+        if self.unit == "season":  # The ledger has no such unit.
+            return self._replace(unit="month", approximate=True).encode()
         text = self.start.isoformat()
         if self.unit != "instant":
             text += " " + self.unit

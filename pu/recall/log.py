@@ -1,13 +1,16 @@
-"""Captures in the order that they were said."""
+"""Captures in the order that they were said, and the conversations that they belong to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from pu.model import limits
 from pu.model.records import Capture
+from pu.model.time import When
 from pu.store.index.capture_queries import CaptureFilter
 from pu.store.index.view import View
+
+_OPENING_CHARACTERS = 200
 
 
 class LogFilter(NamedTuple):
@@ -16,13 +19,49 @@ class LogFilter(NamedTuple):
     span: tuple[int, int] | None = None
     session: str | None = None
     speaker: str | None = None
-    grep: str | None = None
+    grep: str | Sequence[str] | None = None  # Texts that must all be there.
     entity: str | None = None
     underived: bool = False
 
 
+class Session(NamedTuple):
+    """One conversation."""
+
+    session: str
+    captures: int  # Old versions are not counted.
+    first: When | None  # When its first capture was said.
+    last: When | None
+    speakers: list[str]  # Those who are named, in the order that they first spoke.
+    opening: str  # The start of its first capture.
+
+
 def log(view: View, wanted: LogFilter, limit: int) -> list[Capture]:
     """The latest `limit` captures that pass, or all for 0, oldest first. An undated one sorts as when recorded."""
+    return list(islice(_newest_first(view, wanted, text=True), limit or None))[::-1]
+
+
+def sessions(view: View, wanted: LogFilter, limit: int) -> list[Session]:
+    """The latest `limit` conversations, or all for 0, each summed up from its captures that pass."""
+    found: dict[str, Session] = {}
+    first_positions: dict[str, int] = {}
+    for capture in _newest_first(view, wanted, text=bool(wanted.grep)):
+        name = capture.session
+        is_beyond_limit = name not in found and 0 < limit <= len(found)
+        if name is None or capture.corrected_by or is_beyond_limit:
+            continue
+        later = found.get(name) or Session(name, captures=0, first=None, last=capture.at, speakers=[], opening="")
+        speakers = list(dict.fromkeys(filter(None, [capture.speaker, *later.speakers])))
+        found[name] = later._replace(captures=later.captures + 1, first=capture.at, speakers=speakers)
+        first_positions[name] = capture.position
+    openings = (_words(first).strip()[:_OPENING_CHARACTERS] for first in view.captures(first_positions.values()))
+    return [session._replace(opening=opening) for session, opening in zip(found.values(), openings, strict=True)][::-1]
+
+
+def _words(capture: Capture) -> str:
+    return capture.text or capture.name or ""
+
+
+def _newest_first(view: View, wanted: LogFilter, *, text: bool) -> Iterator[Capture]:
     conditions = CaptureFilter(
         said=wanted.span,
         session=_label(wanted.session, "session"),
@@ -30,13 +69,13 @@ def log(view: View, wanted: LogFilter, limit: int) -> list[Capture]:
         underived=wanted.underived,
     )
     if wanted.entity is None:
-        found = view.find_captures(conditions, "newest")
+        found = view.find_captures(conditions, "newest", text=text)
     else:
         found = _about_entity(view, wanted.entity, conditions)
-    if wanted.grep is not None:
-        needle = wanted.grep.casefold()
-        found = (capture for capture in found if needle in (capture.text or capture.name or "").casefold())
-    return list(islice(found, limit or None))[::-1]
+    if wanted.grep:
+        needles = [needle.casefold() for needle in ([wanted.grep] if isinstance(wanted.grep, str) else wanted.grep)]
+        found = (capture for capture in found if all(needle in _words(capture).casefold() for needle in needles))
+    return found
 
 
 def _label(given: str | None, what: str) -> str | None:

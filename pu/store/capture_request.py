@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from pu.model import limits
 from pu.model.errors import PuError, UsageError, quoted
 from pu.model.messages import Message
+from pu.model.records import Capture
 from pu.model.time import When, local, utc
 from pu.model.vocabulary import ROLES, Role
 from pu.store.blobs import Staged
@@ -18,7 +19,7 @@ class CaptureRequest(NamedTuple):
     """What is to be captured, and what is known about it. `pu.model.records.Capture` explains the fields."""
 
     data: bytes | None  # None when there are only attachments.
-    at: When | None = None  # None for now.
+    at: When | None = None  # None for now, or for the date of what it corrects.
     session: str | None = None
     speaker: str | None = None
     role: str | None = None
@@ -62,13 +63,24 @@ def add_capture(
 ) -> "CaptureBody":
     """Add one capture to a draft: the `attached` file if there is one, and otherwise the request's text.
 
-    A capture that it corrects or is derived from must exist, and makes it private if that one is.
+    A capture that it corrects or is derived from must exist, and makes it private if that one is. A correction keeps
+    the date, speaker, role, session and source of what it corrects, where the request gives none.
     """
     corrected = draft.view.named_capture(request.corrects) if request.corrects else None
     source = draft.view.named_capture(request.derived_from) if request.derived_from else None
     content = attached or request.data or b""
     blob = draft.add_blob(content)
-    role = _role(request)
+    role = _role(request, corrected)
+    is_open = request.session is not None and role != "derived"  # Inheriting a session leaves nothing to close.
+    if corrected:
+        request = request._replace(
+            at=request.at or corrected.at,
+            session=request.session or corrected.session,
+            speaker=request.speaker or corrected.speaker,
+        )
+    else:
+        request = request._replace(at=request.at or When(local(utc(draft.view.now))))
+    inherited_source = corrected.derived_from if corrected and role == "derived" else None
     return draft.add(
         "capture",
         id=id,
@@ -76,13 +88,13 @@ def add_capture(
         start=0,
         size=content.size if isinstance(content, Staged) else len(content),
         sha256=blob,  # It has the blob to itself, and a blob is named by its hash.
-        at=(request.at or When(local(utc(draft.view.now)))).encode(),
+        at=request.at.encode() if request.at else None,
         session=request.session,
         speaker=request.speaker,
         role=role,
         private=request.private or any(other.private for other in (corrected, source) if other),
         corrects=corrected.id if corrected else None,
-        derived_from=source.id if source else None,
+        derived_from=source.id if source else inherited_source,
         encoding=request.encoding,
         name=request.name,
         ref=request.ref,
@@ -90,15 +102,19 @@ def add_capture(
         masked=request.masked,
         via=request.via,
         tier=request.tier,
-        open=request.session is not None and role != "derived",
+        open=is_open,
         media=media,
         attached_to=attached_to,
     )
 
 
-def _role(request: CaptureRequest) -> Role:
+def _role(request: CaptureRequest, corrected: Capture | None) -> Role:
     if request.role:
         return cast(Role, request.role)  # `checked` refuses any other text.
     if request.derived_from:
         return "derived"
-    return "assistant" if request.speaker == "assistant" else "user"
+    if request.speaker == "assistant":
+        return "assistant"
+    if corrected is None or (request.speaker and corrected.speaker == "assistant"):
+        return "user"
+    return corrected.role

@@ -31,12 +31,14 @@ def capture(
     attach: Sequence[str] = (),
     key: str | None = None,
     said: object = None,
-    then: Callable[[Draft], None] = lambda draft: None,
+    then: Callable[[Draft, Capture], None] = lambda draft, first: None,
+    find: Callable[[View, str], Capture] = View.named_capture,
 ) -> list[Capture]:
     """Keep the text and each file in `attach`, all or nothing, along with whatever `then` adds to the draft.
 
     A repeat with the same idempotency `key` returns the first call's captures. `said` is the date as it was typed:
     a repeat is recognised by that, since a date such as "yesterday" may mean another day by then.
+    `find` looks up a capture that the request names, among those that the caller may see.
     """
     if request.data is None and not attach:
         request = request._replace(data=b"")  # To be refused as an empty text.
@@ -45,19 +47,26 @@ def capture(
     _refuse_blank(request.derived_from, "id to derive from")
     request, key = checked(request), limits.label(key, "key")
     related_ids = [id for id in (request.corrects, request.derived_from) if id]
+
+    def find_id(view: View, typed: str | None) -> str | None:
+        return find(view, typed).id if typed else None
+
     if attach:  # Copying may take long, so first refuse whatever can be refused.
         for path in attach:
             check_attachment(path)
         for id in related_ids:
-            store.read(partial(View.named_capture, typed=id))
+            store.read(partial(find_id, typed=id))
     staged: list[Staged] = []
 
     def job(draft: Draft) -> list[Capture]:
         description = _describe_for_key(request, staged, said) if key else None
         ids = draft.earlier_result(key, description)
         if ids is None:
-            ids = _add_text_and_attachments(draft, request, attach, staged)
-            then(draft)
+            resolved = request._replace(
+                corrects=find_id(draft.view, request.corrects), derived_from=find_id(draft.view, request.derived_from)
+            )
+            ids = _add_text_and_attachments(draft, resolved, attach, staged)
+            then(draft, draft.view.named_capture(ids[0]))
             draft.record_key(key, description, ids)
         return [draft.view.named_capture(id) for id in ids]
 
@@ -95,9 +104,13 @@ def _add_text_and_attachments(
     """Add their captures to the draft and return the ids, the text's first."""
     text_id = None if request.data is None else add_capture(draft, request)["id"]
     ids = [text_id] if text_id else []
-    corrects = None if text_id else request.corrects  # If there is a text, that alone is the correction.
+    if text_id and request.corrects:  # The text alone is the correction, and its files share what it inherited.
+        text = draft.view.named_capture(text_id)
+        request = request._replace(
+            corrects=None, at=text.at, session=text.session, speaker=text.speaker, role=text.role, private=text.private
+        )
     for path, attachment in zip(paths, attachments, strict=True):
-        about_file = request._replace(name=file_name(path), encoding=None, corrects=corrects)
+        about_file = request._replace(name=file_name(path), encoding=None)
         ids.append(add_capture(draft, about_file, attachment, media=media_type(path), attached_to=text_id)["id"])
     return ids
 

@@ -21,7 +21,8 @@ COMMANDS = {
     "capture": Command(EVERYDAY, "Keep words or files, byte for byte", 'capture "I live in Berlin now"'),
     "ask": Command(EVERYDAY, "Find what was said", 'ask "where do I live"'),
     "log": Command(EVERYDAY, "List captures, oldest first", "log --since 2026-03 --grep Berlin"),
-    "show": Command(EVERYDAY, "Show one record whole", "show 3f9a1c07 --raw"),
+    "show": Command(EVERYDAY, "Show records whole", "show 3f9a1c07 --raw"),
+    "edit": Command(EVERYDAY, "Put a capture right; the old version stays", 'edit last "I live in Bern now"'),
     "import": Command(EVERYDAY, "Bring in chats, journals, notes or contacts", "import chatgpt-export.zip"),
     "set": Command(EVERYDAY, "Remember a fact: a field has a value", "set Mei employer Acme --since 2024-03"),
     "replay": Command(EVERYDAY, "Show what holds, now or at any moment", "replay Mei --on 2023"),
@@ -117,6 +118,8 @@ def handler_of(name: str) -> Handler:
             from pu.cli.commands.dashboard import HANDLERS
         case "demo":
             from pu.cli.commands.demo import HANDLERS
+        case "edit":
+            from pu.cli.commands.edit import HANDLERS
         case "entity":
             from pu.cli.commands.entity import HANDLERS
         case "export":

@@ -25,7 +25,7 @@ def capture_arguments(parser: Parser) -> None:
     add("--role", choices=ROLES, help="whose words these are (default: user)")
     arguments.add_key(parser)
     add("--private", action="store_true", help="never show it to an agent")
-    add("--corrects", metavar="ID", help="an earlier capture that this one puts right")
+    add("--corrects", metavar="ID", help="an earlier capture that this one puts right; it lends its date and speaker")
     add("--derived-from", metavar="ID", help="the capture that this paraphrases or transcribes")
 
 
@@ -48,7 +48,7 @@ def capture(console: Console, args: Namespace) -> None:
     if args.file == "-" and not args.text:
         args.file, args.text = None, ["-"]
     if args.text and args.text != ["-"]:
-        kept = keep(_typed_bytes(args.text))
+        kept = keep(arguments.typed_bytes(args.text))
     elif not args.text and _has_only_files(args):
         kept = keep(None)
     elif not args.text and console.interactive:
@@ -65,11 +65,6 @@ def capture(console: Console, args: Namespace) -> None:
         page.line("Kept ", page.id(kept.id), f" ({size_text(kept.size)}{extra}).")
 
     console.wrote(jsonable(kept) | {"attachments": attachments}, [kept.id], draw)
-
-
-def _typed_bytes(words: list[str]) -> bytes:
-    """Python gives the bytes of an argument that are not UTF-8 as surrogates. This turns them back."""
-    return " ".join(words).encode(errors="surrogatepass" if sys.platform == "win32" else "surrogateescape")
 
 
 def _has_only_files(args: Namespace) -> bool:

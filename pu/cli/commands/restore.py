@@ -19,7 +19,8 @@ _NEWER_RECORDS_SHOWN = 20
 
 
 def restore_arguments(parser: Parser) -> None:
-    parser.add_argument("snapshot", metavar="SNAPSHOT", help="its path, or its name in `pu snapshot --list`")
+    which = "its path, its name in `pu snapshot --list`, or a folder, whose newest snapshot is taken"
+    parser.add_argument("snapshot", metavar="SNAPSHOT", help=which)
     scope = "data: the ledger and blobs (default); code: pu.pyz in the archive's root; all: both"
     parser.add_argument("--scope", choices=("code", "data", "all"), default="data", help=scope)
     parser.add_exclusive_switches(

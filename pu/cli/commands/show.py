@@ -1,4 +1,4 @@
-"""`pu show`: one record, whole."""
+"""`pu show`: records, whole."""
 
 from __future__ import annotations
 
@@ -19,22 +19,31 @@ if TYPE_CHECKING:
 
 
 def show_arguments(parser: Parser) -> None:
-    parser.add_argument("id", metavar="ID", help="an id, its first few characters, or an entity's name")
+    what = "an id, its first few characters, `last`, or an entity's name; with several, --json prints a line each"
+    parser.add_argument("id", nargs="+", metavar="ID", help=what)
     parser.add_argument("--raw", action="store_true", help="write the capture's exact bytes")
 
 
 def show(console: Console, args: Namespace) -> int:
     if args.raw:
-        sys.stdout.buffer.writelines(console.archive.stream(args.id))
+        for pieces in [console.archive.stream(id) for id in args.id]:  # All are checked before any is written.
+            sys.stdout.buffer.writelines(pieces)
         return 0
-    found = _record_or_entity(console, args.id)
+    records = [_record_or_entity(console, id) for id in args.id]
+    for place, found in enumerate(records):
+        if place and not console.json:
+            console.print("")
+        _show_one(console, found)
+    return 1 if any(isinstance(found, Capture) and found.damaged for found in records) else 0
+
+
+def _show_one(console: Console, found: Capture | Claim | EntityPage | Followup | Stored) -> None:
     if isinstance(found, Capture):
         console.show(found, lambda page: draw_capture(page, found))
-        return 1 if found.damaged else 0
-    from pu.cli.render.records import draw_record
+    else:
+        from pu.cli.render.records import draw_record
 
-    console.show(found, lambda page: draw_record(page, found))
-    return 0
+        console.show(found, lambda page: draw_record(page, found))
 
 
 def _record_or_entity(console: Console, typed: str) -> Capture | Claim | EntityPage | Followup | Stored:

@@ -17,6 +17,8 @@ def draw_capture(page: Page, capture: Capture) -> None:
         "file": capture.name,
         "media": capture.media,
         "corrects": capture.corrects and page.id(capture.corrects),
+        "corrected by": capture.corrected_by
+        and page.join(page.id(capture.corrected_by), "(this is an old version)", gap=" "),
         "derived from": capture.derived_from and page.id(capture.derived_from),
         "attached to": capture.attached_to and page.id(capture.attached_to),
         "import": capture.batch and page.id(capture.batch),
@@ -34,11 +36,24 @@ def draw_captures(page: Page, captures: list[Capture], indent: str = "") -> None
             page.id(capture.id),
             page.style(date_text(capture.at), "dim"),
             speaker_name(capture.speaker, capture.role),
-            _content(capture).strip(),
+            f"{_old_version_mark(page, capture)} {_content(capture).strip()}".lstrip(),
         )
         for capture in captures
     )
     page.table(rows, indent, cut=True)
+
+
+def draw_whole_captures(page: Page, captures: list[Capture]) -> None:
+    """Each capture's text in full, under a line that says when it was said and by whom."""
+    for capture in captures:
+        said, speaker = page.style(date_text(capture.at), "dim"), speaker_name(capture.speaker, capture.role)
+        mark = page.style(_old_version_mark(page, capture), "warn")
+        page.line(page.join(page.id(capture.id), said, speaker, mark, gap="  "))
+        page.block(_content(capture), "  ")
+
+
+def _old_version_mark(page: Page, capture: Capture) -> str:
+    return f"[corrected by {page.short(capture.corrected_by)}]" if capture.corrected_by else ""
 
 
 def _content(capture: Capture) -> str:

@@ -25,6 +25,7 @@ def _hide_private(view: View) -> None:
     """What is private now is hidden at every `as_of`, even one before it was made private."""
     view.hide_marked_private()
     present = view.unrestricted()
+    view.hide(position for position in present.made_private() if position < view.count)
     if present.has(keys.PRIVATE_ENTITIES) or present.has(keys.PRIVATE_CLAIMS):
         from pu.facts.privacy.captures import hide_private_subjects
 

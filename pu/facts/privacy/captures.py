@@ -12,7 +12,7 @@ def hide_private_subjects(view: View, present: View) -> None:
     marked = state.filed_under(keys.PRIVATE_ENTITIES)
     view.private_entities = {id for entity in marked if entity.private for id in entity.ids}
     positions = _about_entities(state, view.private_entities) | _quoted_by_private_claims(state)
-    view.hide(position for position in _with_dependents(present, positions) if position < view.count)
+    view.hide(position for position in present.with_dependents(positions) if position < view.count)
 
 
 def _about_entities(state: FactState, entity_ids: set[str]) -> set[int]:
@@ -32,13 +32,3 @@ def _about_entities(state: FactState, entity_ids: set[str]) -> set[int]:
 def _quoted_by_private_claims(state: FactState) -> set[int]:
     sources = (quote["capture"] for claim in state.claims(keys.PRIVATE_CLAIMS) for quote in claim.quotes)
     return {position for position in map(state.view.position, sources) if position is not None}
-
-
-def _with_dependents(view: View, positions: set[int]) -> set[int]:
-    """Add the paraphrases, corrections and attachments of these captures, and theirs in turn."""
-    found = set(positions)
-    added = positions
-    while added:
-        added = view.dependent_positions(added) - found
-        found |= added
-    return found

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     Order = Literal["ledger", "oldest", "newest"]
 
 _COLUMNS = "n, id, time, blob, start, size, sha256, at, session, speaker, role, ref, private, batch, more, crc"
+# Only a later capture counts as a correction, so that following corrections ends even in a damaged ledger.
+_CORRECTS_IT = "relation = 'corrects' AND target = captures.id AND relations.n > captures.n"
 _ORDERS = {"ledger": "n", "oldest": "moment, n", "newest": "moment DESC, n DESC"}
 _FEW = 8  # So many rows are fetched one by one in less time than a statement for them all takes to compile.
 
@@ -41,9 +44,11 @@ class CaptureQueries(Scope):
     def _select(
         self, where: str, values: Sequence[object] = (), order: str = "n", *, text: bool = True
     ) -> Iterator[Capture]:
-        return (self._capture(row, text) for row in self._capture_rows(_COLUMNS, where, values, order))
+        columns = f"{_COLUMNS}, EXISTS (SELECT 1 FROM relations WHERE {_CORRECTS_IT})"
+        rows = self._capture_rows(columns, where, values, order)
+        return (self._capture(row[:-1], text, may_be_corrected=row[-1]) for row in rows)
 
-    def _capture(self, row: tuple[Any, ...], text: bool) -> Capture:
+    def _capture(self, row: tuple[Any, ...], text: bool, *, may_be_corrected: bool) -> Capture:
         n, id, time, blob, start, size, digest, at, session, speaker, role, ref, private, batch, more = unsealed(row)
         capture = Capture(
             id=id,
@@ -63,6 +68,11 @@ class CaptureQueries(Scope):
             batch=batch,
             **(json.loads(more) if more else {}),
         )
+        if may_be_corrected:
+            capture = capture._replace(corrected_by=self._correction_of(capture))
+        is_related = may_be_corrected or capture.corrects or capture.derived_from or capture.attached_to
+        if is_related and not private and n in self.made_private():
+            capture = capture._replace(private=True)
         if capture.media or not text:
             return capture
         data = self.data(capture)
@@ -70,6 +80,39 @@ class CaptureQueries(Scope):
             self.notify(Message("index.damaged-capture", id=id[:SHORT_ID]))
             return capture._replace(damaged=True)
         return capture._replace(text=data.decode(capture.encoding, "replace"))
+
+    def _correction_of(self, capture: Capture) -> str | None:
+        """The id of the latest capture that corrects this one directly."""
+        later = [position for position in self.related("corrects", capture.id) if position > capture.position]
+        return next((id for _, id in self._capture_rows("n, id", f"n IN ({listed(later)})", order="n DESC")), None)
+
+    def latest_version(self, capture: Capture) -> Capture:
+        """The end of a capture's chain of corrections, which is the capture itself if it has none."""
+        while capture.corrected_by and (correction := self.capture(capture.corrected_by)):
+            capture = correction
+        return capture
+
+    @cached_property
+    def _made_private_by_count(self) -> dict[int, set[int]]:
+        return {}
+
+    def made_private(self) -> set[int]:
+        """The positions of every version of each note that has a private correction, and of what depends on them."""
+        if self.count not in self._made_private_by_count:  # The view of a write gains captures.
+            self._made_private_by_count[self.count] = self.with_dependents(self._privately_corrected())
+        return self._made_private_by_count[self.count]
+
+    def _privately_corrected(self) -> set[int]:
+        """The positions of the versions that come before a private correction. Hidden ones too."""
+        corrections = f"relations CROSS JOIN captures USING (n) WHERE relation = 'corrects' AND {self._captured()}"
+        corrected = [id for (id,) in self.db.execute(f"SELECT target FROM {corrections} AND private")]
+        previous_version = dict(self.db.execute(f"SELECT id, target FROM {corrections}")) if corrected else {}
+        earlier: set[str] = set()
+        for id in corrected:
+            while id and id not in earlier:
+                earlier.add(id)
+                id = previous_version.get(id)
+        return {position for position in map(self.position, earlier) if position is not None}
 
     def data(self, capture: Capture) -> bytes | None:
         """A capture's exact bytes, or None if they do not match its hash."""
@@ -152,8 +195,16 @@ class CaptureQueries(Scope):
         query = f"SELECT n FROM relations WHERE relation = ? AND target = ? AND {self._captured('n')} ORDER BY n"
         return [position for (position,) in self.db.execute(query, (relation, capture_id))]
 
-    def dependent_positions(self, positions: Iterable[int]) -> set[int]:
-        """The captures that correct, are derived from or are attached to any of these. Hidden ones too."""
+    def with_dependents(self, positions: Iterable[int]) -> set[int]:
+        """These captures with their corrections, paraphrases and attachments, and theirs in turn. Hidden ones too."""
+        found = set(positions)
+        added = set(found)
+        while added:
+            added = self._dependent_positions(added) - found
+            found |= added
+        return found
+
+    def _dependent_positions(self, positions: Iterable[int]) -> set[int]:
         ids = f"SELECT id FROM captures WHERE n IN ({listed(positions)})"
         where = f"relation IN ('derived_from', 'corrects', 'attached_to') AND target IN ({ids}) AND {self._captured()}"
         return {position for (position,) in self.db.execute(f"SELECT n FROM relations WHERE {where}")}
@@ -189,10 +240,10 @@ class CaptureQueries(Scope):
         )
 
     def recently_relayed(self, role: str, among_last: int, recorded_after: int) -> Iterator[Capture]:
-        """What the hook or an agent has just captured and is not marked private; latest first, without text."""
+        """What the hook or an agent has just captured and is not private; latest first, without text."""
         where = "n >= ? AND time > ? AND role = ? AND NOT private AND more IS NOT NULL"
         found = self._select(where, (self.count - among_last, recorded_after, role), "n DESC", text=False)
-        return (capture for capture in found if capture.via)
+        return (capture for capture in found if capture.via and not capture.private)
 
     def batch_runs(self, batch: str) -> list[range]:
         """The positions of the captures that an import brought. Hidden ones too."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from pu.model.errors import NotFoundError, PuError, quoted
 from pu.model.messages import Message
-from pu.model.records import SHORT_ID, Capture, Record
+from pu.model.records import LAST, SHORT_ID, Capture, Record
 from pu.store.index import keys, postings
 from pu.store.index.capture_queries import CaptureQueries
 from pu.store.index.postings import Postings
@@ -117,8 +117,10 @@ class View(CaptureQueries, RecordQueries):
         return [id for (id,) in self.db.execute(query, (prefix,))]
 
     def resolve(self, typed: str) -> str:
-        """The one id that begins with what was typed."""
+        """The one id that begins with what was typed. The word "last" stands for the latest capture."""
         prefix = typed.strip().lower()
+        if prefix == LAST:
+            return self._last_capture().id
         could_be_id = len(prefix) >= _SHORTEST_PREFIX and not prefix.strip("0123456789abcdef")
         found = self.ids(prefix) if could_be_id else []
         if not found:
@@ -128,6 +130,15 @@ class View(CaptureQueries, RecordQueries):
             cause = f"{quoted(typed)} begins {', '.join(found)}."
             raise PuError("ambiguous-id", cause, "Type more of the id.", id=typed, candidates=found)
         return found[0]
+
+    def _last_capture(self) -> Capture:
+        """The one recorded last, passing over a text's attachments and words kept only as another record's source."""
+        for capture in self._select("1", order="n DESC", text=False):
+            quotes = (quote for record in self.records(keys.quoting(capture.id)) for quote in record.body["quotes"])
+            is_only_a_source = any("own" in quote and quote["capture"] == capture.id for quote in quotes)
+            if not is_only_a_source and not capture.attached_to:
+                return capture
+        raise NotFoundError("not-found", "There is no last capture.", "Capture something first.", id=LAST)
 
     def short(self, id: str) -> str:
         """The shortest prefix, of the usual length or more, that names only this record."""

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from pu.store.index.scope import Scope
 
 # The optional fields that few captures have. They share the column `more`.
-_RARE_FIELDS = frozenset(Capture._field_defaults) - {"damaged"}
+_RARE_FIELDS = frozenset(Capture._field_defaults) - {"damaged", "corrected_by"}
 _RELATIONS = ("corrects", "derived_from", "attached_to")
 _ROLE_FLAGS = {"assistant": postings.ASSISTANT, "derived": postings.DERIVED}
 _INSERT_CAPTURE = "INSERT INTO captures VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"

@@ -13,7 +13,8 @@ from pu.model.time import When, local, utc
 from pu.text.dates.words import MONTH, MONTHS, WEEKDAY, WEEKDAYS, CalendarPeriod, fold
 
 _APPROXIMATE = re.compile(
-    r"(?:~|about |around |circa |ca?\. ?|approx(?:imately |\. ?| )|大约|大概|约) ?(.+)|(.+?) ?左右"
+    r"(?:~|about |around |circa |ca?\. ?|approx(?:imately |\. ?| )|early |mid[- ]|late |大约|大概|约) ?(.+)"
+    r"|(.+?) ?(?:左右|[上中下]旬|(?<=[年月])[初底末])"
 )
 # A day and a time with no separators, as in the name of a file: 20240305_140506.
 _COMPACT = re.compile(r"^([0-9]{8})[t _-]?([0-9]{2})([0-9]{2})([0-9]{2})(?![0-9])")
@@ -32,6 +33,12 @@ _CLOCK = re.compile(
 # The zones that RFC 2822 names, but for CST, which is Chicago in one place and China in another.
 _ZONE_HOURS = {"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
 _END_OF_NIGHT = 5  # O'clock.
+_PARTS_BEFORE_CLOCK = {
+    "中午": "noon",
+    "下午": "afternoon",
+    "傍晚": "afternoon",
+    "晚上": "night",
+}  # The rest are morning.
 _SPOKEN_MINUTES = {"半": 30, "1刻": 15, "3刻": 45}
 _WITH_WEEKDAY = re.compile(rf"({WEEKDAY})\b[., ]*(.*[0-9].*)|(.*[0-9].*?)[,( ]+({WEEKDAY}) ?\)?")
 
@@ -57,7 +64,11 @@ def parse_typed(text: str, now: int | None, order: str | None, lean: str | None)
         words = hedged[1] or hedged[2]
     approximate = hedged is not None
     words, clock = _cut_clock(words)
-    weekday = None
+    weekday = part_of_day = None
+    if now is not None:
+        from pu.text.dates.relative import cut_part_of_day
+
+        words, part_of_day = cut_part_of_day(words)
     if named := _WITH_WEEKDAY.fullmatch(words):
         weekday, words = WEEKDAYS[(named[1] or named[4])[:3]], named[2] or named[3]
 
@@ -67,18 +78,18 @@ def parse_typed(text: str, now: int | None, order: str | None, lean: str | None)
             raise ValueError(text)
         from pu.text.dates.relative import relative_moment, relative_period
 
-        if clock is None and weekday is None and (moment := relative_moment(words, now)) is not None:
+        if not (clock or part_of_day) and weekday is None and (moment := relative_moment(words, now)) is not None:
             return When(local(utc(moment)), "instant", approximate, zoned=False)
         period = relative_period(words or ("today" if clock else ""), local(utc(now)).date(), lean)
 
-    needs_a_day = clock is not None or weekday is not None
+    needs_a_day = clock is not None or weekday is not None or part_of_day is not None
     wrong_weekday = weekday is not None and weekday != period.start.weekday()
     if wrong_weekday or (needs_a_day and period.unit != "day"):
         raise ValueError(text)
     start = datetime(period.start.year, period.start.month, period.start.day)
     if clock is None:
         return When(local(start), period.unit, approximate, zoned=False)
-    start += _since_midnight(clock)
+    start += _since_midnight(clock, part_of_day)
     zone = _zone(clock)
     if zone is None:
         return When(local(start), "instant", approximate, zoned=False)
@@ -104,20 +115,21 @@ def _cut_clock(words: str) -> tuple[str, re.Match[str] | None]:
     return words.strip(" ,.").removeprefix("on "), clock
 
 
-def _since_midnight(clock: re.Match[str]) -> timedelta:
-    hour, meridiem, part = int(clock["hour"]), clock["meridiem"], clock["part"]
+def _since_midnight(clock: re.Match[str], part_of_day: str | None) -> timedelta:
+    hour, meridiem = int(clock["hour"]), clock["meridiem"]
+    part = _PARTS_BEFORE_CLOCK.get(clock["part"], "morning") if clock["part"] else part_of_day
     minute = int(clock["minute"] or clock["chinese_minute"] or _SPOKEN_MINUTES.get(clock["spoken"], 0))
     second = int(clock["second"] or clock["chinese_second"] or 0)
     microsecond = int((clock["fraction"] or "")[:6].ljust(6, "0"))
-    morning = meridiem == "a" or part in ("凌晨", "早上", "早晨", "上午")
+    morning = meridiem == "a" or part == "morning"
     past_midnight = (hour, minute, second, microsecond) > (24, 0, 0, 0)
     if minute > 59 or second > 59 or past_midnight or (morning and hour > 12):
         raise ValueError(clock[0])
-    if morning:
-        hour %= 12
-    elif part == "晚上" and (hour == 12 or hour < _END_OF_NIGHT):  # The night of a day runs on past midnight.
+    if part == "night" and meridiem != "p" and (hour == 12 or hour < _END_OF_NIGHT):  # A night runs on past midnight.
         hour = 24 + hour % 12
-    elif (meridiem or part) and hour < 12 and (part, hour) != ("中午", 11):  # 中午11点 is just before noon.
+    elif morning:
+        hour %= 12
+    elif (meridiem or part) and hour < 12 and (part, hour) != ("noon", 11):  # 中午11点 is just before noon.
         hour += 12
     return timedelta(hours=hour, minutes=minute, seconds=second, microseconds=microsecond)
 

@@ -19,7 +19,11 @@ _YEARS = numbered(_LISTS["years"])
 _STEPS = numbered(_LISTS["steps"])
 _COUNTS = numbered(_LISTS["counts"])
 _UNITS = dict(entry.split("=") for entry in _LISTS["units"])
+_SEASONS = numbered(_LISTS["seasons"])
+_PARTS_OF_DAY = dict(entry.split("=") for entry in _LISTS["parts of day"])
+_DAYS_WITH_PARTS = dict(entry.replace("_", " ").split("=") for entry in _LISTS["days with parts"])
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600}
+_MONTHS_IN_SEASON = 3
 _HALVES = {"year": (6, "month"), "month": (15, "day"), "hour": (30, "minute")}
 
 _STEP = "|".join(_STEPS)
@@ -38,8 +42,18 @@ def relative_moment(words: str, now: int) -> int | None:
     return now + count * _SECONDS[unit] * SECOND if unit in _SECONDS else None
 
 
+def cut_part_of_day(words: str) -> tuple[str, str | None]:
+    """The day in "Friday evening" or 今天早上, and its part: morning, noon, afternoon, night, or None if it has none."""
+    words = _DAYS_WITH_PARTS.get(words, words)
+    for name, part in _PARTS_OF_DAY.items():
+        if words.endswith(name):
+            day = words.removesuffix(name).rstrip(" ,").removesuffix("in the").removesuffix(" at").strip()
+            return "today" if day in ("", "this") else day, part
+    return words, None
+
+
 def relative_period(words: str, today: date, lean: str | None) -> CalendarPeriod:
-    """The day, week, month or year that the words name. `parse.parse_when` explains `lean`."""
+    """The day, week, month, season or year that the words name. `parse.parse_when` explains `lean`."""
     words = words.removeprefix("the ")
     if words in _DAYS:
         return _period(today, _DAYS[words], "day")
@@ -55,7 +69,33 @@ def relative_period(words: str, today: date, lean: str | None) -> CalendarPeriod
         return CalendarPeriod(_weekday(today, match[1], WEEKDAYS[match[2][:3]], lean), "day")
     if match := re.fullmatch(rf"({_STEP})个?月 ?([0-9]{{1,2}})[日号]", words):
         return CalendarPeriod(_period(today, _STEPS[match[1]], "month").start.replace(day=int(match[2])), "day")
-    return _without_year(words, today, lean)
+    if match := re.fullmatch(rf"({_STEP}) ?个?(?:weekend|周末)", words):
+        return CalendarPeriod(_period(today, _STEPS[match[1]], "week").start + timedelta(days=WEEKDAYS["sat"]), "day")
+    return _season(words, today, lean) or _without_year(words, today, lean)
+
+
+def _season(words: str, today: date, lean: str | None) -> CalendarPeriod | None:
+    """Such as "summer 2024", "last winter" or 去年夏天. A winter belongs to the year in which it begins."""
+    season, year = f"(?P<season>{'|'.join(_SEASONS)})", f"(?P<year>[0-9]{{4}}|{'|'.join(_YEARS)})"
+    match = re.fullmatch(rf"(?:(?P<step>{_STEP}) ?个?)?{season}(?:,? (?:of )?{year})?", words) or re.fullmatch(
+        rf"{year} ?年?的?{season}", words
+    )
+    if match is None:
+        return None
+    month, step = _SEASONS[match["season"]], _STEPS.get(match.groupdict().get("step") or "")
+    last_begun = today.year if month <= today.month else today.year - 1
+    is_under_way = (today.month - month) % 12 < _MONTHS_IN_SEASON
+    if match["year"]:
+        begins = today.year + _YEARS[match["year"]] if match["year"] in _YEARS else int(match["year"])
+    elif is_under_way:
+        begins = last_begun + (step or 0)
+    elif step:
+        begins = last_begun + (step + 1 if step < 0 else step)
+    elif step is None and lean:
+        begins = last_begun if lean == "past" else last_begun + 1
+    else:
+        begins = today.year
+    return CalendarPeriod(date(begins, month, 1), "season")
 
 
 def _distance(words: str) -> tuple[int, str] | None:

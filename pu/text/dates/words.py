@@ -24,7 +24,7 @@ _CHINESE_WEEKDAYS = dict(zip("一二三四五六日天", [*WEEKDAYS, "sun"], str
 
 class CalendarPeriod(NamedTuple):
     start: date
-    unit: str  # day, week, month or year.
+    unit: str  # day, week, month, season or year.
 
 
 def fold(text: str) -> str:

@@ -6,7 +6,7 @@ import os
 import shutil
 from contextlib import suppress
 
-from pu.model.errors import StorageError, UsageError, quoted
+from pu.model.errors import NotFoundError, StorageError, UsageError, quoted
 from pu.store import clock, location, platform
 from pu.store.index.view import View
 from pu.store.recovery import restore_swap
@@ -44,9 +44,23 @@ def restore(store: Store, path: str, *, scope: str = "data", apply: bool = False
 def _locate(store: Store, typed: str) -> str:
     """The snapshot's path. A bare name may be that of any snapshot that the archive knows."""
     path = location.absolute(typed)
+    if os.path.isdir(path):
+        return _newest_in(store, path)
     if os.path.exists(path):
         return path
     return next((other for other in catalog.all_zips(store) if os.path.basename(other) == typed), path)
+
+
+def _newest_in(store: Store, folder: str) -> str:
+    """The newest snapshot in a folder or in its backups/. Those of this archive come before any other's."""
+    paths = catalog.zips_in(folder) + catalog.zips_in(os.path.join(folder, os.path.basename(store.backups)))
+    readable = catalog.read_manifests(paths, archive=None)
+    for path in sorted(set(filter(catalog.has_snapshot_name, paths)) - {info.path for info in readable}):
+        store.notify(f"{path} cannot be read, so it was passed over.")
+    if not readable:
+        raise NotFoundError("no-file", f"There is no snapshot in {folder}.", "Check the path.", path=folder)
+    archive = ledger_scan.archive_id(store)
+    return next((info for info in readable if info.archive == archive), readable[0]).path
 
 
 def _stage(store: Store, snapshot: Snapshot) -> Store:
