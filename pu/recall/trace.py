@@ -13,7 +13,7 @@ from pu.model.claims import FOREVER, ClaimState
 from pu.model.entities import Entity
 from pu.model.errors import UsageError
 from pu.model.names import name_key
-from pu.model.records import Capture
+from pu.model.records import LAST, Capture
 from pu.model.time import When, utc
 from pu.model.vocabulary import ME
 from pu.recall import hits, learned_words
@@ -152,6 +152,8 @@ def _said_by(view: View, name: str, most: int) -> list[Capture]:
 
 def _capture_for_id(state: FactState, clue: str) -> Capture | None:
     """The capture whose id begins with the clue, or the first that such a claim quotes."""
+    if clue.lower() == LAST:
+        return state.view.named_capture(clue)
     ids = state.view.ids(clue.lower()) if looks_like_id(clue, _SHORTEST_ID) else []
     if len(ids) != 1:
         return None

@@ -104,10 +104,10 @@ def _add_text_and_attachments(
     """Add their captures to the draft and return the ids, the text's first."""
     text_id = None if request.data is None else add_capture(draft, request)["id"]
     ids = [text_id] if text_id else []
-    if text_id and request.corrects:  # The text alone is the correction, and its files share what it inherited.
+    if text_id and request.corrects:  # The text alone is the correction, and its files are dated and hidden with it.
         text = draft.view.named_capture(text_id)
         request = request._replace(
-            corrects=None, at=text.at, session=text.session, speaker=text.speaker, role=text.role, private=text.private
+            corrects=None, at=text.at, speaker=text.speaker, role=text.role, private=text.private
         )
     for path, attachment in zip(paths, attachments, strict=True):
         about_file = request._replace(name=file_name(path), encoding=None)

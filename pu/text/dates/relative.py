@@ -43,7 +43,7 @@ def relative_moment(words: str, now: int) -> int | None:
 
 
 def cut_part_of_day(words: str) -> tuple[str, str | None]:
-    """The day in "Friday evening" or 今天早上, and its part: morning, noon, afternoon, night, or None if it has none."""
+    """The day in "Friday evening" or 今天早上, and its part, if any: morning, noon, afternoon or night."""
     words = _DAYS_WITH_PARTS.get(words, words)
     for name, part in _PARTS_OF_DAY.items():
         if words.endswith(name):

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from pu.facts import privacy
 from pu.facts.state import FactState, looks_like_id
 from pu.model.bodies import erased_ids
 from pu.model.errors import NotFoundError, PuError, StorageError, UsageError, quoted
 from pu.model.message_identity import tombstone_digest
 from pu.model.messages import Message
+from pu.model.records import LAST
 from pu.model.vocabulary import ME
 from pu.store.draft import Draft, new_body
 from pu.store.index import keys
@@ -122,6 +124,8 @@ def _find_forgotten(tombstones: list[TombstoneBody], typed: str) -> tuple[str, T
 def _named_ids(state: FactState, typed: str) -> list[str]:
     """The id of what was typed or, for an entity, the ids of all that were merged into it."""
     entity = state.find_entity(typed)
+    if not entity and typed.strip().lower() == LAST:  # The owner's last, which is not one of an undone import.
+        return [privacy.restrict(state.view.unrestricted(), public=False).resolve(typed)]
     if not entity and not looks_like_id(typed.strip(), 1):
         entity = state.require_entity(typed)
     id = entity.id if entity else state.view.resolve(typed)

@@ -121,7 +121,8 @@ def _related_captures(erasing: ErasureSet) -> Iterator[Item]:
 def exposes_private(erasing: ErasureSet, named_entities: list[Entity], kept: list[Item]) -> bool:
     """Whether a capture that stays is hidden from agents only by something that is erased.
 
-    A private entity hides the captures that name it, and a private claim hides its sources.
+    A private entity hides the captures that name it, a private claim its sources, and a private correction the
+    note's other versions.
     """
     private_sources = {
         quote["capture"]
@@ -131,5 +132,8 @@ def exposes_private(erasing: ErasureSet, named_entities: list[Entity], kept: lis
     }
     erases_private_entity = any(entity.private for entity in named_entities)
     hidden_ids = (item.id for item in kept if erases_private_entity or item.id in private_sources)
-    captures = (erasing.view.capture(id, text=False) for id in hidden_ids)
-    return any(capture and not capture.private for capture in captures)
+    view = erasing.view
+    kept_versions = view.made_private().intersection(view.position(item.id) for item in kept)
+    marked_private = view.columns().private_mask()
+    positions = kept_versions.union(map(view.position, hidden_ids))
+    return any(position is not None and not marked_private[position] for position in positions)

@@ -1,4 +1,4 @@
-"""`pu capture` and `pu show`, from arguments, pipes, files and an editor."""
+"""`pu capture`, `pu edit` and `pu show`, from arguments, pipes, files and an editor."""
 
 import hashlib
 import os
@@ -125,3 +125,21 @@ def test_an_editor_that_saves_nothing_or_does_not_start_leaves_nothing(terminal,
     assert "[empty]" in terminal("capture", env=editor("pass"), status=1).out
     assert "did not start" in terminal("capture", env=editor("pass") | {"VISUAL": tmp_path / "none"}, status=1).out
     assert (home.exists(), list(tmp_path.glob("pu-*"))) == (False, [])
+
+
+def test_edit_takes_words_a_pipe_or_only_a_flag(pu, archive):
+    archive.capture("one")
+    assert pu("edit", "last", "two", "words").out == archive.show("last").id + "\n"
+    pu("edit", "last", stdin=AWKWARD)
+    pu("edit", "last", "--private", stdin="the next line of a script's loop")
+    assert [archive.raw(capture.id) for capture in archive.log()] == [b"one", b"two words", AWKWARD, AWKWARD]
+    assert "nothing to change" in pu("edit", "last", status=2).err
+
+
+def test_edit_opens_the_editor_on_the_latest_version(terminal, editor, archive, tmp_path):
+    first = archive.capture("one")
+    archive.edit(first.id, "two")
+    assert "No change" in terminal("edit", first.id, env=editor("path.write_text(path.read_text() + chr(10))")).out
+    terminal("edit", first.id, env=editor("sys.exit(1)"), status=1)
+    terminal("edit", first.id, env=editor("path.write_text(path.read_text() + ' more' + chr(10))"))
+    assert (texts(archive), list(tmp_path.glob("pu-*"))) == (["one", "two", "two more"], [])

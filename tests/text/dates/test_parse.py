@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from pu.model.errors import UsageError
-from pu.model.time import decode_when, local
+from pu.model.time import decode_when, instant, local
 from pu.text.dates.grammar import parse_typed
 from pu.text.dates.parse import date_order, parse_when
 
@@ -196,3 +196,33 @@ def test_iso_dates_load_no_grammar():
     code = "import sys, pu.text.dates.parse as d; d.parse_when('2024-03-05T14:05:06.1+0800'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[3], text=True).split()
     assert [name for name in loaded if name.startswith("pu.text.")] == ["pu.text.dates", "pu.text.dates.parse"]
+
+
+SPOKEN = {
+    "2024-03-12 day": "last night|yesterday evening|昨晚|昨夜|昨天下午|last Tuesday night|12 March 2024 in the morning",
+    "2024-03-13 day": "this morning|tonight|earlier today|今早|今天上午|今晚",
+    "2024-03-12 23:30:00": "last night at 11:30|11:30pm last night|昨天夜里11点半",
+    "2024-03-13 01:00:00": "last night at 1am|this morning at 1:00|昨夜1点",
+    "2024-03-09 day": "last weekend|上周末",
+    "2024-06 season": "summer 2024|the summer of 2024|this summer|next summer|2024年夏天|今年夏天",
+    "2023-06 season": "last summer|去年夏天",
+    "2023-12 season": "last winter|winter 2023",
+    "2023-03 season": "last spring",
+    "2024-02 month": "late February|mid-Feb 2024|2月底|上个月初",
+}
+
+
+@pytest.mark.parametrize(("text", "expected"), cases(SPOKEN))
+def test_parts_of_days_and_seasons_are_read(text, expected):
+    assert shown(text) == expected
+
+
+def test_a_season_spans_three_months_and_is_stored_as_an_approximate_month():
+    winter = parse_when("winter 2023", instant(NOW))
+    assert (str(winter), winter.following().date().isoformat()) == ("~2023-12", "2024-03-01")
+    assert winter.encode() == parse_when("~2023-12").encode()
+
+
+@pytest.mark.parametrize("text", ["last month evening", "fortnight", "summer 2024 at 9am", "now night"])
+def test_a_part_of_a_day_needs_a_day(text):
+    assert refusal(text, instant(NOW)).code == "bad-date"

@@ -335,3 +335,18 @@ def test_the_command_is_a_dry_run_until_told_otherwise(pu, archive, tmp_path):
     assert "Would set aside 1 newer record" in said and "two ␛[31m" in said and "--apply" in said
     assert pu("restore", tmp_path / "absent.zip", "--json", status=1).json["error"]["code"] == "no-snapshot"
     assert (pu("restore", path, "--apply", "--json").json["applied"], texts(archive)) == (True, ["one"])
+
+
+def test_a_folder_stands_for_its_newest_snapshot_of_this_archive(archive, clock, tmp_path):
+    folder, other, new = tmp_path / "backup", Archive(tmp_path / "other"), Archive(tmp_path / "new")
+    paths = []
+    for day, owner in enumerate([archive, archive, other], 1):
+        clock(f"2026-03-0{day}T09:00:00Z")
+        owner.capture(f"day {day}")
+        paths.append(owner.snapshot(to=folder).path)
+    assert (archive.restore(folder).snapshot, new.restore(folder).snapshot) == (paths[1], paths[2])
+    os.truncate(paths[1], 10)
+    assert archive.restore(folder).snapshot == paths[0]
+    assert f"{paths[1]} cannot be read, so it was passed over." in archive.notices
+    with pytest.raises(PuError, match="There is no snapshot in"):
+        archive.restore(tmp_path)
