@@ -32,6 +32,7 @@ from faults import (
 from running import contents, posix_only
 
 from pu import Archive, jsonable
+from pu.model.errors import NotFoundError
 from pu.store import ledger, platform
 from pu.upkeep.backup import restore, snapshot
 from pu.upkeep.forget import backup_copies
@@ -348,5 +349,5 @@ def test_a_folder_stands_for_its_newest_snapshot_of_this_archive(archive, clock,
     os.truncate(paths[1], 10)
     assert archive.restore(folder).snapshot == paths[0]
     assert f"{paths[1]} cannot be read, so it was passed over." in archive.notices
-    with pytest.raises(PuError, match="There is no snapshot in"):
+    with pytest.raises(NotFoundError, match="There is no snapshot in"):
         archive.restore(tmp_path)
