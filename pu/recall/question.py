@@ -194,7 +194,9 @@ def _intent(framing: Framing, topic: Topic, periods: list[Period]) -> str | None
         return "period"
     # "Where do I live" asks about the present, though it does not say so.
     is_about_present = topic.names_a_state() and not framing.is_past and not periods and framing.answer_kind != "time"
-    return framing.intent or ("now" if is_about_present else None)
+    # So does "rent" alone, but not a string of keywords that happens to hold it.
+    is_asked = framing.is_question or topic.is_one_phrase()
+    return framing.intent or ("now" if is_about_present and is_asked else None)
 
 
 def _time_order(intent: str | None, framing: Framing, topic: Topic, periods: list[Period]) -> str | None:

@@ -56,6 +56,9 @@ class Topic(NamedTuple):
     def key(self, places: range) -> str:
         return joined(word.stem for word in self.words[places.start : places.stop])
 
+    def is_one_phrase(self) -> bool:
+        return any(all(phrase.first <= place < phrase.stop for place in self.worth) for phrase in self.phrases)
+
     def has_subject(self) -> bool:
         """Whether any of its words is more than light."""
         return any(worth >= _CHARACTER for worth in self.worth.values())
