@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from pu.text.tokenizer import fold, is_cjk, terms, tokens
 
 # Plain text is cut by this pattern, which is several times quicker than the tokenizer's own offsets.
 _PLAIN_WORD = r"[0-9A-Za-z]+(?:['’][A-Za-z]+)?|[^\x00-\x7f]"
+_CACHED_STEMS = 8192
 _FIRST_HAN, _LAST_HAN = "\u4e00", "\u9fff"
 _PLAIN_PUNCTUATION = frozenset("，。！？、；：“”‘’（）《》【】「」…—–～·　￥£€")
 
@@ -26,6 +27,11 @@ def _plain_word() -> re.Pattern[str]:
     return re.compile(_PLAIN_WORD)
 
 
+@lru_cache(_CACHED_STEMS)
+def _stem(word: str) -> str:
+    return terms(word)[0]
+
+
 def words(text: str) -> list[Word]:
     found = []
     for match in _plain_word().finditer(text):
@@ -33,7 +39,7 @@ def words(text: str) -> list[Word]:
         if _FIRST_HAN <= written <= _LAST_HAN:
             found.append(Word(written, written, start, end, True))
         elif written.isascii() and written.isalpha():
-            found.append(Word(written.lower(), terms(written)[0], start, end, False))
+            found.append(Word(written.lower(), _stem(written), start, end, False))
         elif written[0].isascii():  # A contraction, or a word with digits, may be more than one term.
             found += [Word(term, term, start, end, False) for term in terms(written)]
         elif written not in _PLAIN_PUNCTUATION:
