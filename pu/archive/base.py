@@ -75,3 +75,11 @@ class Base:
             False until the first write.
         """
         return self._store.exists()
+
+    def require(self) -> None:
+        """Make sure that the archive has been created, so that a scheduled job cannot watch the wrong folder.
+
+        Raises:
+            PuError: `no-archive`.
+        """
+        self._store.require()

@@ -32,6 +32,7 @@ class ClaimMethods(Base):
         yes: bool = False,
         private: bool = False,
         key: str | None = None,
+        keep_both: bool = False,
     ) -> Written:
         """Claim that a field has a value. A change to an earlier value is only proposed, unless `yes`.
 
@@ -42,6 +43,7 @@ class ClaimMethods(Base):
             since: When it began to hold.
             until: When it no longer held.
             sources: Pairs of a capture's id and words that are in it. With none, the claim is its own source.
+                None for the words stands for the sentence that holds the claim's own.
             source_layer: How it came to be known; by default USER_DIRECT, or AGENT_INFERENCE for a hypothesis.
             confidence: From 0 to 1. Below 0.6 the claim is only proposed.
             salience: From 0 (passing) to 3 (pivotal); 2 by default.
@@ -51,6 +53,7 @@ class ClaimMethods(Base):
             yes: Confirm it at once, if it would be only proposed.
             private: Never show it to an agent.
             key: A name for this write. Repeating the call with it writes nothing more.
+            keep_both: Confirm it beside the values that the field has, so that they all hold.
 
         Returns:
             The claim's id and status, the claims that held before it, and remarks for the person.
@@ -79,6 +82,7 @@ class ClaimMethods(Base):
             yes=yes,
             private=private,
             key=key,
+            keep_both=keep_both,
         )
         return self._write_claim(request)
 
@@ -118,6 +122,7 @@ class ClaimMethods(Base):
             footprint: A light trace, of salience 0 or 1, that is kept only if it is news.
             against: The ids of counter-evidence.
             sources: Pairs of a capture's id and words that are in it. With none, the claim is its own source.
+                None for the words stands for the sentence that holds the claim's own.
             source_layer: How it came to be known; by default USER_DIRECT, or AGENT_INFERENCE for a hypothesis.
             confidence: From 0 to 1. Below 0.6 the claim is only proposed.
             salience: From 0 (passing) to 3 (pivotal); 2 by default.
@@ -186,6 +191,7 @@ class ClaimMethods(Base):
             text: The remark.
             layer: "fact", "evaluation", "explanation", "hypothesis" or "unconfirmed".
             sources: Pairs of a capture's id and words that are in it. With none, the claim is its own source.
+                None for the words stands for the sentence that holds the claim's own.
             source_layer: How it came to be known; by default USER_DIRECT, or AGENT_INFERENCE for a hypothesis.
             confidence: From 0 to 1. Below 0.6 the claim is only proposed.
             salience: From 0 (passing) to 3 (pivotal); 2 by default.
@@ -248,6 +254,7 @@ class ClaimMethods(Base):
             text: What is doubted, and why.
             field: The entity's field that is in doubt.
             sources: Pairs of a capture's id and words that are in it. With none, the claim is its own source.
+                None for the words stands for the sentence that holds the claim's own.
             source_layer: How it came to be known; by default USER_DIRECT, or AGENT_INFERENCE for a hypothesis.
             confidence: From 0 to 1. Below 0.6 the claim is only proposed.
             salience: From 0 (passing) to 3 (pivotal); 2 by default.

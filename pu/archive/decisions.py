@@ -48,7 +48,9 @@ class DecisionMethods(Base):
 
         return self._read_facts(lambda state: result.present_all(state, survey.open_flags(state, n)))
 
-    def confirm(self, id: str, *, force: bool = False, reason: str | None = None, by: str = "owner") -> Decided:
+    def confirm(
+        self, id: str, *, force: bool = False, reason: str | None = None, by: str = "owner", keep_both: bool = False
+    ) -> Decided:
         """Apply a proposal.
 
         Args:
@@ -56,16 +58,19 @@ class DecisionMethods(Base):
             force: Apply it even if it is stale, which means that what it would replace has changed since.
             reason: Why, for the history.
             by: Who decided.
+            keep_both: Keep the field's present values beside the new one, so that they all hold.
 
         Returns:
             The record's new status, and whether this call changed it.
 
         Raises:
-            PuError: `already-decided`, `ambiguous-id`, `not-found`, `staleexpired`.
+            PuError: `already-decided`, `ambiguous-id`, `expired`, `not-found`, `stale`, `usage`.
         """
         from pu.facts.claims import proposals
 
-        return self._write(lambda draft: proposals.confirm(draft, id, force=force, reason=reason, by=by))
+        return self._write(
+            lambda draft: proposals.confirm(draft, id, force=force, reason=reason, by=by, keep_both=keep_both)
+        )
 
     def reject(self, id: str, *, reason: str | None = None, by: str = "owner") -> Decided:
         """Turn a proposal down.
@@ -86,7 +91,13 @@ class DecisionMethods(Base):
         return self._write(lambda draft: proposals.reject(draft, id, reason=reason, by=by))
 
     def decide(
-        self, ids: Sequence[str], *, accept: bool, force: bool = False, reason: str | None = None
+        self,
+        ids: Sequence[str],
+        *,
+        accept: bool,
+        force: bool = False,
+        reason: str | None = None,
+        keep_both: bool = False,
     ) -> list[Decided]:
         """Confirm or reject several proposals, all or nothing.
 
@@ -95,18 +106,19 @@ class DecisionMethods(Base):
             accept: True confirms them, and False rejects them.
             force: Confirm stale ones too.
             reason: Why, for the history.
+            keep_both: Confirm each beside the values that its field has.
 
         Returns:
             For each proposal, what `confirm` or `reject` would return.
 
         Raises:
-            PuError: `already-decided`, `ambiguous-id`, `not-found`, `staleexpired`.
+            PuError: `already-decided`, `ambiguous-id`, `expired`, `not-found`, `stale`, `usage`.
         """
         from pu.facts.claims import proposals
 
         def decide_one(draft: Draft, id: str) -> Decided:
             if accept:
-                return proposals.confirm(draft, id, force=force, reason=reason)
+                return proposals.confirm(draft, id, force=force, reason=reason, keep_both=keep_both)
             return proposals.reject(draft, id, reason=reason)
 
         return self._write(lambda draft: [decide_one(draft, id) for id in ids])

@@ -11,6 +11,7 @@ from pu.store.clock import Date
 if TYPE_CHECKING:
     from pu.facts.entities.edit import Named
     from pu.facts.entities.pages import Card, EntityPage
+    from pu.facts.entities.undeclared import SeenName
     from pu.model.entities import Entity
 
 
@@ -165,11 +166,27 @@ class EntityMethods(Base):
 
         return self._read_facts(lambda state: pages.listed(state, type, where or {}), as_of, on)
 
+    def undeclared_names(self, *, as_of: Date | None = None) -> list[SeenName]:
+        """List the commonest speakers and names in the notes that no entity has. They are not facts.
+
+        Args:
+            as_of: Read only what had been recorded by then.
+
+        Returns:
+            Speakers first, each with how many captures it said and how many mention it.
+
+        Raises:
+            PuError: `ambiguous-date`, `bad-date`.
+        """
+        from pu.facts.entities import undeclared
+
+        return self._read_facts(undeclared.seen_names, as_of)
+
     def entity(self, name: str, *, as_of: Date | None = None, on: Date | None = None) -> EntityPage:
         """Look up an entity's page.
 
         Args:
-            name: An entity's name, alias or id.
+            name: An entity's name, alias or id; or any speaker or word in the notes, whose page is not `declared`.
             as_of: Read only what had been recorded by then.
             on: Give what held at this date; by default at `as_of`, or now.
 
@@ -179,15 +196,15 @@ class EntityMethods(Base):
         Raises:
             PuError: `ambiguous-date`, `ambiguous-entity`, `bad-date`, `no-entity`.
         """
-        from pu.facts.entities import pages
+        from pu.facts.entities import pages, undeclared
 
-        return self._read_facts(lambda state: pages.page(state, state.require_entity(name)), as_of, on)
+        return self._read_facts(lambda state: pages.page(state, undeclared.find(state, name)), as_of, on)
 
     def card(self, first: str, second: str, *, as_of: Date | None = None, on: Date | None = None) -> Card:
         """Find what two entities share.
 
         Args:
-            first: One entity's name, alias or id.
+            first: One entity's name, alias or id; or any speaker or word in the notes.
             second: The other's.
             as_of: Read only what had been recorded by then.
             on: Give what held at this date; by default at `as_of`, or now.

@@ -72,7 +72,7 @@ class FollowupMethods(Base):
         """List the follow-ups that are overdue or fall due within three days, unless they are snoozed.
 
         Returns:
-            The follow-ups, by due date.
+            The follow-ups, by due date. Birthdays and anniversaries are among them, marked `computed`.
 
         Raises:
             PuError: Only the codes that `Archive` lists for every method.

@@ -34,7 +34,8 @@ class HistoryMethods(Base):
             changed_since: Compare with how things stood at this date.
 
         Returns:
-            Each entity's state; with `changed_since`, also the `changes`.
+            Each entity's state; with `changed_since`, also the `changes`. Where no fact holds, `notes` says what the
+            captures hold.
 
         Raises:
             PuError: `ambiguous-date`, `ambiguous-entity`, `bad-date`, `no-entity`.
@@ -90,7 +91,8 @@ class HistoryMethods(Base):
             as_of: Read only what had been recorded by then.
 
         Returns:
-            The dated `events`, and the `undated` ones apart.
+            The dated `events`, and the `undated` ones apart. Where there is no dated event, dated `notes`: the
+            latest 20, unless `n` or a period is given.
 
         Raises:
             PuError: `ambiguous-date`, `ambiguous-entity`, `bad-date`, `bad-number`, `no-entity`, `usage`.
@@ -101,6 +103,6 @@ class HistoryMethods(Base):
 
         def job(state: FactState) -> Timeline:
             span = clock.span(since, until, state.view.now)
-            return timeline.timeline(state, entity, span, phase, layer, slice(-n, None))
+            return timeline.timeline(state, entity, span, phase, layer, n)
 
         return self._read_facts(job, as_of)

@@ -20,6 +20,8 @@ _ANSWERS = {
     "yes": "yes",
     "n": "no",
     "no": "no",
+    "b": "both",
+    "both": "both",
     "": "skip",
     "s": "skip",
     "skip": "skip",
@@ -46,15 +48,22 @@ def draw_proposal(page: Page, proposal: Proposal) -> None:
     page.table(((page.style(name, "dim"), text) for name, text in rows), "  ")
 
 
-def ask_about_proposal(console: Console, proposal: Proposal, choices: str) -> tuple[str, Decided | None]:
+def ask_about_proposal(console: Console, proposal: Proposal, ways_out: str) -> tuple[str, Decided | None]:
     """Show a proposal, and confirm or reject it as the person says. The archive is not locked while they think.
 
-    Returns their answer, which is "yes", "no", "skip" or "quit", and the decision if one was made.
+    `ways_out` ends the list of choices. Returns their answer, which is "yes", "no", "both", "skip" or "quit", and the
+    decision if one was made.
     """
     sys.stdout.flush()
     sys.stderr.write(console.render(lambda page: draw_proposal(page, proposal)))
-    answer = _read_answer(f"Apply it? {choices}: ")
+    if proposal.can_keep_both:
+        answer = _read_answer(f"Apply it? [y]es to replace, [n]o, keep [b]oth, {ways_out}: ", _ANSWERS)
+    else:
+        answers = {typed: meaning for typed, meaning in _ANSWERS.items() if meaning != "both"}
+        answer = _read_answer(f"Apply it? [y]es, [n]o, {ways_out}: ", answers)
     try:
+        if answer == "both":
+            return answer, console.archive.confirm(proposal.id, keep_both=True)
         if answer == "yes":  # If it is stale, the person has just seen what it would displace now.
             return answer, console.archive.confirm(proposal.id, force=proposal.stale)
         if answer == "no":
@@ -67,7 +76,7 @@ def ask_about_proposal(console: Console, proposal: Proposal, choices: str) -> tu
     return answer, None
 
 
-def _read_answer(prompt: str) -> str:
+def _read_answer(prompt: str, answers: dict[str, str]) -> str:
     """Prompt until one of the known answers is typed. The end of input counts as "quit"."""
     while True:
         try:
@@ -80,7 +89,7 @@ def _read_answer(prompt: str) -> str:
             sys.stderr.write("\n")
         if not line:
             return "quit"
-        if answer := _ANSWERS.get(line.decode(errors="replace").strip().lower()):
+        if answer := answers.get(line.decode(errors="replace").strip().lower()):
             return answer
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from pu.facts import anniversaries
 from pu.facts.arguments import fingerprint, optional, required, several
 from pu.facts.claims.quotes import locate, own_words, whole
-from pu.facts.claims.result import Quote, quotes
+from pu.facts.claims.result import Claim, Quote, present, quotes
 from pu.facts.entities import edit
 from pu.facts.state import FactState
 from pu.model import limits, recurrence
@@ -38,6 +39,7 @@ class Followup(NamedTuple):
     context: str | None  # The opening of its quote.
     source: Quote | None
     reason: str | None  # Why it was closed.
+    computed: bool = False  # It is a birthday or an anniversary, and `id` is that of the claim which gives the date.
 
 
 class FollowupRequest(NamedTuple):
@@ -116,15 +118,40 @@ def about_entity(state: FactState, entity: Entity) -> list[Followup]:
 
 
 def due(state: FactState) -> list[Followup]:
-    """The open ones that are overdue or fall due within three days, unless they are snoozed."""
+    """The open ones that are overdue or fall due within three days, unless they are snoozed.
+
+    Birthdays and anniversaries are among them, from three days before until the day is over.
+    """
     horizon = state.view.now + LOOK_AHEAD
-    return [followup for followup in listed(state) if followup.due.first <= horizon and not followup.snoozed_until]
+    found = [followup for followup in listed(state) if followup.due.first <= horizon and not followup.snoozed_until]
+    found += [_anniversary(present(state, claim), day) for claim, day in anniversaries.falling_by(state, horizon)]
+    return sorted(found, key=lambda followup: followup.due.first)
+
+
+def _anniversary(claim: Claim, day: When) -> Followup:
+    return Followup(
+        id=claim.id,
+        text=f"{claim.entity} · {claim.field}: {claim.value}",
+        status="open",
+        due=day,
+        overdue=False,
+        snoozed_until=None,
+        every="1 year",
+        about=claim.entities,
+        context=None,
+        source=None,
+        reason=None,
+        computed=True,
+    )
 
 
 def _named_record(state: FactState, typed: str) -> "Record[FollowupBody]":
     record = state.view.record(state.view.resolve(typed))
     if record is None or record.body["type"] != "followup" or not state.record_visible(record):
         cause = f"{quoted(typed)} is not a follow-up."
+        if record and any(item.computed and item.id == record.body["id"] for item in due(state)):
+            cause = f"{quoted(typed)} is a yearly date, which is neither closed nor snoozed."
+            raise NotFoundError("not-found", cause, Message("facts.computed-followup"), id=typed)
         raise NotFoundError("not-found", cause, Message("facts.not-a-followup"), id=typed)
     return Record(record.order, record.time, record.body)  # For mypy, which narrows the body but not its record.
 

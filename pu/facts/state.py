@@ -58,7 +58,7 @@ class FactState:
         self._claims: dict[str, ClaimState] = {}
         self._remarks: dict[str, list[ClaimState]] = {}  # By the id of the claim that they are about.
         self._fields: dict[tuple[str, str], list[ClaimState]] = {}  # By the entity's id and the field's first key.
-        self._winners: dict[str, ClaimState | None] = {}  # By the id of the field's first claim.
+        self._holders: dict[str, list[ClaimState]] = {}  # By the id of the field's first claim.
         self._successors: dict[str, ClaimState] = {}
         self._secret_test: Callable[[str], bool] | None = None
         self._field_groups: dict[str, list[str]] | None = None
@@ -277,22 +277,26 @@ class FactState:
         """The PATCHes of the field that a claim sets, itself included; none for another kind."""
         return self.field(claim.body["entities"][0], claim.body["field"]) if claim.kind == "PATCH" else []
 
-    def winner(self, claim: ClaimState) -> ClaimState | None:
-        """Of a claim's rivals, the one that holds the field at the valid time `on`."""
+    def holders(self, claim: ClaimState) -> list[ClaimState]:
+        """Of a claim's rivals, those that hold the field at the valid time `on`: one, unless several were kept."""
         rivals = self.rivals(claim)
         if not rivals:
-            return None
+            return []
         cache_key = rivals[0].id
-        if cache_key not in self._winners:
-            weakest_first = fields.contenders(rivals, self.on)
-            self._winners[cache_key] = weakest_first[-1] if weakest_first else None
-            self._successors.update(fields.successors(weakest_first))
-        return self._winners[cache_key]
+        if cache_key not in self._holders:
+            self._holders[cache_key] = fields.holders(rivals, self.on)
+            self._successors.update(fields.successors(fields.contenders(rivals, self.on)))
+        return self._holders[cache_key]
+
+    def winner(self, claim: ClaimState) -> ClaimState | None:
+        """The claim itself if it holds its field at the valid time `on`, or else the strongest one that does."""
+        holders = self.holders(claim)
+        return claim if claim in holders else next(reversed(holders), None)
 
     def successor(self, claim: ClaimState) -> ClaimState | None:
         """For a superseded value, the one that took over from it."""
-        self.winner(claim)  # Finding the winner also caches the successors.
-        return self._successors.get(claim.id)
+        holders = self.holders(claim)  # Finding them also caches the successors.
+        return None if claim in holders else self._successors.get(claim.id)
 
     # What this view may show. The rules are in pu.facts.privacy.records.
 

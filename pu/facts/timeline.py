@@ -1,16 +1,22 @@
 """Events and changes in the order that they happened. What has no date is kept apart, never placed by a guess."""
 
+from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from pu.facts import replay
 from pu.facts.arguments import choice
 from pu.facts.claims.result import Claim, present
+from pu.facts.entities import undeclared
 from pu.facts.state import FactState
 from pu.model.claims import ClaimState
 from pu.model.names import name_key
+from pu.model.records import Capture
 from pu.model.time import When
 from pu.model.vocabulary import LAYERS, Basis
 from pu.store.index import keys
+
+_MOST_NOTES = 20  # Unless a number or a period is asked for.
 
 
 class Event(NamedTuple):
@@ -29,6 +35,8 @@ class Event(NamedTuple):
 class Timeline(NamedTuple):
     events: list[Event]
     undated: list[Event]
+    notes: Sequence[Capture] = ()  # Where there are no dated events: notes in the order that they were said.
+    more_notes: bool = False  # Whether earlier notes were left out.
 
 
 def date_of(claim: ClaimState) -> When | None:
@@ -71,13 +79,19 @@ def event(
 
 
 def timeline(
-    state: FactState, name: str | None, span: tuple[int, int] | None, phase: str | None, layer: str, page: slice
+    state: FactState, name: str | None, span: tuple[int, int] | None, phase: str | None, layer: str, most: int
 ) -> Timeline:
-    """One page of the events of an entity, or of all. An event's neighbours may be outside the span, phase or page."""
+    """The latest `most` events, or all for 0, of an entity or of everyone; or notes, where there is no dated event.
+
+    An event's neighbours may be outside the span, the phase or that number.
+    """
+    entity = None
     if name is None:
         claims = state.claims(keys.CLAIMS)
+    elif entity := replay.select_subject(state, name):
+        claims = state.about(entity)
     else:
-        claims = [claim for entity in replay.select_entities(state, name) for claim in state.about(entity)]
+        claims = []
     dated, undated = dated_and_undated(state, claims, choice(layer, LAYERS, "layer"))
 
     def is_wanted(claim: ClaimState) -> bool:
@@ -91,10 +105,16 @@ def timeline(
 
     wanted_indexes = [index for index, claim in enumerate(dated) if is_wanted(claim)]
     wanted_undated = [claim for claim in undated if is_wanted(claim)]
-    return Timeline(
-        events=[with_neighbours(index) for index in wanted_indexes[page]],
-        undated=[event(state, claim) for claim in wanted_undated[page]],
+    found = Timeline(
+        events=[with_neighbours(index) for index in wanted_indexes[-most:]],
+        undated=[event(state, claim) for claim in wanted_undated[-most:]],
     )
+    is_unknown_name = name is not None and entity is None
+    if found.events or phase is not None or layer != "fact" or is_unknown_name:
+        return found
+    latest_first = undeclared.dated_notes(state, entity, span)
+    notes = list(islice(latest_first, most or (None if span else _MOST_NOTES)))
+    return found._replace(notes=notes[::-1], more_notes=next(latest_first, None) is not None)
 
 
 def _overlaps(date: When | None, span: tuple[int, int]) -> bool:

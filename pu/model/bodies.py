@@ -140,7 +140,7 @@ SHAPES: dict[str, tuple[dict[str, Test], dict[str, Test]]] = {
     ),
     "decision": (
         {"target": _id, "action": _one_of(*ACTIONS), "by": _text},
-        {"reason": _text, "displaces": _ids, "settles": _true},
+        {"reason": _text, "displaces": _ids, "settles": _true, "keeps": _true},
     ),
     "hold": ({"target": _id}, {"displaces": _ids, "lifted": _true}),
     "policy": ({"source_layer": _source_layer}, {"allow": _true}),

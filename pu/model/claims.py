@@ -54,6 +54,7 @@ class ClaimState:
         self.made = made(record)
         self.applied = self.made  # Orders the claims that start at the same instant.
         self.displaces = body.get("displaces", [])
+        self.keeps: list[str] = []  # The values of its field that it was confirmed beside, and not in place of.
         self.decisions: list[Record[DecisionBody]] = []  # Those that took effect.
         self.evidence: list[Record[ClaimBody | EvidenceBody]] = [record]
         self.resolved = False
@@ -87,6 +88,11 @@ class ClaimState:
     def quotes(self) -> list[QuoteRange]:
         return [quote for record in self.evidence for quote in record.body["quotes"]]
 
+    @property
+    def typed_sources(self) -> set[str]:
+        """The ids of the captures that only hold this claim's words as they were typed."""
+        return {quote["capture"] for quote in self.quotes if "own" in quote}
+
     def covers(self, moment: int) -> bool:
         return self.start <= moment < self.end
 
@@ -107,6 +113,8 @@ class ClaimState:
             if action == "confirm":
                 self.applied = made(record)
                 self.displaces = record.body.get("displaces", self.displaces)
+                if "keeps" in record.body:
+                    self.keeps = self.displaces
         else:
             return False
         self.decisions.append(record)

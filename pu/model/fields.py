@@ -53,6 +53,29 @@ def winner(claims: Sequence[ClaimState], on: int) -> ClaimState | None:
     return ranked[-1] if ranked else None
 
 
+def holders(claims: Sequence[ClaimState], on: int) -> list[ClaimState]:
+    """The `winner` at `on`, after any other values that the owner chose to keep together with it."""
+    ranked = contenders(claims, on)
+    if not ranked or not any(claim.keeps for claim in claims):
+        return ranked[-1:]
+    together = _kept_together(claims, ranked[-1])
+    strongest_by_value = {claim.value: claim for claim in ranked if claim.id in together}
+    return [claim for claim in ranked if strongest_by_value.get(claim.value) is claim]
+
+
+def _kept_together(claims: Sequence[ClaimState], member: ClaimState) -> set[str]:
+    """The ids of a claim and of all that a chain of keeping and correcting joins to it.
+
+    The chain may pass through claims that are no longer in force, so that reverting one value leaves the others.
+    """
+    pairs = [{claim.id, kept} for claim in claims for kept in claim.keeps]
+    pairs += [{claim.id, claim.body["corrects"]} for claim in claims if "corrects" in claim.body]
+    together = {member.id}
+    while joined := [pair for pair in pairs if len(pair & together) == 1]:
+        together.update(*joined)
+    return together
+
+
 def successors(ranked: Sequence[ClaimState]) -> dict[str, ClaimState]:
     """By id, the claim that took over from each of the `contenders` but the last.
 
@@ -114,7 +137,7 @@ def _undated_claims_displaced(claims: Sequence[ClaimState], new: ClaimState) -> 
 def would_hold(claims: Sequence[ClaimState], new: ClaimState, on: int) -> bool:
     """Whether `new` would hold the field at `on` if it were applied now."""
     after = _as_if_applied(claims, new)
-    return winner(after, on) is after[-1]
+    return after[-1] in holders(after, on)
 
 
 def effect(claims: Sequence[ClaimState], new: ClaimState) -> Effect:
@@ -127,11 +150,11 @@ def effect(claims: Sequence[ClaimState], new: ClaimState) -> Effect:
     # The holder can change only where some claim starts or ends.
     boundaries = {moment for claim in (*others, new) for moment in (claim.start, claim.end)}
     for moment in filter(new.covers, boundaries):
-        old_holder = winner(claims, moment)
-        if old_holder and (new_holder := winner(after, moment)) is not old_holder:
-            displaced.add(old_holder.id)
-            if new_holder is None or new_holder.value != old_holder.value:
-                changes = True
+        new_holders = holders(after, moment)
+        for old_holder in holders(claims, moment):
+            if old_holder not in new_holders:
+                displaced.add(old_holder.id)
+                changes |= all(holder.value != old_holder.value for holder in new_holders)
     return Effect([claim.id for claim in others if claim.id in displaced], changes)
 
 

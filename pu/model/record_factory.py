@@ -193,6 +193,7 @@ class BodyFactory(Protocol):
         reason: str | None = ...,
         displaces: list[str] | None = ...,
         settles: bool = ...,
+        keeps: bool = ...,
     ) -> DecisionBody: ...
 
     @overload

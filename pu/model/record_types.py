@@ -233,6 +233,7 @@ class _DecisionOptional(_Importable, total=False):
     reason: str
     displaces: list[str]
     settles: Flag
+    keeps: Flag
 
 
 @final

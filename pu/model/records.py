@@ -53,6 +53,7 @@ class Capture(NamedTuple):
     masked: bool = False  # Secrets were replaced before it was stored.
     via: str | None = None  # "hook", or "agent" for words that an agent relayed.
     tier: str | None = None  # How the gate rated it, if it was captured automatically.
+    source_of: str | None = None  # In a list of captures: the claim or follow-up that these words were typed as.
 
 
 def jsonable(value: Any) -> Any:

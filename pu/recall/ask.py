@@ -88,7 +88,7 @@ def ask(state: FactState, text: str, options: Options) -> Answer:
     if not found:
         allowed = _position_filter(view, options)
         facts_to_source = facts[:_FACTS_WITH_SOURCES] if facts_match_words else []
-        ranking = ranker.rank(state, question, facts_to_source, allowed, options.most or view.count)
+        ranking = ranker.rank(state, question, facts_to_source, allowed, options.most or view.count, shown=facts)
         found, total = _hits(state, question, ranking, options), ranking.total
         # An association is worth its place if the hits leave room, or if it follows the owner's own links.
         if options.associations and (question.entities or len(found) < (options.most or view.count)):

@@ -71,11 +71,12 @@ def associate(
     """A few things that the question leads to: by the people and places of its best hits, or by a concept."""
     shown = {capture_node(ranked.capture.position) for ranked in ranking.best}
     shown.update(("claim", claim.id) for claim in facts)
+    typed_sources = {state.view.position(id) for claim in facts for id in claim.typed_sources}
 
     def may_be_association(position: int) -> bool:
         # A capture that holds one of the question's words is not an association, only a lesser hit.
         is_lesser_hit = any(postings.holds(holders, position) for holders in question.main_postings)
-        return not is_lesser_hit and (allowed is None or allowed(position))
+        return not is_lesser_hit and position not in typed_sources and (allowed is None or allowed(position))
 
     graph, walk = _walk(state, question, [ranked for ranked in ranking.best[:_MOST_SEEDS] if ranked.is_firm])
     found = graph.associations(walk, shown, may_be_association, _MOST_SHOWN)

@@ -248,9 +248,8 @@ def _current_values(state: FactState, entities: list[Entity], fields: Iterable[s
     for entity in entities:
         for field in fields:
             history = state.field(entity.id, field)
-            current = state.winner(history[-1]) if history else None
-            if current and current.value is not None and state.claim_visible(current):
-                values.append(current)
+            holders = state.holders(history[-1]) if history else []
+            values += [claim for claim in holders if claim.value is not None and state.claim_visible(claim)]
     return values
 
 

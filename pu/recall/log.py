@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from pu.facts import typed_sources
 from pu.model import limits
 from pu.model.records import Capture
 from pu.store.index.capture_queries import CaptureFilter
@@ -36,7 +37,7 @@ def log(view: View, wanted: LogFilter, limit: int) -> list[Capture]:
     if wanted.grep is not None:
         needle = wanted.grep.casefold()
         found = (capture for capture in found if needle in (capture.text or capture.name or "").casefold())
-    return list(islice(found, limit or None))[::-1]
+    return typed_sources.marked(view, list(islice(found, limit or None))[::-1])
 
 
 def _label(given: str | None, what: str) -> str | None:

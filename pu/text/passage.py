@@ -31,7 +31,7 @@ _ASCII = bytes(range(128))
 _WORD_BYTES = bytes(byte if byte < 128 and chr(byte).isalnum() else ord(" ") for byte in range(256)).lower()
 # Han and its usual punctuation, which folding cannot turn into part of a word.
 _PLAIN_HAN = "[\u4e00-\u9fff\u3001\u3002\uff0c]+"
-_SENTENCE_END = r"[.!?][\"')”’]*\s+|[。！？\n][”」』]*\s*"
+SENTENCE_END = r"[.!?][\"')”’]*\s+|[。！？\n][”」』]*\s*"
 
 
 class Passage(NamedTuple):
@@ -199,7 +199,7 @@ def _widened(text: str, window: _Window, width: int) -> tuple[int, int]:
 
 
 def _sentence_starts(text: str, start: int, end: int) -> list[int]:
-    return [start + match.end() for match in re.finditer(_SENTENCE_END, text[start:end])]
+    return [start + match.end() for match in re.finditer(SENTENCE_END, text[start:end])]
 
 
 def _is_edge(text: str, at: int) -> bool:

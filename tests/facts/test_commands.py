@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from running import uncoloured
 
 
@@ -14,8 +15,9 @@ def test_a_script_gets_an_id_and_is_told_that_it_only_proposed(pu):
     change = pu("set", "Mei", "employer", stdin="Globex Corp\n")
     id = re.fullmatch(r"([0-9a-f]{20})\n", change.out)[1]
     assert change.err == (
-        "pu: Held before: Mei · employer: Acme\n"
+        "pu: Still holds: Mei · employer: Acme\n"
         f"pu: This is only proposed; nothing has changed. To apply it: `pu confirm {id[:8]}`.\n"
+        f"pu: To keep both values: `pu confirm {id[:8]} --keep-both`.\n"
     )
     assert [(p["id"], p["old_value"]) for p in pu("pending", "--json").json["proposals"]] == [(id, "Acme")]
     assert pu("confirm", id[:8], "--json").json.items() >= {"id": id, "status": "APPLIED"}.items()
@@ -42,6 +44,7 @@ def test_bad_input_is_refused_before_an_archive_is_made(pu, home):
 
 def test_quiet_prints_nothing_until_something_waits(pu, archive):
     commands = (["pending", "--quiet"], ["followup", "due", "--quiet"], ["check", "--quiet"])
+    archive.capture("a first note")
     assert [pu(*command)[1:] for command in commands] == [(b"", b"")] * 3
     archive.assert_("me", "sings", confidence=0.1)
     archive.add_followup("call Mei", "tomorrow")
@@ -105,3 +108,25 @@ def test_replay_and_timeline_draw_the_whole_picture_harmlessly(pu, archive):
     assert screen(pu("timeline")) == (
         "2020        ID  Mei · 公司: Acme␛[2J\n2024-03-02  ID  Mei: landed\n\nUndated\nID  Mei: plays cello\n"
     )
+
+
+@pytest.mark.parametrize(
+    "command", ["pending", "followup due", "check", "snapshot", "review", "validate", "reindex", "reweight"]
+)
+def test_a_scheduled_command_fails_on_a_mistyped_home(pu, tmp_path, command):
+    typo = tmp_path / "memroy"
+    assert "[no-archive]" in pu("--home", str(typo), *command.split(), "--quiet", status=1).err
+    assert not typo.exists()
+
+
+def test_what_was_on_record_is_headed_by_how_it_stands_after_the_write(terminal, archive):
+    archive.set("me", "employer", "Acme", since="2024")
+    archive.assert_("me", "plays the cello")
+    older = screen(terminal("set", "me", "employer", "Initech", "--since", "2015", "--until", "2019"))
+    assert "Still holds:\n  ID  me · employer: Acme" in older
+    second = screen(terminal("assert", "me", "plays the cello badly"))
+    assert "Also on record:\n  ID  me: plays the cello" in second
+    assert "Held before" not in older + second
+    newer = screen(terminal("set", "me", "employer", "Globex", "--yes"))
+    assert "Held before:" in newer
+    assert "Still holds" not in newer

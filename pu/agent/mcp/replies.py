@@ -186,15 +186,16 @@ def entity(page: EntityPage, history: Sequence[Claim]) -> list[Section]:
     """No claim is shown twice: a doubt stands under the claim it is about, and History has only the rest."""
     state = page.entity
     statements = [claim for claims in state.statements.values() for claim in claims]
-    current = [*state.fields.values(), *statements]
+    current = [*state.values(), *statements]
     flags_under_claims = {flag.id for claim in current for flag in claim.flags}
     shown = {claim.id for claim in (*current, *state.upcoming, *state.notes, *state.flags, *state.proposals)}
-    id_prefix = [] if state.id == ME else [RecordId(state.id), " "]
+    id_prefix = [] if state.id == ME or not page.declared else [RecordId(state.id), " "]
+    kind = (state.type or "") if page.declared else "not a declared entity; only seen in captures"
     aliases = ["also ", *join_parts(map(name_part, state.aliases[:_MAX_ALIASES]))] if state.aliases else ""
     latest = [format_record.capture(capture, _LATEST_CAPTURE_WIDTH) for capture in page.captures[:_MAX_LATEST_CAPTURES]]
     return [
-        sentence(*id_prefix, name_part(state.name), *in_parentheses(state.type or "", aliases)),
-        ("Fields", [format_record.claim(claim) for claim in state.fields.values()]),
+        sentence(*id_prefix, name_part(state.name), *in_parentheses(kind, aliases)),
+        ("Fields", [format_record.claim(claim) for claim in state.values()]),
         *((_LAYER_HEADINGS[layer], _most_salient_first(claims)) for layer, claims in state.statements.items()),
         *_claims("Still to come", state.upcoming),
         *_claims("Notes", state.notes),

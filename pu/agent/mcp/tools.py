@@ -182,7 +182,7 @@ def _entity(call: Call, name: str, history: bool = False, **clocks: str) -> str:
         hint = "as_of reads only what had been recorded by then. For what was true at that date, give on instead."
         missing = worded(error.cause, "agent").removesuffix(".")
         raise NotFoundError(error.code, f"{missing} as of then.", hint, name=name, as_of=clocks["as_of"]) from None
-    past = call.archive.history(page.entity.id, **clocks) if history else []
+    past = call.archive.history(page.entity.id, **clocks) if history and page.declared else []
     return call.renderer.render_within(replies.entity(page, past), call.budget)
 
 

@@ -13,7 +13,7 @@ from pu.cli.render.terminal import Page
 
 
 def card_arguments(parser: Parser) -> None:
-    arguments.add_positionals(parser, a="one entity", b="the other")
+    arguments.add_positionals(parser, a="one entity, or any speaker or word in the notes", b="the other")
     arguments.add_clocks(parser)
 
 
@@ -22,6 +22,9 @@ def card(console: Console, args: Namespace) -> None:
 
     def draw(page: Page) -> None:
         page.heading(" and ".join(entity.name for entity in found.entities))
+        if found.undeclared:
+            page.line("  ", page.style(f"Not declared, only seen in notes: {', '.join(found.undeclared)}", "dim"))
+        heading_lines = len(page.lines)
         rows = [("linked", records.link_text(found.entities[0].name, link)) for link in found.links]
         rows += [(f"same {field}", value) for field, value in found.shared.items()]
         if found.common:
@@ -35,7 +38,7 @@ def card(console: Console, args: Namespace) -> None:
         if found.captures:
             page.heading("Latest captures")
             draw_captures(page, found.captures[::-1], "  ")
-        if len(page.lines) == 1:  # Only the heading was drawn.
+        if len(page.lines) == heading_lines:
             page.line("  Nothing recorded joins them.")
 
     console.show(found, draw)

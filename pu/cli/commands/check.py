@@ -18,6 +18,8 @@ def check_arguments(parser: Parser) -> None:
 
 
 def check(console: Console, args: Namespace) -> int:
+    if args.quiet:
+        console.archive.require()
     captures = console.archive.check(args.session)
 
     def draw(page: Page) -> None:

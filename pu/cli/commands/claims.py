@@ -16,6 +16,7 @@ from pu.model.errors import UsageError
 from pu.model.vocabulary import BASES, LAYERS, SOURCE_LAYERS
 
 if TYPE_CHECKING:
+    from pu.facts.claims.result import Claim
     from pu.facts.claims.write import Written
 
 _OUTCOMES = {"evidence": "already known; this is more evidence", "known": "already known"}
@@ -24,7 +25,13 @@ _OUTCOMES = {"evidence": "already known; this is more evidence", "known": "alrea
 def _add_common(parser: Parser) -> None:
     add = parser.add_argument
     add("--source", metavar="CAPTURE", action="append", default=[], help="a capture that it rests on; may repeat")
-    add("--quote", metavar="TEXT", action="append", default=[], help="the exact words, one for each --source")
+    add(
+        "--quote",
+        metavar="TEXT",
+        action="append",
+        default=[],
+        help="the exact words, one for each --source (default: the sentence that says it)",
+    )
     add("--source-layer", metavar="SOURCE_LAYER", help=f"{', '.join(SOURCE_LAYERS)} (default: the first)")
     add("--confidence", metavar="0..1", type=float, default=1.0, help="below 0.6 it is only proposed (default: 1)")
     add("--salience", metavar="0..3", type=int, help="from passing to pivotal (default: 2)")
@@ -64,6 +71,7 @@ def set_arguments(parser: Parser) -> None:
     parser.add_argument("field", metavar="FIELD", help="any name, such as city or employer")
     parser.add_argument("value", metavar="VALUE", nargs="*", default=[], help="with none, or -, it comes from a pipe")
     parser.add_argument("--unset", action="store_true", help="the field no longer has a value")
+    parser.add_argument("--keep-both", action="store_true", help="add it beside the value that the field has")
     _add_validity(parser)
     _add_common(parser)
 
@@ -72,7 +80,13 @@ def set_(console: Console, args: Namespace) -> None:
     limits.only_one(**{"a value": args.value or None, "--unset": args.unset})
     value = None if args.unset else arguments.text_to_keep(args.value, "value")
     written = console.archive.set(
-        args.entity, args.field, value, since=args.since, until=args.until, **_common_options(args)
+        args.entity,
+        args.field,
+        value,
+        since=args.since,
+        until=args.until,
+        keep_both=args.keep_both,
+        **_common_options(args),
     )
     _report(console, written)
 
@@ -144,12 +158,21 @@ def _report(console: Console, written: Written) -> None:
     if console.prints_only_ids:
         for claim in written.held:
             if claim.current:
-                console.remark(f"{_held_heading(written)} {one_line.what(claim)}")
+                console.remark(f"{_held_heading(written, claim)} {one_line.what(claim)}")
     for remark in written.remarks:
         console.remark(remark)
     if written.status == "PROPOSED":
         short = console.archive.short_ids([written.id])[written.id]
         console.remark(f"This is only proposed; nothing has changed. To apply it: `pu confirm {short}`.")
+        if _could_keep_both(written):
+            console.remark(f"To keep both values: `pu confirm {short} --keep-both`.")
+
+
+def _could_keep_both(written: Written) -> bool:
+    claim = written.claim
+    if claim is None or claim.kind != "PATCH" or claim.value is None or claim.corrects:
+        return False
+    return any(held.value is not None and held.id in written.still_held for held in written.held)
 
 
 def _offer_to_confirm(console: Console, written: Written) -> Written:
@@ -159,19 +182,24 @@ def _offer_to_confirm(console: Console, written: Written) -> Written:
     proposal = next((proposal for proposal in console.archive.pending() if proposal.id == written.id), None)
     if proposal is None:
         return written
-    _, decided = ask_about_proposal(console, proposal, "[y]es, [n]o, or Enter for later")
+    _, decided = ask_about_proposal(console, proposal, "or Enter for later")
     if decided is None:
         return written
     remarks = [*written.remarks, *decided.remarks]
     return written._replace(status=decided.status, claim=decided.claim, held=[], remarks=remarks)
 
 
-def _held_heading(written: Written) -> str:
-    """The heading for `written.held`, which is what a note or a doubt is about, or else what held before."""
+def _held_heading(written: Written, held: Claim) -> str:
+    """How one of `written.held` stands now that the write is made."""
     claim = written.claim
     if claim and claim.kind in ("ANNOTATE", "FLAG") and (claim.target or claim.field):
         return "About:"
-    return "Held before:"
+    if held.status == "PROPOSED":
+        return "Also proposed:"
+    if held.id in written.still_held:
+        return "Still holds:" if held.kind == "PATCH" else "Also on record:"
+    is_upcoming = held.status == "APPLIED" and not held.current
+    return "Starts later:" if is_upcoming else "Held before:"
 
 
 def _draw_written(page: Page, written: Written) -> None:
@@ -179,13 +207,14 @@ def _draw_written(page: Page, written: Written) -> None:
         id, text = one_line.claim_row(page, claim)
         outcome = page.style(_OUTCOMES.get(written.outcome, ""), "dim")
         page.line(page.join(one_line.status(page, claim), id, text, outcome, gap="  "))
-    if written.held:
-        page.line(page.style(_held_heading(written), "dim"))
-        rows = []
-        for held in written.held:
-            # APPLIED is left unsaid: it was so before this write, which may just have displaced it.
-            status = "" if held.status == "APPLIED" else held.status.lower()
-            rows.append((*one_line.claim_row(page, held), page.style(status, "dim")))
+    rows_by_heading: dict[str, list[tuple[str, ...]]] = {}
+    for held in written.held:
+        # APPLIED is left unsaid: it was so before this write, which may just have displaced it.
+        status = "" if held.status == "APPLIED" else held.status.lower()
+        row = (*one_line.claim_row(page, held), page.style(status, "dim"))
+        rows_by_heading.setdefault(_held_heading(written, held), []).append(row)
+    for heading, rows in rows_by_heading.items():
+        page.line(page.style(heading, "dim"))
         page.table(rows, "  ")
 
 

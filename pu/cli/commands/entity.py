@@ -9,12 +9,13 @@ from pu.cli import arguments
 from pu.cli.console import Console
 from pu.cli.parser import Handler, Parser
 from pu.cli.render import records
-from pu.cli.render.terminal import Page
+from pu.cli.render.terminal import Page, plural
 from pu.model.errors import UsageError, quoted
-from pu.model.vocabulary import ENTITY_TYPES
+from pu.model.vocabulary import ENTITY_TYPES, ME
 
 if TYPE_CHECKING:
     from pu.facts.entities.edit import Named
+    from pu.facts.entities.undeclared import SeenName
 
 _ENTITY_HELP = "a name or an alias; you are `me`"
 
@@ -90,7 +91,7 @@ def entity_merge(console: Console, args: Namespace) -> None:
 
 
 def entity_show_arguments(parser: Parser) -> None:
-    arguments.add_positionals(parser, entity=_ENTITY_HELP)
+    arguments.add_positionals(parser, entity="a name or an alias, or any speaker or word in the notes")
     arguments.add_clocks(parser)
 
 
@@ -111,6 +112,8 @@ def entity_list_arguments(parser: Parser) -> None:
 def entity_list(console: Console, args: Namespace) -> None:
     where = _conditions(args.where)
     found = console.archive.entities(type=args.type, where=where, as_of=args.as_of, on=args.on)
+    nothing_declared = not (args.type or where) and all(entity.id == ME for entity in found)
+    seen = console.archive.undeclared_names(as_of=args.as_of) if nothing_declared else []
 
     def draw(page: Page) -> None:
         page.table(
@@ -119,8 +122,18 @@ def entity_list(console: Console, args: Namespace) -> None:
         )
         if not found:
             page.line("No entities.")
+        if seen:
+            page.heading("Seen in your notes, not declared")
+            page.table(((name.name, page.style(_how_seen(name), "dim")) for name in seen), "  ")
+            page.line("`pu entity show NAME` has their notes; `pu suggest` offers them as entities.")
 
-    console.show_list("entities", found, draw)
+    console.show_list("entities", found, draw, {"entities": found, "undeclared": seen})
+
+
+def _how_seen(name: SeenName) -> str:
+    spoke = f"speaker of {plural(name.spoke, 'message')}" if name.spoke else ""
+    mentioned = f"in {plural(name.mentioned, 'note')}" if name.mentioned else ""
+    return ", ".join(filter(None, (spoke, mentioned)))
 
 
 def _conditions(typed: list[str]) -> dict[str, str]:

@@ -61,6 +61,8 @@ def followup_due_arguments(parser: Parser) -> None:
 
 
 def followup_due(console: Console, args: Namespace) -> None:
+    if args.quiet:
+        console.archive.require()
     _list(console, console.archive.due(), "Nothing is due in the next three days.")
 
 

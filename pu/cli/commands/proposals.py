@@ -19,6 +19,8 @@ def pending_arguments(parser: Parser) -> None:
 
 
 def pending(console: Console, args: Namespace) -> None:
+    if args.quiet:
+        console.archive.require()
     proposals = console.archive.pending(as_of=args.as_of)
     if console.quiet and not proposals:
         return
@@ -31,6 +33,8 @@ def pending(console: Console, args: Namespace) -> None:
         for proposal in proposals:
             draw_proposal(page, proposal)
         page.line("Settle them with `pu confirm ID` or `pu reject ID`." if proposals else "Nothing is waiting.")
+        if any(proposal.can_keep_both for proposal in proposals):
+            page.line("`pu confirm ID --keep-both` keeps the old value beside the new.")
 
     console.show_list("proposals", proposals, draw)
 
@@ -42,7 +46,7 @@ def _ask_about_each(console: Console, count: int) -> None:
     while proposal := next((p for p in console.archive.pending() if p.id not in seen), None):
         seen.add(proposal.id)
         console.print("")
-        answer, decided = ask_about_proposal(console, proposal, "[y]es, [n]o, [s]kip, [q]uit")
+        answer, decided = ask_about_proposal(console, proposal, "[s]kip, [q]uit")
         if decided:
             report_decisions(console, [decided])
         if answer == "quit":
@@ -61,10 +65,14 @@ def reject(console: Console, args: Namespace) -> None:
 def confirm_arguments(parser: Parser) -> None:
     reject_arguments(parser)
     parser.add_argument("--force", action="store_true", help="even if what it replaces has changed since")
+    parser.add_argument("--keep-both", action="store_true", help="keep the old value beside the new")
 
 
 def confirm(console: Console, args: Namespace) -> None:
-    report_decisions(console, console.archive.decide(args.ids, accept=True, force=args.force, reason=args.reason))
+    decided = console.archive.decide(
+        args.ids, accept=True, force=args.force, reason=args.reason, keep_both=args.keep_both
+    )
+    report_decisions(console, decided)
 
 
 HANDLERS = {

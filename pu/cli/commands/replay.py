@@ -9,10 +9,13 @@ from pu.cli import arguments
 from pu.cli.console import Console
 from pu.cli.parser import Handler, Parser
 from pu.cli.render import one_line, records
-from pu.cli.render.terminal import Page
+from pu.cli.render.terminal import Page, plural
 
 if TYPE_CHECKING:
+    from pu.facts.entities.undeclared import NotesSummary
     from pu.facts.replay import Change
+
+_MOST_NAMES = 8
 
 
 def replay_arguments(parser: Parser) -> None:
@@ -31,12 +34,26 @@ def replay(console: Console, args: Namespace) -> None:
         else:
             for entity in found.entities:
                 records.draw_entity_state(page, entity)
+        if found.notes:
+            _draw_notes_summary(page, found.notes, past=bool(args.as_of))
         if not page.lines:
             page.line(
                 "Nothing has changed." if args.changed_since else f"Nothing {'was' if args.as_of else 'is'} known yet."
             )
 
     console.show_list("entities", found.entities, draw, found)
+
+
+def _draw_notes_summary(page: Page, notes: NotesSummary, *, past: bool) -> None:
+    days = dict.fromkeys(date.day() for date in (notes.first, notes.last) if date)
+    period = f" ({' to '.join(days)})" if days else ""
+    if page.lines:
+        page.line()
+    opening = "No facts held then. The archive had" if past else "No facts hold yet. The archive has"
+    page.line(f"{opening} {plural(notes.captures, 'note')}{period}.")
+    if notes.names:
+        page.line("Often in them: ", ", ".join(seen.name for seen in notes.names[:_MOST_NAMES]))
+    page.line("`pu suggest` offers the facts that they state; `pu ask` searches them.")
 
 
 def _change_row(page: Page, change: Change) -> tuple[str, ...]:

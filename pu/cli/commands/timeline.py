@@ -9,6 +9,7 @@ from pu.cli import arguments
 from pu.cli.console import Console
 from pu.cli.parser import Handler, Parser
 from pu.cli.render import one_line
+from pu.cli.render.captures import draw_captures
 from pu.cli.render.terminal import Page
 from pu.model.vocabulary import LAYERS
 
@@ -45,6 +46,12 @@ def timeline(console: Console, args: Namespace) -> None:
         if found.undated:
             page.heading("Undated")
             page.table(_event_row(page, event) for event in found.undated)
+        if found.notes:
+            page.heading("No dated events. These are notes, by the day that they were said")
+            draw_captures(page, list(found.notes), "  ")
+            if found.more_notes:
+                page.line(f"These are the latest {len(found.notes):,}; -n or --since shows more.")
+            page.line("`pu suggest` finds the events in them.")
         if not page.lines:
             narrowed = args.since or args.until or args.phase or args.as_of or args.layer != "fact"
             page.line(

@@ -34,7 +34,7 @@ def draw_captures(page: Page, captures: list[Capture], indent: str = "") -> None
             page.id(capture.id),
             page.style(date_text(capture.at), "dim"),
             speaker_name(capture.speaker, capture.role),
-            _content(capture).strip(),
+            ("[source only] " if capture.source_of else "") + _content(capture).strip(),
         )
         for capture in captures
     )

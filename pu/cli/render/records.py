@@ -51,9 +51,9 @@ def _draw_title(page: Page, entity: EntityState) -> None:
 
 def _draw_fields(page: Page, entity: EntityState) -> None:
     rows = []
-    for field, claim in entity.fields.items():
+    for claim in entity.values():
         parts = (one_line.value(claim), page.style(one_line.dates(claim), "dim"), one_line.doubts(page, claim))
-        rows.append((page.id(claim.id), field, page.join(*parts, gap="  ")))
+        rows.append((page.id(claim.id), claim.field or "", page.join(*parts, gap="  ")))
     page.table(rows, "  ")
 
 
@@ -63,7 +63,7 @@ def draw_entity_state(page: Page, entity: EntityState) -> None:
         page.line()
     _draw_title(page, entity)
     _draw_fields(page, entity)
-    shown = [*entity.fields.values(), *(claim for claims in entity.statements.values() for claim in claims)]
+    shown = [*entity.values(), *(claim for claims in entity.statements.values() for claim in claims)]
     doubts_shown = {flag.id for claim in shown for flag in claim.flags}
     for layer, claims in entity.statements.items():
         _draw_section(page, one_line.HEADINGS[layer], claims)
@@ -84,8 +84,19 @@ def draw_entity_state(page: Page, entity: EntityState) -> None:
         one_line.draw_followups(page, entity.followups, _SECTION_INDENT)
 
 
+def draw_not_declared(page: Page, name: str) -> None:
+    from shlex import quote
+
+    page.line(
+        "  ",
+        page.style(f"{name} is not declared, only seen in notes. To declare it: `pu entity add {quote(name)}`.", "dim"),
+    )
+
+
 def draw_entity_page(page: Page, found: EntityPage) -> None:
     draw_entity_state(page, found.entity)
+    if not found.declared:
+        draw_not_declared(page, found.entity.name)
     if found.names:
         page.line("  ", page.style("Names", "dim"))
         rows = (

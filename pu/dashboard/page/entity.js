@@ -9,7 +9,7 @@ function fieldItem({ name, current, chain, earlier, flags }, readOnly) {
   return h("div.field", { "data-field": name },
     h("h3", {}, name),
     h("div", {},
-      current ? item(current) : h("p.says.quiet", {}, t("no value")),
+      current ? chain.filter((claim) => claim.current && claim.value !== null).map(item) : h("p.says.quiet", {}, t("no value")),
       flags.map((flag) => withActions(doubt(flag.value), !readOnly && claimActions(flag))),
       notApplied.slice(0, UNAPPLIED_SHOWN).map((claim) => h("div.aside", {}, item(claim))),
       chain.length > (current ? 1 : 0) && h("details.chain", {},

@@ -8,7 +8,7 @@ from pu.facts.claims.result import Claim, present, present_all
 from pu.facts.state import FactState
 from pu.model import fields, limits
 from pu.model.claims import PROPOSAL_LIFE, ClaimState
-from pu.model.errors import NotFoundError, PuError, quoted
+from pu.model.errors import NotFoundError, PuError, UsageError, quoted
 from pu.model.messages import Message
 from pu.model.records import Record
 from pu.model.time import utc
@@ -38,6 +38,7 @@ class Proposal(NamedTuple):
     expires: datetime | None  # None for one that a pull brought, which waits until it is settled.
     claim: Claim
     displaced: list[Claim]
+    can_keep_both: bool = False  # It could be confirmed beside the values that it would displace.
 
 
 class Decided(NamedTuple):
@@ -158,6 +159,7 @@ def proposal(state: FactState, standing: ClaimState) -> Proposal:
         expires=None if standing.held else utc(made_at + PROPOSAL_LIFE),
         claim=claim,
         displaced=displaced,
+        can_keep_both=_is_plain_value(standing) and any(map(state.claim_visible, values_to_keep(state, standing))),
     )
 
 
@@ -181,27 +183,70 @@ def _is_stale(state: FactState, claim: ClaimState) -> bool:
     return corrected is not None and not corrected.in_force
 
 
+# Keeping several values of one field
+
+
+def _is_plain_value(claim: ClaimState) -> bool:
+    return claim.kind == "PATCH" and claim.value is not None and "corrects" not in claim.body
+
+
+def check_can_keep_both(claim: ClaimState) -> None:
+    if not _is_plain_value(claim):
+        cause = "Only a field's new value can be kept beside the old: not an unsetting, a correction or a statement."
+        raise UsageError("usage", cause, Message("facts.nothing-to-keep"))
+
+
+def values_to_keep(state: FactState, claim: ClaimState) -> list[ClaimState]:
+    """The values that a claim would be kept beside: those that hold now, or at the nearest time that it covers."""
+    moment = min(max(state.view.now, claim.start), claim.end - 1)
+    holders = fields.holders(state.rivals(claim), moment)
+    return [holder for holder in holders if holder.value is not None and holder is not claim]
+
+
 # Decisions
 
 
-def confirm(draft: Draft, typed: str, *, force: bool = False, by: str = "owner", reason: str | None = None) -> Decided:
-    """Apply a proposal. A stale one is refused unless `force` is set."""
+def confirm(
+    draft: Draft,
+    typed: str,
+    *,
+    force: bool = False,
+    by: str = "owner",
+    reason: str | None = None,
+    keep_both: bool = False,
+) -> Decided:
+    """Apply a proposal. A stale one is refused unless `force` is set, or `keep_both`, by which it replaces nothing."""
     state = FactState(draft.view)
     claim = named_claim(state, typed)
+    if keep_both:
+        check_can_keep_both(claim)
     if claim.state != "proposed":
         _check_agrees_with_earlier(state, claim, "confirm")
+        if keep_both and claim.displaces and not claim.keeps:
+            cause = f"{draft.view.short(claim.id)} has replaced the earlier value already."
+            raise PuError("already-decided", cause, Message("facts.keep-afterwards"), id=claim.id)
         return _decided(draft, claim.id, changed=False)
     # The decision says what is displaced only where the claim's own record does not. For a held claim that is in the
     # hold, of which the other computer has no record.
     displaces = claim.displaces if claim.held else None
-    if _is_stale(state, claim):
+    kept = [value.id for value in values_to_keep(state, claim)] if keep_both else []
+    if kept:
+        displaces = kept
+    elif _is_stale(state, claim):
         if not force:
             cause = f"The proposal {draft.view.short(claim.id)} is stale: what it would replace has changed since."
             raise PuError("stale", cause, Message("facts.stale-proposal"), id=claim.id)
         displaces = fields.effect(state.rivals(claim), claim).displaces if claim.kind == "PATCH" else None
     reason = limits.label(reason, "reason")
     draft.add(
-        "decision", target=claim.id, action="confirm", by=by, reason=reason, displaces=displaces, settles=claim.held
+        "decision",
+        target=claim.id,
+        action="confirm",
+        by=by,
+        reason=reason,
+        displaces=displaces,
+        settles=claim.held,
+        keeps=bool(kept),
     )
     return _decided(draft, claim.id, changed=True)
 

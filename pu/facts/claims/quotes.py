@@ -28,6 +28,18 @@ def own_words(draft: Draft, text: str, private: bool, role: Role | None = None) 
     return {"capture": source["id"], "start": 0, "size": source["size"], "own": True}
 
 
+def sentence_holding(view: View, source: Capture, words: str) -> str:
+    """The quote for a claim that names its source and no words in it: the sentence that holds the claim's own."""
+    from pu.text import sentences
+
+    sentence = sentences.sentence_holding(source.text or "", words)
+    if sentence is None:
+        short = view.short(source.id)
+        cause = f"{quoted(words)} is not in {short}, so no quote can be found for it."
+        raise UsageError("no-quote", cause, Message("facts.give-the-quote", short=short), id=source.id)
+    return sentence
+
+
 def locate(view: View, source: Capture, quote: str | None) -> QuoteRange:
     """The range of the source's bytes that `quote` is. Words that are not there exactly are refused."""
     short = view.short(source.id)

@@ -96,7 +96,7 @@ def _stands_for(state: FactState, old: ClaimState, new: ClaimState, comparable: 
         # An undated claim asks to hold now. A proposal is no substitute if it would not, while the new claim would.
         return _is_dated(new) or would_hold_now(old) or not would_hold_now(new)
     if _is_dated(new):
-        return fields.winner(comparable, old.start) is old if is_patch else old.in_force
+        return old in fields.holders(comparable, old.start) if is_patch else old.in_force
     if state.is_current(old):
         return True
     # Old words that are read a second time are not news, unless they would now win the field back.

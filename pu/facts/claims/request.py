@@ -41,6 +41,7 @@ class Request(NamedTuple):
     yes: bool = False  # The owner confirms it, should it need that.
     private: bool = False
     key: str | None = None
+    keep_both: bool = False  # The owner confirms the value beside those that the field has, not in their place.
 
 
 class CheckedRequest(NamedTuple):
@@ -70,6 +71,7 @@ class CheckedRequest(NamedTuple):
     yes: bool
     private: bool
     key: str | None
+    keep_both: bool = False
 
 
 def checked(request: Request) -> CheckedRequest:
@@ -103,8 +105,9 @@ def checked(request: Request) -> CheckedRequest:
         private=bool(request.private),
         phase=limits.label(request.phase, "phase"),
         basis=choice(request.basis, BASES, "basis") if request.basis else None,
-        yes=request.yes,
+        yes=request.yes or request.keep_both,
         key=optional(request.key, "key"),
+        keep_both=bool(request.keep_both),
     )
 
 

@@ -173,7 +173,7 @@ def present(state: FactState, claim: ClaimState) -> Claim:
         target=body.get("target"),
         corrects=body.get("corrects"),
         against=list(dict.fromkeys(id for record in claim.evidence for id in record.body.get("against", ()))),
-        displaces=claim.displaces,
+        displaces=[id for id in claim.displaces if id not in claim.keeps],
         superseded_by=successor.id if successor else claim.corrected_by,
         reason=_reason(claim),
         decisions=_decisions(state, claim),

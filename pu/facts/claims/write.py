@@ -3,13 +3,14 @@
 `build` makes the claim from the request, and `repeats` finds whether the archive has it already.
 """
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from pu.facts import open_captures
+from pu.facts import anniversaries, open_captures
 from pu.facts.arguments import fingerprint
 from pu.facts.claims import proposals, quotes, repeats, search
 from pu.facts.claims.build import build_claim
-from pu.facts.claims.request import CheckedRequest, Request, checked, typed_words
+from pu.facts.claims.request import CheckedRequest, Request, Source, checked, typed_words
 from pu.facts.claims.result import Claim, present, present_all
 from pu.facts.state import FactState
 from pu.model import fields
@@ -41,6 +42,7 @@ class Written(NamedTuple):
     claim: Claim | None  # None only if the caller may not see it.
     held: list[Claim]  # What the archive already held on the subject.
     remarks: list[str]
+    still_held: Sequence[str] = ()  # The ids of those in `held` that hold after this write.
 
 
 def withheld(id: str) -> Written:
@@ -63,7 +65,10 @@ def _write(draft: Draft, request: CheckedRequest) -> Written:
 
     remarks: list[str] = []
     sources = [draft.view.named_capture(id) for id, _ in request.sources]
+    request = _with_found_quotes(draft, request, sources, remarks)
     new = build_claim(draft, request, sources, remarks)
+    if request.keep_both:
+        proposals.check_can_keep_both(new)
     state = FactState(draft.view)
     comparable = repeats.comparable_claims(state, new)
     held = _already_held(state, new, comparable)
@@ -74,7 +79,7 @@ def _write(draft: Draft, request: CheckedRequest) -> Written:
         outcome = "evidence" if _add_evidence(draft, request, new, known) else "known"
         remarks += _remarks_on_repeat(request, new, known)
         if known.state == "proposed" and (by := _confirmer(state, request, new, comparable, proposal=known)):
-            proposals.confirm(draft, known.id, force=True, by=by)
+            proposals.confirm(draft, known.id, force=True, by=by, keep_both=request.keep_both)
     elif not request.yes and (rejected := repeats.find_rejected(state, request, new, comparable)):
         id, outcome = rejected.id, "rejected"
         remarks.append(Message("facts.stays-rejected"))
@@ -89,6 +94,21 @@ def _write(draft: Draft, request: CheckedRequest) -> Written:
             open_captures.close_if_open(draft, source, f"nothing new, see {id}")
     draft.record_key(request.key, request_fingerprint, [id])
     return _result(draft, id, outcome, [claim for claim in held if claim.id != id], remarks)
+
+
+def _with_found_quotes(
+    draft: Draft, request: CheckedRequest, sources: list[Capture], remarks: list[str]
+) -> CheckedRequest:
+    """The request, with the sentence that holds its value as the quote of each source that was given none."""
+    pairs: list[Source] = []
+    for source, (id, quote) in zip(sources, request.sources, strict=True):
+        if quote is None and request.value and source.text:
+            sentence = quotes.sentence_holding(draft.view, source, request.value)
+            remarks.append(f"The quote is {quoted(sentence)}.")
+            pairs.append((id, sentence))
+        else:
+            pairs.append((id, quote))
+    return request._replace(sources=pairs)
 
 
 def _already_held(state: FactState, new: ClaimState, comparable: list[ClaimState]) -> list[Claim]:
@@ -166,10 +186,13 @@ def _add_claim(draft: Draft, request: CheckedRequest, new: ClaimState, comparabl
     body["quotes"] = _quotes_or_typed_words(draft, request, new)
     if effect.displaces:
         body["displaces"] = effect.displaces
-    if proposals.is_sure(new) and not effect.changes:
+    joins_others = request.keep_both and bool(proposals.values_to_keep(FactState(draft.view), new))
+    if proposals.is_sure(new) and not effect.changes and not joins_others:
         body["status"] = "APPLIED"
     draft.extend([body])
-    if body["status"] == "PROPOSED":
+    if joins_others:
+        proposals.confirm(draft, new.id, keep_both=True)
+    elif body["status"] == "PROPOSED":
         by = _confirmer(FactState(draft.view), request, new, comparable, proposal=new)
         if by:
             draft.add("decision", target=new.id, action="confirm", by=by)
@@ -209,7 +232,10 @@ def _result(draft: Draft, id: str, outcome: Outcome, held: list[Claim], remarks:
     remarks = remarks + proposals.why_not_current(state, claim)
     if _value_outlasts(state, claim):
         remarks.append(Message("facts.earlier-value-goes-on"))
-    return Written(id, presented.status, outcome, presented, held, remarks)
+    if anniversaries.is_unreadable(state, claim):
+        remarks.append(Message("facts.unreadable-anniversary", value=quoted(claim.value)))
+    still_held = [old.id for old in held if state.is_current(proposals.named_claim(state, old.id, hidden=True))]
+    return Written(id, presented.status, outcome, presented, held, remarks, still_held)
 
 
 def _value_outlasts(state: FactState, claim: ClaimState) -> bool:

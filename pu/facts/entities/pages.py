@@ -1,14 +1,14 @@
 """What is shown of entities: the list, one entity's page, what two have in common, and whatever an id names."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from pu.facts import followups, replay
+from pu.facts import followups, replay, typed_sources
 from pu.facts.arguments import choice
 from pu.facts.claims.result import Claim, present, present_all
-from pu.facts.entities import mentions
+from pu.facts.entities import undeclared
 from pu.facts.entities.edit import same_entity_error
 from pu.facts.entities.links import Link, links_of
 from pu.facts.followups import Followup
@@ -23,7 +23,6 @@ from pu.model.records import Capture
 from pu.model.time import utc
 from pu.model.vocabulary import ENTITY_TYPES, ME
 from pu.store.index import keys
-from pu.store.index.capture_queries import CaptureFilter
 
 _MOST_CAPTURES = 10
 
@@ -39,7 +38,8 @@ class Name(NamedTuple):
 class EntityPage(NamedTuple):
     entity: EntityState
     names: list[Name]
-    captures: list[Capture]  # The latest that name it, or are quoted about it.
+    captures: list[Capture]  # The latest that name it, are quoted about it or were said by it.
+    declared: bool = True  # False for a speaker or word that is only seen in notes. Its id is then empty.
 
 
 class Card(NamedTuple):
@@ -52,6 +52,7 @@ class Card(NamedTuple):
     claims: dict[str, list[Claim]]  # About both, or about one and naming the other; by layer.
     followups: list[Followup]
     captures: list[Capture]
+    undeclared: Sequence[str] = ()  # Those of the two names that are only seen in notes. Their ids are empty.
 
 
 class Stored(NamedTuple):
@@ -85,11 +86,19 @@ def _holders(state: FactState, field: str, value: str) -> set[str]:
 
 
 def page(state: FactState, entity: Entity) -> EntityPage:
+    captures = _latest(state, undeclared.captures_of(state, entity))
+    if entity.id == ME and not captures:  # No note names the owner, who is "I" in all of theirs.
+        captures = _latest(state, undeclared.dated_notes(state, entity, span=None))
     return EntityPage(
         entity=replay.entity_state(state, entity),
         names=_later_names(state, entity),
-        captures=list(islice(mentions.linked(state, entity), _MOST_CAPTURES)),
+        captures=captures,
+        declared=entity.id != undeclared.NO_ID,
     )
+
+
+def _latest(state: FactState, latest_first: Iterator[Capture]) -> list[Capture]:
+    return typed_sources.marked(state.view, list(islice(latest_first, _MOST_CAPTURES)))
 
 
 def _later_names(state: FactState, entity: Entity) -> list[Name]:
@@ -105,8 +114,8 @@ def _later_names(state: FactState, entity: Entity) -> list[Name]:
 
 
 def card(state: FactState, first: str, second: str) -> Card:
-    one, other = state.require_entity(first), state.require_entity(second)
-    if one.id == other.id:
+    one, other = undeclared.find(state, first), undeclared.find(state, second)
+    if (one.id, name_key(one.name)) == (other.id, name_key(other.name)):
         raise same_entity_error(first, second)
     joint_claims = {
         claim.record.order: claim for claim in _involving(state, one, other) + _involving(state, other, one)
@@ -125,13 +134,14 @@ def card(state: FactState, first: str, second: str) -> Card:
         common=list(dict.fromkeys(link.entity for link in links if link.entity_id in linked_to_other)),
         claims=replay.by_layer(present_all(state, (joint_claims[order] for order in sorted(joint_claims)))),
         followups=followups.among(state, joint_followups),
-        captures=list(islice(_joint_captures(state, one, other), _MOST_CAPTURES)),
+        captures=_latest(state, undeclared.captures_of_both(state, one, other)),
+        undeclared=[entity.name for entity in (one, other) if entity.id == undeclared.NO_ID],
     )
 
 
 def _involving(state: FactState, entity: Entity, other: Entity) -> list[ClaimState]:
     """The current values and statements of `entity` that are also about `other`, or name it."""
-    names_other = mentions.name_matcher(mentions.searchable_names(other))
+    names_other = undeclared.text_matcher(other)
     found = []
     for claim in state.about(entity):
         if claim.kind in ("PATCH", "ASSERT") and claim.value and state.is_current(claim):
@@ -148,19 +158,6 @@ def _shared_values(state: FactState, one: Entity, other: Entity) -> dict[str, st
         for key, claim in state.current_values(one).items()
         if others_values.get(key) == name_key(claim.value or "")
     }
-
-
-def _joint_captures(state: FactState, one: Entity, other: Entity) -> Iterator[Capture]:
-    """The captures linked to both, the latest said first. The owner counts as linked to everything that they said."""
-    if ME in (one.id, other.id):
-        not_owner = other if one.id == ME else one
-        # The filter also passes a speaker who is called "me" and has another role.
-        by_me = mentions.linked(state, not_owner, CaptureFilter(speaker="me"))
-        return (capture for capture in by_me if capture.role == "user")
-    naming, quoted_about = mentions.candidates(state, one)
-    names_one = mentions.name_matcher(mentions.searchable_names(one))
-    candidates = mentions.linked(state, other, CaptureFilter(among=naming | quoted_about))
-    return (capture for capture in candidates if capture.position in quoted_about or names_one(capture.text or ""))
 
 
 def show(state: FactState, typed: str) -> Capture | Claim | EntityPage | Followup | Stored:

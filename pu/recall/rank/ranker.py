@@ -1,5 +1,6 @@
 """Ordering captures for a question. The index gives a shortlist, which is read, scored, and put in order of time."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pu.facts.state import FactState
@@ -57,13 +58,21 @@ class Ranking(NamedTuple):
 
 
 def rank(
-    state: FactState, question: Question, facts: list[ClaimState], allowed: PositionFilter | None, count: int
+    state: FactState,
+    question: Question,
+    facts: list[ClaimState],
+    allowed: PositionFilter | None,
+    count: int,
+    shown: Sequence[ClaimState] = (),
 ) -> Ranking:
-    """The best `count` of the `allowed` captures. The sources of `facts` count as matching, whatever their words."""
+    """The best `count` of the `allowed` captures. The sources of `facts` count as matching, whatever their words.
+
+    The words that a fact in `shown` was typed as would only repeat it, so they are no hit.
+    """
     sources = _sources(state, question, facts)
     quoted = {position for current, earlier in sources for position in current | earlier}
     shortlist = Shortlist(state.view, question, allowed, quoted, count)
-    reader = _Reader(state, question, shortlist, quoted)
+    reader = _Reader(state, question, shortlist, quoted, {id for fact in shown for id in fact.typed_sources})
     read = _follow_threads(state.view, question, reader, _read_shortlist(reader, shortlist, count))
 
     _order_by_time(question, read)
@@ -103,11 +112,14 @@ def _sources(state: FactState, question: Question, facts: list[ClaimState]) -> l
 class _Reader:
     """Fetches candidates, and adds the signals that need their text or their claims."""
 
-    def __init__(self, state: FactState, question: Question, shortlist: Shortlist, quoted: set[int]) -> None:
+    def __init__(
+        self, state: FactState, question: Question, shortlist: Shortlist, quoted: set[int], left_out: set[str]
+    ) -> None:
         self._state = state
         self._question = question
         self.shortlist = shortlist
         self._quoted = quoted
+        self._left_out = left_out  # Ids of captures.
         self._phrases = PhraseMatcher(question)
         self._topic = TopicMatcher(question, question.found)
         self._term_weights = term_weights(question)
@@ -120,11 +132,13 @@ class _Reader:
         self._thread_signals = thread_signals
 
     def read(self, positions: list[int]) -> list[Ranked]:
-        """Left out is one that is damaged, one whose correction is a candidate too, and one that only seemed to match."""
+        """Left out is one that repeats a fact, is damaged, has a correction to read, or only seemed to match."""
         view = self._state.view
         self.tried.update(positions)
         found = []
         for capture in view.captures(positions):
+            if capture.id in self._left_out:
+                continue
             is_corrected = any(position in self.shortlist.signals for position in view.related("corrects", capture.id))
             if not capture.damaged and not is_corrected and (ranked := self.ranked(capture)):
                 found.append(ranked)

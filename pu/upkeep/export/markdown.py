@@ -115,7 +115,7 @@ class _EntityPages:
     def _sections(self, entity: Entity) -> dict[str, list[str]]:
         current = replay.entity_state(self._state, entity)
         claims_by_heading = {
-            "Fields": list(current.fields.values()),
+            "Fields": current.values(),
             **{_LAYER_HEADINGS.get(layer, f"{layer.title()}s"): claims for layer, claims in current.statements.items()},
             "Still to come": current.upcoming,
             "Notes": current.notes,

@@ -35,7 +35,7 @@ class Quotation(NamedTuple):
 
 def quotations_of(state: FactState, claim: ClaimState) -> Iterator[Quotation]:
     """Those whose words can still be read."""
-    own_sources = {quote["capture"] for quote in claim.quotes if "own" in quote}
+    own_sources = claim.typed_sources
     for quote in quotes(state.view, claim.quotes):
         source = state.view.capture(quote.capture)
         if source and quote.text:
