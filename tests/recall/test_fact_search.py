@@ -15,7 +15,8 @@ def test_after_a_move_the_current_city_is_first_and_the_old_quote_is_marked(arch
     archive.set("me", "city", "Lisbon", sources=() if typed else said(new, at="2025-09-10"), yes=True)
     answer = archive.ask(question)
     assert [(fact.entity, fact.field, fact.value) for fact in answer.facts] == [("me", "city", "Lisbon")]
-    assert [(h.text, h.superseded, h.current) for h in answer.hits] == [(new, False, None), (old, True, "Lisbon")]
+    current = [] if typed else [(new, False, None)]  # Typed words would only repeat their fact.
+    assert [(h.text, h.superseded, h.current) for h in answer.hits] == [*current, (old, True, "Lisbon")]
 
 
 def test_asking_by_an_old_value_gives_its_words_and_the_new_value(archive, said, pu):

@@ -19,6 +19,7 @@ from pu.model.vocabulary import ME
 from pu.store.index.capture_queries import EVERY_CAPTURE, CaptureFilter
 from pu.store.index.keys import content_terms
 from pu.store.index.view import View
+from pu.text.dates.prose.prose_dates import TIME_TERMS
 
 NO_ID = ""  # The id of an entity that stands in for an undeclared name.
 
@@ -137,14 +138,13 @@ def seen_names(state: FactState) -> list[SeenName]:
 
 
 def _names_in(text: str) -> list[str]:
-    """The people and places that a text names, each once, as they are written."""
+    """The people and places that a text names, each once, as they are written. A month or a weekday is neither."""
     from pu.text import personal_names
     from pu.text.words import words
 
     row = words(text)
-    written = (
-        text[row[name.first].start : row[name.stop - 1].end] for name in personal_names.people_and_places(text, row)
-    )
+    names = [name for name in personal_names.people_and_places(text, row) if name.key not in TIME_TERMS]
+    written = (text[row[name.first].start : row[name.stop - 1].end] for name in names)
     return list(dict.fromkeys(name.replace("’", "'").removesuffix("'s") for name in written))
 
 

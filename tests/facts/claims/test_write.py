@@ -57,7 +57,7 @@ def test_a_quote_is_a_range_of_the_sources_bytes(archive, encoding):
 
 @pytest.mark.parametrize(
     ("quote", "code"),
-    [("in Rome", "quote-not-in-source"), ("in oslo", "quote-not-in-source"), (" ", "no-quote"), (None, "no-quote")],
+    [("in Rome", "quote-not-in-source"), ("in oslo", "quote-not-in-source"), (" ", "no-quote"), ("", "no-quote")],
 )
 def test_words_that_are_not_in_the_source_are_refused(archive, refused, quote, code):
     source = archive.capture("I live in Oslo").id

@@ -50,6 +50,8 @@ def test_declaring_a_speaker_keeps_their_words_on_their_page(archive):
 
 
 def test_the_list_shows_speakers_and_recurring_names_apart(archive, pu):
+    archive.capture("rent goes up in January")
+    archive.capture("skiing in January")
     listed = pu("entity", "list", "--json").json
     assert listed["entities"] == []
     seen = {one["name"]: (one["spoke"], one["mentioned"]) for one in listed["undeclared"]}
