@@ -45,13 +45,16 @@ def _record_or_entity(console: Console, typed: str) -> Capture | Claim | EntityP
         if no_record.code != "not-found" or not typed.strip():
             raise
         try:
-            return console.archive.entity(typed)
+            page = console.archive.entity(typed)
         except NotFoundError as no_entity:
             looks_like_id = not typed.strip("0123456789abcdef")
             if looks_like_id:
                 raise no_record from None
             cause = f"No record or entity is known as {quoted(typed)}."
             raise NotFoundError(no_record.code, cause, no_entity.hint, name=typed) from None
+        if not page.declared:  # A script that names a record must not be given the notes that hold that word.
+            raise no_record from None
+        return page
 
 
 HANDLERS = {"show": Handler(show, show_arguments)}
