@@ -55,6 +55,7 @@ class Capture(NamedTuple):
     via: str | None = None  # "hook", or "agent" for words that an agent relayed.
     tier: str | None = None  # How the gate rated it, if it was captured automatically.
     corrected_by: str | None = None  # The id of the next version, if this is an old one.
+    source_of: str | None = None  # In a list of captures: the claim or follow-up that these words were typed as.
 
 
 def jsonable(value: Any) -> Any:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from pu.facts import typed_sources
 from pu.model import limits
 from pu.model.records import Capture
 from pu.model.time import When
@@ -37,7 +38,7 @@ class Session(NamedTuple):
 
 def log(view: View, wanted: LogFilter, limit: int) -> list[Capture]:
     """The latest `limit` captures that pass, or all for 0, oldest first. An undated one sorts as when recorded."""
-    return list(islice(_newest_first(view, wanted, text=True), limit or None))[::-1]
+    return typed_sources.marked(view, list(islice(_newest_first(view, wanted, text=True), limit or None))[::-1])
 
 
 def sessions(view: View, wanted: LogFilter, limit: int) -> list[Session]:

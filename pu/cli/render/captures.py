@@ -36,7 +36,7 @@ def draw_captures(page: Page, captures: list[Capture], indent: str = "") -> None
             page.id(capture.id),
             page.style(date_text(capture.at), "dim"),
             speaker_name(capture.speaker, capture.role),
-            f"{_old_version_mark(page, capture)} {_content(capture).strip()}".lstrip(),
+            f"{_mark(page, capture)} {_content(capture).strip()}".lstrip(),
         )
         for capture in captures
     )
@@ -47,13 +47,16 @@ def draw_whole_captures(page: Page, captures: list[Capture]) -> None:
     """Each capture's text in full, under a line that says when it was said and by whom."""
     for capture in captures:
         said, speaker = page.style(date_text(capture.at), "dim"), speaker_name(capture.speaker, capture.role)
-        mark = page.style(_old_version_mark(page, capture), "warn")
+        mark = page.style(_mark(page, capture), "warn")
         page.line(page.join(page.id(capture.id), said, speaker, mark, gap="  "))
         page.block(_content(capture), "  ")
 
 
-def _old_version_mark(page: Page, capture: Capture) -> str:
-    return f"[corrected by {page.short(capture.corrected_by)}]" if capture.corrected_by else ""
+def _mark(page: Page, capture: Capture) -> str:
+    """What sets a capture apart from the notes around it, if anything."""
+    if capture.corrected_by:
+        return f"[corrected by {page.short(capture.corrected_by)}]"
+    return "[source only]" if capture.source_of else ""
 
 
 def _content(capture: Capture) -> str:
