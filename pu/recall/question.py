@@ -42,6 +42,7 @@ class Question(NamedTuple):
     intent: str | None  # A `pu.text.intent.Intent`.
     answer_kind: str | None
     time_order: str | None  # Which end of a thread is wanted; see `pu.recall.rank.time_order`.
+    welcomes_plans: bool  # It asks when something is or will be, which a plan answers as well as a statement does.
     is_keywords: bool  # It is only words to look up, and is not put as a question.
     topic: Topic
     weights: dict[int, float]  # For each word of the topic that can be found, by place, its share of the whole.
@@ -120,6 +121,7 @@ def read(state: FactState, text: str) -> Question:
         plain=plain,
         intent=intent,
         time_order=_time_order(intent, framing, topic, periods),
+        welcomes_plans=framing.answer_kind == "time" and not framing.is_past and intent is None,
         is_keywords=intent is None and not framing.is_question,
         answer_kind=framing.answer_kind,
         topic=topic,

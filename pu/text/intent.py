@@ -59,9 +59,14 @@ def _has_question_word(row: list[Word], text: str) -> bool:
     return any(word.form in _QUESTION_WORDS for word in row) or any(mark in text for mark in _QUESTION_MARKS)
 
 
+def _is_past_in_chinese(row: list[Word], text: str) -> bool:
+    """A closing 的, as in 什么时候来的, asks about something that is over."""
+    return any(marker in text for marker in _PAST_IN_CHINESE) or any(word.form == "的" for word in row[-1:])
+
+
 def _is_past(row: list[Word], text: str) -> bool:
     tenses = [word.form for word in row if word.form in _PRESENT_VERBS or word.form in _PAST_VERBS]
-    return tenses[0] in _PAST_VERBS if tenses else any(marker in text for marker in _PAST_IN_CHINESE)
+    return tenses[0] in _PAST_VERBS if tenses else _is_past_in_chinese(row, text)
 
 
 def read(question: str) -> Framing:

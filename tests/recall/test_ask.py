@@ -186,3 +186,12 @@ def test_as_of_gives_the_answer_of_that_day(archive, clock):
 def test_a_speaker_named_like_a_month_does_not_break_a_question_about_that_month(keep, found):
     keep({"text": "hello", "speaker": "June", "at": "2024-06-03"})
     assert found("what happened in June 2024") == ["hello"]
+
+
+def test_a_plan_answers_a_question_about_when_something_will_be(archive, diary):
+    diary("mum will visit next month")
+    signals = [
+        archive.ask(question, explain=True).hits[0].signals
+        for question in ("when is mum's visit", "when did mum visit")
+    ]
+    assert ["planned" in found for found in signals] == [False, True]

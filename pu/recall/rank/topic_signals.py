@@ -137,7 +137,7 @@ class TopicMatcher:
         clauses = {reading.clause_at(one.first) for one in on_subject}
         moods = {clause.mood for clause in clauses}
         signals: Signals = {}
-        if moods.isdisjoint(("states", "ends")):
+        if moods.isdisjoint(("states", "ends", "plans") if self._question.welcomes_plans else ("states", "ends")):
             signals["denied" if "denies" in moods else "planned" if "plans" in moods else "unreal"] = 1
         if self._question.is_about_owner and all(_leaves_out_speaker(reading, clause) for clause in clauses):
             signals["someone-else"] = 1
