@@ -1,6 +1,6 @@
 """Recognises a person's name in running text, by its shape and by the lists in personal_names.txt."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from pu.model.package_data import read_word_lists
@@ -8,6 +8,7 @@ from pu.text.lexicon import concepts
 from pu.text.lexicon.concepts import GIVEN_NAME, MEMBERS, WORD_LIKE_NAME, Phrase
 from pu.text.lexicon.stopwords import STOP
 from pu.text.lexicon.weak_words import LIGHT
+from pu.text.tokenizer import is_cjk, terms
 from pu.text.words import Word, joined
 
 _LONGEST_NAME = 3  # Words, or Chinese characters.
@@ -21,6 +22,50 @@ def _lists() -> dict[str, frozenset[str]]:
 def name_at(text: str, row: Sequence[Word], place: int) -> int | None:
     """If a person's name begins at this place in the row of words, the place after it."""
     return _chinese_name_at(text, row, place) if row[place].unspaced else _latin_name_at(text, row, place)
+
+
+def expected_name_at(text: str, row: Sequence[Word], place: int) -> int | None:
+    """Like `name_at`, where the words before call for a name, as "my sister" does. Less evidence is then enough."""
+    if row[place].unspaced:
+        return _expected_chinese_name_at(text, row, place)
+    if stop := _latin_name_at(text, row, place):
+        return stop
+    word = row[place]
+    if not word.form.isalpha() or word.stem in STOP or word.stem in LIGHT or word.form in _lists()["not names"]:
+        return None
+    listed_in = {sense.concept for sense in concepts.senses(word.stem)}
+    is_capitalised = text[word.start].isupper() and not text[word.start : word.end].isupper()
+    if listed_in and not (is_capitalised and _has_capital_in_sentence(text, row, place)):
+        return None
+    return _after_surnames(text, row, place, place + 1)
+
+
+def may_begin_a_name(text: str) -> bool:
+    """False only if `name_at` finds nothing in the text."""
+    if not _chinese_openings().isdisjoint(text):
+        return True
+    return not _latin_openings().isdisjoint(terms(text))
+
+
+@cache
+def _chinese_openings() -> frozenset[str]:
+    return _lists()["surnames"] | _lists()["prefixes"] | _lists()["given name characters"]
+
+
+@cache
+def _latin_openings() -> frozenset[str]:
+    given = [*concepts.concept(GIVEN_NAME).keys(MEMBERS), *concepts.concept(WORD_LIKE_NAME).keys(MEMBERS)]
+    return frozenset(given + terms(" ".join(_lists()["titles"])))
+
+
+def names_in(text: str, row: Sequence[Word]) -> Iterator[tuple[int, int]]:
+    """The first place and the stop of each name, without the cost of asking `name_at` at every word."""
+    stop = 0
+    for place, word in enumerate(row):
+        may_open = word.form in _chinese_openings() if word.unspaced else word.stem in _latin_openings()
+        if may_open and place >= stop and (found := name_at(text, row, place)):
+            stop = found
+            yield place, stop
 
 
 def proper_names(text: str, row: Sequence[Word]) -> list[Phrase]:
@@ -77,20 +122,35 @@ def _is_given_name(text: str, row: Sequence[Word], place: int) -> bool:
 def _latin_name_at(text: str, row: Sequence[Word], place: int) -> int | None:
     word = row[place]
     has_title = word.form in _lists()["titles"] and place + 1 < len(row) and not row[place + 1].unspaced
-    if has_title and row[place + 1].form not in STOP:
+    if has_title and _may_follow_a_title(text, word, row[place + 1]):
         stop = place + 2
     elif _is_given_name(text, row, place):
         stop = place + 1
     else:
         return None
+    return _after_surnames(text, row, place, stop)
+
+
+def _after_surnames(text: str, row: Sequence[Word], place: int, stop: int) -> int:
     while stop < min(len(row), place + _LONGEST_NAME) and _is_surname(text, row[stop - 1], row[stop]):
         stop += 1
     return stop
 
 
+def _may_follow_a_title(text: str, title: Word, word: Word) -> bool:
+    """Whether a word is a name as in "Dr Green" and "dr rao", unlike "dr says" and "miss home"."""
+    if text[title.end : word.start] not in (" ", ". ", ".") or word.form in STOP or not word.form.isalpha():
+        return False
+    if title.form in _lists()["titles that are words"] and not text[title.start].isupper():
+        return False
+    listed_in = {sense.concept for sense in concepts.senses(word.stem)}
+    return text[word.start].isupper() or not listed_in or not listed_in.isdisjoint((GIVEN_NAME, WORD_LIKE_NAME))
+
+
 def _is_surname(text: str, before: Word, word: Word) -> bool:
-    is_capitalised = text[word.start].isupper() and text[word.start + 1 : word.end].islower()
-    return is_capitalised and text[before.end : word.start] in (" ", "-") and word.form not in STOP
+    is_capitalised = text[word.start].isupper() and not text[word.start : word.end].isupper()
+    is_adjacent = text[before.end : word.start] in (" ", "-") and not text.endswith(("'s", "’s"), 0, before.end)
+    return is_capitalised and is_adjacent and word.form not in STOP and word.form not in _lists()["not names"]
 
 
 def _chinese_name_at(text: str, row: Sequence[Word], place: int) -> int | None:
@@ -99,9 +159,6 @@ def _chinese_name_at(text: str, row: Sequence[Word], place: int) -> int | None:
     is_surname, given = first in lists["surnames"], lists["given name characters"]
     if is_surname and second + third in lists["chinese titles"]:
         return place + 3
-    phrase = concepts.longest_at(row, place)
-    if phrase and phrase.stop > place + 1:
-        return None
     if first in lists["prefixes"] and (second in lists["surnames"] or (first != "老" and second in given)):
         length = 2
     elif is_surname and second in given:
@@ -110,7 +167,28 @@ def _chinese_name_at(text: str, row: Sequence[Word], place: int) -> int | None:
         length = 2
     else:
         return None
+    if _begins_a_word(row, place):
+        return None
     return place + length if length == _LONGEST_NAME or not _begins_a_word(row, place + 1) else None
+
+
+def _expected_chinese_name_at(text: str, row: Sequence[Word], place: int) -> int | None:
+    lists, start = _lists(), row[place].start
+    first, second, third = (text[at : at + 1] for at in range(start, start + _LONGEST_NAME))
+    if stop := _chinese_name_at(text, row, place):
+        return stop
+    if not is_cjk(second or " ") or not lists["not names"].isdisjoint((first, second, first + second)):
+        return None
+    given = lists["given name characters"]
+    is_pet_name = first == second or (first in given and second in lists["suffixes"])
+    if is_pet_name or (first in given and second in given):
+        return place + 2
+    if _begins_a_word(row, place):
+        return None
+    if first in lists["surnames"] and third in given and not _begins_a_word(row, place + 2):
+        return place + 3
+    has_name_part = first in lists["surnames"] or first in lists["prefixes"] or second in lists["suffixes"]
+    return place + 2 if has_name_part and not _begins_a_word(row, place + 1) else None
 
 
 def _begins_a_word(row: Sequence[Word], place: int) -> bool:

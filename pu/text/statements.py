@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _MOODS = ("supposes", "asks", "wishes", "denies", "plans")
 _SENTENCE_ENDS = frozenset(".!?;\n。！？；…")
 _CLAUSE_ENDS = frozenset(",，:：(（)）—–")
-_TITLES = frozenset(("dr", "mr", "mrs", "ms", "prof", "st", "mt", "no", "vs"))  # Their full stop ends no sentence.
+_TITLES = frozenset(("dr", "mr", "mrs", "ms", "prof", "mt", "vs"))  # Their full stop ends no sentence.
 _AND = frozenset(("and", "n", "和", "跟", "与"))
 _LONE_JOKE = 4  # Words. A sentence this short with a marker of a joke is about the sentence before it.
 
@@ -41,6 +41,7 @@ class Clause(NamedTuple):
     subject: Subject | None  # None for the speaker.
     mood: str  # A Mood.
     sentence: int  # Counts the sentences of the text.
+    mood_from: int = 0  # A denial or a plan begins at this place. The words of the clause before it are stated.
 
 
 class Reading(NamedTuple):
@@ -84,11 +85,31 @@ def read(text: str, row: list[Word] | None = None) -> Reading:
             mood = sentence_mood or next((mood for mood in _MOODS if mood in labels), "states")
             if mood in ("states", "denies") and _tells_of_an_end(mood, labels, row[end - 1]):
                 mood = "ends"
-            clauses.append(Clause(start, end, subject, mood, number))
+            mood_from = _first_mood_marker(markers, range(start, end)) if mood in ("denies", "plans") else 0
+            clauses.append(Clause(start, end, subject, mood, number, mood_from))
             if "jokes" in labels:
                 joke_begins = number - 1 if stop - first <= _LONE_JOKE else number
-                clauses = [one._replace(mood="supposes") if one.sentence >= joke_begins else one for one in clauses]
+                clauses = [
+                    one._replace(mood="supposes", mood_from=0) if one.sentence >= joke_begins else one
+                    for one in clauses
+                ]
     return Reading(text, row, clauses)
+
+
+def _first_mood_marker(markers: dict[int, Marker], clause: range) -> int:
+    return next(place for place in clause if place in markers and markers[place].label in _MOODS)
+
+
+def punctuation(text: str, row: Sequence[Word]) -> list[str]:
+    """For each place in the row and the one after it: "." where a sentence begins, "," after a comma or the like."""
+    marks = [""] * (len(row) + 1)
+    for first, stop in _sentences(text, row):
+        marks[first] = "."
+        for place in range(first + 1, stop):
+            if row[place].start > row[place - 1].end and _follows_a_comma(text, row, place):
+                marks[place] = ","
+    marks[-1] = "."
+    return marks
 
 
 def _tells_of_an_end(mood: str, labels: set[str], last_word: Word) -> bool:
@@ -105,26 +126,40 @@ def _sentences(text: str, row: Sequence[Word]) -> Iterator[tuple[int, int]]:
     first = 0
     for place in range(1, len(row)):
         gap = text[row[place - 1].end : row[place].start]
-        if gap == " " or _SENTENCE_ENDS.isdisjoint(gap):
+        if not gap or gap == " " or _SENTENCE_ENDS.isdisjoint(gap):
             continue
         is_inside_a_word = gap == "." and not row[place].unspaced  # As in 10.15 and example.com.
-        if not is_inside_a_word and not (gap == ". " and row[place - 1].form in _TITLES):
+        if not is_inside_a_word and not (gap == ". " and _is_abbreviation(text, row, place - 1)):
             yield first, place
             first = place
     if row:
         yield first, len(row)
 
 
+def _is_abbreviation(text: str, row: Sequence[Word], place: int) -> bool:
+    """Whether the full stop after this word is that of "Dr. Rao", "no. 5" or "St. Mary's", unlike "9 Elm St. It"."""
+    form, following = row[place].form, row[place + 1]
+    if form == "no":
+        return following.form[0].isdigit()
+    if form == "st":
+        return text[following.start].isupper() and not any(word.form.isdigit() for word in row[:place][-3:])
+    return form in _TITLES
+
+
 def _clauses(
     text: str, row: Sequence[Word], markers: dict[int, Marker], first: int, stop: int
 ) -> Iterator[tuple[int, int]]:
     for place in range(first + 1, stop):
-        gap = text[row[place - 1].end : row[place].start]
-        is_inside_a_number = gap in (",", ":") and row[place].form[0].isdigit()
-        if (not _CLAUSE_ENDS.isdisjoint(gap) and not is_inside_a_number) or _opens_a_clause(row, markers, first, place):
+        if _follows_a_comma(text, row, place) or _opens_a_clause(row, markers, first, place):
             yield first, place
             first = place
     yield first, stop
+
+
+def _follows_a_comma(text: str, row: Sequence[Word], place: int) -> bool:
+    gap = text[row[place - 1].end : row[place].start]
+    is_inside_a_number = gap in (",", ":") and row[place].form[0].isdigit()
+    return not _CLAUSE_ENDS.isdisjoint(gap) and not is_inside_a_number
 
 
 def _opens_a_clause(row: Sequence[Word], markers: dict[int, Marker], first: int, place: int) -> bool:

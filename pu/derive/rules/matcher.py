@@ -1,0 +1,140 @@
+"""Matches a grammar's patterns against a passage, with backtracking."""
+
+from collections.abc import Iterator, Sequence
+
+from pu.derive.rules.grammar import Element
+from pu.derive.rules.passage import BUILT_IN, Passage
+
+Captures = tuple[tuple[str, int, int], ...]  # A label, with the first place and the stop of its words.
+_Way = tuple[int, Captures]  # One way to match: where it stops, and what it captured.
+
+_REACH = 14  # Words. No pattern begins further before its anchor, and "..." passes over no more.
+_LOOK_BEHIND = 4  # Words.
+
+
+class Match:
+    def __init__(self, heading: str, first: int, anchor: int, way: _Way) -> None:
+        self.heading, self.first, self.anchor = heading, first, anchor
+        self.stop, self.captures = way
+
+    def span(self, label: str) -> tuple[int, int] | None:
+        return next(((first, stop) for name, first, stop in self.captures if name == label), None)
+
+
+def matches(passage: Passage) -> Iterator[Match]:
+    """Each rule's match at each of its anchors, from left to right."""
+    grammar = passage.grammar
+    for place, form in enumerate(passage.forms):
+        if form in grammar.openings:
+            numbers = [number for key, _ in passage.phrases_at(place) for number in grammar.anchors.get(key, ())]
+            for number in sorted(set(numbers)):
+                if match := _match_around(passage, *grammar.rules[number], place):
+                    yield match
+
+
+def _match_around(passage: Passage, heading: str, rule: str, anchor: int) -> Match | None:
+    """The rule is matched from its anchor onward first, which is where most attempts fail."""
+    pattern = passage.grammar.pattern(rule)
+    split = next(index for index, element in enumerate(pattern) if element.is_anchor)
+    onward = next(_sequence(passage, pattern[split:], anchor, anchor), None)
+    if onward is None:
+        return None
+    # An empty step at the end of the first part checks that no unwanted punctuation stands before the anchor.
+    before = [*pattern[:split], passage.grammar.element("&<any>")]
+    for first in range(max(passage.sentence(anchor).start, anchor - _REACH) if split else anchor, anchor + 1):
+        for stop, captures in _sequence(passage, before, first, first):
+            if stop == anchor:
+                return Match(heading, first, anchor, (onward[0], captures + onward[1]))
+    return None
+
+
+def match_at(passage: Passage, pattern: str, place: int) -> Match | None:
+    way = next(_sequence(passage, passage.grammar.pattern(pattern), place, place), None)
+    return Match("", place, place, way) if way else None
+
+
+def match_before(passage: Passage, pattern: str, stop: int) -> Match | None:
+    """The longest match that ends just before a place, within one sentence."""
+    elements = passage.grammar.pattern(pattern)
+    for first in range(max(passage.sentence(stop - 1).start, stop - _REACH), stop) if stop else ():
+        for way in _sequence(passage, elements, first, first):
+            if way[0] == stop:
+                return Match("", first, first, way)
+    return None
+
+
+def holds(passage: Passage, word_list: str, places: range) -> bool:
+    """Whether a phrase of a word list begins at one of these places."""
+    element = passage.grammar.element(word_list)
+    return any(
+        key in element.phrases
+        for place in places
+        if passage.forms[place] in element.openings
+        for key, _ in passage.phrases_at(place)
+    )
+
+
+def _sequence(passage: Passage, pattern: Sequence[Element], place: int, passable: int) -> Iterator[_Way]:
+    """`passable` is the one place where punctuation may be passed: the start, or where the pattern has a comma."""
+    if not pattern:
+        yield place, ()
+        return
+    element, rest, mark = pattern[0], pattern[1:], passage.marks[place]
+    if element.symbol in (",", "."):
+        if mark in (",", element.symbol):
+            yield from _sequence(passage, rest, place, place)
+        elif element.is_optional:
+            yield from _sequence(passage, rest, place, passable)
+    elif element.symbol == "$":
+        if mark:
+            yield from _sequence(passage, rest, place, passable)
+    elif element.symbol == "...":
+        for start in range(place, min(place + _REACH, len(passage.row)) + 1):
+            if start > place and passage.marks[start]:
+                break
+            yield from _sequence(passage, rest, start, passable)
+    elif element.test:
+        if _passes(passage, element, place, passable):
+            yield from _sequence(passage, rest, place, passable)
+    else:
+        for stop, inner in _repeats(passage, element, place, passable, element.most):
+            captured = tuple([(label, place, stop) for label in element.labels]) + inner
+            for end, later in _sequence(passage, rest, stop, passable):
+                yield end, captured + later
+        if element.is_optional:
+            yield from _sequence(passage, rest, place, passable)
+
+
+def _passes(passage: Passage, element: Element, place: int, passable: int) -> bool:
+    if element.test == "~":
+        starts = () if passage.marks[place] else range(max(0, place - _LOOK_BEHIND), place)
+        return not any(stop == place for start in starts for stop, _ in _choices(passage, element, start, start))
+    follows = next(_choices(passage, element, place, passable), None) is not None
+    return follows if element.test == "&" else not follows
+
+
+def _repeats(passage: Passage, element: Element, place: int, passable: int, most: int) -> Iterator[_Way]:
+    """The most repeats come first."""
+    for stop, captures in _choices(passage, element, place, passable):
+        if most > 1 and stop > place:
+            for end, more in _repeats(passage, element, stop, passable, most - 1):
+                yield end, captures + more
+        yield stop, captures
+
+
+def _choices(passage: Passage, element: Element, place: int, passable: int) -> Iterator[_Way]:
+    if place == len(passage.row) or (passage.marks[place] and place != passable):
+        return
+    if passage.forms[place] in element.openings:
+        for key, stop in passage.phrases_at(place):
+            if key in element.phrases:
+                yield stop, ()
+    for category in element.concepts:
+        for stop in passage.member_stops(place, category):
+            yield stop, ()
+    for name in element.references:
+        if name not in BUILT_IN:
+            for pattern in passage.grammar.definitions[name]:
+                yield from _sequence(passage, passage.grammar.pattern(pattern), place, passable)
+        elif end := BUILT_IN[name](passage, place):
+            yield end, ()

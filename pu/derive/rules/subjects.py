@@ -1,0 +1,64 @@
+"""Whom a match is about. Where that is not clear, the match is dropped rather than given to the speaker."""
+
+from pu.derive.rules.matcher import Match, holds, match_at, match_before
+from pu.derive.rules.passage import Passage
+
+SPEAKER = ""
+_MEMORY = 60  # Words. A pronoun or a missing subject is not looked for further back.
+
+
+def subject_of(passage: Passage, place: int) -> str | None:
+    """The subject of the words that begin at a place: a name or kin word, SPEAKER, or None if it is unclear."""
+    while not passage.marks[place]:
+        if subject := match_before(passage, "<subject>", place):
+            return _resolve(passage, subject)
+        if match_before(passage, "<link>", place):
+            break
+        filler = match_before(passage, "<filler>|<time>", place)
+        if not filler:
+            return None
+        place = filler.first
+    return _earlier_subject(passage, place)
+
+
+def owner_of(passage: Passage, place: int) -> str | None:
+    """Whose the thing at a place is. As in a diary, with no word for an owner it is the speaker's."""
+    while not passage.marks[place]:
+        if owner := match_before(passage, "<owner>", place):
+            return _resolve(passage, owner)
+        if match_before(passage, "<not-an-owner>", place):
+            return None
+        modifier = match_before(passage, "<modifier>", place)
+        if not modifier:
+            break
+        place = modifier.first
+    return SPEAKER
+
+
+def _resolve(passage: Passage, person: Match) -> str | None:
+    if person.span("speaker"):
+        return SPEAKER
+    if named := person.span("who"):
+        return passage.name(*named)
+    return _last_person(passage, person.first) if person.span("pronoun") else None
+
+
+def _earlier_subject(passage: Passage, stop: int) -> str | None:
+    """A clause with no subject goes on about the last one. A doctor is passed over, since the note is of a patient."""
+    for place in range(stop - 1, max(-1, stop - _MEMORY), -1):
+        if passage.marks[place] and (subject := match_at(passage, "<filler>|<time>* <topic>", place)):
+            if holds(passage, "<adviser>", range(place, subject.stop)):
+                continue
+            return _resolve(passage, subject)
+    return SPEAKER
+
+
+def _last_person(passage: Passage, stop: int) -> str | None:
+    """Whom "he" or "she" stands for: the last person mentioned, other than a doctor."""
+    place = stop
+    while place > max(0, stop - _MEMORY):
+        person = match_before(passage, "<mention>", place)
+        if person and not holds(passage, "<adviser>", range(person.first, place)):
+            return _resolve(passage, person)
+        place = person.first if person else place - 1
+    return None
