@@ -157,7 +157,7 @@ def _chinese_name_at(text: str, row: Sequence[Word], place: int) -> int | None:
     lists, start = _lists(), row[place].start
     first, second, third = (text[at : at + 1] for at in range(start, start + _LONGEST_NAME))
     is_surname, given = first in lists["surnames"], lists["given name characters"]
-    if is_surname and second + third in lists["chinese titles"]:
+    if is_surname and third and second + third in lists["chinese titles"]:
         return place + 3
     if first in lists["prefixes"] and (second in lists["surnames"] or (first != "老" and second in given)):
         length = 2

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 # Where a clause has the markers of several moods, the one that comes first here decides.
 _MOODS = ("supposes", "asks", "wishes", "denies", "plans")
 _SENTENCE_ENDS = frozenset(".!?;\n。！？；…")
-_CLAUSE_ENDS = frozenset(",，:：(（)）—–")
+_CLAUSE_ENDS = frozenset(",，:：(（)）[]【】—–")
 _TITLES = frozenset(("dr", "mr", "mrs", "ms", "prof", "mt", "vs"))  # Their full stop ends no sentence.
 _AND = frozenset(("and", "n", "和", "跟", "与"))
 _LONE_JOKE = 4  # Words. A sentence this short with a marker of a joke is about the sentence before it.

@@ -17,9 +17,10 @@ __all__ = ["Finding", "may_state_something", "read"]
 
 MOST_CHARACTERS = 4000  # What lies beyond is more likely a pasted document than a note.
 _LONGEST_LABEL = 12  # Characters before the colon of "Assistant: ...".
+_LONGEST_TAG = 24
 _ASSISTANT_LABELS = ("assistant", "ai", "chatgpt", "claude", "助手", "助理", "智能助手")
 # Code, quoted mail, and notices such as 【某银行】, are not the speaker's own words.
-_NOT_OWN_WORDS = (">", "【", "[推送]", "{", "$ ")
+_NOT_OWN_WORDS = (">", "【", "{", "$ ")
 _CODE_FENCE = "```"
 _PUNCTUATION_AS_SPACES = dict.fromkeys(map(ord, "!\"#$%&'()*+,-./:;<=>?@[]^_`{|}~’‘“”—–…"), " ")
 
@@ -44,6 +45,8 @@ def read(text: str, said: When | None, names: Collection[str] = ()) -> list[Find
 
 def _own_lines(text: str) -> Iterator[tuple[int, str]]:
     """The lines that may be the speaker's own, with their offsets. In a pasted dialogue, an assistant's are not."""
+    if _is_relayed(text):
+        return
     offset, is_code, is_assistant = 0, False, False
     lines = text[:MOST_CHARACTERS].split("\n")
     if len(text) > MOST_CHARACTERS:
@@ -54,16 +57,29 @@ def _own_lines(text: str) -> Iterator[tuple[int, str]]:
             is_assistant = label in _ASSISTANT_LABELS or (is_assistant and label != first_label)
         if line.startswith(_CODE_FENCE):
             is_code = not is_code
-        elif line and not is_code and not is_assistant and not line.startswith(_NOT_OWN_WORDS):
+        elif line and not is_code and not is_assistant:
             # The speaker of a dialogue's line is no part of what it says.
-            skipped = len(label) + 1 if label and label == first_label and _is_dialogue(lines) else 0
-            yield offset + skipped, line[skipped:]
+            skipped = len(label) + 1 if label and label == first_label and _is_dialogue(lines) else _tag_length(line)
+            if not line.startswith(_NOT_OWN_WORDS, skipped):
+                yield offset + skipped, line[skipped:]
         offset += len(line) + 1
+
+
+def _tag_length(line: str) -> int:
+    """The length of an opening tag such as "[sms] "."""
+    closing = line.find("] ", 0, _LONGEST_TAG) if line.startswith("[") else -1
+    return closing + len("] ") if closing >= 0 else 0
+
+
+def _is_relayed(text: str) -> bool:
+    """Whether a text is someone else's message, passed on with a tag and its sender: "[sms] Bank: ..."."""
+    tag = _tag_length(text)
+    return bool(tag) and _label(text[tag:]) not in ("", "me", "我")
 
 
 def _label(line: str) -> str:
     label, colon, _ = line[: _LONGEST_LABEL + 1].replace("：", ":").partition(":")
-    return label.lower() if colon else ""
+    return label.lower() if colon and "\n" not in label and not label[-1:].isdigit() else ""
 
 
 def _is_dialogue(lines: list[str]) -> bool:

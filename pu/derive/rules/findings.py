@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pu.derive.rules.finding import Finding
 from pu.derive.rules.matcher import Match, holds, match_at, matches
 from pu.derive.rules.passage import Passage
-from pu.derive.rules.subjects import SPEAKER, owner_of, subject_of
+from pu.derive.rules.subjects import SPEAKER, owner_of, resolve, subject_of
 from pu.model.time import When
 from pu.text import personal_names
 
@@ -18,6 +18,7 @@ _ENTITY_TYPES = {
     **dict.fromkeys(("employer", "school"), "organization"),
     "city": "place",
 }
+_PRESUPPOSED = ("possessions", "details")
 _FRAGMENT = 5  # Words. A follow-up this short, such as "results next week", needs the sentence before it.
 _CLOSING_MARKS = ".!?。！？"
 
@@ -47,8 +48,10 @@ def findings(passage: Passage, said: When | None) -> Iterator[Finding]:
 
 
 def _is_used_as_a_name(passage: Passage, first: int, stop: int) -> bool:
-    is_open_ended = bool(passage.marks[stop]) or not match_at(passage, "<after-no-name>", stop)
-    return is_open_ended and bool(match_at(passage, "<name-position>", first))
+    """Whether a name is a person's here, unlike in "Griffin Road" and "at Wendy's"."""
+    if holds(passage, "<after-no-name>", range(first + 1, stop if passage.marks[stop] else stop + 1)):
+        return False
+    return match_at(passage, "<name-position>", first) is not None
 
 
 def _quote(passage: Passage, first: int, stop: int) -> tuple[int, int]:
@@ -61,10 +64,10 @@ def _quote(passage: Passage, first: int, stop: int) -> tuple[int, int]:
 def _is_stated(passage: Passage, match: Match) -> bool:
     """A possession is taken for granted even by a plan or a denial: "my sister Jo will not come"."""
     sentence, clause = passage.sentence(match.anchor), passage.clause(match.anchor)
-    if holds(passage, "<unreal>", range(sentence.start, clause.stop)):
+    if holds(passage, "<unreal>", range(sentence.start, match.stop if match.span("relation") else clause.stop)):
         return False
     reading = passage.reading.clause_at(match.anchor)
-    if match.heading == "possessions":
+    if match.heading in _PRESUPPOSED:
         return reading.mood != "supposes" or bool(match.span("relation"))
     if match.heading != "events" and holds(passage, "<past>", range(clause.start, match.stop)):
         return False
@@ -76,13 +79,12 @@ def _is_stated(passage: Passage, match: Match) -> bool:
 def _stated(passage: Passage, match: Match, said: When | None) -> Iterator[Finding]:
     if not _is_stated(passage, match):
         return
-    who: str | None
-    if named := match.span("who"):
-        who = passage.name(*named)
-    elif match.span("speaker"):
-        who = SPEAKER
+    if match.span("who") or match.span("speaker") or match.span("pronoun"):
+        who = resolve(passage, match)
+    elif match.heading in _PRESUPPOSED:
+        who = owner_of(passage, match.first, is_detail=match.heading == "details")
     else:
-        who = owner_of(passage, match.first) if match.heading == "possessions" else subject_of(passage, match.first)
+        who = subject_of(passage, match.first)
     if who is None:
         return
     quote = _quote(passage, match.first, match.stop)

@@ -9,6 +9,7 @@ from pu.model.package_data import read_text, read_word_lists
 
 ANCHOR = "@"
 MOST_REPEATS = {"english": 4, "chinese": 10}  # Words, or Chinese characters.
+PUNCTUATION = (",", ".", "$", "...")
 _DEFINITIONS = "definitions"
 
 
@@ -18,13 +19,13 @@ class Element:
     def __init__(self, written: str, grammar: "Grammar") -> None:
         *self.labels, body = written.split("=")
         self.is_anchor = body.startswith(ANCHOR)
-        self.test = body[0] if body[0] in "!&~" else ""
+        self.test = body[0] if body[0] in "!&~%" else ""
         self.is_optional = body[-1] in "?*"
         self.most = grammar.most_repeats if body[-1] in "+*" else 1
         self.phrases: set[str] = set()
         self.references: list[str] = []
         self.concepts: list[str] = []
-        self.symbol = body.strip("@!&~?*+")
+        self.symbol = body.strip("@!&~%?*+")
         for choice in self.symbol.split("|"):
             if choice.startswith("{"):
                 self.concepts.append(choice[1:-1].replace("_", " "))
@@ -35,6 +36,25 @@ class Element:
             else:
                 self.references.append(choice[1:-1])
         self.openings = {opening(phrase) for phrase in self.phrases}
+        self.is_literal = not self.references and not self.concepts and self.symbol not in PUNCTUATION
+
+
+class Rule:
+    """A pattern, parted at its anchor."""
+
+    def __init__(self, heading: str, written: str, grammar: "Grammar") -> None:
+        self.heading = heading
+        pattern = grammar.pattern(written)
+        split = next(index for index, element in enumerate(pattern) if element.is_anchor)
+        self.onward = pattern[split:]
+        # The empty last step checks that no unwanted punctuation stands before the anchor.
+        self.before = [*pattern[:split], grammar.element("&<any>")] if split else []
+        # A text must hold a word of each of these sets, which is a quick way to rule most texts out.
+        self.required = [
+            element.openings
+            for element in pattern
+            if element.is_literal and not (element.is_optional or element.is_anchor or element.test in ("!", "~"))
+        ]
 
 
 def opening(phrase: str) -> str:
@@ -48,8 +68,9 @@ class Grammar:
         self.most_repeats = MOST_REPEATS[language]
         self.lists = read_word_lists(__package__, f"{language}_words.txt")
         self.definitions: dict[str, list[str]] = {}
-        self.rules: list[tuple[str, str]] = []  # The heading and the pattern of each.
+        self._written_rules: list[tuple[str, str]] = []  # The heading and the pattern of each.
         self.anchors: dict[str, list[int]] = {}  # For each phrase, the rules that it is the anchor of.
+        self._rules: dict[int, Rule] = {}
         self._elements: dict[str, Element] = {}
         self._patterns: dict[str, list[Element]] = {}
         heading = ""
@@ -67,8 +88,13 @@ class Grammar:
             return
         for choice in line.partition(ANCHOR)[2].partition(" ")[0].split("|"):
             for phrase in self.lists[choice[1:-1]] if choice.startswith("<") else [choice]:
-                self.anchors.setdefault(phrase, []).append(len(self.rules))
-        self.rules.append((heading, line))
+                self.anchors.setdefault(phrase, []).append(len(self._written_rules))
+        self._written_rules.append((heading, line))
+
+    def rule(self, number: int) -> Rule:
+        if number not in self._rules:
+            self._rules[number] = Rule(*self._written_rules[number], self)
+        return self._rules[number]
 
     def element(self, written: str) -> Element:
         if written not in self._elements:

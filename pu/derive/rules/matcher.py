@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pu.derive.rules.grammar import Element
+from pu.derive.rules.grammar import Element, Rule
 from pu.derive.rules.passage import BUILT_IN, Passage
 
 Captures = tuple[tuple[str, int, int], ...]  # A label, with the first place and the stop of its words.
@@ -23,28 +23,25 @@ class Match:
 
 def matches(passage: Passage) -> Iterator[Match]:
     """Each rule's match at each of its anchors, from left to right."""
-    grammar = passage.grammar
+    grammar, forms = passage.grammar, set(passage.forms)
     for place, form in enumerate(passage.forms):
-        if form in grammar.openings:
-            numbers = [number for key, _ in passage.phrases_at(place) for number in grammar.anchors.get(key, ())]
-            for number in sorted(set(numbers)):
-                if match := _match_around(passage, *grammar.rules[number], place):
-                    yield match
+        if form not in grammar.openings:
+            continue
+        numbers = [number for key, _ in passage.phrases_at(place) for number in grammar.anchors.get(key, ())]
+        for rule in map(grammar.rule, sorted(set(numbers))):
+            if not any(map(forms.isdisjoint, rule.required)) and (match := _match_around(passage, rule, place)):
+                yield match
 
 
-def _match_around(passage: Passage, heading: str, rule: str, anchor: int) -> Match | None:
+def _match_around(passage: Passage, rule: Rule, anchor: int) -> Match | None:
     """The rule is matched from its anchor onward first, which is where most attempts fail."""
-    pattern = passage.grammar.pattern(rule)
-    split = next(index for index, element in enumerate(pattern) if element.is_anchor)
-    onward = next(_sequence(passage, pattern[split:], anchor, anchor), None)
+    onward = next(_sequence(passage, rule.onward, anchor, anchor), None)
     if onward is None:
         return None
-    # An empty step at the end of the first part checks that no unwanted punctuation stands before the anchor.
-    before = [*pattern[:split], passage.grammar.element("&<any>")]
-    for first in range(max(passage.sentence(anchor).start, anchor - _REACH) if split else anchor, anchor + 1):
-        for stop, captures in _sequence(passage, before, first, first):
+    for first in range(max(passage.sentence(anchor).start, anchor - _REACH) if rule.before else anchor, anchor + 1):
+        for stop, captures in _sequence(passage, rule.before, first, first):
             if stop == anchor:
-                return Match(heading, first, anchor, (onward[0], captures + onward[1]))
+                return Match(rule.heading, first, anchor, (onward[0], captures + onward[1]))
     return None
 
 
@@ -90,9 +87,9 @@ def _sequence(passage: Passage, pattern: Sequence[Element], place: int, passable
             yield from _sequence(passage, rest, place, passable)
     elif element.symbol == "...":
         for start in range(place, min(place + _REACH, len(passage.row)) + 1):
-            if start > place and passage.marks[start]:
-                break
             yield from _sequence(passage, rest, start, passable)
+            if passage.marks[start] and (start != passable or start == len(passage.row)):
+                break
     elif element.test:
         if _passes(passage, element, place, passable):
             yield from _sequence(passage, rest, place, passable)
@@ -106,6 +103,8 @@ def _sequence(passage: Passage, pattern: Sequence[Element], place: int, passable
 
 
 def _passes(passage: Passage, element: Element, place: int, passable: int) -> bool:
+    if element.test == "%":
+        return holds(passage, element.symbol, range(len(passage.row)))
     if element.test == "~":
         starts = () if passage.marks[place] else range(max(0, place - _LOOK_BEHIND), place)
         return not any(stop == place for start in starts for stop, _ in _choices(passage, element, start, start))

@@ -8,6 +8,8 @@ from pu.derive.rules.grammar import Grammar
 from pu.text import personal_names, statements
 from pu.text.lexicon import concepts
 from pu.text.lexicon.concepts import GIVEN_NAME, MEMBERS, WORD_LIKE_NAME
+from pu.text.lexicon.stopwords import STOP
+from pu.text.lexicon.weak_words import LIGHT
 from pu.text.words import words
 
 _LONGEST_PHRASE = 6  # Words or Chinese characters, in a rule or a word list.
@@ -16,6 +18,7 @@ _POSSESSIVES = ("'s", "’s")
 _QUOTES = ("“”", "《》", "「」", '""')
 _PHONE = r"\d{2,}(?:\)?[ .-]?\d){5,14}(?![\d@])|\d(?: ?\(?\d{2,}\)?[ .-]?){3,5}(?<=\d)"
 _EMAIL = r"[A-Za-z0-9._+-]{1,64}@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+"
+_DATE = r"\d{4}-\d\d-\d\d\b"
 _PHONE_DIGITS = range(7, 16)
 
 
@@ -43,7 +46,8 @@ class Passage:
             for place in range(first + 1, min(first + _LONGEST_PHRASE, len(self.row))):
                 if self.marks[place]:
                     break
-                is_touching = self.row[place].unspaced and self.row[place - 1].unspaced
+                before, word = self.row[place - 1], self.row[place]
+                is_touching = word.unspaced and before.unspaced and before.end == word.start
                 key += self.forms[place] if is_touching else "_" + self.forms[place]
                 found.append((key, place + 1))
             self._phrases[first] = found[::-1]
@@ -118,6 +122,10 @@ def _capitalised(passage: Passage, place: int) -> bool:
     return passage.text[passage.row[place].start].isupper() and _word(passage, place)
 
 
+def _acronym(passage: Passage, place: int) -> bool:
+    return passage.written(place, place + 1).isupper()
+
+
 def _proper(passage: Passage, place: int) -> bool:
     return _capitalised(passage, place) if passage.uses_capitals else _word(passage, place)
 
@@ -125,7 +133,8 @@ def _proper(passage: Passage, place: int) -> bool:
 def _unknown(passage: Passage, place: int) -> bool:
     word = passage.row[place]
     is_listed = any(sense.concept not in (GIVEN_NAME, WORD_LIKE_NAME) for sense in concepts.senses(word.stem))
-    return not word.unspaced and not is_listed and _word(passage, place)
+    is_common = word.stem in STOP or word.stem in LIGHT
+    return not word.unspaced and not is_listed and not is_common and len(word.form) > 1 and _word(passage, place)
 
 
 def _inside_a_word(passage: Passage, place: int) -> bool:
@@ -145,7 +154,9 @@ def _stop_of(pattern: str, passage: Passage, place: int) -> int | None:
 
 def _phone(passage: Passage, place: int) -> int | None:
     stop = _stop_of(_PHONE, passage, place) if passage.forms[place].isdigit() else None
-    return stop if stop and sum(map(str.isdigit, passage.written(place, stop))) in _PHONE_DIGITS else None
+    if not stop or re.match(_DATE, written := passage.written(place, stop)):
+        return None
+    return stop if sum(map(str.isdigit, written)) in _PHONE_DIGITS else None
 
 
 def _name(passage: Passage, place: int) -> int | None:
@@ -163,6 +174,7 @@ BUILT_IN: dict[str, Callable[[Passage, int], int | None]] = {
     "word": _one_word(_word),
     "latin": _one_word(lambda passage, place: passage.forms[place].isascii() and _word(passage, place)),
     "capitalised": _one_word(_capitalised),
+    "acronym": _one_word(_acronym),
     "proper": _one_word(_proper),
     "unknown": _one_word(_unknown),
     "possessive": _one_word(Passage.is_possessive),

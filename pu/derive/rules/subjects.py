@@ -11,7 +11,7 @@ def subject_of(passage: Passage, place: int) -> str | None:
     """The subject of the words that begin at a place: a name or kin word, SPEAKER, or None if it is unclear."""
     while not passage.marks[place]:
         if subject := match_before(passage, "<subject>", place):
-            return _resolve(passage, subject)
+            return resolve(passage, subject)
         if match_before(passage, "<link>", place):
             break
         filler = match_before(passage, "<filler>|<time>", place)
@@ -21,26 +21,30 @@ def subject_of(passage: Passage, place: int) -> str | None:
     return _earlier_subject(passage, place)
 
 
-def owner_of(passage: Passage, place: int) -> str | None:
-    """Whose the thing at a place is. As in a diary, with no word for an owner it is the speaker's."""
+def owner_of(passage: Passage, place: int, *, is_detail: bool) -> str | None:
+    """Whose the thing at a place is. As in a diary, with no word for an owner it is the speaker's.
+
+    A detail such as a phone number belongs rather to a person whom the sentence has just mentioned.
+    """
     while not passage.marks[place]:
         if owner := match_before(passage, "<owner>", place):
-            return _resolve(passage, owner)
-        if match_before(passage, "<not-an-owner>", place):
-            return None
+            return resolve(passage, owner)
         modifier = match_before(passage, "<modifier>", place)
         if not modifier:
+            if match_before(passage, "<not-an-owner>", place):
+                return None
             break
         place = modifier.first
-    return SPEAKER
+    return (is_detail and _last_person(passage, place, passage.sentence(place).start)) or SPEAKER
 
 
-def _resolve(passage: Passage, person: Match) -> str | None:
+def resolve(passage: Passage, person: Match) -> str | None:
+    """Whom a match names by its label: speaker, who or pronoun."""
     if person.span("speaker"):
         return SPEAKER
     if named := person.span("who"):
         return passage.name(*named)
-    return _last_person(passage, person.first) if person.span("pronoun") else None
+    return _last_person(passage, person.first, max(0, person.first - _MEMORY)) if person.span("pronoun") else None
 
 
 def _earlier_subject(passage: Passage, stop: int) -> str | None:
@@ -49,16 +53,17 @@ def _earlier_subject(passage: Passage, stop: int) -> str | None:
         if passage.marks[place] and (subject := match_at(passage, "<filler>|<time>* <topic>", place)):
             if holds(passage, "<adviser>", range(place, subject.stop)):
                 continue
-            return _resolve(passage, subject)
+            return resolve(passage, subject)
     return SPEAKER
 
 
-def _last_person(passage: Passage, stop: int) -> str | None:
-    """Whom "he" or "she" stands for: the last person mentioned, other than a doctor."""
+def _last_person(passage: Passage, stop: int, earliest: int) -> str | None:
+    """Whom "he" or "she" stands for: the last person mentioned, other than a doctor or as in "at Eli's game"."""
     place = stop
-    while place > max(0, stop - _MEMORY):
+    while place > earliest:
         person = match_before(passage, "<mention>", place)
-        if person and not holds(passage, "<adviser>", range(person.first, place)):
-            return _resolve(passage, person)
+        is_aside = passage.is_possessive(place - 1) and not passage.marks[person.first if person else place]
+        if person and not is_aside and not holds(passage, "<adviser>", range(person.first, place)):
+            return resolve(passage, person)
         place = person.first if person else place - 1
     return None
