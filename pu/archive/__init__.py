@@ -17,6 +17,7 @@ from pu.archive.history import HistoryMethods
 from pu.archive.recall import RecallMethods
 from pu.archive.recall_tuning import RecallTuningMethods
 from pu.archive.sql import SqlMethods
+from pu.archive.suggestions import SuggestionMethods
 from pu.archive.upkeep import UpkeepMethods
 
 
@@ -26,6 +27,7 @@ class Archive(
     DecisionMethods,
     EntityMethods,
     FollowupMethods,
+    SuggestionMethods,
     HistoryMethods,
     SqlMethods,
     RecallMethods,

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
+from pu.model.errors import PuError
 from pu.store import clock, location
 from pu.store.clock import Date
 from pu.store.store import Store
@@ -67,6 +68,12 @@ class Base:
             return job(draft)
 
         return self._store.write(restricted, dry_run=dry_run)
+
+    def _owner_only(self, job: str) -> None:
+        """Refuse an agent a job that decides for the owner, or that could show or copy private records."""
+        if self._public:
+            cause = f"Only the archive's owner can {job}."
+            raise PuError("owner-only", cause, "Call it without `for_agent()`.", job=job)
 
     def exists(self) -> bool:
         """Say whether the archive has been created. This creates nothing.

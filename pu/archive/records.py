@@ -1,5 +1,6 @@
 """Every record that the library takes or returns, under one name that will keep working."""
 
+from pu.derive.suggestions.suggestion import Settled, Suggestion, Suggestions
 from pu.facts.autocapture import Heard
 from pu.facts.claims.proposals import Decided, Proposal
 from pu.facts.claims.result import Claim, Decision, Quote, Remark
@@ -132,12 +133,15 @@ __all__ = [
     "Reweighted",
     "Rows",
     "Setting",
+    "Settled",
     "SnapshotResult",
     "SourceContext",
     "Status",
     "Stops",
     "Stored",
     "Subject",
+    "Suggestion",
+    "Suggestions",
     "Survey",
     "Telling",
     "Tie",

@@ -115,7 +115,7 @@ SHAPES: dict[str, tuple[dict[str, Test], dict[str, Test]]] = {
     "entity": ({"name": _text}, {"entity_type": _one_of(*ENTITY_TYPES)}),
     "name": ({"entity": _id, "name": _text}, {"primary": _true}),
     "trait": ({"entity": _id}, {"entity_type": _one_of(*ENTITY_TYPES)}),
-    "link": ({"entities": lambda value: _ids(value) and len(value) == 2}, {"label": _text}),
+    "link": ({"entities": lambda value: _ids(value) and len(value) == 2}, {"label": _text, "quotes": _quotes}),
     "merge": ({"entity": _id, "into": _id}, {}),
     "field": ({"field": _text, "alias": _text}, {}),
     "claim": (
@@ -145,6 +145,7 @@ SHAPES: dict[str, tuple[dict[str, Test], dict[str, Test]]] = {
     "hold": ({"target": _id}, {"displaces": _ids, "lifted": _true}),
     "policy": ({"source_layer": _source_layer}, {"allow": _true}),
     "close": ({"capture": _id, "reason": _text}, {}),
+    "dismissal": ({"target": _id, "digest": _hex}, {}),
     "followup": ({"text": _text, "due": _when, "entities": _ids, "quotes": _quotes}, {"every": _interval}),
     "step": (
         {"target": _id, "action": _one_of(*STEP_ACTIONS)},

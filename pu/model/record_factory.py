@@ -13,6 +13,7 @@ from pu.model.record_types import (
     ClaimBody,
     CloseBody,
     DecisionBody,
+    DismissalBody,
     EntityBody,
     Erased,
     EvidenceBody,
@@ -128,6 +129,7 @@ class BodyFactory(Protocol):
         *,
         entities: list[str],
         label: str | None = ...,
+        quotes: list[QuoteRange] | None = ...,
         private: bool = ...,
         batch: str | None = ...,
     ) -> LinkBody: ...
@@ -207,6 +209,11 @@ class BodyFactory(Protocol):
 
     @overload
     def __call__(self, record_type: Literal["close"], /, *, capture: str, reason: str) -> CloseBody: ...
+
+    @overload
+    def __call__(
+        self, record_type: Literal["dismissal"], /, *, target: str, digest: str, private: bool = ...
+    ) -> DismissalBody: ...
 
     @overload
     def __call__(

@@ -165,6 +165,7 @@ class TraitBody(_TraitOptional):
 
 class _LinkOptional(_Importable, total=False):
     label: str
+    quotes: list[QuoteRange]
 
 
 @final
@@ -271,6 +272,13 @@ class CloseBody(_Importable):
     reason: str
 
 
+@final
+class DismissalBody(_Importable):
+    type: Literal["dismissal"]
+    target: str
+    digest: str
+
+
 class _FollowupOptional(_Importable, total=False):
     every: str
 
@@ -349,6 +357,7 @@ Body = (
     | HoldBody
     | PolicyBody
     | CloseBody
+    | DismissalBody
     | FollowupBody
     | StepBody
     | LexiconBody

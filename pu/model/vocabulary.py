@@ -25,3 +25,4 @@ ACTIONS: tuple[Action, ...] = get_args(Action)
 STEP_ACTIONS: tuple[StepAction, ...] = get_args(StepAction)
 
 ME = "0" * 20  # The owner's entity. It has this id in every archive, and no record makes it.
+ACCEPTED_SUGGESTION = "accepted as a suggestion"  # Stored as the reason of a decision, so it must not be reworded.

@@ -1,6 +1,6 @@
 """Score `ask` on archives of short notes, beside SQLite's FTS5 and, if one is named, an embedding model.
 
-    python -m tests.bench.score_notes [SET_FOLDER...] [--model NAME]...
+    python -m tests.bench.score_notes [SET_FOLDER...] [--model NAME]... [--suggest]
 
 With no folder, each set in tests/bench/notes is scored. A model needs `pip install ".[embedding]"`.
 
@@ -8,6 +8,8 @@ first   the first hit is evidence
 top3    some evidence is among the first three hits
 recall  the share of the evidence, up to ten notes, that is among the first ten hits
 stale   of the questions that have outdated notes, those where one outranks all the evidence; lower is better
+
+With --suggest, the precision and recall of `suggest` are scored instead, against facts.jsonl and people.json.
 """
 
 import argparse
@@ -20,6 +22,7 @@ from statistics import fmean
 
 from pu.text.tokenizer import query_terms, terms
 
+from . import score_suggestions
 from .labelled import NOTES, archives_in, imported, rows
 
 MEASURES = ("first", "top3", "recall", "stale")
@@ -74,17 +77,24 @@ def main():
     parser.add_argument("sets", nargs="*", type=Path)
     parser.add_argument("--model", action="append", default=[], help="a sentence-transformers model; may repeat")
     parser.add_argument("--language", default="", choices=("en", "zh"), help="only the archives in this one")
+    parser.add_argument("--suggest", action="store_true", help="score suggestions instead of answers")
     args = parser.parse_args()
+    sets = {
+        folder.name: [archive for archive in archives_in([folder]) if archive.name.startswith(args.language)]
+        for folder in args.sets or sorted(path for path in NOTES.iterdir() if path.is_dir())
+    }
+    if args.suggest:
+        score_suggestions.print_table(sets)
+        return
     engines = {"pu": by_pu, "FTS5": by_fts5}
     for name in args.model:
         from sentence_transformers import SentenceTransformer
 
         engines[name] = partial(by_embedding, SentenceTransformer(name))
     print("| Set | Engine |", " | ".join(MEASURES), "|\n|---|---|" + "--:|" * len(MEASURES))
-    for folder in args.sets or sorted(path for path in NOTES.iterdir() if path.is_dir()):
-        archives = [archive for archive in archives_in([folder]) if archive.name.startswith(args.language)]
+    for set_name, archives in sets.items():
         for name, engine in engines.items():
-            print(f"| {folder.name} | {name} |", " | ".join(f"{x:.3f}" for x in score(engine, archives).values()), "|")
+            print(f"| {set_name} | {name} |", " | ".join(f"{x:.3f}" for x in score(engine, archives).values()), "|")
 
 
 if __name__ == "__main__":

@@ -45,8 +45,9 @@ def test_every_public_name_flag_key_tool_and_route_is_still_there_and_is_recorde
 
 
 def test_the_current_format_has_a_sample_with_every_type_of_record():
-    ledger = sample.FIXTURES / f"format-{lines.VERSION}/archive/memory/ledger-000001.jsonl"
-    records = [record for line in ledger.read_bytes().split(b"\n")[:-1] for record in json.loads(line)["records"]]
+    samples = [sample.FIXTURES / f"format-{lines.VERSION}/archive", *sample.FIXTURES.glob("added-*/archive")]
+    ledger = b"".join((folder / "memory/ledger-000001.jsonl").read_bytes() for folder in samples)
+    records = [record for line in ledger.split(b"\n")[:-1] for record in json.loads(line)["records"]]
     assert None in records
     assert {record["type"] for record in records if record} == set(SHAPES)
 
@@ -83,3 +84,14 @@ def test_a_released_snapshot_can_be_pulled_and_its_own_program_still_runs(releas
     command = [sys.executable, program, "--home", tmp_path / "new", "restore", released / "snapshot.zip", "--apply"]
     subprocess.run(command, check=True, capture_output=True)
     assert len(Archive(tmp_path / "new").log(0)) == len(golden["raw"])
+
+
+def test_released_decisions_on_suggestions_still_hold(archive, home, clock):
+    """The sample has three notes. A relation and a city were accepted, and a city and an entity dismissed."""
+    clock(sample.NOW)
+    shutil.copytree(sample.FIXTURES / "added-suggestions/archive", home)
+    assert [one.value for one in archive.suggest(kind="field").suggestions] == ["peanuts"]
+    assert archive.suggest(kind="relation").suggestions == []
+    assert [one.entity for one in archive.suggest(kind="entity").suggestions] == ["Berlin"]
+    assert archive.replay("me").entities[0].fields["city"].value == "Berlin"
+    assert archive.validate().status == "clean"

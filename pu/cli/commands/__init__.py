@@ -23,6 +23,7 @@ COMMANDS = {
     "log": Command(EVERYDAY, "List captures, oldest first", "log --since 2026-03 --grep Berlin"),
     "show": Command(EVERYDAY, "Show one record whole", "show 3f9a1c07 --raw"),
     "import": Command(EVERYDAY, "Bring in chats, journals, notes or contacts", "import chatgpt-export.zip"),
+    "suggest": Command(EVERYDAY, "Turn notes into people, facts and follow-ups", "suggest --kind field"),
     "set": Command(EVERYDAY, "Remember a fact: a field has a value", "set Mei employer Acme --since 2024-03"),
     "replay": Command(EVERYDAY, "Show what holds, now or at any moment", "replay Mei --on 2023"),
     "pending": Command(EVERYDAY, "Go through the proposed changes", "pending"),
@@ -72,6 +73,7 @@ COMMANDS = {
     "setup skill": Command(STARTING, "Put the skill where Pi and other clients look", "setup skill"),
     "setup exclude": Command(STARTING, "Capture and recall nothing in a folder", "setup exclude ~/work"),
     "setup strict": Command(STARTING, "Send an agent back once if captures are open", "setup strict on"),
+    "setup suggestions": Command(STARTING, "Turn the hints about suggestions on or off", "setup suggestions off"),
     "mcp": Command(AGENTS, "Serve the archive to an agent over MCP, on stdin and stdout", "mcp"),
     "hook": Command(AGENTS, "Answer a client's hook event, given on stdin", "hook < event.json"),
     "gate": Command(AGENTS, "Say whether automatic capture would keep a text", 'gate "I moved to Berlin"'),
@@ -175,6 +177,8 @@ def handler_of(name: str) -> Handler:
             from pu.cli.commands.sql import HANDLERS
         case "status":
             from pu.cli.commands.status import HANDLERS
+        case "suggest":
+            from pu.cli.commands.suggest import HANDLERS
         case "survey":
             from pu.cli.commands.survey import HANDLERS
         case "timeline":

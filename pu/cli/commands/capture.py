@@ -65,6 +65,10 @@ def capture(console: Console, args: Namespace) -> None:
         page.line("Kept ", page.id(kept.id), f" ({size_text(kept.size)}{extra}).")
 
     console.wrote(jsonable(kept) | {"attachments": attachments}, [kept.id], draw)
+    if console.terminal:
+        from pu.cli import suggestion_hints
+
+        suggestion_hints.say_what_was_noticed(console, kept)
 
 
 def _typed_bytes(words: list[str]) -> bytes:

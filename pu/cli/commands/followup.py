@@ -9,6 +9,7 @@ from pu.cli import arguments
 from pu.cli.console import Console
 from pu.cli.parser import Handler, Parser
 from pu.cli.render import one_line
+from pu.cli.suggestion_hints import say_how_many_wait
 from pu.model import limits
 
 if TYPE_CHECKING:
@@ -62,6 +63,7 @@ def followup_due_arguments(parser: Parser) -> None:
 
 def followup_due(console: Console, args: Namespace) -> None:
     _list(console, console.archive.due(), "Nothing is due in the next three days.")
+    say_how_many_wait(console)
 
 
 def followup_list_arguments(parser: Parser) -> None:

@@ -10,6 +10,7 @@ from pu.cli.console import Console
 from pu.cli.parser import Handler, Parser
 from pu.cli.render import one_line, records
 from pu.cli.render.terminal import Page
+from pu.cli.suggestion_hints import say_how_many_wait
 
 if TYPE_CHECKING:
     from pu.facts.replay import Change
@@ -37,6 +38,8 @@ def replay(console: Console, args: Namespace) -> None:
             )
 
     console.show_list("entities", found.entities, draw, found)
+    if not (args.entity or args.as_of or args.on or args.changed_since):
+        say_how_many_wait(console)
 
 
 def _change_row(page: Page, change: Change) -> tuple[str, ...]:

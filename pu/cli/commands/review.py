@@ -9,6 +9,7 @@ from pu.cli.console import Console
 from pu.cli.parser import Handler, Parser
 from pu.cli.render.findings import draw_report
 from pu.cli.render.terminal import Page
+from pu.cli.suggestion_hints import say_how_many_wait
 
 
 def review_arguments(parser: Parser) -> None:
@@ -29,6 +30,7 @@ def review(console: Console, args: Namespace) -> int:
 
     if found.findings or not console.quiet:
         console.show_list("findings", found.findings, draw, found)
+    say_how_many_wait(console)
     return console.status
 
 

@@ -6,6 +6,7 @@ import os
 from argparse import Namespace
 from functools import partial
 
+from pu.cli import suggestion_hints
 from pu.cli.console import Console
 from pu.cli.parser import Handler, Parser
 from pu.cli.render.terminal import Page
@@ -87,7 +88,7 @@ def setup_exclude(console: Console, args: Namespace) -> None:
     console.show({"excluded": folders}, draw)
 
 
-def setup_strict_arguments(parser: Parser) -> None:
+def _switch_arguments(parser: Parser) -> None:
     parser.add_argument("state", nargs="?", choices=("on", "off"), help="with neither, the present one is shown")
 
 
@@ -99,6 +100,16 @@ def setup_strict(console: Console, args: Namespace) -> None:
     console.show({"strict": strict}, lambda page: page.line(f"Strict mode is {state}."))
 
 
+def setup_suggestions(console: Console, args: Namespace) -> None:
+    if args.state:
+        location.save_settings(suggestions=args.state == "on")
+    are_on = suggestion_hints.are_on()
+    state = "on" if are_on else "off"
+    console.show({"suggestions": are_on}, lambda page: page.line(f"Hints about suggestions are {state}."))
+    if args.state and args.state != state:
+        console.remark("PU_SUGGESTIONS is set, and comes first.")
+
+
 HANDLERS = {
     "setup claude-code": Handler(partial(_setup_client, "claude-code"), _client_arguments),
     "setup codex": Handler(partial(_setup_client, "codex"), _client_arguments),
@@ -106,6 +117,7 @@ HANDLERS = {
     "setup cursor": Handler(partial(_setup_client, "cursor"), _client_arguments),
     "setup skill": Handler(partial(_setup_client, "skill"), _client_arguments),
     "setup exclude": Handler(setup_exclude, setup_exclude_arguments),
-    "setup strict": Handler(setup_strict, setup_strict_arguments),
+    "setup strict": Handler(setup_strict, _switch_arguments),
+    "setup suggestions": Handler(setup_suggestions, _switch_arguments),
     "setup home": Handler(setup_home, setup_home_arguments),
 }

@@ -7,6 +7,7 @@ from argparse import Namespace
 from pu.cli.console import Console
 from pu.cli.parser import Handler
 from pu.cli.render.terminal import Page, local_minute, plural, size_text
+from pu.cli.suggestion_hints import say_how_many_wait
 
 
 def status(console: Console, args: Namespace) -> None:
@@ -25,6 +26,7 @@ def status(console: Console, args: Namespace) -> None:
         page.table((page.style(name, "dim"), value) for name, value in rows.items())
 
     console.show(found, draw)
+    say_how_many_wait(console)
 
 
 HANDLERS = {"status": Handler(status)}

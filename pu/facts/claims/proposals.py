@@ -20,7 +20,19 @@ if TYPE_CHECKING:
     from pu.model.record_types import Body
 
 CONFIDENT = 0.6  # A claim with less confidence always waits for the owner.
-_REVERTIBLE_TYPES = ("claim", "name", "trait", "link", "merge", "field", "lexicon", "step", "feedback", "weight")
+_REVERTIBLE_TYPES = (
+    "claim",
+    "name",
+    "trait",
+    "link",
+    "merge",
+    "field",
+    "lexicon",
+    "step",
+    "feedback",
+    "weight",
+    "dismissal",
+)
 
 
 class Proposal(NamedTuple):

@@ -37,7 +37,7 @@ def agent_may_see(view: View, record: Record[Body], is_secret: Callable[[str | N
         earlier_claims = _referred_to(view, body, before=record.order)
         if not all(agent_may_see(view, earlier, is_secret) for earlier in earlier_claims):
             return False
-    return body["type"] == "link" or not _quotes_hidden_capture(view, body)
+    return not _quotes_hidden_capture(view, body)
 
 
 def _free_texts(body: ClaimBody | LinkBody | FollowupBody) -> list[str | None]:
@@ -55,6 +55,6 @@ def _referred_to(view: View, body: ClaimBody, before: int) -> list[Record[Body]]
     return [record for record in records if record and record.order < before]
 
 
-def _quotes_hidden_capture(view: View, body: ClaimBody | FollowupBody) -> bool:
-    positions = (view.position(quote["capture"]) for quote in body["quotes"])
+def _quotes_hidden_capture(view: View, body: ClaimBody | LinkBody | FollowupBody) -> bool:
+    positions = (view.position(quote["capture"]) for quote in body.get("quotes", ()))
     return any(position is not None and view.is_hidden(position) for position in positions)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _COLUMNS = "n, id, time, blob, start, size, sha256, at, session, speaker, role, ref, private, batch, more, crc"
 _ORDERS = {"ledger": "n", "oldest": "moment, n", "newest": "moment DESC, n DESC"}
+_OPENING_OF_IMPORT = 5000  # Captures.
 _FEW = 8  # So many rows are fetched one by one in less time than a statement for them all takes to compile.
 
 
@@ -198,6 +199,12 @@ class CaptureQueries(Scope):
         """The positions of the captures that an import brought. Hidden ones too."""
         query = f"SELECT first, last FROM runs WHERE batch = ? AND {self._captured('first')}"
         return [range(first, min(last + 1, self.count)) for first, last in self.db.execute(query, (batch,))]
+
+    def has_other_speakers(self, batch: str) -> bool:
+        """Whether an import gave the role `other` to any of its first captures. Hidden ones too."""
+        start = min((run.start for run in self.batch_runs(batch)), default=0)
+        where = "n >= ? AND n < ? AND batch = ? AND role = 'other'"
+        return any(self._capture_rows("n", where, (start, start + _OPENING_OF_IMPORT, batch), hidden_too=True))
 
     def referred_to_in_batch(self, batch: str) -> list[Capture]:
         """The captures of an import that a record quotes or gives feedback on, without text."""

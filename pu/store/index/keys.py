@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
     Naming = types.EntityBody | types.NameBody
     Identity = Naming | types.TraitBody | types.MergeBody
-    Quoting = types.ClaimBody | types.EvidenceBody | types.FollowupBody | types.FeedbackBody
+    Quoting = types.ClaimBody | types.EvidenceBody | types.FollowupBody | types.FeedbackBody | types.LinkBody
     Following = (
         types.ClaimBody | types.EvidenceBody | types.DecisionBody | types.HoldBody | types.StepBody | types.FeedbackBody
     )
@@ -35,6 +35,7 @@ BATCHES: Key[types.BatchBody] = Key("type:batch")
 CLAIMS: Key[types.ClaimBody] = Key("type:claim")
 CLOSES: Key[types.CloseBody] = Key("type:close")
 DECISIONS: Key[types.DecisionBody] = Key("type:decision")
+DISMISSALS: Key[types.DismissalBody] = Key("type:dismissal")
 ENTITIES: Key[types.EntityBody] = Key("type:entity")
 FEEDBACK: Key[types.FeedbackBody] = Key("type:feedback")
 FIELD_ALIASES: Key[types.FieldAliasBody] = Key("type:field")
@@ -151,7 +152,7 @@ def keys_of(body: types.Body) -> list[str]:
         found += map(links_of, body["entities"])
     if body["type"] == "followup":
         found += map(followups_about, body["entities"])
-    if body["type"] in ("claim", "evidence", "followup", "feedback") and "quotes" in body:
+    if body["type"] in ("claim", "evidence", "followup", "feedback", "link") and "quotes" in body:
         found += [quoting(quote["capture"]) for quote in body["quotes"]]
     if body["type"] == "close":
         found.append(closing(body["capture"]))

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from pu.model.record_types import Body
 
 # These types of record mean little apart from their targets, so they are counted and not listed.
-INCIDENTAL = ("key", "decision", "close", "step", "evidence", "weight", "withdraw", "trait", "merge")
+INCIDENTAL = ("key", "decision", "close", "step", "evidence", "weight", "withdraw", "trait", "merge", "dismissal")
 NAMES_IT = "names it"  # Why a record that names a forgotten entity is listed as staying.
 _MOST_LISTED = 200
 _OPENING_READ = 300  # How many characters of a record are read, of which white space is then squeezed out.

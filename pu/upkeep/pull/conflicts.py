@@ -16,6 +16,7 @@ from pu.model import fields
 from pu.model.claims import ClaimState, made
 from pu.model.entities import Entity
 from pu.model.records import Record
+from pu.model.vocabulary import ACCEPTED_SUGGESTION
 from pu.store.draft import Draft, new_body
 from pu.store.index import keys
 
@@ -79,12 +80,24 @@ def hold_conflicts(draft: Draft, pulled: list[Body], their_ids: Container[str], 
         changed_here = {claim.id for claim in accepted if is_unaccepted_there(claim)}
         for claim in sorted(arrived, key=lambda claim: claim.applied):
             effect = fields.effect(_without_pending_corrections(accepted, arrived), claim)
-            if effect.changes and not changed_here.isdisjoint(effect.displaces):
+            disputed = changed_here.difference(rival.id for rival in accepted if _are_ordered_by_notes(claim, rival))
+            if effect.changes and not disputed.isdisjoint(effect.displaces):
                 draft.add("hold", target=claim.id, displaces=effect.displaces)
                 holds += 1
             else:
                 accepted.append(claim)
     return holds
+
+
+def _are_ordered_by_notes(pulled: ClaimState, rival: ClaimState) -> bool:
+    """An accepted suggestion starts when its note was said. It disputes neither a later value nor an earlier note."""
+
+    def is_accepted_suggestion(claim: ClaimState) -> bool:
+        return any(decision.body.get("reason") == ACCEPTED_SUGGESTION for decision in claim.decisions)
+
+    if not is_accepted_suggestion(pulled):
+        return False
+    return rival.start > pulled.start or (rival.start < pulled.start and is_accepted_suggestion(rival))
 
 
 def _last_deciding_id(claim: ClaimState) -> str:

@@ -1,0 +1,54 @@
+"""One line on stderr that points to suggestions. It never prompts, and never fails the command that it follows."""
+
+from __future__ import annotations
+
+import os
+import sys
+from contextlib import suppress
+
+from pu.cli.console import Console
+from pu.cli.render.terminal import clip, plural, width
+from pu.cli.render.wrapping import terminal_columns
+from pu.model.errors import PuError
+from pu.model.records import SHORT_ID, Capture
+from pu.store import location
+
+_QUICK_LOOK = 25  # How many of the newest captures are read for a count.
+_NARROWEST_SUMMARY = 20
+
+
+def are_on() -> bool:
+    """PU_SUGGESTIONS comes before the saved setting."""
+    if chosen := os.environ.get("PU_SUGGESTIONS"):
+        return chosen.lower() not in ("off", "0", "no", "false")
+    return location.settings().get("suggestions") is not False
+
+
+def _is_wanted(console: Console) -> bool:
+    return not (console.json or console.jsonl or console.quiet or console.in_demo) and are_on()
+
+
+def say_how_many_wait(console: Console) -> None:
+    with suppress(PuError):
+        if _is_wanted(console) and (found := console.archive.suggest(0, newest=_QUICK_LOOK)).total:
+            count = f"{'' if found.complete else 'At least '}{plural(found.total, 'suggestion')}"
+            console.remark(f"{count} from your notes {'waits' if found.total == 1 else 'wait'} in `pu suggest`.")
+
+
+def say_what_was_noticed(console: Console, kept: Capture) -> None:
+    # The words are already kept. Were any fault here to end the command, the person would type them again.
+    with suppress(Exception):
+        if not _is_wanted(console):
+            return
+        from pu.derive import rules
+
+        if kept.role == "user" and not rules.may_state_something(kept.text or ""):
+            return
+        found = console.archive.suggest(0, capture=kept.id).suggestions
+        if found:
+            from pu.cli.render.suggestions import summary
+
+            more = f" (+{len(found) - 1})" if len(found) > 1 else ""
+            ending = f"{more}. Accept: pu suggest {kept.id[:SHORT_ID]}"
+            room = terminal_columns(sys.stdout) - width(f"pu: Noticed {ending}") - 1
+            console.remark(f"Noticed {clip(summary(found[0]), max(room, _NARROWEST_SUMMARY))}{ending}")

@@ -1,0 +1,121 @@
+"""The suggestions that wait, the most useful first."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from pu.derive.suggestions import changes, people, reading
+from pu.derive.suggestions.known import Known
+from pu.derive.suggestions.reading import Mention, subject_of
+from pu.derive.suggestions.suggestion import Suggestion, Suggestions
+from pu.facts.state import FactState
+from pu.model.claims import FOREVER
+from pu.model.names import name_key
+from pu.model.records import Capture
+from pu.store.index.capture_queries import CaptureFilter
+
+READ_WHOLE = 500  # An archive of up to so many captures is read whole, even for one page.
+_FIRST_READ = 16  # Captures. In a larger archive, pu reads on in growing steps until the page is full.
+
+
+class Wanted(NamedTuple):
+    limit: int = 0  # 0 for all.
+    kind: str | None = None
+    span: tuple[int, int] | None = None
+    capture: str | None = None
+    newest: int | None = None  # Read no more than so many captures.
+
+
+def waiting(state: FactState, wanted: Wanted) -> Suggestions:
+    view = state.view
+    if wanted.capture is None:
+        captures = view.find_captures(CaptureFilter(said=wanted.span), "newest")
+    else:
+        captures = iter([view.named_capture(wanted.capture)])
+    collector = _Collector(state, wanted.kind)
+    if wanted.newest is not None:
+        collector.read(islice(captures, wanted.newest))
+    elif not wanted.limit or view.count <= READ_WHOLE:
+        collector.read(captures)
+    else:
+        while collector.read(islice(captures, max(_FIRST_READ, collector.captures_read // 2))):
+            if len(collector.waiting()) >= wanted.limit:
+                break
+    found = collector.waiting()
+    return Suggestions(found[: wanted.limit or None], total=len(found), complete=next(captures, None) is None)
+
+
+class _Collector:
+    """Gathers the mentions in captures, which it is given newest first."""
+
+    def __init__(self, state: FactState, kind: str | None) -> None:
+        self.captures_read = 0
+        self._kind = kind
+        self._known, self._reader = Known(state), reading.Reader(state)
+        self._fields: dict[tuple[str, str | None], list[Mention]] = {}  # By entity and field.
+        self._others: dict[str, Mention] = {}  # By digest.
+        self._times_said: Counter[str] = Counter()  # By digest.
+        self._owner_names: set[str] = set()  # What the owner is called as a speaker in imported chats.
+
+    def read(self, captures: Iterable[Capture]) -> bool:
+        """Say whether there were any."""
+        read_before = self.captures_read
+        for capture in captures:
+            self.captures_read += 1
+            if capture.speaker and self._reader.speaker(capture) == people.OWNER:
+                self._owner_names.add(name_key(capture.speaker))
+            for mention in self._reader.mentions(capture):
+                if self._kind in (None, mention.suggestion.kind):
+                    self._add(mention)
+        return self.captures_read > read_before
+
+    def _add(self, mention: Mention) -> None:
+        suggestion = mention.suggestion
+        if suggestion.kind == "field":
+            name = subject_of(suggestion)
+            entities = self._known.entities(name)
+            subject = entities[0].id if entities else people.word_key(name)
+            self._fields.setdefault((subject, suggestion.field), []).append(mention)
+            return
+        self._times_said[mention.digest] += 1
+        # The newest mention is offered, but a public one is preferred: accepting a private one hides the name.
+        newer = self._others.get(mention.digest)
+        if newer is None or (newer.suggestion.private and not suggestion.private):
+            self._others[mention.digest] = mention
+
+    def waiting(self) -> list[Suggestion]:
+        """Live follow-ups, fields, relations, events, entities, and last the follow-ups that are long past."""
+        others = [mention for mention in self._others.values() if self._is_open(mention)]
+        others.sort(key=lambda mention: -self._times_said[mention.digest])
+        by_kind: dict[str, list[Suggestion]] = {"followup": [], "relation": [], "event": [], "entity": []}
+        for mention in others:
+            by_kind[mention.suggestion.kind].append(mention.suggestion)
+        live = [followup for followup in by_kind["followup"] if not followup.stale]
+        return [
+            *sorted(live, key=lambda followup: followup.due.first if followup.due else FOREVER),
+            *self._field_histories(),
+            *by_kind["relation"],
+            *by_kind["event"],
+            *sorted(self._without_short_names(by_kind["entity"]), key=lambda one: (one.type != "person", one.type)),
+            *(followup for followup in by_kind["followup"] if followup.stale),
+        ]
+
+    def _is_open(self, mention: Mention) -> bool:
+        return not self._known.dismissals(mention) and self._known.record_id(mention) is None
+
+    def _field_histories(self) -> Iterator[Suggestion]:
+        """The owner's fields come first. The values of each stand together, oldest first."""
+        for mentions in sorted(self._fields.values(), key=lambda found: found[0].suggestion.entity != people.OWNER):
+            yield from (mention.suggestion for mention in changes.news(self._known.field_values(mentions)))
+
+    def _without_short_names(self, entities: list[Suggestion]) -> list[Suggestion]:
+        """Leave out the owner's own name, and "Gloria" where the notes also have "Gloria Tran"."""
+        names = (mention.suggestion.entity for mention in self._others.values() if mention.suggestion.type == "person")
+        first_names = {name_key(name).split()[0] for name in names if " " in name}
+        return [
+            entity
+            for entity in entities
+            if entity.entity == entity.speaker
+            or (name_key(entity.entity) not in self._owner_names and name_key(entity.entity) not in first_names)
+        ]
