@@ -115,6 +115,8 @@ def _has_capital_in_sentence(text: str, row: Sequence[Word], place: int) -> bool
 
 
 def _is_given_name(text: str, row: Sequence[Word], place: int) -> bool:
+    if row[place].form in _lists()["not names"]:
+        return False
     listed_in = {sense.concept for sense in concepts.senses(row[place].stem)}
     return GIVEN_NAME in listed_in or (WORD_LIKE_NAME in listed_in and _has_capital_in_sentence(text, row, place))
 
@@ -183,7 +185,7 @@ def _expected_chinese_name_at(text: str, row: Sequence[Word], place: int) -> int
     is_pet_name = first == second or (first in given and second in lists["suffixes"])
     if is_pet_name or (first in given and second in given):
         return place + 2
-    if _begins_a_word(row, place):
+    if _begins_a_word(row, place) and not (first in lists["prefixes"] and second in given):
         return None
     if first in lists["surnames"] and third in given and not _begins_a_word(row, place + 2):
         return place + 3

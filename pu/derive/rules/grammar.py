@@ -49,17 +49,17 @@ class Rule:
         self.onward = pattern[split:]
         # The empty last step checks that no unwanted punctuation stands before the anchor.
         self.before = [*pattern[:split], grammar.element("&<any>")] if split else []
-        # A text must hold a word of each of these sets, which is a quick way to rule most texts out.
+        # A word of each of these sets must stand near the anchor, which is a quick way to rule most places out.
         self.required = [
             element.openings
             for element in pattern
-            if element.is_literal and not (element.is_optional or element.is_anchor or element.test in ("!", "~"))
+            if element.is_literal and not (element.is_optional or element.is_anchor or element.test in ("!", "~", "%"))
         ]
 
 
 def opening(phrase: str) -> str:
     """The first word of a phrase as a rule writes it, or its first Chinese character."""
-    return phrase.partition("_")[0] if phrase[0].isascii() else phrase[0]
+    return phrase.partition("_")[0] if phrase[:1].isascii() else phrase[0]
 
 
 class Grammar:
@@ -80,6 +80,7 @@ class Grammar:
             elif line and not line.startswith("#"):
                 self._add(heading, line)
         self.openings = {opening(phrase) for phrase in self.anchors}
+        self.opening_pairs = {(first := opening(phrase), opening(phrase[len(first) :].lstrip("_"))) for phrase in self.anchors}
 
     def _add(self, heading: str, line: str) -> None:
         if heading == _DEFINITIONS:

@@ -23,14 +23,17 @@ class Match:
 
 def matches(passage: Passage) -> Iterator[Match]:
     """Each rule's match at each of its anchors, from left to right."""
-    grammar, forms = passage.grammar, set(passage.forms)
-    for place, form in enumerate(passage.forms):
+    grammar, forms = passage.grammar, passage.forms
+    for place, form in enumerate(forms):
         if form not in grammar.openings:
             continue
-        numbers = [number for key, _ in passage.phrases_at(place) for number in grammar.anchors.get(key, ())]
-        for rule in map(grammar.rule, sorted(set(numbers))):
-            if not any(map(forms.isdisjoint, rule.required)) and (match := _match_around(passage, rule, place)):
-                yield match
+        is_longer = place + 1 < len(forms) and (form, forms[place + 1]) in grammar.opening_pairs
+        keys = [key for key, _ in passage.phrases_at(place)] if is_longer else [form]
+        if numbers := [number for key in keys for number in grammar.anchors.get(key, ())]:
+            nearby = set(forms[max(0, place - _REACH) : place + 2 * _REACH])
+            for rule in map(grammar.rule, sorted(set(numbers))):
+                if not any(map(nearby.isdisjoint, rule.required)) and (match := _match_around(passage, rule, place)):
+                    yield match
 
 
 def _match_around(passage: Passage, rule: Rule, anchor: int) -> Match | None:
@@ -73,10 +76,17 @@ def holds(passage: Passage, word_list: str, places: range) -> bool:
 
 def _sequence(passage: Passage, pattern: Sequence[Element], place: int, passable: int) -> Iterator[_Way]:
     """`passable` is the one place where punctuation may be passed: the start, or where the pattern has a comma."""
-    if not pattern:
+    # Most steps are phrases that do not stand here. They are settled in this loop, which is much quicker than a call.
+    form = passage.forms[place] if place < len(passage.forms) else ""
+    for index, element in enumerate(pattern):  # noqa: B007
+        if not element.is_literal or element.test in ("%", "~") or form in element.openings:
+            break
+        if not element.is_optional and element.test != "!":
+            return
+    else:
         yield place, ()
         return
-    element, rest, mark = pattern[0], pattern[1:], passage.marks[place]
+    rest, mark = pattern[index + 1 :], passage.marks[place]
     if element.symbol in (",", "."):
         if mark in (",", element.symbol):
             yield from _sequence(passage, rest, place, place)
@@ -94,7 +104,7 @@ def _sequence(passage: Passage, pattern: Sequence[Element], place: int, passable
         if _passes(passage, element, place, passable):
             yield from _sequence(passage, rest, place, passable)
     else:
-        for stop, inner in _repeats(passage, element, place, passable, element.most):
+        for stop, inner in (_repeats if element.most > 1 else _choices)(passage, element, place, passable):
             captured = tuple([(label, place, stop) for label in element.labels]) + inner
             for end, later in _sequence(passage, rest, stop, passable):
                 yield end, captured + later
@@ -112,28 +122,30 @@ def _passes(passage: Passage, element: Element, place: int, passable: int) -> bo
     return follows if element.test == "&" else not follows
 
 
-def _repeats(passage: Passage, element: Element, place: int, passable: int, most: int) -> Iterator[_Way]:
+def _repeats(passage: Passage, element: Element, place: int, passable: int, done: int = 1) -> Iterator[_Way]:
     """The most repeats come first."""
     for stop, captures in _choices(passage, element, place, passable):
-        if most > 1 and stop > place:
-            for end, more in _repeats(passage, element, stop, passable, most - 1):
+        if done < element.most and stop > place:
+            for end, more in _repeats(passage, element, stop, passable, done + 1):
                 yield end, captures + more
         yield stop, captures
 
 
 def _choices(passage: Passage, element: Element, place: int, passable: int) -> Iterator[_Way]:
-    if place == len(passage.row) or (passage.marks[place] and place != passable):
+    if place == len(passage.row):
         return
-    if passage.forms[place] in element.openings:
+    is_reachable = not passage.marks[place] or place == passable
+    if is_reachable and passage.forms[place] in element.openings:
         for key, stop in passage.phrases_at(place):
             if key in element.phrases:
                 yield stop, ()
-    for category in element.concepts:
+    for category in element.concepts if is_reachable else ():
         for stop in passage.member_stops(place, category):
             yield stop, ()
     for name in element.references:
         if name not in BUILT_IN:
             for pattern in passage.grammar.definitions[name]:
-                yield from _sequence(passage, passage.grammar.pattern(pattern), place, passable)
-        elif end := BUILT_IN[name](passage, place):
+                if is_reachable or pattern.startswith(","):
+                    yield from _sequence(passage, passage.grammar.pattern(pattern), place, passable)
+        elif is_reachable and (end := BUILT_IN[name](passage, place)):
             yield end, ()

@@ -29,6 +29,8 @@ class Passage:
         self.forms = [word.form for word in self.row]
         self.marks = statements.punctuation(text, self.row)
         self._phrases: dict[int, list[tuple[str, int]]] = {}
+        self._lexicon_phrases: dict[int, list[concepts.Phrase]] = {}
+        self._function_words = grammar.element("<function-word>")
 
     @cached_property
     def reading(self) -> statements.Reading:
@@ -89,9 +91,11 @@ class Passage:
 
     def member_stops(self, place: int, category: str) -> list[int]:
         """Where the phrases end that begin here and that the lexicon lists as one of a category, longest first."""
+        if place not in self._lexicon_phrases:
+            self._lexicon_phrases[place] = list(concepts.phrases_at(self.row, place))
         return [
             phrase.stop
-            for phrase in concepts.phrases_at(self.row, place)
+            for phrase in self._lexicon_phrases[place]
             if any(one.listed_in == MEMBERS and category in concepts.lineage(one.concept) for one in phrase.senses)
         ][::-1]
 
@@ -106,8 +110,10 @@ class Passage:
         return None
 
     def is_function_word(self, place: int) -> bool:
-        element = self.grammar.element("<function-word>")
-        return self.forms[place] in element.openings and any(key in element.phrases for key, _ in self.phrases_at(place))
+        form, listed = self.forms[place], self._function_words
+        if form in listed.phrases:
+            return True
+        return form in listed.openings and any(key in listed.phrases for key, _ in self.phrases_at(place))
 
 
 def _one_word(test: Callable[[Passage, int], object]) -> Callable[[Passage, int], int | None]:
@@ -132,9 +138,12 @@ def _proper(passage: Passage, place: int) -> bool:
 
 def _unknown(passage: Passage, place: int) -> bool:
     word = passage.row[place]
+    if word.unspaced:
+        begins_a_word = any(phrase.stop > place + 1 for phrase in concepts.phrases_at(passage.row, place))
+        return not begins_a_word and _word(passage, place)
     is_listed = any(sense.concept not in (GIVEN_NAME, WORD_LIKE_NAME) for sense in concepts.senses(word.stem))
     is_common = word.stem in STOP or word.stem in LIGHT
-    return not word.unspaced and not is_listed and not is_common and len(word.form) > 1 and _word(passage, place)
+    return not is_listed and not is_common and len(word.form) > 1 and _word(passage, place)
 
 
 def _inside_a_word(passage: Passage, place: int) -> bool:
