@@ -55,7 +55,7 @@ class _Collector:
         self._known, self._reader = Known(state), reading.Reader(state)
         self._fields: dict[tuple[str, str | None], list[Mention]] = {}  # By entity and field.
         self._others: dict[str, Mention] = {}  # By digest.
-        self._times_said: Counter[str] = Counter()  # By digest.
+        self._times_named: Counter[str] = Counter()  # By digest.
         self._owner_names: set[str] = set()  # What the owner is called as a speaker in imported chats.
 
     def read(self, captures: Iterable[Capture]) -> bool:
@@ -78,7 +78,8 @@ class _Collector:
             subject = entities[0].id if entities else people.word_key(name)
             self._fields.setdefault((subject, suggestion.field), []).append(mention)
             return
-        self._times_said[mention.digest] += 1
+        if suggestion.kind == "entity":
+            self._times_named[mention.digest] += 1
         # The newest mention is offered, but a public one is preferred: accepting a private one hides the name.
         newer = self._others.get(mention.digest)
         if newer is None or (newer.suggestion.private and not suggestion.private):
@@ -87,7 +88,8 @@ class _Collector:
     def waiting(self) -> list[Suggestion]:
         """Live follow-ups, fields, relations, events, entities, and last the follow-ups that are long past."""
         others = [mention for mention in self._others.values() if self._is_open(mention)]
-        others.sort(key=lambda mention: -self._times_said[mention.digest])
+        # The names that are used most come first. All else stays newest first.
+        others.sort(key=lambda mention: -self._times_named[mention.digest])
         by_kind: dict[str, list[Suggestion]] = {"followup": [], "relation": [], "event": [], "entity": []}
         for mention in others:
             by_kind[mention.suggestion.kind].append(mention.suggestion)
@@ -95,7 +97,7 @@ class _Collector:
         return [
             *sorted(live, key=lambda followup: followup.due.first if followup.due else FOREVER),
             *self._field_histories(),
-            *by_kind["relation"],
+            *reversed(by_kind["relation"]),  # Oldest first, since of two links the later written is shown first.
             *by_kind["event"],
             *sorted(self._without_short_names(by_kind["entity"]), key=lambda one: (one.type != "person", one.type)),
             *(followup for followup in by_kind["followup"] if followup.stale),
