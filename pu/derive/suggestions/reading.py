@@ -83,7 +83,7 @@ class Reader:
 def _suggestions(capture: Capture, speaker: str, names: Collection[str], now: int) -> Iterator[Suggestion]:
     text = capture.text or ""
     findings = rules.read(text, capture.at, names)
-    if speaker and speaker != OWNER:
+    if speaker and speaker != OWNER and not _is_notice(text, speaker):
         findings.append(rules.Finding("entity", 0, _SPEAKER_QUOTE, entity=speaker, type="person"))
     for finding in findings:
         quote = text[finding.start : finding.end]
@@ -106,6 +106,12 @@ def _suggestions(capture: Capture, speaker: str, names: Collection[str], now: in
             private=capture.private,
             stale=finding.kind == "followup" and (finding.due or said(capture)).last < now - LONG_PAST,
         )
+
+
+def _is_notice(text: str, speaker: str) -> bool:
+    """An app or a firm heads its message with its own name, as in "Acme: your parcel…" or 【某银行】. People do not."""
+    opening = text[:_SPEAKER_QUOTE].replace("：", ":")
+    return "【" in opening or f"{speaker}:" in opening
 
 
 def _is_usable(finding: rules.Finding, speaker: str) -> bool:

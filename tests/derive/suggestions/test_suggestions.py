@@ -125,6 +125,12 @@ def test_an_imported_speaker_is_the_owner_only_if_the_import_said_so(archive, me
     assert offered(archive, None) == []
 
 
+def test_the_sender_of_a_notice_is_no_person(archive):
+    for speaker, text in (("Acme", "Acme: it has shipped"), ("某银行", "【某银行】已到账"), ("Kofi", "see you there")):
+        archive.capture(text, speaker=speaker, role="other")
+    assert [one.entity for one in offered(archive, "entity")] == ["Kofi"]
+
+
 def test_a_correction_takes_the_place_of_its_note(archive):
     (typo,) = write(archive, NOTES[:1])
     (old,) = accept_all(archive, "field")
