@@ -106,7 +106,7 @@ def punctuation(text: str, row: Sequence[Word]) -> list[str]:
     for first, stop in _sentences(text, row):
         marks[first] = "."
         for place in range(first + 1, stop):
-            if row[place].start > row[place - 1].end and _follows_a_comma(text, row, place):
+            if text[row[place - 1].end : row[place].start].strip() and _follows_a_comma(text, row, place):
                 marks[place] = ","
     marks[-1] = "."
     return marks

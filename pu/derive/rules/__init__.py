@@ -11,7 +11,7 @@ from pu.derive.rules.findings import findings
 from pu.derive.rules.passage import Passage
 from pu.model.time import When
 from pu.text import personal_names
-from pu.text.tokenizer import is_cjk, terms
+from pu.text.tokenizer import is_cjk
 
 __all__ = ["Finding", "may_state_something", "read"]
 
@@ -49,9 +49,9 @@ def _own_lines(text: str) -> Iterator[tuple[int, str]]:
         return
     offset, is_code, is_assistant = 0, False, False
     lines = text[:MOST_CHARACTERS].split("\n")
-    if len(text) > MOST_CHARACTERS:
-        lines.pop()  # It was cut, perhaps just before a word that takes it back.
-    first_label = _label(lines[0]) if lines else ""
+    if len(text) > MOST_CHARACTERS:  # A sentence that was cut may have lost the word that takes it back.
+        lines[-1] = lines[-1][: max(map(lines[-1].rfind, (". ", "。"))) + 1]
+    first_label = _label(lines[0])
     for line in lines:
         if label := _label(line):
             is_assistant = label in _ASSISTANT_LABELS or (is_assistant and label != first_label)
@@ -97,11 +97,9 @@ def _grammar_for(line: str) -> grammar.Grammar:
 
 
 def _may_match(line: str, rules: grammar.Grammar) -> bool:
-    if rules.is_spaced:
-        has_anchor = not rules.openings.isdisjoint(line.lower().translate(_PUNCTUATION_AS_SPACES).split())
-    else:
-        has_anchor = not rules.openings.isdisjoint(line) or not rules.openings.isdisjoint(terms(line))
-    return has_anchor or personal_names.may_begin_a_name(line)
+    """Whether a line holds the first word of some anchor, or of some name."""
+    parts = line.lower().translate(_PUNCTUATION_AS_SPACES).split() if rules.is_spaced else line
+    return not rules.openings.isdisjoint(parts) or personal_names.may_begin_a_name(line)
 
 
 def _add(found: list[Finding], new: Finding) -> None:

@@ -9,6 +9,7 @@ from pu.model.time import When, local
 from pu.text.dates.prose.prose_dates import in_message
 
 _DAYS_IN = {"days": 1, "weeks": 7, "months": 30}
+_MOST_DIGITS = 3
 _WHOLE_MONTH, _WHOLE_YEAR = range(28, 32), range(365, 367)  # Days.
 
 
@@ -25,11 +26,8 @@ class Days(NamedTuple):
 def happened(passage: Passage, sentence: range, said: When) -> When | None:
     """The date of an event: the one that its sentence names, or else that day. None if it is yet to come."""
     today = _day(said)
-    for days in _calendar_dates(passage, sentence, today):
-        if days.first <= today:
-            return _when(days, said)
-        return None
-    return _when(Days(0, 0, today, today), said)
+    days, *_ = _calendar_dates(passage, sentence, today) or [Days(0, 0, today, today)]
+    return _when(days, said) if days.first <= today else None
 
 
 def upcoming(passage: Passage, sentence: range, said: When, *, is_deadline: bool) -> When | None:
@@ -78,18 +76,20 @@ def _relative_dates(passage: Passage, sentence: range, today: date) -> list[Days
     found, offset = [], passage.row[sentence.start].start
     for place in sentence:
         match = match_at(passage, "<deadline>", place)
-        if match and (day := _count_ahead(_numbers(passage, match), today)):
+        if match and (numbers := _numbers(passage, match)) and (day := _count_ahead(numbers, today)):
             found.append(Days(passage.row[place].start - offset, passage.row[match.stop - 1].end - offset, day, day))
     return found
 
 
 def _numbers(passage: Passage, match: Match) -> dict[str, int]:
-    """The value of each labelled part. A part that is no number, as "next" in "next week", counts as one."""
+    """The value of each labelled part, or nothing if one of them has none."""
     values = dict(entry.split("=") for entry in passage.grammar.lists["values"])
     numbers = {}
     for label, first, stop in match.captures:
         key = "".join(passage.forms[first:stop])
-        numbers[label] = int(key if key.isdecimal() else values.get(key, 1))
+        if not (key in values or (key.isdecimal() and len(key) <= _MOST_DIGITS)):
+            return {}
+        numbers[label] = int(values.get(key, key))
     return numbers
 
 

@@ -69,23 +69,20 @@ def _is_stated(passage: Passage, match: Match) -> bool:
     reading = passage.reading.clause_at(match.anchor)
     if match.heading in _PRESUPPOSED:
         return reading.mood != "supposes" or bool(match.span("relation"))
-    if match.heading != "events" and holds(passage, "<past>", range(clause.start, match.stop)):
-        return False
-    if match.heading != "events" and holds(passage, "<past-after>", range(match.stop, clause.stop)):
+    before, after = range(clause.start, match.stop), range(match.stop, clause.stop)
+    if match.heading != "events" and (holds(passage, "<past>", before) or holds(passage, "<past-after>", after)):
         return False
     return reading.mood == "states" or reading.mood_from >= match.stop
 
 
 def _stated(passage: Passage, match: Match, said: When | None) -> Iterator[Finding]:
-    if not _is_stated(passage, match):
-        return
     if match.span("who") or match.span("speaker") or match.span("pronoun"):
         who = resolve(passage, match)
     elif match.heading in _PRESUPPOSED:
         who = owner_of(passage, match.first, is_detail=match.heading == "details")
     else:
         who = subject_of(passage, match.first)
-    if who is None:
+    if who is None or not _is_stated(passage, match):
         return
     quote = _quote(passage, match.first, match.stop)
     yield from _entities(passage, match)

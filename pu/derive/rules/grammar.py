@@ -24,11 +24,10 @@ class Element:
         self.most = grammar.most_repeats if body[-1] in "+*" else 1
         self.phrases: set[str] = set()
         self.references: list[str] = []
-        self.concepts: list[str] = []
         self.symbol = body.strip("@!&~%?*+")
         for choice in self.symbol.split("|"):
             if choice.startswith("{"):
-                self.concepts.append(choice[1:-1].replace("_", " "))
+                self.references.append(choice.replace("_", " "))
             elif not choice.startswith("<"):
                 self.phrases.add(choice)
             elif choice[1:-1] in grammar.lists:
@@ -36,7 +35,7 @@ class Element:
             else:
                 self.references.append(choice[1:-1])
         self.openings = {opening(phrase) for phrase in self.phrases}
-        self.is_literal = not self.references and not self.concepts and self.symbol not in PUNCTUATION
+        self.is_literal = not self.references and self.symbol not in PUNCTUATION
 
 
 class Rule:
@@ -49,6 +48,8 @@ class Rule:
         self.onward = pattern[split:]
         # The empty last step checks that no unwanted punctuation stands before the anchor.
         self.before = [*pattern[:split], grammar.element("&<any>")] if split else []
+        last = pattern[split - 1]
+        self.follows_punctuation = bool(split) and last.symbol in (",", ".") and not last.is_optional
         # A word of each of these sets must stand near the anchor, which is a quick way to rule most places out.
         self.required = [
             element.openings
@@ -80,7 +81,9 @@ class Grammar:
             elif line and not line.startswith("#"):
                 self._add(heading, line)
         self.openings = {opening(phrase) for phrase in self.anchors}
-        self.opening_pairs = {(first := opening(phrase), opening(phrase[len(first) :].lstrip("_"))) for phrase in self.anchors}
+        self.opening_pairs = {
+            (first := opening(phrase), opening(phrase[len(first) :].lstrip("_"))) for phrase in self.anchors
+        }
 
     def _add(self, heading: str, line: str) -> None:
         if heading == _DEFINITIONS:

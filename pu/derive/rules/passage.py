@@ -12,10 +12,13 @@ from pu.text.lexicon.stopwords import STOP
 from pu.text.lexicon.weak_words import LIGHT
 from pu.text.words import words
 
+# One way to match: where it stops, and each label with the first place and the stop of its words.
+Way = tuple[int, tuple[tuple[str, int, int], ...]]
+
 _LONGEST_PHRASE = 6  # Words or Chinese characters, in a rule or a word list.
 _LONGEST_KNOWN_NAME = 4
 _POSSESSIVES = ("'s", "’s")
-_QUOTES = ("“”", "《》", "「」", '""')
+_QUOTES = (("“", "”"), ("《", "》"), ("「", "」"), ('"', '"'))
 _PHONE = r"\d{2,}(?:\)?[ .-]?\d){5,14}(?![\d@])|\d(?: ?\(?\d{2,}\)?[ .-]?){3,5}(?<=\d)"
 _EMAIL = r"[A-Za-z0-9._+-]{1,64}@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+"
 _DATE = r"\d{4}-\d\d-\d\d\b"
@@ -28,6 +31,7 @@ class Passage:
         self.row = words(text)
         self.forms = [word.form for word in self.row]
         self.marks = statements.punctuation(text, self.row)
+        self.matched: dict[tuple[str, int, bool], list[Way]] = {}  # The matcher's memory of what stands where.
         self._phrases: dict[int, list[tuple[str, int]]] = {}
         self._lexicon_phrases: dict[int, list[concepts.Phrase]] = {}
         self._function_words = grammar.element("<function-word>")

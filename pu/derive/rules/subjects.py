@@ -59,11 +59,15 @@ def _earlier_subject(passage: Passage, stop: int) -> str | None:
 
 def _last_person(passage: Passage, stop: int, earliest: int) -> str | None:
     """Whom "he" or "she" stands for: the last person mentioned, other than a doctor or as in "at Eli's game"."""
-    place = stop
-    while place > earliest:
-        person = match_before(passage, "<mention>", place)
-        is_aside = passage.is_possessive(place - 1) and not passage.marks[person.first if person else place]
-        if person and not is_aside and not holds(passage, "<adviser>", range(person.first, place)):
-            return resolve(passage, person)
-        place = person.first if person else place - 1
+    for place in range(stop - 1, earliest - 1, -1):
+        if person := _whole_mention(passage, place, stop):
+            is_aside = passage.is_possessive(person.stop - 1) and not passage.marks[person.first]
+            if not is_aside and not holds(passage, "<adviser>", range(person.first, person.stop)):
+                return resolve(passage, person)
     return None
+
+
+def _whole_mention(passage: Passage, place: int, stop: int) -> Match | None:
+    """The mention at a place, with any words before it that belong to it: "Dr Rao" for "Rao"."""
+    part = match_at(passage, "<mention>", place)
+    return match_before(passage, "<mention>", part.stop) if part and part.stop <= stop else None
