@@ -15,7 +15,7 @@ def test_the_first_screen_has_the_everyday_commands_and_then_the_name_of_every_o
     screen = pu().out
     everyday, more = screen.split("\nEveryday\n")[1].split("\nMore\n")
     first = re.findall(r"^  (\S+)", everyday, re.MULTILINE)
-    assert first == ["capture", "ask", "log", "show", "import", "set", "replay", "pending"]
+    assert first == ["capture", "ask", "log", "show", "import", "suggest", "set", "replay", "pending"]
     rest = [name for row in re.findall(r"^  .*  (.*)$", more, re.MULTILINE) for name in row.split(", ")]
     assert sorted(first + rest) == sorted({name.split()[0] for name in COMMANDS})
     assert len(screen.splitlines()) <= 24
