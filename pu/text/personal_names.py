@@ -106,7 +106,8 @@ def _is_named_place(phrase: Phrase) -> bool:
 
 
 def _is_content_word(word: Word) -> bool:
-    return len(word.form) > 2 and word.form.isalpha() and word.stem not in STOP and word.stem not in LIGHT
+    is_grammar = word.stem in STOP or word.stem in LIGHT or word.form in _lists()["titles"]
+    return len(word.form) > 2 and word.form.isalpha() and not is_grammar
 
 
 def _has_capital_in_sentence(text: str, row: Sequence[Word], place: int) -> bool:
