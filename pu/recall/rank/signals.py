@@ -32,6 +32,7 @@ _SECTION_MATCHES = 16  # Only so many of the weightiest matches score a section.
 
 # Lengths are in terms.
 _COMPLETE_NOTE_LENGTH = 30  # A note that holds every main word counts as no longer than this.
+_VERBATIM_LENGTH = 50  # A longer capture holds any few words by chance, so it gets less of `verbatim`.
 _FOCUS_SMOOTHING = 10  # Added to a length, so that a capture of a word or two does not seem the most focused.
 _HALF_REPLY_LENGTH = 60  # A reply of this length gets half the credit of a very short one.
 _LEAST_LOG_LENGTH, _MOST_LOG_LENGTH = -1.2, 1.5
@@ -187,7 +188,7 @@ class Scorer:
             found[position] = {
                 "words": words.strength.get(position, 0),
                 "complete": 1 if position in complete else 0,
-                "verbatim": self._verbatim.get(position, 0),
+                "verbatim": self._verbatim.get(position, 0) * min(_VERBATIM_LENGTH / max(length, 1), 1),
                 "focus": log(1 + words.relative.get(position, 0) * average_length / (length + _FOCUS_SMOOTHING)),
                 "nearby": candidate.weight_nearby / most_nearby,
                 "reply": self._reply(position, length, words) if -1 in turns else 0,
