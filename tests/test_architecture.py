@@ -10,7 +10,20 @@ import pytest
 
 CHECKOUT = Path(__file__).parents[1]
 # Lowest first. The package's own __init__.py and __main__.py stand above them all.
-LAYERS = ["model", "text", "store", "facts", "recall", "upkeep", "importers", "archive", "agent", "dashboard", "cli"]
+LAYERS = [
+    "model",
+    "text",
+    "store",
+    "facts",
+    "recall",
+    "derive",
+    "upkeep",
+    "importers",
+    "archive",
+    "agent",
+    "dashboard",
+    "cli",
+]
 TOP = ["__init__", "__main__"]
 STANDARD = sys.stdlib_module_names | {"tomllib"}  # Python 3.10 lacks it, and pu imports it only on later ones.
 SOURCES = {

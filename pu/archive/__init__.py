@@ -10,6 +10,7 @@ from pu.archive.browse import BrowseMethods
 from pu.archive.captures import CaptureMethods
 from pu.archive.claims import ClaimMethods
 from pu.archive.decisions import DecisionMethods
+from pu.archive.derivation import DerivationMethods
 from pu.archive.entities import EntityMethods
 from pu.archive.exchange import ExchangeMethods
 from pu.archive.followups import FollowupMethods
@@ -32,6 +33,7 @@ class Archive(
     RecallTuningMethods,
     BrowseMethods,
     AgentMethods,
+    DerivationMethods,
     ExchangeMethods,
     UpkeepMethods,
 ):

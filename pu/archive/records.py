@@ -1,5 +1,9 @@
 """Every record that the library takes or returns, under one name that will keep working."""
 
+from pu.derive.model.apply import Derived, Refusal
+from pu.derive.model.backlog import Unread
+from pu.derive.model.prompt import ModelPrompt
+from pu.derive.model.undo import Retracted
 from pu.facts.autocapture import Heard
 from pu.facts.claims.proposals import Decided, Proposal
 from pu.facts.claims.result import Claim, Decision, Quote, Remark
@@ -72,6 +76,7 @@ __all__ = [
     "Cut",
     "Decided",
     "Decision",
+    "Derived",
     "Dossier",
     "Entity",
     "EntityPage",
@@ -104,6 +109,7 @@ __all__ = [
     "Matched", "Meaning",
     "Mended",
     "Mention",
+    "ModelPrompt",
     "Name",
     "Named",
     "Neighbour",
@@ -119,6 +125,7 @@ __all__ = [
     "Proposal",
     "Pulled",
     "Quote",
+    "Refusal",
     "Remark",
     "RememberRequest",
     "Remembered",
@@ -128,6 +135,7 @@ __all__ = [
     "Replay",
     "Report",
     "Restored",
+    "Retracted",
     "Review",
     "Reweighted",
     "Rows",
@@ -145,6 +153,7 @@ __all__ = [
     "Trace",
     "Turn",
     "Undone",
+    "Unread",
     "Verdict",
     "When",
     "Word",

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from pu.facts import followups, open_captures, remember_request
+from pu.facts import cues, followups, open_captures, remember_request
 from pu.facts.arguments import fingerprint, required, several
 from pu.facts.claims import proposals
 from pu.facts.claims.proposals import Proposal
@@ -102,18 +102,20 @@ def _remember(
     remarks: list[str] = []
     for index, mention in enumerate(request.entities):
         with part("entities", index):
-            remarks += _add_entity(draft, mention)
+            remarks += add_entity(draft, mention)
     claims = []
     for index, claim in enumerate(request.claims):
         with part("claims", index):
-            claims.append(_add_claim(draft, claim, quotable))
+            claims.append(add_claim(draft, claim, quotable))
     for index, link in enumerate(request.links):
         with part("links", index):
             remarks += edit.link(draft, link.first, link.second, link.label).remarks
     added_followups = []
     for index, followup in enumerate(request.followups):
         with part("followups", index):
-            added_followups.append(_add_followup(draft, followup, quotable + attachments))
+            added_followups.append(add_followup(draft, followup, quotable + attachments))
+    if message and (new_cues := cues.new_for(draft.view, message, request.cues)):
+        draft.add("reading", target=message.id, cues=new_cues)
     if message and (request.reason or request.derives):
         reason = request.reason or "no claim quotes it; see the records made with it"
         open_captures.close_if_open(draft, message, reason)
@@ -139,6 +141,8 @@ def _remember(
 def _fingerprint(request: RememberRequest, staged: dict[int, Staged]) -> str:
     """What an idempotency key compares. A retry may come from another process, so the session is left out."""
     arguments = request._replace(session=None)._asdict()
+    if not request.cues:  # A key that was recorded before there were cues must still fit its request.
+        del arguments["cues"]
     for name in ("claims", "entities", "links", "followups", "attachments"):
         arguments[name] = [masking.mask(fingerprint(item._asdict())) for item in arguments[name]]
     return fingerprint(arguments | {"files": [copy.sha256 for copy in staged.values()]})
@@ -327,7 +331,7 @@ def _capture_description(draft: Draft, attachment: Capture, description: str, *,
 # Entities, claims and follow-ups
 
 
-def _add_entity(draft: Draft, mention: Mention) -> list[str]:
+def add_entity(draft: Draft, mention: Mention) -> list[str]:
     """Make an entity or fill in what it lacks, and return remarks. An agent may not retype it or reuse a name."""
     remarks: list[str] = []
     entity = edit.ensure(draft, required(mention.name, "name"), remarks)
@@ -362,8 +366,8 @@ def _find_quote(quote: str, sources: list[Capture]) -> tuple[Capture, str]:
     return sources[0], masked_quote
 
 
-def _add_claim(draft: Draft, claim: ClaimInput, sources: list[Capture]) -> Written:
-    request = remember_request.as_request(claim)
+def add_claim(draft: Draft, claim: ClaimInput, sources: list[Capture], *, private: bool = False) -> Written:
+    request = remember_request.as_request(claim)._replace(private=private)
     quotes = [_find_quote(claim.quote, sources)]
     quotes += [_find_quote(quote, [draft.view.named_capture(id)]) for id, quote in claim.evidence]
     if all(_is_written_by_model(source) for source, _ in quotes):
@@ -375,7 +379,7 @@ def _is_written_by_model(capture: Capture) -> bool:
     return capture.role == "assistant" or (capture.role == "derived" and capture.via == "agent")
 
 
-def _add_followup(draft: Draft, followup: FollowupInput, sources: list[Capture]) -> Followup:
+def add_followup(draft: Draft, followup: FollowupInput, sources: list[Capture], *, private: bool = False) -> Followup:
     """An agent may go through a capture twice, so an open follow-up from it with the same text and date is reused."""
     view = draft.view
     source, quote = (sources[0], None) if followup.quote is None else _find_quote(followup.quote, sources)
@@ -386,4 +390,4 @@ def _add_followup(draft: Draft, followup: FollowupInput, sources: list[Capture])
     request = followups.FollowupRequest(
         followup.text, followup.due, about=followup.about, source=source.id, quote=quote, every=followup.every
     )
-    return followups.add(draft, request)
+    return followups.add(draft, request._replace(private=private))

@@ -10,6 +10,7 @@ from pu.facts.claims.request import Request
 from pu.model import limits
 from pu.model.errors import PuError, UsageError
 from pu.model.messages import Message
+from pu.model.records import Capture
 from pu.model.vocabulary import SOURCE_LAYERS, Kind, SourceLayer
 from pu.store.clock import Date
 from pu.text import masking
@@ -102,6 +103,7 @@ class RememberRequest(NamedTuple):
     at: Date | None = None
     session: str | None = None
     key: str | None = None
+    cues: Sequence[str] = ()  # Other words by which the message may be asked for.
 
     @property
     def derives(self) -> bool:
@@ -196,9 +198,11 @@ def _check_shape(request: RememberRequest) -> None:
     limits.only_one(text=request.text, capture=request.capture)
     if request.text is None and request.capture is None and not request.attachments:
         raise UsageError("usage", "There is no message.", "Give its text, or the id of its capture.")
+    if request.text is None and request.capture is None and request.cues:
+        raise UsageError("usage", "Only a message takes cues.", "Give its text, or the id of its capture.")
     if request.text is None and (request.speaker or (request.at and request.capture)):
         raise UsageError("usage", "Only a new text takes a speaker or a time.", "Leave them out.")
-    if request.capture is not None and not (request.derives or request.attachments or request.reason):
+    if request.capture is not None and not (request.derives or request.attachments or request.reason or request.cues):
         hint = 'Give claims or followups, or a reason such as "nothing new".'
         raise UsageError("usage", "Nothing is said about that capture.", hint, id=request.capture)
     for index, attachment in enumerate(request.attachments):
@@ -211,6 +215,11 @@ def _masked(text: str | None) -> str | None:
     if text is not None and len(limits.encodable(text, "text")) > limits.TEXT_BYTES:
         raise limits.over_limit("a text capture", limits.TEXT_BYTES, "Split it, or keep it as an attachment.")
     return text and masking.mask(text)
+
+
+def refuse_secrets_of(capture: Capture, request: RememberRequest) -> None:
+    """Refuse a secret in what a model says of a stored capture, which may have been kept without masking."""
+    _refuse_secrets(request._replace(text=capture.text), request._replace(text=_masked(capture.text)))
 
 
 def _refuse_secrets(given: RememberRequest, masked: RememberRequest) -> None:
@@ -226,6 +235,7 @@ def _refuse_secrets(given: RememberRequest, masked: RememberRequest) -> None:
 def _own_wording(request: RememberRequest) -> Iterator[tuple[str, list[str | None]]]:
     """The agent's own words that would reach the ledger, by the argument that holds them."""
     yield "reason", [request.reason, request.speaker]
+    yield "cues", [*several(request.cues)]
     for index, claim in enumerate(request.claims):
         # A value is read with its field's name, since "password: ..." is how a password is recognised.
         value = f"{claim.field}: {claim.value or ''}" if claim.field else claim.value

@@ -154,6 +154,9 @@ SHAPES: dict[str, tuple[dict[str, Test], dict[str, Test]]] = {
     "feedback": ({"target": _id, "verdict": _one_of(*VERDICTS), "quotes": _quotes}, {}),
     "weight": ({"batch": _id}, {}),
     "withdraw": ({"batch": _id}, {}),
+    "derivation": ({}, {}),
+    "reading": ({"target": _id}, {"derivation": _id, "cues": _list_of(_text), "made": _ids}),
+    "retraction": ({"derivation": _id}, {}),
     "tombstone": (
         {
             "erased": _list_of(_object(id=_id, digest=_hex)),

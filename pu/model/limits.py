@@ -7,6 +7,7 @@ from pu.model.errors import PuError, UsageError
 TEXT_BYTES = 16 << 20
 ATTACHMENT_BYTES = 2 << 30
 QUESTION_BYTES = 64 << 10
+REPLY_BYTES = 64 << 20
 LABEL_BYTES = 4 << 10
 JSON_DEPTH = 200
 

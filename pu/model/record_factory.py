@@ -13,6 +13,7 @@ from pu.model.record_types import (
     ClaimBody,
     CloseBody,
     DecisionBody,
+    DerivationBody,
     EntityBody,
     Erased,
     EvidenceBody,
@@ -28,6 +29,8 @@ from pu.model.record_types import (
     NameBody,
     PolicyBody,
     QuoteRange,
+    ReadingBody,
+    RetractionBody,
     StepBody,
     TombstoneBody,
     TraitBody,
@@ -255,6 +258,24 @@ class BodyFactory(Protocol):
 
     @overload
     def __call__(self, record_type: Literal["withdraw"], /, *, batch: str) -> WithdrawBody: ...
+
+    @overload
+    def __call__(self, record_type: Literal["derivation"], /) -> DerivationBody: ...
+
+    @overload
+    def __call__(
+        self,
+        record_type: Literal["reading"],
+        /,
+        *,
+        target: str,
+        derivation: str | None = ...,
+        cues: list[str] | None = ...,
+        made: list[str] | None = ...,
+    ) -> ReadingBody: ...
+
+    @overload
+    def __call__(self, record_type: Literal["retraction"], /, *, derivation: str) -> RetractionBody: ...
 
     @overload
     def __call__(

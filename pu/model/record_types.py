@@ -328,6 +328,29 @@ class WithdrawBody(_Common):
 
 
 @final
+class DerivationBody(_Importable):
+    type: Literal["derivation"]
+
+
+class _ReadingOptional(_Importable, total=False):
+    derivation: str
+    cues: list[str]
+    made: list[str]
+
+
+@final
+class ReadingBody(_ReadingOptional):
+    type: Literal["reading"]
+    target: str
+
+
+@final
+class RetractionBody(_Importable):
+    type: Literal["retraction"]
+    derivation: str
+
+
+@final
 class TombstoneBody(_Importable):
     type: Literal["tombstone"]
     erased: list[Erased]
@@ -360,5 +383,8 @@ Body = (
     | FeedbackBody
     | WeightBody
     | WithdrawBody
+    | DerivationBody
+    | ReadingBody
+    | RetractionBody
     | TombstoneBody
 )

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
@@ -86,6 +87,18 @@ class Draft:
         if any(body["type"] == "tombstone" for body in bodies):
             self.needs_rebuild = True
         self.indexer.add(bodies, self.view.now)
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """A step that may be refused alone: if it raises `PuError`, its records are dropped. It must add no capture."""
+        count = len(self._bodies)
+        try:
+            with self.indexer.savepoint():
+                yield
+        except PuError:
+            del self._bodies[count:]
+            self.view.clear_key_cache()
+            raise
 
     def end_transaction(self) -> None:
         """End the transaction. What is added afterwards goes in another, which may fail alone."""

@@ -99,6 +99,15 @@ def is_strict() -> bool:
     return settings().get("strict") is True
 
 
+def model_command() -> str | None:
+    """The shell command that reads a prompt and prints a model's reply, if one is saved."""
+    command = settings().get("model")
+    if command is not None and not isinstance(command, str):
+        cause = f"The model command in {settings_path()} is not text."
+        raise PuError("bad-settings", cause, _MEND_SETTINGS, path=settings_path())
+    return command
+
+
 def is_within(folder: str, others: list[str]) -> bool:
     """Whether `folder` is one of `others` or lies inside one, by the path as given or with links followed."""
     if "\0" in folder:

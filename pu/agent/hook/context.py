@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pu.agent.quoting import framed, quote
+from pu.text.quoting import framed, quote
 
 if TYPE_CHECKING:
     from pu.facts.autocapture import Heard

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from pu.agent.mcp import format_record
 from pu.agent.mcp.error_text import format_error
 from pu.agent.mcp.layout import clip
-from pu.agent.quoting import quote
 from pu.model.errors import PuError
 from pu.model.messages import worded
 from pu.model.time import SECOND
 from pu.store import clock
+from pu.text.quoting import quote
 
 if TYPE_CHECKING:
     from pu.archive import Archive

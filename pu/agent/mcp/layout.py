@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from pu.agent.quoting import framed, quote
 from pu.archive import Archive
 from pu.model.errors import PuError
 from pu.model.messages import worded
 from pu.recall.budget import fit
+from pu.text.quoting import framed, quote
 
 _LARGER_BUDGET_ADVICE = "A larger budget shows more."
 _MAX_NOTICES = 3

@@ -12,7 +12,6 @@ from pu.agent.mcp.arguments import check_value
 from pu.agent.mcp.elicitation import Dialog, Resolution
 from pu.agent.mcp.error_text import format_error
 from pu.agent.mcp.layout import RecordId, Renderer, Section
-from pu.agent.quoting import framed
 from pu.archive import Archive
 from pu.facts.claims.result import Claim
 from pu.facts.entities.pages import EntityPage
@@ -26,6 +25,7 @@ from pu.model.records import Capture
 from pu.store import location
 from pu.text import masking
 from pu.text.memory_frame import without_recalled
+from pu.text.quoting import framed
 
 # A budget is the most characters that a reply may have.
 _DEFAULT_BUDGET = 6_000

@@ -63,6 +63,7 @@ COMMANDS = {
     "revert": Command(DECIDING, "Take back a claim, name, link or merge, or a revert", "revert 3f9a1c07"),
     "resolve": Command(DECIDING, "Settle a flag", 'resolve 3f9a1c07 --reason "asked her"'),
     "policy": Command(DECIDING, "Let a source layer change fields unasked", "policy L2_FORM allow"),
+    "derive": Command(AGENTS, "Have your own model read what is not yet read", 'derive --with "ollama run qwen3"'),
     "check": Command(AGENTS, "List a session's open captures; exit 1 if any", "check --session s1"),
     "close": Command(AGENTS, "Say why a capture yields nothing", 'close 3f9a1c07 --reason "nothing new"'),
     "setup claude-code": Command(STARTING, "Add the server, hooks and skill to Claude Code", "setup claude-code"),
@@ -71,6 +72,7 @@ COMMANDS = {
     "setup cursor": Command(STARTING, "Add the server to Cursor", "setup cursor --remove"),
     "setup skill": Command(STARTING, "Put the skill where Pi and other clients look", "setup skill"),
     "setup exclude": Command(STARTING, "Capture and recall nothing in a folder", "setup exclude ~/work"),
+    "setup model": Command(STARTING, "Save the command that `derive` runs", 'setup model "ollama run qwen3"'),
     "setup strict": Command(STARTING, "Send an agent back once if captures are open", "setup strict on"),
     "mcp": Command(AGENTS, "Serve the archive to an agent over MCP, on stdin and stdout", "mcp"),
     "hook": Command(AGENTS, "Answer a client's hook event, given on stdin", "hook < event.json"),
@@ -117,6 +119,8 @@ def handler_of(name: str) -> Handler:
             from pu.cli.commands.dashboard import HANDLERS
         case "demo":
             from pu.cli.commands.demo import HANDLERS
+        case "derive":
+            from pu.cli.commands.derive import HANDLERS
         case "entity":
             from pu.cli.commands.entity import HANDLERS
         case "export":

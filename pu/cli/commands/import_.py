@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from pu.cli import arguments
 from pu.cli.console import Console
 from pu.cli.parser import Handler, Parser
-from pu.cli.render.summaries import report_transfer, skipped_text
+from pu.cli.render.summaries import progress_bar, report_transfer, skipped_text
 from pu.cli.render.terminal import Page, local_minute, plural
 from pu.importers.formats.registry import FORMATS
 from pu.model import limits
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 _NOTICES_SHOWN = 20
 _FILES_NAMED = 3  # For each import in --list.
-_PROGRESS_BAR_COLUMNS = 30
 
 
 def import_arguments(parser: Parser) -> None:
@@ -100,8 +99,7 @@ def _import_paths(console: Console, args: Namespace) -> None:
 def _progress_line(done: int, total: int | None) -> str:
     if total is None:
         return f"Reading: {done:,} messages"
-    bar = ("#" * (_PROGRESS_BAR_COLUMNS * done // total)).ljust(_PROGRESS_BAR_COLUMNS, ".")
-    return f"[{bar}] {100 * done // total:3}%  {done:,} of {total:,}"
+    return progress_bar(done, total)
 
 
 def _summary(result: Imported) -> str:

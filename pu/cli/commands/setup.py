@@ -9,6 +9,7 @@ from functools import partial
 from pu.cli.console import Console
 from pu.cli.parser import Handler, Parser
 from pu.cli.render.terminal import Page
+from pu.model import limits
 from pu.model.errors import UsageError
 from pu.store import location
 
@@ -99,6 +100,20 @@ def setup_strict(console: Console, args: Namespace) -> None:
     console.show({"strict": strict}, lambda page: page.line(f"Strict mode is {state}."))
 
 
+def setup_model_arguments(parser: Parser) -> None:
+    parser.add_argument("model", nargs="?", metavar="COMMAND", help="in quotes; with none, the saved one is shown")
+    parser.add_argument("--remove", action="store_true", help="save no command")
+
+
+def setup_model(console: Console, args: Namespace) -> None:
+    limits.only_one(**{"a command": args.model, "--remove": args.remove})
+    if args.model is not None or args.remove:
+        location.save_settings(model=limits.label(args.model, "command"))
+    command = location.model_command()
+    saved = f"`pu derive` gives your captures to: {command}" if command else "No model command is saved."
+    console.show({"model": command}, lambda page: page.line(saved))
+
+
 HANDLERS = {
     "setup claude-code": Handler(partial(_setup_client, "claude-code"), _client_arguments),
     "setup codex": Handler(partial(_setup_client, "codex"), _client_arguments),
@@ -106,6 +121,7 @@ HANDLERS = {
     "setup cursor": Handler(partial(_setup_client, "cursor"), _client_arguments),
     "setup skill": Handler(partial(_setup_client, "skill"), _client_arguments),
     "setup exclude": Handler(setup_exclude, setup_exclude_arguments),
+    "setup model": Handler(setup_model, setup_model_arguments),
     "setup strict": Handler(setup_strict, setup_strict_arguments),
     "setup home": Handler(setup_home, setup_home_arguments),
 }

@@ -9,6 +9,7 @@ from pu.cli.console import Console
 if TYPE_CHECKING:
     pass
 
+_PROGRESS_BAR_COLUMNS = 30
 _RECORD_NOUNS = {
     "batch": "import",
     "file": "file record",
@@ -28,6 +29,11 @@ def skipped_text(reasons: dict[str, int]) -> str:
     """The end of a sentence about what was added: how many were skipped and why, and the full stop."""
     listed = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items())
     return f"; skipped {sum(reasons.values()):,} ({listed})." if reasons else "."
+
+
+def progress_bar(done: int, total: int) -> str:
+    bar = ("#" * (_PROGRESS_BAR_COLUMNS * done // total)).ljust(_PROGRESS_BAR_COLUMNS, ".")
+    return f"[{bar}] {100 * done // total:3}%  {done:,} of {total:,}"
 
 
 def report_transfer(console: Console, result: object, batch: str | None, summary: str) -> None:

@@ -57,7 +57,7 @@ def _any_recent(records: Iterable[Record[Body]], moment: int) -> bool:
     return any(_made_at(record) > moment - FADES_AFTER for record in records)
 
 
-def _owner_stands_behind(claim: ClaimState) -> bool:
+def owner_stands_behind(claim: ClaimState) -> bool:
     """Whether the owner typed, confirmed or restored it."""
     if claim.authority == _OWNERS_AUTHORITY:
         return True
@@ -67,7 +67,7 @@ def _owner_stands_behind(claim: ClaimState) -> bool:
 
 def claim_fades(state: FactState, claim: ClaimState, moment: int) -> bool:
     """Whether a fading at `moment` reaches this claim. Whatever confirms it after that brings it back."""
-    if "batch" not in claim.body or _owner_stands_behind(claim):
+    if "batch" not in claim.body or owner_stands_behind(claim):
         return False
     return not _any_recent(claim.evidence, moment) and not feedback_on(state, claim.id)
 
@@ -78,7 +78,7 @@ def capture_fades(state: FactState, capture: Capture, moment: int) -> bool:
         return False
     if _any_recent(state.view.records(keys.quoting(capture.id)), moment):
         return False
-    return not any(map(_owner_stands_behind, claims_quoting(state, capture.id)))
+    return not any(map(owner_stands_behind, claims_quoting(state, capture.id)))
 
 
 def claim_salience(state: FactState, claim: ClaimState) -> int:

@@ -10,7 +10,7 @@ from pu.facts.state import FactState, entity_id_of
 from pu.model.entities import Entity
 from pu.model.names import name_key
 from pu.model.records import Capture
-from pu.store.index import keys
+from pu.store.index import keys, postings
 from pu.store.index.capture_queries import EVERY_CAPTURE, CaptureFilter
 from pu.store.index.view import View
 from pu.text.tokenizer import fold, terms
@@ -25,10 +25,20 @@ def holding(view: View, name: str) -> Sequence[int]:
     return sorted(_holding_terms_of(view, name))
 
 
-def _holding_terms_of(view: View, name: str) -> set[int]:
+def _telling_terms(name: str) -> list[str]:
     every_term = list(dict.fromkeys(terms(name)))
-    wanted = [term for term in every_term if not is_single_cjk(term)] or every_term
+    return [term for term in every_term if not is_single_cjk(term)] or every_term
+
+
+def _holding_terms_of(view: View, name: str) -> set[int]:
+    wanted = _telling_terms(name)
     return view.positions_holding(wanted) if wanted else set()
+
+
+def cued_with(view: View, name: str) -> Sequence[int]:
+    """The positions of the captures whose cues hold every term of `name`."""
+    wanted = _telling_terms(name)
+    return postings.positions(postings.holding_all(view.cue_postings_of(wanted).values())) if wanted else []
 
 
 def spoken_by(view: View, name: str) -> Sequence[int]:

@@ -13,6 +13,9 @@ def hide_private_subjects(view: View, present: View) -> None:
     view.private_entities = {id for entity in marked if entity.private for id in entity.ids}
     positions = _about_entities(state, view.private_entities) | _quoted_by_private_claims(state)
     view.hide(position for position in _with_dependents(present, positions) if position < view.count)
+    if view.has(keys.READINGS):
+        names = [name for entity in state.entities(view.private_entities) for name in mentions.searchable_names(entity)]
+        view.withheld_cues = {position for name in names for position in mentions.cued_with(view, name)}
 
 
 def _about_entities(state: FactState, entity_ids: set[str]) -> set[int]:

@@ -32,6 +32,7 @@ class CaptureFilter(NamedTuple):
     underived: bool = False  # Nothing quotes it or is derived from it, and no reason was given for that.
     quoted: bool = False
     among: Collection[int] | None = None  # Positions.
+    unread: bool = False  # It is text, has not been corrected, and no model has read it.
 
 
 EVERY_CAPTURE = CaptureFilter()
@@ -89,6 +90,12 @@ class CaptureQueries(Scope):
         quoted_or_closed = self._filed(keys.quoting(""), keys.closing(""))
         return f"NOT {quoted_or_closed} AND NOT EXISTS (SELECT 1 FROM relations WHERE {derived})"
 
+    def _unread(self) -> str:
+        read = f"SELECT 1 FROM readings WHERE readings.n = captures.n AND {self._standing_reading()}"
+        correction = f"relation = 'corrects' AND target = captures.id AND {self._captured('relations.n')}"
+        is_text = """(more IS NULL OR instr(more, '"media": "') = 0)"""  # Inside a JSON string, quotes are escaped.
+        return f"NOT EXISTS ({read}) AND NOT EXISTS (SELECT 1 FROM relations WHERE {correction}) AND {is_text}"
+
     def _where(self, wanted: CaptureFilter) -> tuple[str, list[object]]:
         conditions = ["1"]
         values: list[object] = []
@@ -110,6 +117,8 @@ class CaptureQueries(Scope):
             values.append(wanted.batch)
         if wanted.underived:
             conditions.append(self._underived())
+        if wanted.unread:
+            conditions.append(self._unread())
         if wanted.quoted:
             conditions.append(self._filed(keys.quoting("")))
         return " AND ".join(conditions), values

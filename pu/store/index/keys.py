@@ -25,7 +25,13 @@ if TYPE_CHECKING:
     Identity = Naming | types.TraitBody | types.MergeBody
     Quoting = types.ClaimBody | types.EvidenceBody | types.FollowupBody | types.FeedbackBody
     Following = (
-        types.ClaimBody | types.EvidenceBody | types.DecisionBody | types.HoldBody | types.StepBody | types.FeedbackBody
+        types.ClaimBody
+        | types.EvidenceBody
+        | types.DecisionBody
+        | types.HoldBody
+        | types.StepBody
+        | types.FeedbackBody
+        | types.ReadingBody
     )
 else:
     Key = str
@@ -44,6 +50,7 @@ HOLDS: Key[types.HoldBody] = Key("type:hold")
 LEXICON: Key[types.LexiconBody] = Key("type:lexicon")
 LINKS: Key[types.LinkBody] = Key("type:link")
 POLICIES: Key[types.PolicyBody] = Key("type:policy")
+READINGS: Key[types.ReadingBody] = Key("type:reading")
 TOMBSTONES: Key[types.TombstoneBody] = Key("type:tombstone")
 WEIGHTS: Key[types.WeightBody] = Key("type:weight")
 WITHDRAWALS: Key[types.WithdrawBody] = Key("type:withdraw")
@@ -133,6 +140,18 @@ def weights_of(batch_id: str) -> Key[types.WeightBody]:
     return Key(f"weight:{batch_id}")
 
 
+def readings_in(derivation_id: str) -> Key[types.ReadingBody]:
+    return Key(f"derivation:{derivation_id}")
+
+
+def retraction_of(derivation_id: str) -> Key[types.RetractionBody]:
+    return Key(f"retraction:{derivation_id}")
+
+
+def reading_that_made(record_id: str) -> Key[types.ReadingBody]:
+    return Key(f"made:{record_id}")
+
+
 def content_terms(text: str) -> list[str]:
     """The terms by which a claim's words are filed: each once, without stop words."""
     return [term for term in dict.fromkeys(terms(text)) if term not in STOP]
@@ -155,6 +174,12 @@ def keys_of(body: types.Body) -> list[str]:
         found += [quoting(quote["capture"]) for quote in body["quotes"]]
     if body["type"] == "close":
         found.append(closing(body["capture"]))
+    if body["type"] == "reading":
+        found += map(reading_that_made, body.get("made", ()))
+        if "derivation" in body:
+            found.append(readings_in(body["derivation"]))
+    if body["type"] == "retraction":
+        found.append(retraction_of(body["derivation"]))
     if body["type"] == "weight":
         found.append(weights_of(body["batch"]))
     elif "batch" in body:

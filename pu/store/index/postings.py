@@ -69,6 +69,11 @@ def speaker_term(term: str) -> str:
     return SPEAKER + term
 
 
+def single(position: int, length: int) -> int:
+    """The posting of a term that occurs once in a text of this length."""
+    return position << _SHAPE_BITS | min(bisect_left(_LENGTHS, length), _LAST_LENGTH)
+
+
 # Operations on lists of postings, which are in rising order.
 
 
@@ -174,7 +179,7 @@ def without(postings: Postings, runs: Sequence[range], hidden: bytearray) -> Pos
 # Reading the stored rows.
 
 
-def _in_blocks(captures: int) -> str:
+def in_blocks(captures: int) -> str:
     """The SQL condition that a row is of a block that holds some of the first `captures` positions."""
     return f"block IN ({listed(range((captures >> BLOCK) + 1))})"
 
@@ -183,7 +188,7 @@ def read(db: sqlite3.Connection, wanted: Sequence[str], captures: int) -> dict[s
     """The postings of each term, from the blocks that hold the first `captures` positions."""
     pieces: dict[str, list[bytes]] = {term: [] for term in wanted}
     for some in in_groups(list(pieces)):
-        where = f"{_in_blocks(captures)} AND term IN ({marks(some)})"
+        where = f"{in_blocks(captures)} AND term IN ({marks(some)})"
         for term, data in db.execute(f"SELECT term, data FROM postings WHERE {where} ORDER BY block", some):
             pieces.setdefault(term, []).append(data)
     return {term: unpack("I", rows) for term, rows in pieces.items()}
@@ -195,7 +200,7 @@ def mentioning(db: sqlite3.Connection, first_day: int, last_day: int, captures: 
     A period is too vague to count if it is longer than a week, and over a quarter longer than the days asked about.
     """
     longest = max((last_day - first_day) * 5 // 4, _WEEK)
-    query = f"SELECT term, data FROM postings WHERE {_in_blocks(captures)} AND term >= ? AND term < ?"
+    query = f"SELECT term, data FROM postings WHERE {in_blocks(captures)} AND term >= ? AND term < ?"
     bounds = (f"{_PERIOD}{max(first_day - longest, 0):07}", f"{_PERIOD}{last_day + 1:07}")
     pieces = []
     for term, data in db.execute(query, bounds):
@@ -275,7 +280,7 @@ class Builder:
         """Add the next capture, and return its length in terms. `flags` may hold PRIVATE, ASSISTANT and DERIVED."""
         counts, length = _count_terms(text)
         postings = self._postings
-        once = self._position << _SHAPE_BITS | min(bisect_left(_LENGTHS, length), _LAST_LENGTH)
+        once = single(self._position, length)
         for term, count in counts.items():
             if count == 1:
                 postings[term].append(once)

@@ -64,6 +64,10 @@ class RecordQueries(Scope):
         query = f"SELECT {_COLUMNS} FROM records WHERE r IN ({listed(numbers)}) AND {self._recorded('+r')} ORDER BY r"
         return list(map(_record, self.db.execute(query)))
 
+    def record_at(self, number: int) -> Record[Body]:
+        """The record with a number that the index has just given."""
+        return _record(self.db.execute(f"SELECT {_COLUMNS} FROM records WHERE r = ?", (number,)).fetchone())
+
     def latest_records(self, key: Key[BodyType], count: int) -> list[Record[BodyType]]:
         """The last few records under a key, in ledger order."""
         query = f"SELECT {_COLUMNS} FROM subjects JOIN records USING (r) WHERE key = ? AND {self._recorded()}"

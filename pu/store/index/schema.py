@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 NAME = "index.sqlite3"
 PRIVATE = ""  # As a path, this gives a temporary index that vanishes when it is closed.
 # An index made by other rules is rebuilt. Raise the first number when the tables or their contents change.
-STAMP = f"9 {tokenizer.VERSION} {unicodedata.unidata_version} {sys.byteorder}"
+STAMP = f"10 {tokenizer.VERSION} {unicodedata.unidata_version} {sys.byteorder}"
 
 # Ids are random, so they are indexed within blocks of rows: an import then touches few pages however large the table.
 ID_BLOCK = 16
@@ -47,6 +47,8 @@ ID_BLOCK = 16
 # relations  The capture at `n` corrects, is derived from or is attached to `target`, or is open in that session.
 # runs       The ranges of positions that each import brought.
 # postings   For each term, the captures that hold it. See postings.py.
+# cues       For each term, the captures that have it in a cue. See cues.py.
+# readings   The record `r` read the capture at `n`. `until` is the number of its retraction, or 0.
 # columns    A few numbers about each capture, in packed arrays. The flags come first because all of them are read at
 #            once, and SQLite need then follow no overflow page.
 # records    Every record that is not a capture. `r` is its number.
@@ -69,6 +71,8 @@ CREATE TABLE relations(relation TEXT, target TEXT, n INTEGER, PRIMARY KEY(relati
 CREATE TABLE runs(batch TEXT, first INTEGER, last INTEGER, PRIMARY KEY(batch, first)) WITHOUT ROWID;
 CREATE TABLE postings(block INTEGER NOT NULL, term TEXT NOT NULL, data BLOB NOT NULL);
 CREATE UNIQUE INDEX postings_by_term ON postings(block, term);
+CREATE TABLE cues(block INTEGER, term TEXT, until INTEGER, data BLOB NOT NULL, PRIMARY KEY(block, term, until));
+CREATE TABLE readings(n INTEGER, r INTEGER, until INTEGER NOT NULL, PRIMARY KEY(n, r)) WITHOUT ROWID;
 CREATE TABLE columns(chunk INTEGER PRIMARY KEY, flags BLOB, length BLOB, speaker BLOB, at BLOB);
 CREATE TABLE records(
     r INTEGER PRIMARY KEY, time INTEGER NOT NULL, body TEXT NOT NULL, crc INTEGER NOT NULL, id TEXT NOT NULL);

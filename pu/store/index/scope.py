@@ -32,6 +32,7 @@ class Scope:
         self.now = now if as_of is None else as_of
         self.public = False  # Whether an agent is reading, so that nothing private may be given.
         self.private_entities: set[str] = set()
+        self.withheld_cues: set[int] = set()  # The positions of the captures whose cues this reader may not see.
         self.column_cache: dict[object, ColumnCache] = {}  # The store's own, which outlasts this view.
         self._hidden = bytearray()  # By position, 1 for a capture that is passed over. It may be short or empty.
         self._hidden_runs: list[range] | None = None
@@ -64,6 +65,10 @@ class Scope:
     def _recorded(self, column: str = "r") -> str:
         """The SQL condition that the record with this number had been recorded."""
         return f"{column} <= {self.last_record}"
+
+    def _standing_reading(self) -> str:
+        """The SQL condition that a row of `readings` had been recorded, and had not been retracted."""
+        return f"{self._recorded()} AND (until = 0 OR until > {self.last_record})"
 
     def _capture_rows(
         self, columns: str, where: str, values: Sequence[object] = (), order: str = "n", *, hidden_too: bool = False

@@ -31,6 +31,7 @@ class View(CaptureQueries, RecordQueries):
         """The same archive as of another moment, for the same reader."""
         view = View(self.db, self.state, self.reader, moment, self.notify, moment)
         view.public, view._hidden, view.private_entities = self.public, self._hidden, self.private_entities
+        view.withheld_cues = self.withheld_cues
         return view
 
     def before(self, record: Record[object]) -> View:
@@ -69,6 +70,10 @@ class View(CaptureQueries, RecordQueries):
             self._keys_in_use[asked] = bool(self.record_numbers(key, 1))
         return self._keys_in_use[asked]
 
+    def clear_key_cache(self) -> None:
+        """Needed when records have been taken out of a draft, since their numbers will be used again."""
+        self._keys_in_use.clear()
+
     def has_judgements(self) -> bool:
         """Whether there is any claim, feedback or fading, which could bear on how a capture ranks."""
         return self.has(keys.CLAIMS) or self.has(keys.FEEDBACK) or self.has(keys.WEIGHTS)
@@ -79,6 +84,26 @@ class View(CaptureQueries, RecordQueries):
     def postings_of(self, terms: Sequence[str]) -> dict[str, Postings]:
         """The captures that hold each term. Hidden ones are left out, so that their words sway no statistic."""
         return {term: self._visible(found) for term, found in postings.read(self.db, terms, self.count).items()}
+
+    def cue_postings_of(self, terms: Sequence[str]) -> dict[str, Postings]:
+        """The captures that have each term in a cue which this reader may see."""
+        from pu.store.index import cues
+
+        by_term = cues.read(self.db, terms, self.count, self.last_record if self._past else None)
+        for term, found in by_term.items():
+            if found and self.withheld_cues:
+                found = postings.among(found, set(postings.positions(found)) - self.withheld_cues)
+            by_term[term] = self._visible(found) if found else found
+        return by_term
+
+    def cues(self, position: int) -> list[str] | None:
+        """The cues of a capture that this reader may see; None if no model has read it."""
+        query = f"SELECT r FROM readings WHERE n = ? AND {self._standing_reading()}"
+        numbers = [number for (number,) in self.db.execute(query, (position,))]
+        if not numbers or position in self.withheld_cues or self.is_hidden(position):
+            return None
+        bodies = (self.record_at(number).body for number in numbers)
+        return list(dict.fromkeys(cue for body in bodies if body["type"] == "reading" for cue in body.get("cues", ())))
 
     def _visible(self, found: Postings) -> Postings:
         postings.truncate(found, self.count)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from pu.model.errors import PuError
@@ -18,7 +18,8 @@ from pu.store.index.schema import State, sealed
 from pu.store.lines import Head
 
 if TYPE_CHECKING:
-    from pu.model.record_types import Body, CaptureBody, ClaimBody
+    from pu.model.record_types import Body, CaptureBody, ClaimBody, ReadingBody, RetractionBody
+    from pu.store.index.cues import CueBuilder
     from pu.store.index.scope import Scope
 
 # The optional fields that few captures have. They share the column `more`.
@@ -44,6 +45,7 @@ class IndexWriter:
         self._state = state
         self._reader = reader
         self._builder = postings.Builder(db, state.captures)
+        self._cues: CueBuilder | None = None
 
     @classmethod
     def for_view(cls, view: Scope) -> IndexWriter:
@@ -54,9 +56,12 @@ class IndexWriter:
         """Index records that were recorded at `time`."""
         capture_rows = []
         runs: list[_Run] = []
+        readings: list[tuple[ReadingBody | RetractionBody, int]] = []  # They wait for their captures' rows.
         for body in bodies:
             if body["type"] != "capture":
                 self._add_record(body, time)
+                if body["type"] == "reading" or body["type"] == "retraction":
+                    readings.append((body, self._state.records))
                 continue
             position = self._state.captures
             capture_rows.append(self._add_capture(body, time))
@@ -69,6 +74,32 @@ class IndexWriter:
         self._db.executemany(_INSERT_CAPTURE, capture_rows)
         for run in runs:
             self._add_run(run)
+        for reading, number in readings:
+            self._add_reading(reading, number)
+
+    def _add_reading(self, body: ReadingBody | RetractionBody, number: int) -> None:
+        if self._cues is None:
+            from pu.store.index.cues import CueBuilder
+
+            self._cues = CueBuilder(self._db)
+        if body["type"] == "reading":
+            self._cues.add(body, number, self._state.captures)
+        else:
+            self._cues.retract(body, number)
+
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """Take out the records that were added inside, if it raises `PuError`. None may be a capture or a reading."""
+        records = self._state.records
+        self._db.execute("SAVEPOINT part")
+        try:
+            yield
+        except PuError:
+            self._db.execute("ROLLBACK TO part")
+            self._db.execute("RELEASE part")
+            self._state.records = records
+            raise
+        self._db.execute("RELEASE part")
 
     def _add_run(self, run: _Run) -> None:
         """Lengthen the stored run that this one continues, or else store it as a new one."""
@@ -141,6 +172,8 @@ class IndexWriter:
     def commit(self) -> None:
         """Write the postings that are still in memory and the state, and end the SQLite transaction."""
         self._builder.flush()
+        if self._cues:
+            self._cues.flush()
         self._state.save(self._db)
         self._db.execute("COMMIT")
 

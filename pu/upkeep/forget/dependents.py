@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _FIELDS_WITH_WORDS = ("name", "field", "alias", "value", "text", "label", "reason", "phase")
 # These types hold words too, but unlike claims they are not indexed by them.
-_UNINDEXED_TYPES_WITH_WORDS = ("followup", "step", "link", "lexicon", "close")
+_UNINDEXED_TYPES_WITH_WORDS = ("followup", "step", "link", "lexicon", "close", "reading")
 
 
 def own_words(record: Record[Body]) -> str:
@@ -31,6 +31,8 @@ def own_words(record: Record[Body]) -> str:
     words = values_of(record.body, _FIELDS_WITH_WORDS)
     if "words" in record.body:
         words += [*record.body["words"], *record.body.get("members", ()), *record.body.get("cues", ())]
+    if "cues" in record.body:
+        words += record.body["cues"]
     return " ".join(words)
 
 
@@ -100,6 +102,8 @@ class ErasureSet:
             self.add_records(records_about(self.view, id))
         elif record.body["type"] == "batch":
             self._add_contents_of_import(id)
+        elif record.body["type"] == "derivation":
+            self.add_records(self.view.records(keys.readings_in(id), keys.retraction_of(id)))
 
     def _add_contents_of_import(self, batch: str) -> None:
         """Its claims and entities are not added here. They go only if nothing else has come to rest on them."""
@@ -125,6 +129,7 @@ class ErasureSet:
                     self.add_captures(view.captures(view.related("derived_from", id)))
                 if id in self.records:
                     self._add_own_sources(self.records[id])
+                    self._add_made_by_reading(self.records[id].body)
                 self._candidate_entities.update(self._entities_named_by(id))
             if not self._unexamined:
                 self._add_unused_entities()
@@ -152,6 +157,15 @@ class ErasureSet:
         for source in [quote["capture"] for quote in quotes_of(record.body) if "own" in quote]:
             if all(quoting.body["id"] in self for quoting in self.view.records(keys.quoting(source))):
                 self.add_captures([self.view.capture(source, text=False)])
+
+    def _add_made_by_reading(self, body: Body) -> None:
+        """The links and aliases that a model took from an erased capture quote nothing, so its reading lists them."""
+        if body["type"] == "reading" and body["target"] in self:
+            for record in filter(None, map(self.view.record, body.get("made", ()))):
+                if record.body["type"] in ("link", "name"):
+                    self.add_records([record])
+                elif record.body["type"] == "entity":
+                    self._candidate_entities.add(record.body["id"])
 
     def _entities_named_by(self, id: str) -> list[str]:
         """The entities that a record is about, or that a typed capture names with "@"."""

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _ALREADY_HERE = "already here"
 # A record means nothing without the records that these fields name.
-_ESSENTIAL_REFERENCES = ("target", "entity", "into", "capture", "derived_from")
+_ESSENTIAL_REFERENCES = ("target", "entity", "into", "capture", "derived_from", "derivation")
 # The fields that may hold the id of one capture or claim.
 _SINGLE_REFERENCES = ("target", "capture", "corrects", "derived_from", "attached_to")
 

@@ -27,7 +27,7 @@ _PAGE_SIZE = 2000  # How many records are in memory at once.
 _CAPTURES_FOR_HYPOTHESIS = 2
 # The type of record that each field must name. What `target` must name depends on the type of its own record.
 _TYPE_NAMED_BY = {"entity": "entity", "into": "entity", "capture": "capture", "corrects": "claim", "batch": "batch"}
-_TYPE_TARGETED_BY = {"claim": "claim", "evidence": "claim", "step": "followup"}
+_TYPE_TARGETED_BY = {"claim": "claim", "evidence": "claim", "step": "followup", "reading": "capture"}
 
 
 class _Reference(NamedTuple):

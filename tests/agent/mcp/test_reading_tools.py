@@ -9,8 +9,8 @@ import running
 from mcp_wire import CTO, MANAGER, Agent, ids, plain
 
 from pu.agent.mcp import tool_list
-from pu.agent.quoting import framed, quote
 from pu.text.memory_frame import without_recalled
+from pu.text.quoting import framed, quote
 
 READS = {
     "survey": {},

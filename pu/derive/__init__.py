@@ -1,0 +1,1 @@
+"""Deriving people, facts, events and follow-ups from what was captured."""
