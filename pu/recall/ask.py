@@ -10,6 +10,7 @@ from pu.model.records import Capture
 from pu.recall import hits
 from pu.recall import question as questions
 from pu.recall.hits import Association, Fact, Hit, Matched, Turn
+from pu.recall.matches import FAINT
 from pu.recall.question import Question
 from pu.recall.rank import ranker, time_order
 from pu.recall.rank.bm25 import PositionFilter
@@ -189,6 +190,11 @@ def _matched(question: Question, ranked: Ranked) -> list[Matched]:
             explained.update(one.asked)
             written = match.text[match.words[one.first].start : match.words[one.stop - 1].end]
             found.append(Matched(question.topic.written(one.asked), written, one.relation, one.concept))
+    told_firmly = {place for one in match.occurrences if one.relation not in FAINT for place in one.asked}
+    for cue, one in sorted(match.cued, key=lambda cued: RELATIONS.index(cued.occurrence.relation)):
+        if not told_firmly.issuperset(one.asked):
+            told_firmly.update(one.asked)
+            found.append(Matched(question.topic.written(one.asked), cue, one.relation, one.concept, in_cue=True))
     return found
 
 

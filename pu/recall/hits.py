@@ -34,6 +34,7 @@ class Matched(NamedTuple):
     found: str  # As the capture has it.
     relation: str  # Such as "own", "same", "member", "change" or "cue"; docs/lexicon.md lists them.
     concept: str | None  # Of the lexicon, that joins the two.
+    in_cue: bool = False  # `found` is a cue that a model gave the capture, and is nobody's words.
 
 
 class Hit(NamedTuple):

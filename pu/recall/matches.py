@@ -3,12 +3,14 @@
 An idea is one term of the question together with whatever may stand for it. A capture is credited once for each idea.
 """
 
+from collections.abc import Callable, Sequence
 from math import log
 from typing import NamedTuple
 
 from pu.model.vocabulary import ROLES
 from pu.recall.topic import StandIns, Topic, key_terms
 from pu.store.index import postings
+from pu.store.index.keys import READINGS
 from pu.store.index.postings import Postings
 from pu.store.index.view import View
 from pu.text.lexicon.expansion import ALIAS, BROADER, CHANGE, CUE, DISTANT, MEMBER, NARROWER, OWN, PART, RELATED, SAME
@@ -17,6 +19,7 @@ from pu.text.tokenizer import is_cjk, terms
 # What a term is worth. A word of the question is worth 1.
 WEAK = 0.25  # A word of a date, or a word such as "say" that is about the asking. It makes no hit by itself.
 _SPEAKER_NAME = 0.6  # As the name of a capture's speaker, beside the same name in its text.
+_IN_A_CUE = 0.6  # In a cue that a model gave a capture, beside the same term in its text.
 # A change such as "day 1 at" tells where one works as well as the word "work" does.
 _WORTH_OF_RELATION = {
     OWN: 1.0,
@@ -64,6 +67,16 @@ class Found(NamedTuple):
     rarity: dict[str, float]  # By key.
 
 
+class _TermCache(dict[str, Postings]):
+    """The postings that have been fetched from one source: the captures' texts, or their cues."""
+
+    def __init__(self, source: Callable[[Sequence[str]], dict[str, Postings]]) -> None:
+        self._source = source
+
+    def fetch(self, wanted: Sequence[str]) -> None:
+        self.update(self._source([term for term in wanted if term not in self]))
+
+
 class Search:
     """The terms of one question, and the captures that hold each."""
 
@@ -73,7 +86,12 @@ class Search:
         self._ideas = {term: idea for idea, term in enumerate(worth)}
         as_speaker = {term: postings.speaker_term(term) for term in worth if not is_cjk(term)}
         found = view.postings_of([*worth, *as_speaker.values()])
-        self.holders = {term: found[term] for term in worth}
+        self.holders = _TermCache(view.postings_of)
+        self.holders.update({term: found[term] for term in worth})
+        self._in_cues = _TermCache(view.cue_postings_of)
+        self._has_cues = view.has(READINGS)
+        if self._has_cues:
+            self._in_cues.fetch(list(worth))
         # For a term that is in some speaker's name, what they said.
         self._said_by = {term: found[posted] for term, posted in as_speaker.items() if found[posted]}
 
@@ -83,8 +101,8 @@ class Search:
         return log(1 + (others + 0.5) / (holders + 0.5))
 
     def is_unknown(self, term: str) -> bool:
-        """Whether a term of the question is in no capture and in no speaker's name."""
-        return not self.holders[term] and term not in self._said_by
+        """Whether a term of the question is in no capture, cue or speaker's name."""
+        return not self.holders[term] and not self._in_cues.get(term) and term not in self._said_by
 
     def speakers_named(self, text: str) -> dict[str, float]:
         """The speakers whose whole name or first name is in the question, each with their share of all captures."""
@@ -124,18 +142,27 @@ class Search:
 
     def find_stand_ins(self, topic: Topic) -> list[Found]:
         """The phrases for the topic that some capture seems to hold. The index knows their words, but not the order."""
-        wanted = self._affordable(topic.stand_ins)
+        return self._find(topic.stand_ins, self.holders)
+
+    def find_in_cues(self, topic: Topic) -> list[Found]:
+        """The same for the captures' cues. A cue is one step from its capture already, so faint relations are left out."""
+        if not self._has_cues:
+            return []
+        return self._find([one for one in topic.stand_ins if one.relation not in FAINT], self._in_cues)
+
+    def _find(self, stand_ins: list[StandIns], by_term: _TermCache) -> list[Found]:
+        wanted = self._affordable(stand_ins)
         # Most phrases are absent, which one term of each is enough to show.
-        self._fetch([max(key_terms(key), key=len) for one in wanted for key in one.keys])
-        likely = [[key for key in one.keys if self.holders[max(key_terms(key), key=len)]] for one in wanted]
-        self._fetch([term for keys in likely for key in keys for term in key_terms(key)])
+        by_term.fetch([max(key_terms(key), key=len) for one in wanted for key in one.keys])
+        likely = [[key for key in one.keys if by_term[max(key_terms(key), key=len)]] for one in wanted]
+        by_term.fetch([term for keys in likely for key in keys for term in key_terms(key)])
 
         found: dict[tuple[range, str], tuple[dict[str, str | None], list[Postings]]] = {}
         rarity: dict[str, float] = {}
         postings_left = _MOST_POSTINGS
         for one, keys in zip(wanted, likely, strict=True):
             for key in keys:
-                lists = [self.holders[term] for term in key_terms(key)]
+                lists = [by_term[term] for term in key_terms(key)]
                 cost = 0 if key in self._ideas else min(map(len, lists))
                 if cost > postings_left // 2:
                     continue
@@ -146,9 +173,6 @@ class Search:
                     concepts[key] = one.concept
                     merging.append(holders)
         return [Found(*which, concepts, postings.merged(lists), rarity) for which, (concepts, lists) in found.items()]
-
-    def _fetch(self, wanted: list[str]) -> None:
-        self.holders |= self._view.postings_of([term for term in wanted if term not in self.holders])
 
     def _affordable(self, stand_ins: list[StandIns]) -> list[StandIns]:
         """The nearest stand-ins, each once for the words that it stands for. The question's own are always kept."""
@@ -175,24 +199,29 @@ class Search:
             keys = [key for key in one.concepts if key not in self._ideas]
             if not keys:
                 continue
-            asked = key_terms(topic.key(one.places))
-            own_term = next((term for term in asked if term in self._ideas), None)
-            own_worth = self.worth[own_term] if own_term else 1.0
-            # Rarity counts the word's own captures too, so that a rare synonym cannot outweigh the word itself.
-            own_holders = min(len(self.holders.get(term, ())) for term in asked)
-            rarity = self.rarity(min(len(one.postings) + own_holders, self._view.size()[0]))
             worth = _WORTH_OF_RELATION[one.relation]
-            found_terms = [term for key in keys for term in key_terms(key)]
+            matches.append(self._match(topic, one, keys, worth))
             if one.relation not in FAINT:
                 self.worth.update({key: worth for key in keys if key in self.holders and key not in self.worth})
-            matches.append(
-                Match(
-                    idea=self._ideas[own_term] if own_term else len(self._ideas) + one.places.start,
-                    terms=found_terms,
-                    postings=one.postings,
-                    weight=worth * own_worth * rarity,
-                    sufficient=own_worth > WEAK,
-                    relation=one.relation,
-                )
-            )
         return matches
+
+    def cue_matches(self, topic: Topic, cued: list[Found]) -> list[Match]:
+        return [
+            self._match(topic, one, list(one.concepts), _IN_A_CUE * _WORTH_OF_RELATION[one.relation]) for one in cued
+        ]
+
+    def _match(self, topic: Topic, one: Found, keys: list[str], worth: float) -> Match:
+        asked = key_terms(topic.key(one.places))
+        own_term = next((term for term in asked if term in self._ideas), None)
+        own_worth = self.worth[own_term] if own_term else 1.0
+        # Rarity counts the word's own captures too, so that a rare synonym cannot outweigh the word itself.
+        own_holders = min(len(self.holders.get(term, ())) for term in asked)
+        rarity = self.rarity(min(len(one.postings) + own_holders, self._view.size()[0]))
+        return Match(
+            idea=self._ideas[own_term] if own_term else len(self._ideas) + one.places.start,
+            terms=[term for key in keys for term in key_terms(key)],
+            postings=one.postings,
+            weight=worth * own_worth * rarity,
+            sufficient=own_worth > WEAK,
+            relation=one.relation,
+        )

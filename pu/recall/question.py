@@ -53,6 +53,8 @@ class Question(NamedTuple):
     speakers: set[int]  # The codes of the speakers that it is about.
     entities: list[Entity]
     respelt: dict[str, str]
+    cued: list[Found]  # As `found` and `matches`, but in the cues that a model gave the captures.
+    cue_matches: list[Match]
 
     @property
     def reads_turns_as_notes(self) -> bool:
@@ -108,7 +110,8 @@ def read(state: FactState, text: str) -> Question:
     term_shares = {term: share for name, share in speaker_shares.items() for term in terms(name)}
     topic = topics.read(plain[:_MOST_CHARACTERS], owner_groups, faint_too=view.count <= _MOST_FOR_FAINT_RELATIONS)
     found = search.find_stand_ins(topic)
-    only_speakers = not periods and all(word.stem in term_shares for word in _findable(topic, found))
+    cued = search.find_in_cues(topic)
+    only_speakers = not periods and all(word.stem in term_shares for word in _findable(topic, found + cued))
     lone_characters = {key for one in found if one.relation not in FAINT for key in one.concepts}
     own_matches = search.own_matches(lone_characters, term_shares, only_speakers=only_speakers)
     matches = own_matches + search.stand_in_matches(topic, found)
@@ -121,7 +124,7 @@ def read(state: FactState, text: str) -> Question:
         is_keywords=intent is None and not framing.is_question,
         answer_kind=framing.answer_kind,
         topic=topic,
-        weights=_weights(topic, found, search),
+        weights=_weights(topic, found + cued, search),
         found=found,
         terms=search.worth,
         matches=[match for match in matches if match.postings and match.weight],
@@ -131,6 +134,8 @@ def read(state: FactState, text: str) -> Question:
         speakers=_speakers_asked_about(speaker_shares, plain),
         entities=entities,
         respelt=respelt,
+        cued=cued,
+        cue_matches=[match for match in search.cue_matches(topic, cued) if match.weight],
     )
 
 

@@ -1,18 +1,21 @@
 """Fit the ranking's weights to labelled archives, and write them to pu/recall/rank/weights.tsv.
 
     python -m tests.bench.fit CHAT_SET_FOLDER... [--check]
+    python -m tests.bench.fit --cues [NOTE_SET_FOLDER...]
 
 A set folder holds one folder for each archive; see labelled.py. The notes are those of tests/bench/notes, never the
 blind ones. This needs numpy: `pip install ".[fit]"`. Which captures are read depends on the weights, so after a
 large change run it twice.
 
 The loss is the softmax cross-entropy of the evidence among a question's candidates. `--check` writes nothing, and
-prints recall@10 on each set with that set left out of the fit.
+prints recall@10 on each set with that set left out of the fit. `--cues` fits only the signals of cues, on the
+notes that have a cues.jsonl, and holds every other weight.
 """
 
 import argparse
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -25,7 +28,7 @@ from pu.recall.rank import ranker, time_order
 from pu.recall.rank.topic_signals import NOT_PLAIN
 from pu.recall.rank.weights import weights
 
-from .labelled import NOTES, archives_in, imported, rows
+from .labelled import NOTES, archives_in, has_cues, imported, rows
 
 TABLE = Path(ranker.__file__).with_name("weights.tsv")
 NOTE_SETS = [NOTES / "development", NOTES / "fitting"]
@@ -40,12 +43,14 @@ SIGNALS = list(weights().note)
 # No labelled archive has claims or feedback, or enough cases of the others. These are set by judgement.
 BY_JUDGEMENT = ["fact", "salience", "feedback", "superseded", "not-plain", "base", "recency", "verbatim", "introduces"]
 OF_TIME = [name for name in SIGNALS if name.startswith(("behind-", "overtaken-", "on-topic"))]
+OF_CUES = [name for name in SIGNALS if name.startswith("cued")]
+HELD = [*BY_JUDGEMENT, *OF_CUES, "not-yet-cued"]  # In a fit without cues.
 OF_CONVERSATIONS = ["reply", "thread", "session", "best-in-session", "opening", "speaker", "assistant"]
 # A turn is not read closely enough for these.
 OF_NOTES = [*NOT_PLAIN, "alias", "shared-name", "shared-word", "follows", "answer-kind", "about-them"]
 OF_NOTES += ["tells-change", "names-value"]
-NOTE_SIGNALS = [name for name in SIGNALS if name not in [*BY_JUDGEMENT, *OF_TIME, *OF_CONVERSATIONS]]
-TURN_SIGNALS = [name for name in SIGNALS if name not in [*BY_JUDGEMENT, *OF_TIME, *OF_NOTES, "complete"]]
+NOTE_SIGNALS = [name for name in SIGNALS if name not in [*HELD, *OF_TIME, *OF_CONVERSATIONS]]
+TURN_SIGNALS = [name for name in SIGNALS if name not in [*HELD, *OF_TIME, *OF_NOTES, "complete"]]
 
 
 class Example(NamedTuple):
@@ -57,9 +62,9 @@ class Example(NamedTuple):
     read: dict  # All signals of those that were read, oldest first.
 
 
-def examples(folder):
+def examples(folder, cues=False):
     found = []
-    with imported(folder) as archive:
+    with imported(folder, cues=cues) as archive:
         positions = {capture.ref: capture.position for capture in archive.log(0)}
         for row in rows(folder / "questions.jsonl"):
 
@@ -169,6 +174,27 @@ def fit_notes(notes):
     return dict(zip(NOTE_SIGNALS + OF_TIME, fitted, strict=True))
 
 
+def fit_cues(notes):
+    """The signals of time depend on the scores with cues, so they are worked out again after each round."""
+    table = weights().note
+    held = [name for name in SIGNALS if name not in [*OF_CUES, *OF_TIME, "not-plain"]]
+    held_weights, time_weights, fitted = (
+        np.array([table[name] for name in names]) for names in (held, OF_TIME, OF_CUES)
+    )
+    share = 1 / len(notes)
+    for _ in range(3):
+        cases = []
+        for example in notes:
+            values, base = matrix(example.read.values(), OF_CUES), matrix(example.read.values(), held) @ held_weights
+            by_time = time_signals(example, base + values @ fitted) @ time_weights
+            margin = OUTDATED_MARGIN * marked(example.read, example.outdated)
+            cases.append((values, marked(example.read, example.evidence), share, base + by_time + margin))
+            cases.append((values, marked(example.read, example.evidence | example.outdated), TOPIC_SHARE * share, base))
+        fitted = newton(cases)
+    found = dict(zip(OF_CUES, fitted, strict=True))
+    return found | {"not-yet-cued": found["cued-too"]}  # As if its cues agreed with its words.
+
+
 def recall(example, table):
     scores = matrix(example.read.values(), list(table)) @ np.array(list(table.values()))
     return marked(example.read, example.evidence)[np.argsort(-scores, kind="stable")[:10]].sum() / len(example.evidence)
@@ -177,7 +203,7 @@ def recall(example, table):
 def write(shortlist, note, turn):
     old = weights()
     # The notes that are fitted have one speaker, so a note takes a turn's weights for who spoke.
-    note = old.note | note | {name: turn[name] for name in ("speaker", "assistant")}
+    note = old.note | note | {name: turn[name] for name in ("speaker", "assistant") if name in turn}
     tables = (old.shortlist | shortlist, note, old.turn | turn)
     comments = [line for line in TABLE.read_text("utf-8").splitlines() if line.startswith("#")]
     lines = ["\t".join([name, *(f"{round(table[name], 2) + 0:g}" for table in tables)]) for name in SIGNALS]
@@ -186,9 +212,22 @@ def write(shortlist, note, turn):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("sets", nargs="+", type=Path)
+    parser.add_argument("sets", nargs="*", type=Path)
     parser.add_argument("--check", action="store_true")
+    parser.add_argument("--cues", action="store_true")
     args = parser.parse_args()
+    if args.cues:
+        folders = list(filter(has_cues, archives_in(args.sets or NOTE_SETS)))
+        if not folders:
+            parser.error("no archive has a cues.jsonl")
+        with ProcessPoolExecutor() as pool:
+            fitted = fit_cues([example for some in pool.map(partial(examples, cues=True), folders) for example in some])
+        print(*(f"{name} {weight:.2f}" for name, weight in fitted.items()), sep="\n")
+        if not args.check:
+            write({}, fitted, {})
+        return
+    if not args.sets:
+        parser.error("name the sets of chats")
     with ProcessPoolExecutor() as pool:
         data = [example for some in pool.map(examples, archives_in(args.sets + NOTE_SETS)) for example in some]
     notes, chats = [one for one in data if one.set == "notes"], [one for one in data if one.set != "notes"]

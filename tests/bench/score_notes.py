@@ -1,8 +1,9 @@
 """Score `ask` on archives of short notes, beside SQLite's FTS5 and, if one is named, an embedding model.
 
-    python -m tests.bench.score_notes [SET_FOLDER...] [--model NAME]...
+    python -m tests.bench.score_notes [SET_FOLDER...] [--cues] [--model NAME]...
 
-With no folder, each set in tests/bench/notes is scored. A model needs `pip install ".[embedding]"`.
+With no folder, each set in tests/bench/notes is scored. `--cues` scores only the archives that have
+model-written cues, without and with them. A model needs `pip install ".[embedding]"`.
 
 first   the first hit is evidence
 top3    some evidence is among the first three hits
@@ -20,7 +21,7 @@ from statistics import fmean
 
 from pu.text.tokenizer import query_terms, terms
 
-from .labelled import NOTES, archives_in, imported, rows
+from .labelled import NOTES, archives_in, has_cues, imported, rows
 
 MEASURES = ("first", "top3", "recall", "stale")
 HITS = 10
@@ -36,8 +37,8 @@ def measures(question, hits):
     return found
 
 
-def by_pu(folder, questions):
-    with imported(folder) as archive:
+def by_pu(folder, questions, cues=False):
+    with imported(folder, cues=cues) as archive:
         return [[hit.ref for hit in archive.ask(question).hits] for question in questions]
 
 
@@ -74,8 +75,11 @@ def main():
     parser.add_argument("sets", nargs="*", type=Path)
     parser.add_argument("--model", action="append", default=[], help="a sentence-transformers model; may repeat")
     parser.add_argument("--language", default="", choices=("en", "zh"), help="only the archives in this one")
+    parser.add_argument("--cues", action="store_true", help="also score with each archive's cues.jsonl")
     args = parser.parse_args()
     engines = {"pu": by_pu, "FTS5": by_fts5}
+    if args.cues:
+        engines["pu with cues"] = partial(by_pu, cues=True)
     for name in args.model:
         from sentence_transformers import SentenceTransformer
 
@@ -83,7 +87,8 @@ def main():
     print("| Set | Engine |", " | ".join(MEASURES), "|\n|---|---|" + "--:|" * len(MEASURES))
     for folder in args.sets or sorted(path for path in NOTES.iterdir() if path.is_dir()):
         archives = [archive for archive in archives_in([folder]) if archive.name.startswith(args.language)]
-        for name, engine in engines.items():
+        archives = [archive for archive in archives if has_cues(archive) or not args.cues]
+        for name, engine in engines.items() if archives else ():
             print(f"| {folder.name} | {name} |", " | ".join(f"{x:.3f}" for x in score(engine, archives).values()), "|")
 
 

@@ -103,6 +103,12 @@ TOOLS = [
                 _object(path=_STRING, capture=_STRING, description=_STRING, reason=_STRING),
                 "Each is closed by its own description or reason",
             ),
+            cues=_array(_STRING, "About ten other words by which it may be asked for"),
+            readings=_array(
+                {"type": "object"},
+                "Alone, for many unread captures: each has capture, and cues, claims, entities, links, followups or"
+                " reason as here. A bad part is refused alone",
+            ),
             reason=_string("Why nothing follows"),
             keep=_boolean("Overrule a skip"),
             speaker=_string("If not the user"),
@@ -188,7 +194,12 @@ TOOLS = [
     _tool(
         "check",
         "Before your final answer: list this session's captures that personal_remember has yet to close.",
-        _object(session=_STRING, budget=_BUDGET),
+        _object(
+            session=_STRING,
+            unread=_boolean("Instead, page through the captures that no model has read"),
+            offset=_INTEGER,
+            budget=_BUDGET,
+        ),
     ),
 ]
 SCHEMAS: dict[str, Schema] = {tool["name"]: tool["inputSchema"] for tool in TOOLS}

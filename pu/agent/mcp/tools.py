@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from pu.agent.mcp import elicitation, format_record, replies, tool_list
+from pu.agent.mcp import backlog, elicitation, format_record, replies, tool_list
 from pu.agent.mcp.arguments import check_value
 from pu.agent.mcp.elicitation import Dialog, Resolution
 from pu.agent.mcp.error_text import format_error
@@ -29,7 +29,7 @@ from pu.text.quoting import framed
 
 # A budget is the most characters that a reply may have.
 _DEFAULT_BUDGET = 6_000
-_WIDE_BUDGET = 12_000  # The default for the tools below, and for a deep search.
+_WIDE_BUDGET = 12_000  # The default for the tools below, a deep search and a page of unread captures.
 _WIDE_TOOLS = ("personal_survey", "personal_gather", "personal_source")
 _MIN_BUDGET = 500
 _MAX_BUDGET = 48_000
@@ -68,7 +68,8 @@ class Tools:
     def call(self, name: str, arguments: dict[str, Any]) -> Outcome:
         def job(archive: Archive) -> Outcome:
             given = check_value(arguments, tool_list.SCHEMAS[name])
-            default_budget = _WIDE_BUDGET if given.get("deep") or name in _WIDE_TOOLS else _DEFAULT_BUDGET
+            is_wide = given.get("deep") or given.get("unread") or name in _WIDE_TOOLS
+            default_budget = _WIDE_BUDGET if is_wide else _DEFAULT_BUDGET
             budget = _checked_budget(given.pop("budget", default_budget))
             call = Call(archive, Renderer(archive), given.pop("session", self._session), budget)
             result = _TOOLS[name](call, **given)
@@ -139,6 +140,11 @@ def _claim_input(item: dict[str, Any]) -> ClaimInput:
 
 
 def _remember(call: Call, **given: Any) -> Outcome:
+    if readings := given.pop("readings", None):
+        if others := [name for name, value in given.items() if value and name != "key"]:  # Sending again is safe.
+            raise UsageError("usage", f"readings does not go with {others[0]}.", "Send it alone.", argument=others[0])
+        sections = backlog.derived(call.archive.apply_derivation(readings))
+        return Outcome(call.renderer.render_within(sections, _WIDE_BUDGET, advice="The rest was recorded."))
     # How to build one item of each argument that is a list of objects.
     builders: dict[str, Callable[[dict[str, Any]], object]] = {
         "claims": _claim_input,
@@ -262,7 +268,9 @@ def _feedback(call: Call, id: str, verdict: str, quote: str, capture: str | None
     return call.renderer.render([replies.sentence(RecordId(noted.target), f" is noted as {noted.verdict}.", advice)])
 
 
-def _check(call: Call) -> str:
+def _check(call: Call, unread: bool = False, offset: int = 0) -> str:
+    if unread:
+        return backlog.page(call.archive, call.renderer, offset, call.budget)
     return call.renderer.render_within(replies.open_captures(call.archive.check(call.session)), call.budget)
 
 

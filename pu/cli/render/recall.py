@@ -111,6 +111,8 @@ def draw_hit(page: Page, hit: Hit, *, mark_weak: bool = False) -> None:
 
 def _match_text(match: Matched) -> str:
     """Such as: “filling”, a sign of “dentist” (concept: dentist)."""
+    if match.in_cue:
+        return f"a model's cue [{match.found}] for “{match.asked}”"
     text = f"“{match.found}”"
     if match.relation != "own":
         text += f", {_RELATION_PHRASES.get(match.relation, 'related to')} “{match.asked}”"

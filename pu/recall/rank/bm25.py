@@ -43,7 +43,8 @@ def find(
     scores: Scores = {}
     common: list[Match] = []
     postings_read = 0
-    for match in sorted(question.matches, key=lambda match: (len(match.postings) > _SHORT_LIST, -match.weight)):
+    matches = question.matches + question.cue_matches
+    for match in sorted(matches, key=lambda match: (len(match.postings) > _SHORT_LIST, -match.weight)):
         if postings_read + len(match.postings) > _MOST_FINDING and len(scores) >= count:
             common.append(match)
         else:

@@ -110,6 +110,7 @@ class _Reader:
         self._quoted = quoted
         self._phrases = PhraseMatcher(question)
         self._topic = TopicMatcher(question, question.found)
+        self._cues = TopicMatcher(question, question.cued)
         self._term_weights = term_weights(question)
         self._thread_signals: dict[int, Signals] = {}
         self.tried: set[int] = set()
@@ -135,7 +136,8 @@ class _Reader:
         is_note = question.reads_turns_as_notes or bool(self._state.view.columns().standalone([position]))
         text = hits.searched_text(capture)
         passage = hits.passage(capture, self._term_weights, _CHARACTERS_READ)
-        match = self._topic.match(passage, closely=is_note)
+        cues = self._state.view.cues(position) if question.cued else []
+        match = self._topic.match(passage, closely=is_note, cued=self._cues.match_cues(cues or []))
         signals = self.shortlist.signals[position]
         is_firm = (
             match.is_firm
@@ -149,6 +151,9 @@ class _Reader:
             return None
         signals = signals | match.signals | self._thread_signals.get(position, {})
         signals |= {"phrase": self._phrases.share(text), "base": 1}
+        if cues is None:  # A note that no model has read yet, as the newest often is, must not lose for lack of cues.
+            told = {place for one in match.occurrences if one.relation not in FAINT for place in one.asked}
+            signals["not-yet-cued"] = sum(question.weights.get(place, 0) for place in told)
         if self._state.view.has_judgements():
             from pu.recall.rank import claim_signals
 
@@ -242,5 +247,6 @@ def _hits_among(question: Question, best_first: list[Ranked]) -> list[Ranked]:
 def share_told(question: Question, ranked: Ranked) -> float:
     """The share of the topic's words, found in the archive or not, for which a capture has some phrase."""
     worth = question.topic.worth
-    told = {place for one in ranked.match.occurrences for place in one.asked}
+    occurrences = [*ranked.match.occurrences, *(one.occurrence for one in ranked.match.cued)]
+    told = {place for one in occurrences for place in one.asked}
     return sum(worth[place] for place in told & worth.keys()) / (sum(worth.values()) or 1)

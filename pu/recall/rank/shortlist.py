@@ -77,11 +77,12 @@ class Shortlist:
 
 
 def _on_whole_topic(question: Question) -> Collection[int]:
-    """The captures that seem to hold every main word of the topic, or a firm stand-in for it."""
+    """The captures that seem to hold every main word of the topic, or a firm stand-in for it, in text or cues."""
     by_word: list[list[Postings]] = []
     main_places = [place for place, weight in question.weights.items() if weight >= MAIN_WEIGHT]
+    found = question.found + question.cued
     for place in main_places or question.weights:
-        by_word.append([one.postings for one in question.found if place in one.places and one.relation not in FAINT])
+        by_word.append([one.postings for one in found if place in one.places and one.relation not in FAINT])
     held: set[int] | None = None
     for lists in sorted(by_word, key=lambda lists: sum(map(len, lists))):
         narrowed = lists if held is None else [postings.among(holders, held) for holders in lists]

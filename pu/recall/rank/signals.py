@@ -84,7 +84,7 @@ class _WordMatches:
         best_scores: defaultdict[int, dict[int, float]] = defaultdict(dict)  # For each idea, by its best match.
         ideas: defaultdict[int, dict[int, float]] = defaultdict(dict)
         self.sufficient: set[int] = set()  # The captures with a match that makes a hit by itself.
-        for match in question.matches:
+        for match in question.matches + question.cue_matches:
             idea, weight = match.idea, match.weight
             found = postings.within(match.postings, spans, in_reach)
             for position, factor in postings.scored(found, table):

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence, Set
 from functools import cache, cached_property
 from math import log
 from typing import TYPE_CHECKING, NamedTuple
@@ -40,16 +41,24 @@ class Occurrence(NamedTuple):
     rarity: float  # In the archive, from 0 to 1.
 
 
+class CueMatch(NamedTuple):
+    """A cue of a capture that holds some words of the question, or a firm stand-in for them."""
+
+    cue: str
+    occurrence: Occurrence
+
+
 class TopicMatch(NamedTuple):
     text: str  # What was read of the capture.
     words: list[Word]
     occurrences: list[Occurrence]
     signals: Signals
+    cued: Sequence[CueMatch] = ()
 
     @property
     def is_firm(self) -> bool:
-        """Whether it has a word of the question, or something nearer to one than a faint relation."""
-        return any(one.relation not in FAINT for one in self.occurrences)
+        """Whether it has a word of the question, or something nearer to one than a faint relation, in its text or cues."""
+        return bool(self.cued) or any(one.relation not in FAINT for one in self.occurrences)
 
 
 @cache
@@ -66,19 +75,26 @@ class TopicMatcher:
                 self._found_by_key[key].append(one)
         self._beginnings = {key[:end] for key in self._found_by_key for end in range(1, len(key) + 1)}
 
-    def match(self, text: str, *, closely: bool) -> TopicMatch:
+    def match_cues(self, cues: list[str]) -> list[CueMatch]:
+        return [CueMatch(cue, occurrence) for cue in cues for occurrence in self._occurrences(words(cue))]
+
+    def match(self, text: str, *, closely: bool, cued: Sequence[CueMatch] = ()) -> TopicMatch:
         """`closely` adds the signals about clauses and kinds of value, which take longer."""
         row = words(text)
         occurrences = self._occurrences(row)
-        signals = self._coverage(occurrences)
-        if closely and occurrences:
+        signals = self._coverage(occurrences, cued)
+        if closely and row and (occurrences or cued):
             from pu.text import statements
 
+            reading = statements.read(text, row)
             firm = [one for one in occurrences if one.relation not in FAINT]
-            signals |= self._statement_signals(statements.read(text, row), firm or occurrences)
+            if firm or not cued:
+                signals |= self._statement_signals(reading, firm or occurrences)
+            else:  # A cue does not say which clause it is for, so a plain one anywhere will do.
+                signals |= _mood_signals({clause.mood for clause in reading.clauses})
         if closely and self._answer_pattern and self._answer_pattern.search(text):
             signals["answer-kind"] = 1
-        return TopicMatch(text, row, occurrences, signals)
+        return TopicMatch(text, row, occurrences, signals, cued)
 
     @cached_property
     def _answer_pattern(self) -> re.Pattern[str] | None:
@@ -103,14 +119,17 @@ class TopicMatcher:
                     ]
         return found
 
-    def _coverage(self, occurrences: list[Occurrence]) -> Signals:
+    def _coverage(self, occurrences: list[Occurrence], cued: Sequence[CueMatch]) -> Signals:
         """Each word of the topic adds its weight to the signals that describe the capture's nearest phrase for it."""
         signals: defaultdict[str, float] = defaultdict(float)
-        covers_main_words = bool(occurrences)
+        covers_main_words = True
         for place, weight in self._question.weights.items():
             here = [one for one in occurrences if place in one.asked]
             firm_ends = {one.stop for one in here if one.relation not in FAINT}
-            if not firm_ends:
+            if cued_here := [one for one in cued if place in one.occurrence.asked]:
+                for name, value in _cue_signals(cued_here, is_in_text=bool(firm_ends)).items():
+                    signals[name] += weight * value
+            elif not firm_ends:
                 covers_main_words &= weight < MAIN_WEIGHT
                 if place in self._question.topic.people:
                     signals["lacks-person"] = 1
@@ -125,7 +144,7 @@ class TopicMatcher:
                 signals["ambiguous"] += weight * log(len(concepts.senses(nearest.key)) or 1)
                 if nearest.stop - nearest.first > (1 if nearest.key.isascii() else 2):
                     signals["long-phrase"] += weight
-        if covers_main_words and any(one.relation not in FAINT for one in occurrences):
+        if covers_main_words and (cued or any(one.relation not in FAINT for one in occurrences)):
             signals["whole-topic"] = 1
         return dict(signals)
 
@@ -136,9 +155,7 @@ class TopicMatcher:
         on_subject = [one for one in on_subject if one.relation in (OWN, SAME, CHANGE)] or on_subject
         clauses = {reading.clause_at(one.first) for one in on_subject}
         moods = {clause.mood for clause in clauses}
-        signals: Signals = {}
-        if moods.isdisjoint(("states", "ends")):
-            signals["denied" if "denies" in moods else "planned" if "plans" in moods else "unreal"] = 1
+        signals = _mood_signals(moods)
         if self._question.is_about_owner and all(_leaves_out_speaker(reading, clause) for clause in clauses):
             signals["someone-else"] = 1
         named_at = {one.first for one in occurrences if people.issuperset(one.asked)}
@@ -149,6 +166,21 @@ class TopicMatcher:
         if self._question.intent == "who" and _introduces(reading, occurrences):
             signals["introduces"] = 1
         return signals
+
+
+def _cue_signals(cued: list[CueMatch], *, is_in_text: bool) -> Signals:
+    """How a capture's cues tell of one word of the topic."""
+    nearest = min((one.occurrence for one in cued), key=lambda one: (RELATIONS.index(one.relation), -one.rarity))
+    signals = {"cued-support": log(len({one.cue for one in cued}))}
+    if is_in_text:
+        return signals | {"cued-too": 1}
+    return signals | {"cued" if nearest.relation == OWN else "cued-near": 1, "cued-rarity": nearest.rarity}
+
+
+def _mood_signals(moods: Set[str]) -> Signals:
+    if moods.isdisjoint(("states", "ends")):
+        return {"denied" if "denies" in moods else "planned" if "plans" in moods else "unreal": 1}
+    return {}
 
 
 def _is_inside_another_word(row: list[Word], place: int) -> bool:
