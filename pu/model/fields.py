@@ -100,10 +100,13 @@ def _as_if_applied(claims: Sequence[ClaimState], new: ClaimState) -> list[ClaimS
 def _undated_claims_displaced(claims: Sequence[ClaimState], new: ClaimState) -> list[ClaimState]:
     """The undated claims that were said while `new` holds.
 
-    One is left out if a dated claim that starts after `new` covers it, since `new` is then older history.
+    One is left out if a dated claim that starts after `new` covers it, since `new` is then older history. So is
+    one that was said after the words from which a model took `new`, since those words could not know of it.
     """
     later = [claim for claim in claims if claim.start > new.start]
     dated = [claim for claim in later if claim.since]
+    if new.said and new.body["source_layer"] != "USER_DIRECT":
+        later = [claim for claim in later if claim.start <= new.said.last]
     return [
         claim
         for claim in later

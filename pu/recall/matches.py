@@ -145,7 +145,7 @@ class Search:
         return self._find(topic.stand_ins, self.holders)
 
     def find_in_cues(self, topic: Topic) -> list[Found]:
-        """The same for the captures' cues. A cue is one step from its capture already, so faint relations are left out."""
+        """The same for cues. A cue is one step from its capture already, so faint relations are left out."""
         if not self._has_cues:
             return []
         return self._find([one for one in topic.stand_ins if one.relation not in FAINT], self._in_cues)

@@ -45,8 +45,10 @@ def test_every_public_name_flag_key_tool_and_route_is_still_there_and_is_recorde
 
 
 def test_the_current_format_has_a_sample_with_every_type_of_record():
-    ledger = sample.FIXTURES / f"format-{lines.VERSION}/archive/memory/ledger-000001.jsonl"
-    records = [record for line in ledger.read_bytes().split(b"\n")[:-1] for record in json.loads(line)["records"]]
+    """A type that was added after the format's own sample has one beside it, named for what it holds."""
+    ledgers = sample.FIXTURES.glob(f"*-{lines.VERSION}/archive/memory/ledger-000001.jsonl")
+    written = [line for ledger in ledgers for line in ledger.read_bytes().split(b"\n")[:-1]]
+    records = [record for line in written for record in json.loads(line)["records"]]
     assert None in records
     assert {record["type"] for record in records if record} == set(SHAPES)
 

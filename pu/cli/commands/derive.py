@@ -40,7 +40,7 @@ def derive_arguments(parser: Parser) -> None:
     arguments.add_quiet(parser)
 
 
-def derive(console: Console, args: Namespace) -> None:
+def derive(console: Console, args: Namespace) -> int:
     limits.only_one(**{"--with": args.model, "--prompt": args.prompt, "--apply": args.apply, "--undo": args.undo})
     if args.apply is not None or args.undo is not None:
         for flag, value in {"-n": args.n, "--since": args.since, "--until": args.until}.items():
@@ -54,6 +54,7 @@ def derive(console: Console, args: Namespace) -> None:
         _undo(console, args)
     else:
         _run_model(console, args)
+    return console.status
 
 
 def _print_prompt(console: Console, args: Namespace) -> None:
@@ -125,8 +126,7 @@ def _run_model(console: Console, args: Namespace) -> None:
         console.progress("")
         if so_far.read:
             _report(console, so_far)
-        console.remark("Stopped. Run it again to go on from here.")
-        raise
+        raise KeyboardInterrupt("Run it again to go on from here.") from None
     except PuError as error:
         recorded = error.facts.get("derived", so_far if so_far.read else None)
         if not isinstance(recorded, Derived):
@@ -144,10 +144,10 @@ def _report(console: Console, result: Derived, failure: PuError | None = None) -
     if len(result.refused) > _REFUSALS_SHOWN and not console.quiet:
         console.remark(f"Not shown: {plural(len(result.refused) - _REFUSALS_SHOWN, 'more refusal')}. --json lists all.")
     error = {"error": {"code": failure.code, "message": str(failure)}} if failure else {}
+    console.status = failure.exit_status if failure else 0
     if result.read or not failure or console.json:
         report_transfer(console, result._asdict() | error, result.batch, _summary(result))
     if failure:
-        console.status = failure.exit_status
         console.remark(f"{failure} [{failure.code}]")
 
 

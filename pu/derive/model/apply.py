@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from pu.derive.model import reply
 from pu.facts import cues, open_captures, privacy, remember, remember_request
 from pu.facts.entities import edit
-from pu.facts.remember_request import ClaimInput, FollowupInput, LinkInput, Mention, RememberRequest
+from pu.facts.remember_request import ClaimInput, FollowupInput, Mention, RememberRequest
 from pu.facts.state import FactState
 from pu.model import limits
 from pu.model.errors import NotFoundError, PuError, StorageError, quoted
@@ -161,7 +161,7 @@ class _Application:
                 accepted += 1
         return accepted
 
-    def _record(self, capture: Capture, part: Mention | ClaimInput | LinkInput | FollowupInput) -> None:
+    def _record(self, capture: Capture, part: reply.Part) -> None:
         private = self._agents_view.is_hidden(capture.position)
         if isinstance(part, ClaimInput):
             remember.add_claim(self._draft, self._dated(part, capture), [capture], private=private)
@@ -187,7 +187,7 @@ class _Application:
             if name_key(name) not in words and not state.visible_entities(state.find_entities(name)):
                 raise PuError("quote-not-in-source", f"The capture does not name {quoted(name)}.")
 
-    def _date(self, date: clock.Date | None, capture: Capture, lean: Any = None) -> When | None:
+    def _date(self, date: clock.Date | None, capture: Capture, lean: str | None = None) -> When | None:
         """A date such as "Friday" counts from when the words were said."""
         return clock.when(date or None, capture.at.first if capture.at else self._view.now, lean)
 

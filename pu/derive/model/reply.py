@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from pu.facts.remember_request import ClaimInput, FollowupInput, LinkInput, Mention
@@ -16,17 +15,13 @@ _END_OF_THINKING = re.compile(r"^\s*(?:</think>|\.\.\.done thinking\.)", re.MULT
 _MOST_FALSE_STARTS = 1000  # Each costs a pass over the reply.
 _MOST_IN_A_LIST = 200
 
-PARTS: dict[str, Callable[..., Any]] = {
+Part = Mention | ClaimInput | LinkInput | FollowupInput
+# The lists of an item, in the order that they are recorded, with the type of their entries.
+PARTS: dict[str, type[Part]] = {
     "entities": Mention,
     "claims": ClaimInput,
     "links": LinkInput,
     "followups": FollowupInput,
-}
-_KEYS = {
-    "entities": (Mention._fields, ("name",)),
-    "claims": (ClaimInput._fields, ("entity", "quote")),
-    "links": (LinkInput._fields, ("first", "second")),
-    "followups": (FollowupInput._fields, ("text", "due")),
 }
 _LISTS_OF_TEXT = ("cues", "aliases", "about", "against")
 _OTHER_TYPES = {"unset": (bool,), "footprint": (bool,), "confidence": (int, float), "salience": (int,)}
@@ -109,9 +104,8 @@ def _checked_object(value: object, allowed: tuple[str, ...], required: tuple[str
     return {name: checked_value(entry, name) for name, entry in given.items()}
 
 
-def part(list_name: str, value: object) -> Mention | ClaimInput | LinkInput | FollowupInput:
+def part(list_name: str, value: object) -> Part:
     """One entry of a list in PARTS."""
-    built: Mention | ClaimInput | LinkInput | FollowupInput = PARTS[list_name](
-        **_checked_object(value, *_KEYS[list_name])
-    )
-    return built
+    record = PARTS[list_name]
+    required = tuple(name for name in record._fields if name not in record._field_defaults)
+    return record(**_checked_object(value, record._fields, required))

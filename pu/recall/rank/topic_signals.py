@@ -57,7 +57,7 @@ class TopicMatch(NamedTuple):
 
     @property
     def is_firm(self) -> bool:
-        """Whether it has a word of the question, or something nearer to one than a faint relation, in its text or cues."""
+        """Whether its text or cues have a word of the question, or something nearer to one than a faint relation."""
         return bool(self.cued) or any(one.relation not in FAINT for one in self.occurrences)
 
 
