@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pu.model.claims import FOREVER, ClaimState
+from pu.model.time import DAY
 
 
 class Effect(NamedTuple):
@@ -101,12 +102,12 @@ def _undated_claims_displaced(claims: Sequence[ClaimState], new: ClaimState) -> 
     """The undated claims that were said while `new` holds.
 
     One is left out if a dated claim that starts after `new` covers it, since `new` is then older history. So is
-    one that was said after the words from which a model took `new`, since those words could not know of it.
+    one that was said over a day after the words from which a model took `new`: those are old news.
     """
     later = [claim for claim in claims if claim.start > new.start]
     dated = [claim for claim in later if claim.since]
     if new.said and new.body["source_layer"] != "USER_DIRECT":
-        later = [claim for claim in later if claim.start <= new.said.last]
+        later = [claim for claim in later if claim.start <= new.said.last + DAY]
     return [
         claim
         for claim in later

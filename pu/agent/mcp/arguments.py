@@ -28,8 +28,8 @@ def check_value(value: Any, schema: Schema, path: str = "") -> Any:
     allowed_types, wanted = _TYPES[kind]
     if type(value) not in allowed_types:
         raise UsageError("usage", f"{path} is {_type_name(value)}.", f"Give {wanted}.", argument=path)
-    if kind == "object":  # One whose properties are not listed is checked by its tool.
-        return _check_object(value, schema, path) if "properties" in schema else value
+    if kind == "object":  # One whose properties are not all listed is checked by its tool.
+        return value if schema.get("additionalProperties") else _check_object(value, schema, path)
     if kind == "array":
         return _check_array(value, schema, path)
     if kind == "integer" and not 0 <= value < _INTEGER_LIMIT:

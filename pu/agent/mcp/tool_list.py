@@ -105,8 +105,8 @@ TOOLS = [
             ),
             cues=_array(_STRING, "About ten other words by which it may be asked for"),
             readings=_array(
-                {"type": "object"},
-                "Alone, for many unread captures: each has capture, and cues, claims, entities, links, followups or"
+                _object("capture", capture=_STRING, cues=_STRINGS) | {"additionalProperties": True},
+                "Alone, for many unread captures: each may also have claims, entities, links, followups and"
                 " reason as here. A bad part is refused alone",
             ),
             reason=_string("Why nothing follows"),

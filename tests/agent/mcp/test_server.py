@@ -41,14 +41,14 @@ def test_discovery_answers_any_id_and_creates_nothing(home):
     assert not home.exists()
 
 
-def test_the_listing_is_ten_annotated_tools_in_under_8000_characters():
+def test_the_listing_is_ten_annotated_tools_in_under_9000_characters():
     with Wire() as wire:
         listing = wire.request("tools/list", **meta())["result"]
         assert wire.request("tools/list")["result"] == {"tools": listing["tools"]}
     tools = listing["tools"]
     assert (listing["ttlMs"], listing["cacheScope"]) == (0, "private")
     assert [tool["name"] for tool in tools] == [f"personal_{name}" for name in NAMES]
-    assert len(json.dumps({"tools": tools})) < 8000
+    assert len(json.dumps({"tools": tools})) < 9000
     reading = {"readOnlyHint": True, "openWorldHint": False}
     writing = {"readOnlyHint": False, "openWorldHint": False, "destructiveHint": False}
     for name, tool in zip(NAMES, tools, strict=True):
