@@ -16,7 +16,7 @@ def new_for(view: View, capture: Capture, given: Sequence[str]) -> list[str]:
     """Those of the cues that a capture lacks, each once and on one line."""
     if not given:
         return []
-    held = view.cues(capture.position) or []
+    held = view.cues(capture.position)
     cleaned = dict.fromkeys(" ".join(cue.split()) for cue in several(given))
     new = [cue for cue in cleaned if cue and cue not in held]
     limits.encodable("".join(new), "cue")

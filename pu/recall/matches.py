@@ -19,7 +19,7 @@ from pu.text.tokenizer import is_cjk, terms
 # What a term is worth. A word of the question is worth 1.
 WEAK = 0.25  # A word of a date, or a word such as "say" that is about the asking. It makes no hit by itself.
 _SPEAKER_NAME = 0.6  # As the name of a capture's speaker, beside the same name in its text.
-_IN_A_CUE = 0.6  # In a cue that a model gave a capture, beside the same term in its text.
+_IN_A_CUE = 0.8  # In a cue that a model gave a capture, beside the same term in its text.
 # A change such as "day 1 at" tells where one works as well as the word "work" does.
 _WORTH_OF_RELATION = {
     OWN: 1.0,

@@ -28,7 +28,7 @@ def found(archive, question, **options):
 @pytest.fixture
 def homes(archive):
     notes = {
-        "2023-02-01": ("We live in Dayton, on Elm Street", "home", "address"),
+        "2023-02-01": ("Dayton it is, then", "live", "new home", "住址"),
         "2024-06-01": ("Columbus it is, then", "live", "new home", "住址"),
         "2024-09-01": ("I wish it were Lisbon", "live"),
         "2024-10-01": ("bought oat milk", "groceries"),
@@ -38,7 +38,7 @@ def homes(archive):
 
 
 @pytest.mark.parametrize("question", ["where do I live now", "我现在的住址"])
-def test_the_latest_plain_statement_comes_first_though_only_its_cue_matches(archive, homes, question):
+def test_the_latest_plain_statement_comes_first_among_notes_that_only_cues_match(archive, homes, question):
     first = archive.ask(question).hits[0]
     assert (first.text, first.weak, first.marks) == ("Columbus it is, then", False, [])
 

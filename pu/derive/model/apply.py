@@ -135,7 +135,7 @@ class _Application:
             return
 
         made = [view.record_at(number).body["id"] for number in range(first_record, view.last_record + 1)]
-        if not (made or new_cues) and view.cues(capture.position) is not None:
+        if not (made or new_cues) and view.is_read(capture.position):
             self._refused.append(Refusal(named, None, "repeated", "It repeats what was read before."))
             return
         self._derivation = self._derivation or self._draft.add("derivation")["id"]

@@ -13,7 +13,7 @@ from pu.recall.rank import time_order
 from pu.recall.rank.bm25 import PositionFilter
 from pu.recall.rank.shortlist import Shortlist
 from pu.recall.rank.signals import HIT_BY_DATE, PhraseMatcher
-from pu.recall.rank.topic_signals import NOT_PLAIN, TopicMatch, TopicMatcher
+from pu.recall.rank.topic_signals import NOT_PLAIN, CueMatch, TopicMatch, TopicMatcher
 from pu.recall.rank.weights import Signals, score, weights
 from pu.store.index import postings
 from pu.store.index.view import View
@@ -136,8 +136,7 @@ class _Reader:
         is_note = question.reads_turns_as_notes or bool(self._state.view.columns().standalone([position]))
         text = hits.searched_text(capture)
         passage = hits.passage(capture, self._term_weights, _CHARACTERS_READ)
-        cues = self._state.view.cues(position) if question.cued else []
-        match = self._topic.match(passage, closely=is_note, cued=self._cues.match_cues(cues or []))
+        match = self._topic.match(passage, closely=is_note, cued=self._cue_matches(position))
         signals = self.shortlist.signals[position]
         is_firm = (
             match.is_firm
@@ -151,7 +150,8 @@ class _Reader:
             return None
         signals = signals | match.signals | self._thread_signals.get(position, {})
         signals |= {"phrase": self._phrases.share(text), "base": 1}
-        if cues is None:  # A note that no model has read yet, as the newest often is, must not lose for lack of cues.
+        # A note that no model has read yet, as the newest often is, must not lose for lack of cues.
+        if question.cued and not match.cued and not self._state.view.is_read(position):
             told = {place for one in match.occurrences if one.relation not in FAINT for place in one.asked}
             signals["not-yet-cued"] = sum(question.weights.get(place, 0) for place in told)
         if self._state.view.has_judgements():
@@ -159,6 +159,11 @@ class _Reader:
 
             signals |= claim_signals.signals(self._state, capture)
         return Ranked(capture, signals, match, is_note=is_note, is_firm=is_firm)
+
+    def _cue_matches(self, position: int) -> list[CueMatch]:
+        if not any(postings.holds(one.postings, position) for one in self._question.cued):
+            return []
+        return self._cues.match_cues(self._state.view.cues(position))
 
     def may_be_on_topic(self, ranked: Ranked) -> bool:
         return "whole-topic" in ranked.signals or len(ranked.match.text) < len(hits.searched_text(ranked.capture))

@@ -1,9 +1,11 @@
 """The signals that come from reading a capture: how it tells of the topic, whom it is about, and whether it states."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence, Set
 from functools import cache, cached_property
+from itertools import accumulate
 from math import log
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 # A capture with one of these is no plain statement about the person who is asked after.
 NOT_PLAIN = ("someone-else", "something-else", "denied", "planned", "unreal")
 
+_BETWEEN_CUES = " | "  # No phrase runs across it.
 _LONGEST_COMPOUND = 4  # Characters.
 _SPEAKER_AS_OBJECT = ("me", "us", "我")
 _FILLERS = frozenset("今天现正式已经终于刚")  # The characters of Chinese words for "today", "now" and "at last".
@@ -76,7 +79,9 @@ class TopicMatcher:
         self._beginnings = {key[:end] for key in self._found_by_key for end in range(1, len(key) + 1)}
 
     def match_cues(self, cues: list[str]) -> list[CueMatch]:
-        return [CueMatch(cue, occurrence) for cue in cues for occurrence in self._occurrences(words(cue))]
+        row = words(_BETWEEN_CUES.join(cues))
+        ends = list(accumulate(len(cue) + len(_BETWEEN_CUES) for cue in cues))
+        return [CueMatch(cues[bisect_right(ends, row[one.first].start)], one) for one in self._occurrences(row)]
 
     def match(self, text: str, *, closely: bool, cued: Sequence[CueMatch] = ()) -> TopicMatch:
         """`closely` adds the signals about clauses and kinds of value, which take longer."""

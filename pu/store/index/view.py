@@ -96,13 +96,19 @@ class View(CaptureQueries, RecordQueries):
             by_term[term] = self._visible(found) if found else found
         return by_term
 
-    def cues(self, position: int) -> list[str] | None:
-        """The cues of a capture that this reader may see; None if no model has read it."""
+    def _readings_of(self, position: int) -> list[int]:
         query = f"SELECT r FROM readings WHERE n = ? AND {self._standing_reading()}"
-        numbers = [number for (number,) in self.db.execute(query, (position,))]
-        if not numbers or position in self.withheld_cues or self.is_hidden(position):
-            return None
-        bodies = (self.record_at(number).body for number in numbers)
+        return [number for (number,) in self.db.execute(query, (position,))]
+
+    def is_read(self, position: int) -> bool:
+        """Whether a model has read a capture."""
+        return bool(self._readings_of(position))
+
+    def cues(self, position: int) -> list[str]:
+        """The cues of a capture that this reader may see."""
+        if position in self.withheld_cues or self.is_hidden(position):
+            return []
+        bodies = (self.record_at(number).body for number in self._readings_of(position))
         return list(dict.fromkeys(cue for body in bodies if body["type"] == "reading" for cue in body.get("cues", ())))
 
     def _visible(self, found: Postings) -> Postings:
