@@ -132,7 +132,8 @@ SHAPES: dict[str, tuple[dict[str, Test], dict[str, Test]]] = {
         _fields(_text, "field value phase")
         | _fields(_when, "since until on said")
         | _fields(_id, "target corrects")
-        | {"displaces": _ids, "against": _ids, "footprint": _true, "basis": _one_of(*BASES)},
+        | {"displaces": _ids, "against": _ids, "basis": _one_of(*BASES)}
+        | _fields(_true, "footprint backlog"),
     ),
     "evidence": (
         {"target": _id, "quotes": _quotes, "source_layer": _source_layer, "confidence": _confidence},

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pu.model.claims import FOREVER, ClaimState
-from pu.model.time import DAY
+from pu.model.time import SECOND
 
 
 class Effect(NamedTuple):
@@ -102,12 +102,14 @@ def _undated_claims_displaced(claims: Sequence[ClaimState], new: ClaimState) -> 
     """The undated claims that were said while `new` holds.
 
     One is left out if a dated claim that starts after `new` covers it, since `new` is then older history. So is
-    one that was said over a day after the words from which a model took `new`: those are old news.
+    one that was said after the words of a claim from the backlog, since those words could not know of it.
     """
     later = [claim for claim in claims if claim.start > new.start]
     dated = [claim for claim in later if claim.since]
-    if new.said and new.body["source_layer"] != "USER_DIRECT":
-        later = [claim for claim in later if claim.start <= new.said.last + DAY]
+    if new.said and "backlog" in new.body:
+        later = [
+            claim for claim in later if claim.start <= new.said.last + SECOND
+        ]  # Some times are kept to the second.
     return [
         claim
         for claim in later

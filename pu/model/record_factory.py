@@ -168,6 +168,7 @@ class BodyFactory(Protocol):
         displaces: list[str] | None = ...,
         against: list[str] | None = ...,
         footprint: bool = ...,
+        backlog: bool = ...,
         private: bool = ...,
     ) -> ClaimBody: ...
 

@@ -201,6 +201,7 @@ class _ClaimOptional(_Importable, total=False):
     displaces: list[str]
     against: list[str]
     footprint: Flag
+    backlog: Flag
 
 
 @final

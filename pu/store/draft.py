@@ -50,6 +50,7 @@ class Draft:
         self.committed = 0  # How many of them are on disk.
         self.needs_rebuild = False  # It holds a tombstone, so the index is to be made anew rather than added to.
         self.batch: str | None = None  # The import that new claims and entities belong to.
+        self.reads_backlog = False  # New claims come from a model that goes through old captures.
         self._bodies: list[Body] = []  # Of the transaction that is still open.
         self._blobs: list[str] = []  # Likewise.
         view.now = max(view.now, view.state.head.time + 1)  # Recorded time rises with every transaction.

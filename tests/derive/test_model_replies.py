@@ -154,6 +154,13 @@ def test_old_words_do_not_displace_what_the_owner_said_since(archive, note):
     assert (fields(archive), fields(archive, on="2026-02-20")) == ({"employer": "Acme"}, {"employer": "Tidewater"})
 
 
+def test_words_said_just_after_a_typed_value_propose_a_change(archive, clock):
+    clock("2026-03-01T09:00:00.5Z")
+    archive.set("me", "employer", "Acme")
+    id = archive.capture(NOTE, at="2026-03-01T09:00:00Z").id
+    assert archive.apply_derivation([{"capture": id, "claims": [EMPLOYER]}]).proposed == 1
+
+
 def test_undoing_takes_back_all_but_what_the_owner_confirmed_and_deriving_again_works(pu, archive, note):
     item = {
         "capture": note,

@@ -55,6 +55,7 @@ class Derived(NamedTuple):
 
 def apply(draft: Draft, items: Sequence[object], derivation: str | None, sent: Collection[str] | None) -> Derived:
     """Add the items to a derivation, which is begun if it is None. `sent` are the captures that they may be about."""
+    draft.reads_backlog = True
     job = _Application(draft, derivation, sent)
     for item in items:
         job.take(item)

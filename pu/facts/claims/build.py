@@ -59,6 +59,7 @@ def build_claim(draft: Draft, request: CheckedRequest, sources: list[Capture], r
         confidence=request.confidence,
         salience=request.salience,
         footprint=request.footprint,
+        backlog=draft.reads_backlog,
         since=_encoded(dates.since),
         until=_encoded(dates.until),
         on=_encoded(dates.on),

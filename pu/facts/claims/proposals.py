@@ -173,18 +173,13 @@ def _would_displace(state: FactState, claim: ClaimState) -> list[ClaimState]:
     return [corrected] if corrected else []
 
 
-def _is_from_reading(state: FactState, claim: ClaimState) -> bool:
-    """Whether a model made it in going through the backlog."""
-    return state.view.has(keys.reading_that_made(claim.id))
-
-
 def _is_stale(state: FactState, claim: ClaimState) -> bool:
     """Whether what a proposal would displace has changed since it was made."""
     if claim.kind == "PATCH":
         rivals = state.rivals(claim)
-        if _is_from_reading(state, claim):  # The values of a history follow each other by date, and are no surprise.
+        if "backlog" in claim.body:  # The values of a history follow each other by date, and are no surprise.
             named = {claim.id, *claim.displaces}
-            rivals = [rival for rival in rivals if rival.id in named or not _is_from_reading(state, rival)]
+            rivals = [rival for rival in rivals if rival.id in named or "backlog" not in rival.body]
         return fields.is_stale(rivals, claim)
     corrected = _corrected_claim(state, claim)
     return corrected is not None and not corrected.in_force
@@ -208,7 +203,7 @@ def confirm(draft: Draft, typed: str, *, force: bool = False, by: str = "owner",
             cause = f"The proposal {draft.view.short(claim.id)} is stale: what it would replace has changed since."
             raise PuError("stale", cause, Message("facts.stale-proposal"), id=claim.id)
         displaces = fields.effect(state.rivals(claim), claim).displaces if claim.kind == "PATCH" else None
-    elif claim.kind == "PATCH" and _is_from_reading(state, claim):
+    elif claim.kind == "PATCH" and "backlog" in claim.body:
         displaces = fields.effect(state.rivals(claim), claim).displaces
     reason = limits.label(reason, "reason")
     draft.add(

@@ -148,10 +148,6 @@ def retraction_of(derivation_id: str) -> Key[types.RetractionBody]:
     return Key(f"retraction:{derivation_id}")
 
 
-def reading_that_made(record_id: str) -> Key[types.ReadingBody]:
-    return Key(f"made:{record_id}")
-
-
 def content_terms(text: str) -> list[str]:
     """The terms by which a claim's words are filed: each once, without stop words."""
     return [term for term in dict.fromkeys(terms(text)) if term not in STOP]
@@ -174,10 +170,8 @@ def keys_of(body: types.Body) -> list[str]:
         found += [quoting(quote["capture"]) for quote in body["quotes"]]
     if body["type"] == "close":
         found.append(closing(body["capture"]))
-    if body["type"] == "reading":
-        found += map(reading_that_made, body.get("made", ()))
-        if "derivation" in body:
-            found.append(readings_in(body["derivation"]))
+    if body["type"] == "reading" and "derivation" in body:
+        found.append(readings_in(body["derivation"]))
     if body["type"] == "retraction":
         found.append(retraction_of(body["derivation"]))
     if body["type"] == "weight":
