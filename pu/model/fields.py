@@ -109,7 +109,7 @@ def _undated_claims_displaced(claims: Sequence[ClaimState], new: ClaimState) -> 
     if new.said and "backlog" in new.body:
         later = [
             claim for claim in later if claim.start <= new.said.last + SECOND
-        ]  # Some times are kept to the second.
+        ]  # Times may be rounded down.
     return [
         claim
         for claim in later
