@@ -1,5 +1,9 @@
 """Every record that the library takes or returns, under one name that will keep working."""
 
+from pu.derive.model.apply import Derived, Refusal
+from pu.derive.model.backlog import Unread
+from pu.derive.model.prompt import ModelPrompt
+from pu.derive.model.undo import Retracted
 from pu.derive.suggestions.suggestion import Settled, Suggestion, Suggestions
 from pu.facts.autocapture import Heard
 from pu.facts.claims.proposals import Decided, Proposal
@@ -74,6 +78,7 @@ __all__ = [
     "Cut",
     "Decided",
     "Decision",
+    "Derived",
     "Dossier",
     "Entity",
     "EntityPage",
@@ -106,6 +111,7 @@ __all__ = [
     "Matched", "Meaning",
     "Mended",
     "Mention",
+    "ModelPrompt",
     "Name",
     "Named",
     "Neighbour",
@@ -121,6 +127,7 @@ __all__ = [
     "Proposal",
     "Pulled",
     "Quote",
+    "Refusal",
     "Remark",
     "RememberRequest",
     "Remembered",
@@ -130,6 +137,7 @@ __all__ = [
     "Replay",
     "Report",
     "Restored",
+    "Retracted",
     "Review",
     "Reweighted",
     "Rows",
@@ -151,6 +159,7 @@ __all__ = [
     "Trace",
     "Turn",
     "Undone",
+    "Unread",
     "Verdict",
     "When",
     "Word",

@@ -132,7 +132,8 @@ SHAPES: dict[str, tuple[dict[str, Test], dict[str, Test]]] = {
         _fields(_text, "field value phase")
         | _fields(_when, "since until on said")
         | _fields(_id, "target corrects")
-        | {"displaces": _ids, "against": _ids, "footprint": _true, "basis": _one_of(*BASES)},
+        | {"displaces": _ids, "against": _ids, "basis": _one_of(*BASES)}
+        | _fields(_true, "footprint backlog"),
     ),
     "evidence": (
         {"target": _id, "quotes": _quotes, "source_layer": _source_layer, "confidence": _confidence},
@@ -155,6 +156,9 @@ SHAPES: dict[str, tuple[dict[str, Test], dict[str, Test]]] = {
     "feedback": ({"target": _id, "verdict": _one_of(*VERDICTS), "quotes": _quotes}, {}),
     "weight": ({"batch": _id}, {}),
     "withdraw": ({"batch": _id}, {}),
+    "derivation": ({}, {}),
+    "reading": ({"target": _id}, {"derivation": _id, "cues": _list_of(_text), "made": _ids}),
+    "retraction": ({"derivation": _id}, {}),
     "tombstone": (
         {
             "erased": _list_of(_object(id=_id, digest=_hex)),

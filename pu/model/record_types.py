@@ -202,6 +202,7 @@ class _ClaimOptional(_Importable, total=False):
     displaces: list[str]
     against: list[str]
     footprint: Flag
+    backlog: Flag
 
 
 @final
@@ -337,6 +338,29 @@ class WithdrawBody(_Common):
 
 
 @final
+class DerivationBody(_Importable):
+    type: Literal["derivation"]
+
+
+class _ReadingOptional(_Importable, total=False):
+    derivation: str
+    cues: list[str]
+    made: list[str]
+
+
+@final
+class ReadingBody(_ReadingOptional):
+    type: Literal["reading"]
+    target: str
+
+
+@final
+class RetractionBody(_Importable):
+    type: Literal["retraction"]
+    derivation: str
+
+
+@final
 class TombstoneBody(_Importable):
     type: Literal["tombstone"]
     erased: list[Erased]
@@ -370,5 +394,8 @@ Body = (
     | FeedbackBody
     | WeightBody
     | WithdrawBody
+    | DerivationBody
+    | ReadingBody
+    | RetractionBody
     | TombstoneBody
 )

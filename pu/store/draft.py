@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from pu.model.bodies import fault
@@ -49,6 +50,7 @@ class Draft:
         self.committed = 0  # How many of them are on disk.
         self.needs_rebuild = False  # It holds a tombstone, so the index is to be made anew rather than added to.
         self.batch: str | None = None  # The import that new claims and entities belong to.
+        self.reads_backlog = False  # New claims come from a model that goes through old captures.
         self._bodies: list[Body] = []  # Of the transaction that is still open.
         self._blobs: list[str] = []  # Likewise.
         view.now = max(view.now, view.state.head.time + 1)  # Recorded time rises with every transaction.
@@ -86,6 +88,18 @@ class Draft:
         if any(body["type"] == "tombstone" for body in bodies):
             self.needs_rebuild = True
         self.indexer.add(bodies, self.view.now)
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """A step that may be refused alone: if it raises `PuError`, its records are dropped. It must add no capture."""
+        count = len(self._bodies)
+        try:
+            with self.indexer.savepoint():
+                yield
+        except PuError:
+            del self._bodies[count:]
+            self.view.clear_key_cache()
+            raise
 
     def end_transaction(self) -> None:
         """End the transaction. What is added afterwards goes in another, which may fail alone."""

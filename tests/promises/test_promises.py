@@ -45,6 +45,7 @@ def test_every_public_name_flag_key_tool_and_route_is_still_there_and_is_recorde
 
 
 def test_the_current_format_has_a_sample_with_every_type_of_record():
+    """A type that was added after the format's own sample has one beside it, named for what it holds."""
     samples = [sample.FIXTURES / f"format-{lines.VERSION}/archive", *sample.FIXTURES.glob("added-*/archive")]
     ledger = b"".join((folder / "memory/ledger-000001.jsonl").read_bytes() for folder in samples)
     records = [record for line in ledger.split(b"\n")[:-1] for record in json.loads(line)["records"]]

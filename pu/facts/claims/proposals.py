@@ -190,7 +190,11 @@ def _would_displace(state: FactState, claim: ClaimState) -> list[ClaimState]:
 def _is_stale(state: FactState, claim: ClaimState) -> bool:
     """Whether what a proposal would displace has changed since it was made."""
     if claim.kind == "PATCH":
-        return fields.is_stale(state.rivals(claim), claim)
+        rivals = state.rivals(claim)
+        if "backlog" in claim.body:  # The values of a history follow each other by date, and are no surprise.
+            named = {claim.id, *claim.displaces}
+            rivals = [rival for rival in rivals if rival.id in named or "backlog" not in rival.body]
+        return fields.is_stale(rivals, claim)
     corrected = _corrected_claim(state, claim)
     return corrected is not None and not corrected.in_force
 
@@ -249,6 +253,8 @@ def confirm(
             cause = f"The proposal {draft.view.short(claim.id)} is stale: what it would replace has changed since."
             raise PuError("stale", cause, Message("facts.stale-proposal"), id=claim.id)
         displaces = fields.effect(state.rivals(claim), claim).displaces if claim.kind == "PATCH" else None
+    elif claim.kind == "PATCH" and "backlog" in claim.body:
+        displaces = fields.effect(state.rivals(claim), claim).displaces
     reason = limits.label(reason, "reason")
     draft.add(
         "decision",

@@ -14,7 +14,7 @@ from pu.recall.rank import time_order
 from pu.recall.rank.bm25 import PositionFilter
 from pu.recall.rank.shortlist import Shortlist
 from pu.recall.rank.signals import HIT_BY_DATE, PhraseMatcher
-from pu.recall.rank.topic_signals import NOT_PLAIN, TopicMatch, TopicMatcher
+from pu.recall.rank.topic_signals import NOT_PLAIN, CueMatch, TopicMatch, TopicMatcher
 from pu.recall.rank.weights import Signals, score, weights
 from pu.store.index import postings
 from pu.store.index.view import View
@@ -123,6 +123,7 @@ class _Reader:
         self._left_out = left_out  # Ids of captures.
         self._phrases = PhraseMatcher(question)
         self._topic = TopicMatcher(question, question.found)
+        self._cues = TopicMatcher(question, question.cued)
         self._term_weights = term_weights(question)
         self._thread_signals: dict[int, Signals] = {}
         self.tried: set[int] = set()
@@ -150,7 +151,7 @@ class _Reader:
         is_note = question.reads_turns_as_notes or bool(self._state.view.columns().standalone([position]))
         text = hits.searched_text(capture)
         passage = hits.passage(capture, self._term_weights, _CHARACTERS_READ)
-        match = self._topic.match(passage, closely=is_note)
+        match = self._topic.match(passage, closely=is_note, cued=self._cue_matches(position))
         signals = self.shortlist.signals[position]
         is_firm = (
             match.is_firm
@@ -164,11 +165,20 @@ class _Reader:
             return None
         signals = signals | match.signals | self._thread_signals.get(position, {})
         signals |= {"phrase": self._phrases.share(text), "base": 1}
+        # A note that no model has read yet, as the newest often is, must not lose for lack of cues.
+        if question.cued and not match.cued and not self._state.view.is_read(position):
+            told = {place for one in match.occurrences if one.relation not in FAINT for place in one.asked}
+            signals["not-yet-cued"] = sum(question.weights.get(place, 0) for place in told)
         if self._state.view.has_judgements():
             from pu.recall.rank import claim_signals
 
             signals |= claim_signals.signals(self._state, capture)
         return Ranked(capture, signals, match, is_note=is_note, is_firm=is_firm)
+
+    def _cue_matches(self, position: int) -> list[CueMatch]:
+        if not any(postings.holds(one.postings, position) for one in self._question.cued):
+            return []
+        return self._cues.match_cues(self._state.view.cues(position))
 
     def may_be_on_topic(self, ranked: Ranked) -> bool:
         return "whole-topic" in ranked.signals or len(ranked.match.text) < len(hits.searched_text(ranked.capture))
@@ -259,5 +269,6 @@ def _hits_among(question: Question, best_first: list[Ranked]) -> list[Ranked]:
 def share_told(question: Question, ranked: Ranked) -> float:
     """The share of the topic's words, found in the archive or not, for which a capture has some phrase."""
     worth = question.topic.worth
-    told = {place for one in ranked.match.occurrences for place in one.asked}
+    occurrences = [*ranked.match.occurrences, *(one.occurrence for one in ranked.match.cued)]
+    told = {place for one in occurrences for place in one.asked}
     return sum(worth[place] for place in told & worth.keys()) / (sum(worth.values()) or 1)

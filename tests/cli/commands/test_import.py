@@ -77,6 +77,7 @@ def test_a_dry_run_or_an_empty_file_creates_no_archive(pu, home):
 def test_a_terminal_shows_a_progress_bar_and_clears_it_before_any_message(terminal, home, tmp_path):
     rows = write_rows(tmp_path / "rows.jsonl", ["one", "two", "three"])
     frames = terminal("import", rows, env={"NO_COLOR": "1"}).out.split("\r\x1b[K")
-    assert frames[1:4] == ["Reading: 3 messages", f"pu: Created an archive at {home}.\n", f"[{'#' * 30}] 100%  3 of 3"]
+    unwrapped = [frame.replace("at\n", "at ") for frame in frames[1:4]]  # A long path goes on a line of its own.
+    assert unwrapped == ["Reading: 3 messages", f"pu: Created an archive at {home}.\n", f"[{'#' * 30}] 100%  3 of 3"]
     assert frames[4].startswith("Added 3 messages. Batch ")
     assert terminal("import", rows, "--quiet").out == ""
