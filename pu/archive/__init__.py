@@ -6,6 +6,7 @@ A method imports the code that does the work when it is first called, so that a 
 from __future__ import annotations
 
 from pu.archive.agents import AgentMethods
+from pu.archive.attachments import AttachmentMethods
 from pu.archive.browse import BrowseMethods
 from pu.archive.captures import CaptureMethods
 from pu.archive.claims import ClaimMethods
@@ -24,6 +25,7 @@ from pu.archive.upkeep import UpkeepMethods
 
 class Archive(
     CaptureMethods,
+    AttachmentMethods,
     ClaimMethods,
     DecisionMethods,
     EntityMethods,

@@ -1,1 +1,1 @@
-"""Deriving people, facts, events and follow-ups from what was captured."""
+"""Reading captures and attachments for what they hold: by rules, by the owner's model, and by text extractors."""

@@ -145,7 +145,7 @@ SHAPES: dict[str, tuple[dict[str, Test], dict[str, Test]]] = {
     ),
     "hold": ({"target": _id}, {"displaces": _ids, "lifted": _true}),
     "policy": ({"source_layer": _source_layer}, {"allow": _true}),
-    "close": ({"capture": _id, "reason": _text}, {}),
+    "close": ({"capture": _id, "reason": _text}, {"reader": _text}),
     "dismissal": ({"target": _id, "digest": _hex}, {}),
     "followup": ({"text": _text, "due": _when, "entities": _ids, "quotes": _quotes}, {"every": _interval}),
     "step": (

@@ -213,7 +213,16 @@ class BodyFactory(Protocol):
     ) -> PolicyBody: ...
 
     @overload
-    def __call__(self, record_type: Literal["close"], /, *, capture: str, reason: str) -> CloseBody: ...
+    def __call__(
+        self,
+        record_type: Literal["close"],
+        /,
+        *,
+        capture: str,
+        reason: str,
+        reader: str | None = ...,
+        batch: str | None = ...,
+    ) -> CloseBody: ...
 
     @overload
     def __call__(

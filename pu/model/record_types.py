@@ -267,8 +267,12 @@ class PolicyBody(_PolicyOptional):
     source_layer: SourceLayer
 
 
+class _CloseOptional(_Importable, total=False):
+    reader: str
+
+
 @final
-class CloseBody(_Importable):
+class CloseBody(_CloseOptional):
     type: Literal["close"]
     capture: str
     reason: str

@@ -10,6 +10,7 @@ BodyType = TypeVar("BodyType", covariant=True)
 
 SHORT_ID = 8  # How many characters of an id are usually shown.
 LAST = "last"  # Typed in place of an id, it stands for the latest capture.
+EXTRACTED_VIA = "reader:"  # Begins the `via` of an attachment's text. The name of what read it follows.
 
 
 class Record(Generic[BodyType]):
@@ -52,10 +53,15 @@ class Capture(NamedTuple):
     corrects: str | None = None
     derived_from: str | None = None
     masked: bool = False  # Secrets were replaced before it was stored.
-    via: str | None = None  # "hook", or "agent" for words that an agent relayed.
+    via: str | None = None  # "hook", "agent" for words that an agent relayed, or such as "reader:tesseract".
     tier: str | None = None  # How the gate rated it, if it was captured automatically.
     corrected_by: str | None = None  # The id of the next version, if this is an old one.
     source_of: str | None = None  # In a list of captures: the claim or follow-up that these words were typed as.
+
+    @property
+    def extracted_by(self) -> str | None:
+        """What read this text out of an attachment, if anything did."""
+        return self.via.removeprefix(EXTRACTED_VIA) if self.via and self.via.startswith(EXTRACTED_VIA) else None
 
 
 def jsonable(value: Any) -> Any:

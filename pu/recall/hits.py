@@ -59,6 +59,8 @@ class Hit(NamedTuple):
     )
     earlier: bool = False  # The question asks what holds now or was last, and the first hit is a later statement.
     matched: list[Matched] | None = None  # How it tells of each word of the question, if asked for.
+    file: str | None = None  # The name of the attachment that this text was extracted from.
+    extracted_by: str | None = None
 
     def shortened(self, width: int) -> "Hit":
         """With the passage cut to `width` around its marks."""
@@ -212,6 +214,8 @@ def hit(state: FactState, capture: Capture, weights: Mapping[str, float], width:
         superseded=is_superseded,
         current=current,
         relayed=capture.via == "agent",
+        file=capture.name if capture.extracted_by else None,
+        extracted_by=capture.extracted_by,
     )
 
 

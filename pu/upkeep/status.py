@@ -4,6 +4,7 @@ import os
 from datetime import datetime
 from typing import NamedTuple
 
+from pu.derive.attachments.marks import count_unread
 from pu.model.time import utc
 from pu.store import lines
 from pu.store.index.view import View
@@ -29,6 +30,7 @@ class Status(NamedTuple):
     bytes: dict[str, int]
     damage: list[str]
     last_snapshot: LastSnapshot | None
+    unread_attachments: int = 0  # Those that nothing has tried to get the text of.
 
 
 def status(store: Store, view: View) -> Status:
@@ -51,6 +53,7 @@ def status(store: Store, view: View) -> Status:
         },
         damage=view.state.damage,
         last_snapshot=_last_snapshot(store),
+        unread_attachments=count_unread(view),
     )
 
 

@@ -75,7 +75,7 @@ def _waiting_change(change: WaitingChange) -> str:
 
 def _speaker(hit: Hit) -> str:
     if hit.role == "derived":
-        return "a paraphrase"
+        return f"text of the file {_quoted(hit.file, 60)}, nobody's words" if hit.file else "a paraphrase"
     unnamed = "the user" if hit.role == "user" else "someone"
     who = _quoted(hit.speaker, 30) if hit.speaker else unnamed
     return f"{who}, relayed by an agent" if hit.relayed else who

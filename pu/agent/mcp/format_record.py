@@ -144,6 +144,8 @@ def hit(found: Hit) -> Item:
     if found.start + len(found.text) < found.length:
         words.append("…")
     attribution = _attribution(found.at, found.speaker, found.role, found.relayed)
+    if found.file:
+        attribution += [", from the file ", name_part(found.file)]
     lines: list[Line] = [[RecordId(found.id), " ", *attribution, ": ", *words]]
     if found.superseded:
         now = ["; now ", StoredText(clip(found.current, _CURRENT_VALUE_WIDTH))] if found.current else []

@@ -17,6 +17,8 @@ def status(console: Console, args: Namespace) -> None:
         rows = {"archive": found.home}
         if found.first_recorded and found.last_recorded:
             rows["holds"] = f"{plural(found.captures, 'capture')} in {plural(found.transactions, 'transaction')}"
+            if unread := found.unread_attachments:
+                rows["not read"] = f"{plural(unread, 'attachment')}; `pu derive --files` makes the text searchable"
             rows["recorded"] = f"{local_minute(found.first_recorded)} to {local_minute(found.last_recorded)}"
             rows["on disk"] = ", ".join(f"{name} {size_text(count)}" for name, count in found.bytes.items())
             last = found.last_snapshot

@@ -20,6 +20,7 @@ def draw_capture(page: Page, capture: Capture) -> None:
         "corrected by": capture.corrected_by
         and page.join(page.id(capture.corrected_by), "(this is an old version)", gap=" "),
         "derived from": capture.derived_from and page.id(capture.derived_from),
+        "read by": capture.extracted_by,
         "attached to": capture.attached_to and page.id(capture.attached_to),
         "import": capture.batch and page.id(capture.batch),
         "marked": ", ".join(name for name in ("private", "masked") if getattr(capture, name)),

@@ -19,6 +19,7 @@ _SECTION_NOUNS = {
     "after": "later captures",
 }
 _QUOTE_COLUMNS = 200
+_FILE_NAME_COLUMNS = 40
 _CURRENT_VALUE_COLUMNS = 80
 _SIGNALS_SHOWN = 5
 # How the words of a hit stand to those of the question, by `Matched.relation`.
@@ -87,6 +88,8 @@ def _draw_waiting_change(page: Page, change: WaitingChange) -> None:
 def draw_hit(page: Page, hit: Hit, *, mark_weak: bool = False) -> None:
     """A heading line, then the passage with its matching words marked, between the turns around it."""
     heading = [page.id(hit.id), page.style(date_text(hit.at), "dim"), speaker_name(hit.speaker, hit.role)]
+    if hit.file:
+        heading.append(page.style(f"{clip(hit.file, _FILE_NAME_COLUMNS)}, read by {hit.extracted_by}", "dim"))
     if hit.superseded:
         now = f"; now: {clip(hit.current, _CURRENT_VALUE_COLUMNS)}" if hit.current else ""
         heading.append(page.style(f"superseded{now}", "warn"))

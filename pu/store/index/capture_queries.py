@@ -180,6 +180,12 @@ class CaptureQueries(Scope):
         """
         return self._select(*self._where(wanted), self._order(wanted, order), text=text)
 
+    def attachments(self, wanted: CaptureFilter = EVERY_CAPTURE) -> list[Capture]:
+        """The attachments that pass a filter, in ledger order."""
+        where, values = self._where(wanted)
+        found = self._select(f"instr(more, '\"media\":') AND {where}", values, text=False)
+        return [capture for capture in found if capture.media]
+
     def find_positions(self, wanted: CaptureFilter, order: "Order" = "ledger") -> Iterator[int]:
         """Where `find_captures` would find them."""
         return (row[0] for row in self._capture_rows("n", *self._where(wanted), self._order(wanted, order)))

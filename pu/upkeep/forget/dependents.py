@@ -109,7 +109,7 @@ class ErasureSet:
         """Its claims and entities are not added here. They go only if nothing else has come to rest on them."""
         self.add_captures(self.view.find_captures(CaptureFilter(batch=batch), text=False))
         for record in self.view.records(keys.in_batch(batch), keys.weights_of(batch)):
-            if record.body["type"] in ("file", "link", "withdraw", "weight"):
+            if record.body["type"] in ("file", "link", "withdraw", "weight", "close"):
                 self.add_records([record])
             elif record.body["type"] == "entity":
                 self._candidate_entities.add(record.body["id"])

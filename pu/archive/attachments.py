@@ -1,0 +1,62 @@
+"""Reading the text out of attachments."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pu.archive.base import Base
+from pu.store import clock
+from pu.store.clock import Date
+
+if TYPE_CHECKING:
+    from pu.derive.attachments.run import FilesDerived, Progress
+
+
+class AttachmentMethods(Base):
+    def derive_files(
+        self,
+        command: str | None = None,
+        *,
+        limit: int = 0,
+        since: Date | None = None,
+        until: Date | None = None,
+        timeout: float = 600.0,
+        include_private: bool = False,
+        retry: bool = False,
+        dry_run: bool = False,
+        progress: Progress | None = None,
+    ) -> FilesDerived:
+        """Keep the text of each attachment that is not yet read as a derived capture, so that `ask` finds it.
+
+        Args:
+            command: Prints the text of a file that pu gets none from. `{}` stands for a temporary copy of the file.
+                No shell runs it.
+            limit: The most attachments to read; 0 for all.
+            since: Only attachments from this date on.
+            until: Only attachments up to the end of this date.
+            timeout: How many seconds a program may take over one file.
+            include_private: Give private attachments to `command` too.
+            retry: Also read those that failed or gave no text before.
+            dry_run: Only say what would be read.
+            progress: Called before each attachment, with how many are done and how many there are.
+
+        Returns:
+            What became of each attachment, and the batch, which `undo_import` takes back. A file that fails is
+            reported there and raises nothing.
+
+        Raises:
+            PuError: `ambiguous-date`, `bad-date`, `bad-number`, `usage`.
+        """
+        from pu.derive.attachments.run import Options, Run
+
+        options = Options(
+            command=command,
+            timeout=timeout,
+            limit=limit,
+            said=clock.span(since, until, clock.now()),
+            include_private=include_private,
+            retry=retry,
+            dry_run=dry_run,
+            public=self._public,
+        )
+        return Run(self._store, options).read_all(progress)
