@@ -27,7 +27,10 @@ from pu.cli.main import build_parser
 from pu.model.error_codes import ErrorCode
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
-RUN = ["README.md", *(f"docs/{n}.md" for n in ("install", "guide", "library", "importing", "sharing", "quickstart.zh"))]
+RUN = [
+    "README.md",
+    *(f"docs/{n}.md" for n in ("install", "guide", "library", "importing", "attachments", "sharing", "quickstart.zh")),
+]
 BLOCK = re.compile(r"(?ms)^(<!-- not run -->\n)?```(\w*)\n(.*?)^```$")
 ID = re.compile(r"\b([0-9a-f]{8}|[0-9a-f]{20})\b")
 

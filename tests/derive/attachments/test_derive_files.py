@@ -40,6 +40,7 @@ def temporary_folder(tmp_path, monkeypatch):
     """Every test also shows that no copy is left behind."""
     (folder := tmp_path / "temporary").mkdir()
     monkeypatch.setenv("TMPDIR", str(folder))
+    monkeypatch.setenv("OMP_THREAD_LIMIT", "1")  # Tesseract's threads wait on each other when the cores are busy.
     monkeypatch.setenv("PYTHONPATH", str(running.ROOT))
     monkeypatch.setattr("tempfile.tempdir", str(folder))
     yield folder
@@ -169,8 +170,9 @@ def test_undo_then_deriving_again(archive, attach):
     assert len(archive.ask("umbrella").hits) == 1
 
 
-def test_forgetting_the_attachment_erases_its_text_even_from_an_undone_run(archive, attach, home):
-    id = attach("a.html", b"<p>um<b>brell</b>a")
+@pytest.mark.parametrize("page", [b"<p>um<b>brell</b>a", b"umbrella"], ids=["own blob", "the attachment's blob"])
+def test_forgetting_the_attachment_erases_its_text_even_from_an_undone_run(archive, attach, home, page):
+    id = attach("a.html", page)
     archive.undo_import(archive.derive_files().batch)
     archive.derive_files()
     assert any(b"umbrella" in data for data in running.contents(home).values())
