@@ -17,10 +17,10 @@ class AttachmentMethods(Base):
         self,
         command: str | None = None,
         *,
-        limit: int = 0,
+        n: int = 0,
         since: Date | None = None,
         until: Date | None = None,
-        timeout: float = 600.0,
+        timeout: float = 600,
         include_private: bool = False,
         retry: bool = False,
         dry_run: bool = False,
@@ -31,17 +31,17 @@ class AttachmentMethods(Base):
         Args:
             command: Prints the text of a file that pu gets none from. `{}` stands for a temporary copy of the file.
                 No shell runs it.
-            limit: The most attachments to read; 0 for all.
+            n: The most attachments to read; 0 for all.
             since: Only attachments from this date on.
             until: Only attachments up to the end of this date.
-            timeout: How many seconds a program may take over one file.
+            timeout: How many seconds a program may take over one file; 0 for no limit.
             include_private: Give private attachments to `command` too.
             retry: Also read those that failed or gave no text before.
             dry_run: Only say what would be read.
             progress: Called before each attachment, with how many are done and how many there are.
 
         Returns:
-            What became of each attachment, and the batch, which `undo_import` takes back. A file that fails is
+            What became of each attachment, and the batch, which `undo_derivation` takes back. A file that fails is
             reported there and raises nothing.
 
         Raises:
@@ -52,7 +52,7 @@ class AttachmentMethods(Base):
         options = Options(
             command=command,
             timeout=timeout,
-            limit=limit,
+            limit=n,
             said=clock.span(since, until, clock.now()),
             include_private=include_private,
             retry=retry,

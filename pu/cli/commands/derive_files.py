@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _FILES_NAMED = 3  # Of those that were skipped for one reason.
 
 
-def derive_files(console: Console, args: Namespace) -> int:
+def derive_files(console: Console, args: Namespace, timeout: float) -> None:
     """Exit with 1 if a file failed. It is not tried again, so a scheduled run complains of it only once."""
 
     def draw_progress(done: int, total: int) -> None:
@@ -28,11 +28,11 @@ def derive_files(console: Console, args: Namespace) -> int:
     _interrupt_on_termination()
     try:
         result = console.archive.derive_files(
-            args.command,
-            limit=args.n or 0,
+            args.model,
+            n=args.n or 0,
             since=args.since,
             until=args.until,
-            timeout=args.timeout,
+            timeout=timeout,
             include_private=args.include_private,
             retry=args.retry,
             dry_run=args.dry_run,
@@ -42,10 +42,11 @@ def derive_files(console: Console, args: Namespace) -> int:
         raise KeyboardInterrupt("What was read is kept, and the next run goes on from there.") from None
     finally:
         console.progress("")
+    if any(file.outcome == "failed" for file in result.files):
+        console.status = 1
     if not console.json:
         _remark_on_files(console, result.files)
     report_transfer(console, result, result.batch, _summary(result))
-    return 1 if any(file.outcome == "failed" for file in result.files) else 0
 
 
 def _interrupt_on_termination() -> None:

@@ -38,6 +38,12 @@ def add_mark(draft: Draft, attachment: Capture, reader_key: str, outcome: Outcom
     draft.add("close", capture=attachment.id, reason=outcome, reader=reader_key, batch=batch)
 
 
+def count_read_in(view: View, batch: str) -> int:
+    """How many attachments a batch has read; 0 if it is a batch of something else."""
+    records = view.records(keys.in_batch(batch))
+    return len({record.body["capture"] for record in records if record.body["type"] == "close"})
+
+
 def count_unread(view: View) -> int:
     """How many attachments no reader has had yet."""
     attachments = view.attachments()

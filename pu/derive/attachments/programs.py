@@ -16,28 +16,28 @@ from typing import BinaryIO
 from pu.derive.attachments.documents import decode
 from pu.model import limits
 from pu.model.errors import PuError
+from pu.model.package_data import read_word_lists
+from pu.text import masking
 
 PLACEHOLDER = "{}"  # Stands for the file in a command.
 _POLL_SECONDS = 0.2
 _COMPLAINT_BYTES = 200  # How much of the end of a failed program's stderr is reported.
 _LISTING_SECONDS = 30
-_OCR_LANGUAGES = ("eng", "chi_sim", "chi_tra")
+_PROGRAMS = read_word_lists(__package__, "programs.txt")
 _PICTURE_SIGNATURE = re.compile(rb"\x89PNG\r\n\x1a\n|\xff\xd8\xff|GIF8[79]a|BM|II\*\0|MM\0\*|RIFF.{4}WEBP", re.DOTALL)
 _SIGNATURE_BYTES = 12
 
-PDFTOTEXT = ["pdftotext", "-enc", "UTF-8", "-nopgbrk", PLACEHOLDER, "-"]
+PDFTOTEXT = _PROGRAMS["pdftotext"]
 
 
-def tesseract_command(program: str) -> list[str]:
+def tesseract_command() -> list[str]:
     """The command that reads a picture in English and Chinese, as far as the data for them is installed."""
     try:
-        installed = _output([program, "--list-langs"], _LISTING_SECONDS).decode(errors="replace").split()
+        installed = _output(_PROGRAMS["list languages"], _LISTING_SECONDS).decode(errors="replace").split()
     except PuError:  # A broken tesseract is reported with each picture that it fails on.
         installed = []
-    languages = "+".join(language for language in _OCR_LANGUAGES if language in installed)
-    # Without this setting, it puts a space between any two Chinese characters.
-    options = ["-c", "preserve_interword_spaces=1"]
-    return [program, PLACEHOLDER, "stdout", *(["-l", languages] if languages else []), *options]
+    languages = "+".join(language for language in _PROGRAMS["languages"] if language in installed)
+    return [*_PROGRAMS["tesseract"], *(["-l", languages] if languages else [])]
 
 
 def picture_text(command: list[str], extension: str, timeout: float, stream: BinaryIO) -> str:
@@ -74,15 +74,16 @@ def _output(command: list[str], timeout: float) -> bytes:
         if process.returncode:
             stderr.seek(max(0, stderr.seek(0, os.SEEK_END) - _COMPLAINT_BYTES))
             last_line = stderr.read().decode(errors="replace").strip().rpartition("\n")[2]
-            raise PuError("unreadable", f"The program ended with status {process.returncode}.", last_line)
+            raise PuError("unreadable", f"The program ended with status {process.returncode}.", masking.mask(last_line))
         stdout.seek(0)
         return stdout.read(limits.TEXT_BYTES)
 
 
 def _wait(process: subprocess.Popen[bytes], timeout: float, outputs: list[int]) -> None:
+    """Wait for a program to end, and raise an error if it passes a limit. A `timeout` of 0 is none."""
     deadline = time.monotonic() + timeout
     while process.returncode is None:
-        if time.monotonic() > deadline:
+        if timeout and time.monotonic() > deadline:
             raise PuError("unreadable", f"The program was stopped after {timeout:g} seconds.")
         with suppress(subprocess.TimeoutExpired):
             process.wait(_POLL_SECONDS)

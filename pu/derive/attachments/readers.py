@@ -48,7 +48,7 @@ class Readers:
 
     @cached_property
     def _tesseract(self) -> list[str]:
-        return programs.tesseract_command("tesseract")
+        return programs.tesseract_command()
 
     def standard(self, attachment: Capture) -> Reader | None:
         """The reader for this kind of file, if there is one and it is installed."""

@@ -11,7 +11,7 @@ from pu.derive.attachments.marks import Outcome, ReadMarks
 from pu.derive.attachments.readers import Reader, Readers, program_for
 from pu.facts import privacy
 from pu.model import limits
-from pu.model.errors import PuError
+from pu.model.errors import PuError, UsageError
 from pu.model.messages import Message
 from pu.model.records import EXTRACTED_VIA, Capture
 from pu.store.captures import stored_bytes
@@ -62,6 +62,8 @@ class _Plan(NamedTuple):
 class Run:
     def __init__(self, store: Store, options: Options) -> None:
         limits.not_negative(options.limit)
+        if not options.timeout >= 0:
+            raise UsageError("bad-number", f"The timeout is {options.timeout}.", "Give seconds, or 0 for no limit.")
         self._store = store
         self._options = options
         self._readers = Readers(options.command, options.timeout)

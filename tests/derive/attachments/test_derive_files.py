@@ -164,7 +164,7 @@ def test_no_lock_is_held_and_what_is_forgotten_meanwhile_leaves_no_text(archive,
 def test_undo_then_deriving_again(archive, attach):
     attach("a.txt", b"umbrella")
     attach("blank.txt", b" ")
-    archive.undo_import(archive.derive_files().batch)
+    archive.undo_derivation(archive.derive_files().batch)
     assert (archive.ask("umbrella").hits, archive.status().unread_attachments) == ([], 2)
     assert outcomes(archive.derive_files()) == {"a.txt": "text extracted", "blank.txt": "no text"}
     assert len(archive.ask("umbrella").hits) == 1
@@ -173,7 +173,7 @@ def test_undo_then_deriving_again(archive, attach):
 @pytest.mark.parametrize("page", [b"<p>um<b>brell</b>a", b"umbrella"], ids=["own blob", "the attachment's blob"])
 def test_forgetting_the_attachment_erases_its_text_even_from_an_undone_run(archive, attach, home, page):
     id = attach("a.html", page)
-    archive.undo_import(archive.derive_files().batch)
+    archive.undo_derivation(archive.derive_files().batch)
     archive.derive_files()
     assert any(b"umbrella" in data for data in running.contents(home).values())
     archive.forget(id, apply=True)
