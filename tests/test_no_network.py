@@ -82,6 +82,15 @@ def test_no_command_opens_a_socket_or_starts_a_program(archive, home, tmp_path, 
     assert watched() == []
 
 
+def test_reading_attachments_starts_only_the_command_that_it_is_given(pu, tmp_path, watched):
+    (tmp_path / "page.html").write_text('<link href="https://example.org/a.css"><p>words')
+    (tmp_path / "talk.m4a").write_text("spoken")
+    pu("capture", "--attach", "page.html", "--attach", "talk.m4a")
+    assert (json.loads(pu("derive", "--files", "--json").out)["read"], watched()) == (1, [])
+    pu("derive", "--files", "--with", shlex.join([sys.executable, "-c", "print('words')", "{}"]))
+    assert watched() == ["subprocess.Popen"]
+
+
 def test_neither_does_the_hook_nor_the_mcp_server(pu, watched):
     event = {"hook_event_name": "UserPromptSubmit", "prompt": "My sister's blog is at https://example.org"}
     assert "capture" in pu("hook", stdin=json.dumps(event), env={"PU_HOOK_SECONDS": 50}).out

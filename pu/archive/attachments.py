@@ -10,6 +10,8 @@ from pu.store.clock import Date
 
 if TYPE_CHECKING:
     from pu.derive.attachments.run import FilesDerived, Progress
+    from pu.derive.model.undo import Retracted
+    from pu.store.draft import Draft
 
 
 class AttachmentMethods(Base):
@@ -60,3 +62,20 @@ class AttachmentMethods(Base):
             public=self._public,
         )
         return Run(self._store, options).read_all(progress)
+
+
+def undo_files(draft: Draft, typed: str, dry_run: bool) -> Retracted | None:
+    """Withdraw a batch of extracted text as an import is withdrawn. Any other id gives None."""
+    from pu.derive.attachments.marks import count_read_in
+    from pu.derive.model.undo import Retracted
+    from pu.importers.pipeline.undo import undo
+    from pu.store.import_state import undone_batches
+
+    batch = draft.view.resolve(typed)
+    attachments = count_read_in(draft.view, batch)
+    if not attachments:
+        return None
+    if batch in undone_batches(draft.view):
+        return Retracted(batch, captures=0, claims=0, kept=0, dry_run=dry_run)
+    withdrawn = undo(draft, batch, dry_run)
+    return Retracted(batch, captures=attachments, claims=withdrawn.claims, kept=0, dry_run=dry_run)

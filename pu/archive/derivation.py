@@ -109,7 +109,7 @@ class DerivationMethods(Base):
         Entities stay, and so do the claims that the owner has confirmed.
 
         Args:
-            batch: The id that `derive` or `apply_derivation` gave.
+            batch: The id that `derive`, `apply_derivation` or `derive_files` gave.
             dry_run: Only say what would be taken back.
 
         Returns:
@@ -118,9 +118,12 @@ class DerivationMethods(Base):
         Raises:
             PuError: `ambiguous-id`, `not-found`.
         """
+        from pu.archive.attachments import undo_files
         from pu.derive.model.undo import undo
 
-        return self._write(lambda draft: undo(draft, batch, dry_run), dry_run=dry_run)
+        return self._write(
+            lambda draft: undo_files(draft, batch, dry_run) or undo(draft, batch, dry_run), dry_run=dry_run
+        )
 
     def unread(self, n: int = 25, *, offset: int = 0, since: Date | None = None, until: Date | None = None) -> Unread:
         """List the captures that no model has read, oldest first.

@@ -28,6 +28,8 @@ _TIMEOUT_SECONDS = 600
 def derive_arguments(parser: Parser) -> None:
     add = parser.add_argument
     add("--with", dest="model", metavar="COMMAND", help="reads a prompt on stdin, prints a reply; it gets your words")
+    add("--files", action="store_true", help="read the text of attachments; --with 'COMMAND {}' prints that of others")
+    add("--retry", action="store_true", help="with --files: also those that failed or had no text before")
     add("--prompt", action="store_true", help="only print the prompt for the next batch")
     add("--apply", metavar="FILE", help="record a reply to that prompt; - is stdin")
     add("--undo", metavar="BATCH", help="take back an earlier run, so that its captures are unread again")
@@ -41,6 +43,12 @@ def derive_arguments(parser: Parser) -> None:
 
 
 def derive(console: Console, args: Namespace) -> int:
+    if args.files:
+        from pu.cli.commands.derive_files import derive_files
+
+        return derive_files(console, args, _TIMEOUT_SECONDS if args.timeout is None else args.timeout)
+    if args.retry:
+        raise UsageError("usage", "--retry is for attachments.", "Add --files, or leave it out.", flag="--retry")
     limits.only_one(**{"--with": args.model, "--prompt": args.prompt, "--apply": args.apply, "--undo": args.undo})
     if args.apply is not None or args.undo is not None:
         for flag, value in {"-n": args.n, "--since": args.since, "--until": args.until}.items():

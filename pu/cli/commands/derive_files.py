@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from pu.cli.console import Console
 from pu.cli.render.summaries import report_transfer
 from pu.cli.render.terminal import plural
+from pu.model import limits
 from pu.model.records import SHORT_ID
 
 if TYPE_CHECKING:
@@ -19,12 +20,14 @@ if TYPE_CHECKING:
 _FILES_NAMED = 3  # Of those that were skipped for one reason.
 
 
-def derive_files(console: Console, args: Namespace, timeout: float) -> None:
+def derive_files(console: Console, args: Namespace, timeout: float) -> int:
     """Exit with 1 if a file failed. It is not tried again, so a scheduled run complains of it only once."""
 
     def draw_progress(done: int, total: int) -> None:
         console.progress(f"Reading attachment {done + 1:,} of {total:,}")
 
+    others = {"--prompt": args.prompt, "--apply": args.apply, "--undo": args.undo, "--batch-size": args.batch_size}
+    limits.only_one(**{"--files": True}, **others)
     _interrupt_on_termination()
     try:
         result = console.archive.derive_files(
@@ -47,6 +50,7 @@ def derive_files(console: Console, args: Namespace, timeout: float) -> None:
     if not console.json:
         _remark_on_files(console, result.files)
     report_transfer(console, result, result.batch, _summary(result))
+    return console.status
 
 
 def _interrupt_on_termination() -> None:

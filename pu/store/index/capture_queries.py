@@ -22,6 +22,7 @@ _COLUMNS = "n, id, time, blob, start, size, sha256, at, session, speaker, role, 
 _CORRECTS_IT = "relation = 'corrects' AND target = captures.id AND relations.n > captures.n"
 _ORDERS = {"ledger": "n", "oldest": "moment, n", "newest": "moment DESC, n DESC"}
 _OPENING_OF_IMPORT = 5000  # Captures.
+_IS_ATTACHMENT = """instr(more, '"media": "')"""  # Inside a JSON string, quotes are escaped.
 _FEW = 8  # So many rows are fetched one by one in less time than a statement for them all takes to compile.
 
 
@@ -137,7 +138,7 @@ class CaptureQueries(Scope):
     def _unread(self) -> str:
         read = f"SELECT 1 FROM readings WHERE readings.n = captures.n AND {self._standing_reading()}"
         correction = f"relation = 'corrects' AND target = captures.id AND {self._captured('relations.n')}"
-        is_text = """(more IS NULL OR instr(more, '"media": "') = 0)"""  # Inside a JSON string, quotes are escaped.
+        is_text = f"(more IS NULL OR NOT {_IS_ATTACHMENT})"
         return f"NOT EXISTS ({read}) AND NOT EXISTS (SELECT 1 FROM relations WHERE {correction}) AND {is_text}"
 
     def _where(self, wanted: CaptureFilter) -> tuple[str, list[object]]:
@@ -183,8 +184,7 @@ class CaptureQueries(Scope):
     def attachments(self, wanted: CaptureFilter = EVERY_CAPTURE) -> list[Capture]:
         """The attachments that pass a filter, in ledger order."""
         where, values = self._where(wanted)
-        found = self._select(f"instr(more, '\"media\":') AND {where}", values, text=False)
-        return [capture for capture in found if capture.media]
+        return list(self._select(f"{_IS_ATTACHMENT} AND {where}", values, text=False))
 
     def find_positions(self, wanted: CaptureFilter, order: "Order" = "ledger") -> Iterator[int]:
         """Where `find_captures` would find them."""
