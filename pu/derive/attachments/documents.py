@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from email.message import EmailMessage
 from html.parser import HTMLParser
-from typing import BinaryIO
+from typing import IO
 
 from pu.model import limits
 from pu.model.errors import PuError
@@ -38,18 +38,18 @@ def _is_utf8(data: bytes) -> bool:
     return data.decode(errors="ignore").encode() == data
 
 
-def _read_whole(stream: BinaryIO) -> bytes:
+def _read_whole(stream: IO[bytes]) -> bytes:
     data = stream.read(MAX_DOCUMENT_BYTES + 1)
     if len(data) > MAX_DOCUMENT_BYTES:
         raise limits.over_limit("a document", MAX_DOCUMENT_BYTES, "Attach it in parts.")
     return data
 
 
-def plain_text(stream: BinaryIO) -> str:
+def plain_text(stream: IO[bytes]) -> str:
     return decode(_read_whole(stream))
 
 
-def html_text(stream: BinaryIO) -> str:
+def html_text(stream: IO[bytes]) -> str:
     data = _read_whole(stream)
     declared = _META_CHARSET.search(data[:HEAD_BYTES])
     return _visible_text(decode(data, declared[1].decode() if declared else None))
@@ -105,7 +105,7 @@ def _visible_text(html: str) -> str:
     return tidy_lines("".join(parser.pieces))
 
 
-def email_text(stream: BinaryIO) -> str:
+def email_text(stream: IO[bytes]) -> str:
     """An email's main headers and its text, with that of forwarded emails. Of other files in it, only the names."""
     data = _read_whole(stream)
     try:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import zipfile
 import zlib
-from typing import BinaryIO, NamedTuple
+from typing import IO, NamedTuple
 from xml.parsers import expat
 
 from pu.derive.attachments.documents import MAX_DOCUMENT_BYTES, tidy_lines
@@ -45,15 +45,15 @@ _ODT = _Format(
 )
 
 
-def docx_text(stream: BinaryIO) -> str:
+def docx_text(stream: IO[bytes]) -> str:
     return _text(stream, _DOCX)
 
 
-def odt_text(stream: BinaryIO) -> str:
+def odt_text(stream: IO[bytes]) -> str:
     return _text(stream, _ODT)
 
 
-def _text(stream: BinaryIO, format: _Format) -> str:
+def _text(stream: IO[bytes], format: _Format) -> str:
     try:
         with zipfile.ZipFile(stream) as package:
             others = [part for part in package.infolist() if re.fullmatch(format.other_parts, part.filename)]

@@ -11,7 +11,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
-from typing import BinaryIO
+from typing import IO
 
 from pu.derive.attachments.documents import decode
 from pu.model import limits
@@ -40,7 +40,7 @@ def tesseract_command() -> list[str]:
     return [*_PROGRAMS["tesseract"], *(["-l", languages] if languages else [])]
 
 
-def picture_text(command: list[str], extension: str, timeout: float, stream: BinaryIO) -> str:
+def picture_text(command: list[str], extension: str, timeout: float, stream: IO[bytes]) -> str:
     """Tesseract takes any file that is not a picture for a list of paths and URLs to read, so it is never given one."""
     head = stream.read(_SIGNATURE_BYTES)
     if len(head) < _SIGNATURE_BYTES or not _PICTURE_SIGNATURE.match(head):
@@ -49,7 +49,7 @@ def picture_text(command: list[str], extension: str, timeout: float, stream: Bin
     return program_text(command, extension, timeout, stream)
 
 
-def program_text(command: list[str], extension: str, timeout: float, stream: BinaryIO) -> str:
+def program_text(command: list[str], extension: str, timeout: float, stream: IO[bytes]) -> str:
     """What a command prints for a temporary copy of the file, which has only its extension in common with it."""
     with tempfile.TemporaryDirectory(prefix="pu-") as folder:
         path = os.path.join(folder, f"attachment.{extension}" if extension else "attachment")

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable
 from functools import cached_property, partial
 from hashlib import sha256
-from typing import BinaryIO, NamedTuple
+from typing import IO, NamedTuple
 
 from pu.derive.attachments import documents, office, programs
 from pu.model.errors import UsageError, quoted
@@ -22,7 +22,7 @@ _KIND_OF_EXTENSION = {
     for kind, extensions in read_word_lists(__package__, "extensions.txt").items()
     for extension in extensions
 }
-_BUILT_IN: dict[str, Callable[[BinaryIO], str]] = {
+_BUILT_IN: dict[str, Callable[[IO[bytes]], str]] = {
     "plain": documents.plain_text,
     "html": documents.html_text,
     "email": documents.email_text,
@@ -36,7 +36,7 @@ _KEY_DIGITS = 8
 class Reader(NamedTuple):
     name: str  # "pu", or a program's name without its arguments, which may hold a secret.
     key: str  # Changes with the arguments too, so that a mended command is given the files that it failed on.
-    read: Callable[[BinaryIO], str]
+    read: Callable[[IO[bytes]], str]
 
 
 class Readers:
@@ -67,7 +67,7 @@ class Readers:
         return self._program(programs.program_text, self._command, _extension(attachment)) if self._command else None
 
     def _program(
-        self, run: Callable[[list[str], str, float, BinaryIO], str], command: list[str], extension: str
+        self, run: Callable[[list[str], str, float, IO[bytes]], str], command: list[str], extension: str
     ) -> Reader:
         name = os.fsencode(os.path.basename(command[0])).decode(errors="replace")
         digest = sha256(os.fsencode(shlex.join(command))).hexdigest()[:_KEY_DIGITS]
