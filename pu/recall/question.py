@@ -26,8 +26,8 @@ from pu.text.words import Word
 # Beyond so many captures, less is tried for a question: faint relations would be slow to look up and would hardly
 # reach the top, and each capture that is read costs a seek.
 LARGE_ARCHIVE = 30_000
-MAIN_WEIGHT = 0.12  # A word with at least this share of the topic must be in a capture that covers the whole topic.
 
+_MAIN_WEIGHT = 0.12  # The least share of the topic that a main word has.
 _CHARACTER = 0.8  # What one CJK character is worth, beside 1 for a word.
 _BRIEF_TOPIC = 2.0  # Words.
 _MOST_TERMS = 64
@@ -58,6 +58,14 @@ class Question(NamedTuple):
     respelt: dict[str, str]
     cued: list[Found]  # As `found` and `matches`, but in the cues that a model gave the captures.
     cue_matches: list[Match]
+
+    @property
+    def main_places(self) -> list[int]:
+        """The words that a capture must tell of to cover the whole topic. A light word such as "go" is none of them."""
+        main = [
+            place for place, weight in self.weights.items() if weight >= _MAIN_WEIGHT and self.topic.says_much(place)
+        ]
+        return main or list(self.weights)
 
     @property
     def reads_turns_as_notes(self) -> bool:

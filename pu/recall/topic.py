@@ -61,7 +61,10 @@ class Topic(NamedTuple):
 
     def has_subject(self) -> bool:
         """Whether any of its words is more than light."""
-        return any(worth >= _CHARACTER for worth in self.worth.values())
+        return any(map(self.says_much, self.worth))
+
+    def says_much(self, place: int) -> bool:
+        return self.worth[place] >= _CHARACTER
 
     def concepts(self) -> set[str]:
         """The concepts that it names."""
