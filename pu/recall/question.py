@@ -61,7 +61,7 @@ class Question(NamedTuple):
 
     @property
     def main_places(self) -> list[int]:
-        """The words that a capture must tell of to cover the whole topic. A light word such as "go" is none of them."""
+        """The words that a capture must tell of to cover the whole topic. A light word such as "go" is not one."""
         main = [
             place for place, weight in self.weights.items() if weight >= _MAIN_WEIGHT and self.topic.says_much(place)
         ]

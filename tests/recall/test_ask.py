@@ -195,3 +195,8 @@ def test_a_plan_answers_a_question_about_when_something_will_be(archive, diary):
         for question in ("when is mum's visit", "when did mum visit")
     ]
     assert ["planned" in found for found in signals] == [False, True]
+
+
+def test_a_light_word_is_not_needed_for_a_note_to_be_counted(archive, diary):
+    diary("dentist, two fillings", "root canal, grim", "had to go to the dentist again", "go go go")
+    assert archive.ask("how many times did I go to the dentist", 1).total == 3

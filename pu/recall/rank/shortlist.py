@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from pu.recall.matches import FAINT
-from pu.recall.question import LARGE_ARCHIVE, MAIN_WEIGHT, Question
+from pu.recall.question import LARGE_ARCHIVE, Question
 from pu.recall.rank import bm25, time_order
 from pu.recall.rank.bm25 import PositionFilter
 from pu.recall.rank.date_match import DateMatcher
@@ -86,9 +86,8 @@ class Shortlist:
 def _on_whole_topic(question: Question) -> Collection[int]:
     """The captures that seem to hold every main word of the topic, or a firm stand-in for it, in text or cues."""
     by_word: list[list[Postings]] = []
-    main_places = [place for place, weight in question.weights.items() if weight >= MAIN_WEIGHT]
     found = question.found + question.cued
-    for place in main_places or question.weights:
+    for place in question.main_places:
         by_word.append([one.postings for one in found if place in one.places and one.relation not in FAINT])
     held: set[int] | None = None
     for lists in sorted(by_word, key=lambda lists: sum(map(len, lists))):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pu.model.package_data import read_word_lists
 from pu.recall.matches import FAINT, Found
-from pu.recall.question import MAIN_WEIGHT, Question
+from pu.recall.question import Question
 from pu.recall.rank.weights import Signals
 from pu.text.lexicon import concepts
 from pu.text.lexicon.expansion import CHANGE, OWN, RELATIONS, SAME
@@ -72,6 +72,7 @@ def _answer_kinds() -> dict[str, list[str]]:
 class TopicMatcher:
     def __init__(self, question: Question, found: list[Found]) -> None:
         self._question = question
+        self._main_places = question.main_places
         self._found_by_key: defaultdict[str, list[Found]] = defaultdict(list)
         for one in found:
             for key in one.concepts:
@@ -135,7 +136,7 @@ class TopicMatcher:
                 for name, value in _cue_signals(cued_here, is_in_text=bool(firm_ends)).items():
                     signals[name] += weight * value
             elif not firm_ends:
-                covers_main_words &= weight < MAIN_WEIGHT
+                covers_main_words &= place not in self._main_places
                 if place in self._question.topic.people:
                     signals["lacks-person"] = 1
             if not here:
