@@ -4,7 +4,6 @@ from pu.cli.commands import COMMANDS, EVERYDAY, GROUPS, subcommands
 
 _OPENING = [
     "pu keeps every word that you or your agents give it, and finds it again.",
-    "",
     "usage: pu [--home DIR] [--json] COMMAND ...",
 ]
 

@@ -13,7 +13,8 @@ from pu.model.errors import PuError
 from pu.model.records import SHORT_ID, Capture
 from pu.store import location
 
-_QUICK_LOOK = 25  # How many of the newest captures are read for a count.
+_COUNTED_WHOLE = 500  # An archive of up to so many captures is read whole for a count.
+_QUICK_LOOK = 25  # Of a larger one, only so many of the newest are read.
 _NARROWEST_SUMMARY = 20
 
 
@@ -28,11 +29,21 @@ def _is_wanted(console: Console) -> bool:
     return not (console.json or console.jsonl or console.quiet or console.in_demo) and are_on()
 
 
-def say_how_many_wait(console: Console) -> None:
+def how_many_wait(console: Console) -> str | None:
+    """A sentence with the count, or None if no suggestion waits or hints are not wanted."""
     with suppress(PuError):
-        if _is_wanted(console) and (found := console.archive.suggest(0, newest=_QUICK_LOOK)).total:
+        if not _is_wanted(console):
+            return None
+        is_large = len(console.archive.log(_COUNTED_WHOLE + 1)) > _COUNTED_WHOLE
+        if (found := console.archive.suggest(0, newest=_QUICK_LOOK if is_large else None)).total:
             count = f"{'' if found.complete else 'At least '}{plural(found.total, 'suggestion')}"
-            console.remark(f"{count} from your notes {'waits' if found.total == 1 else 'wait'} in `pu suggest`.")
+            return f"{count} from your notes {'waits' if found.total == 1 else 'wait'} in `pu suggest`."
+    return None
+
+
+def say_how_many_wait(console: Console) -> None:
+    if sentence := how_many_wait(console):
+        console.remark(sentence)
 
 
 def say_what_was_noticed(console: Console, kept: Capture) -> None:

@@ -10,7 +10,7 @@ from pu.cli.console import Console
 from pu.cli.parser import Handler, Parser
 from pu.cli.render import one_line, records
 from pu.cli.render.terminal import Page, plural
-from pu.cli.suggestion_hints import say_how_many_wait
+from pu.cli.suggestion_hints import how_many_wait
 
 if TYPE_CHECKING:
     from pu.facts.entities.undeclared import NotesSummary
@@ -28,6 +28,7 @@ def replay_arguments(parser: Parser) -> None:
 
 def replay(console: Console, args: Namespace) -> None:
     found = console.archive.replay(args.entity, as_of=args.as_of, on=args.on, changed_since=args.changed_since)
+    waiting = None if args.entity or args.as_of or args.on or args.changed_since else how_many_wait(console)
 
     def draw(page: Page) -> None:
         if found.changes is not None:
@@ -37,14 +38,16 @@ def replay(console: Console, args: Namespace) -> None:
                 records.draw_entity_state(page, entity)
         if found.notes:
             _draw_notes_summary(page, found.notes, past=bool(args.as_of))
+            if not waiting:
+                page.line("`pu suggest` offers the facts that they state; `pu ask` searches them.")
         if not page.lines:
             page.line(
                 "Nothing has changed." if args.changed_since else f"Nothing {'was' if args.as_of else 'is'} known yet."
             )
 
     console.show_list("entities", found.entities, draw, found)
-    if not (args.entity or args.as_of or args.on or args.changed_since):
-        say_how_many_wait(console)
+    if waiting:
+        console.remark(waiting)
 
 
 def _draw_notes_summary(page: Page, notes: NotesSummary, *, past: bool) -> None:
@@ -56,7 +59,6 @@ def _draw_notes_summary(page: Page, notes: NotesSummary, *, past: bool) -> None:
     page.line(f"{opening} {plural(notes.captures, 'note')}{period}.")
     if notes.names:
         page.line("Often in them: ", ", ".join(seen.name for seen in notes.names[:_MOST_NAMES]))
-    page.line("`pu suggest` offers the facts that they state; `pu ask` searches them.")
 
 
 def _change_row(page: Page, change: Change) -> tuple[str, ...]:

@@ -15,3 +15,4 @@ class Finding(NamedTuple):
     value: str | None = None  # A substring of the text. For a relation, what the entity is to the speaker.
     on: When | None = None  # An event's date.
     due: When | None = None  # A follow-up's date.
+    replaces: str | None = None  # The value that this one is said to take the place of, or "" if that is not named.

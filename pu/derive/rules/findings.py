@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pu.derive.rules.finding import Finding
-from pu.derive.rules.matcher import Match, holds, match_at, matches
+from pu.derive.rules.matcher import Match, holds, match_at, match_before, matches
 from pu.derive.rules.passage import Passage
 from pu.derive.rules.subjects import SPEAKER, owner_of, resolve, subject_of
 from pu.model.time import When
@@ -90,7 +90,9 @@ def _stated(passage: Passage, match: Match, said: When | None) -> Iterator[Findi
         if label in FIELDS:
             is_name = _ENTITY_TYPES.get(label) == "person" or label == "pet"
             value = passage.name(first, stop) if is_name else passage.written(first, stop)
-            yield Finding("field", *quote, who or None, field=label, value=value)
+            yield Finding(
+                "field", *quote, who or None, field=label, value=value, replaces=_replaced(passage, first, stop)
+            )
     relation, name = match.span("relation"), match.span("name")
     if relation and name:
         if who == SPEAKER:
@@ -101,6 +103,15 @@ def _stated(passage: Passage, match: Match, said: When | None) -> Iterator[Findi
                 yield Finding("field", *quote, who or None, field=field, value=passage.name(*name))
     if match.heading == "events":
         yield from _event(passage, match, who, said)
+
+
+def _replaced(passage: Passage, first: int, stop: int) -> str | None:
+    """What the value in these words takes the place of, as in "from X to Y". It is "" if that goes unnamed."""
+    wording = match_at(passage, "<replacing-after>", stop) if not passage.marks[stop] else None
+    if wording := wording or match_before(passage, "<replacing-before>", first):
+        old = wording.span("old")
+        return passage.written(*old) if old else ""
+    return None
 
 
 def _entities(passage: Passage, match: Match) -> Iterator[Finding]:

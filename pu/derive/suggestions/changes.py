@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from pu.derive.suggestions.reading import Mention
+from pu.model.names import name_key
 
 
 class Value(NamedTuple):
@@ -31,6 +32,25 @@ def news(values: list[Value]) -> list[Mention]:
         claimed = [value for value in run if value.standing == "claimed"]
         offered += [value.mention for value in _uncovered(opening, by=claimed) if value.mention]
     return offered
+
+
+def additions(values: list[Value]) -> list[Mention]:
+    """Like `news`, for a field whose values hold together: each is offered once, and again after it was replaced."""
+    offered: list[Mention] = []
+    for key in dict.fromkeys(value.key for value in values if value.mention):
+        same = [value._replace(key=key) for value in values if _covers(value.key, key)]
+        endings = [
+            Value(value.start, value.position, "", "claimed")
+            for value in values
+            if value.mention and replaces(value.mention, key) and not _covers(value.key, key)
+        ]
+        offered += [one for one in news(same + endings) if name_key(one.suggestion.value or "") == key]
+    return sorted(offered, key=lambda mention: (mention.start, mention.position))
+
+
+def replaces(mention: Mention, key: str) -> bool:
+    """Whether a note says that its value takes the place of the one with this key. Naming none, it means any."""
+    return mention.replaces is not None and (not mention.replaces or _covers(key, name_key(mention.replaces)))
 
 
 def _place(value: Value) -> tuple[int, int]:

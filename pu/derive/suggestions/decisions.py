@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
-from pu.derive.suggestions import people, reading
+from pu.derive.suggestions import list_fields, people, reading
 from pu.derive.suggestions.known import Known
 from pu.derive.suggestions.reading import LIST_FIELDS, Mention, subject_of
 from pu.derive.suggestions.suggestion import Settled, Suggestion
@@ -29,7 +29,6 @@ from pu.store.draft import Draft
 from pu.store.index.view import View
 
 _UNDATED_FOLLOWUP = timedelta(days=7)  # One that names no day falls due so long after it is accepted.
-_LIST_SEPARATOR = ", "
 
 
 class Edit(NamedTuple):
@@ -147,20 +146,15 @@ def _link(draft: Draft, suggestion: Suggestion, remarks: list[str]) -> str:
 
 
 def _set_field(draft: Draft, suggestion: Suggestion, start: int, remarks: list[str]) -> str:
-    """Values of a list, such as two allergies, join those that were accepted from the same note."""
+    """A value that was accepted from this note before is not written again."""
     from_this_note = [
         claim
         for claim in Known(FactState(draft.view)).field_claims(suggestion)
         if claim.in_force and claim.start == start and claim.body["quotes"][0]["capture"] == suggestion.capture
     ]
-    value = suggestion.value or ""
-    if from_this_note:
-        latest = from_this_note[-1]
-        held = (latest.value or "").split(_LIST_SEPARATOR) if suggestion.field in LIST_FIELDS else []
-        if value == latest.value or value in held:
-            return latest.id
-        value = _LIST_SEPARATOR.join(sorted([*held, value]))
-    return _add_claim(draft, suggestion._replace(value=value), remarks)
+    holding = from_this_note if suggestion.field in LIST_FIELDS else from_this_note[-1:]
+    same = next((claim for claim in holding if claim.value == suggestion.value), None)
+    return same.id if same else _add_claim(draft, suggestion, remarks)
 
 
 def _add_claim(draft: Draft, suggestion: Suggestion, remarks: list[str]) -> str:
@@ -184,12 +178,22 @@ def _add_claim(draft: Draft, suggestion: Suggestion, remarks: list[str]) -> str:
     body = build_claim(draft, checked(request), [source], remarks).body
     if suggestion.kind == "field":
         body["said"] = reading.said(source).encode()
-        new = ClaimState(Record(view.last_record + 1, view.now, body))
-        if displaced := fields.winner(FactState(view).rivals(new), new.start):
-            body["displaces"] = [displaced.id]
+    new = ClaimState(Record(view.last_record + 1, view.now, body))
+    rivals, is_list = FactState(view).rivals(new), suggestion.field in LIST_FIELDS
+    kept = list_fields.kept_beside(rivals, new) if is_list else []
+    if not kept and (displaced := fields.winner(rivals, new.start)):
+        body["displaces"] = [displaced.id]
     draft.extend([body])
-    draft.add("decision", target=body["id"], action="confirm", by="owner", reason=ACCEPTED_SUGGESTION)
-    return body["id"]
+    draft.add(
+        "decision",
+        target=new.id,
+        action="confirm",
+        by="owner",
+        reason=ACCEPTED_SUGGESTION,
+        displaces=kept or None,
+        keeps=bool(kept),
+    )
+    return list_fields.end_replaced(draft, new) if is_list else new.id
 
 
 def _add_followup(draft: Draft, suggestion: Suggestion, due: Date | None) -> followups.Followup:

@@ -109,7 +109,8 @@ class _Collector:
     def _field_histories(self) -> Iterator[Suggestion]:
         """The owner's fields come first. The values of each stand together, oldest first."""
         for mentions in sorted(self._fields.values(), key=lambda found: found[0].suggestion.entity != people.OWNER):
-            yield from (mention.suggestion for mention in changes.news(self._known.field_values(mentions)))
+            choose = changes.additions if mentions[0].suggestion.field in reading.LIST_FIELDS else changes.news
+            yield from (mention.suggestion for mention in choose(self._known.field_values(mentions)))
 
     def _without_short_names(self, entities: list[Suggestion]) -> list[Suggestion]:
         """Leave out the owner's own name, and "Gloria" where the notes also have "Gloria Tran"."""

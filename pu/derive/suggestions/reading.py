@@ -14,7 +14,7 @@ from pu.model.records import SHORT_ID, Capture
 from pu.model.time import DAY, When, local
 from pu.model.vocabulary import ME
 
-LIST_FIELDS = ("allergy", "medication", "pet")  # One note may give several values of these, which all hold.
+LIST_FIELDS = ("allergy", "medication", "pet")  # Several values of these hold at once.
 LONG_PAST = 30 * DAY
 _ID_DIGITS = 6  # Those after the capture's short id, which tell its suggestions apart.
 _DIGEST_DIGITS = 32
@@ -30,6 +30,7 @@ class Mention(NamedTuple):
     digest: str  # The same wherever the same thing is said.
     start: int  # When it was said.
     position: int  # Of its capture.
+    replaces: str | None = None  # As in a `Finding`.
 
 
 def said(capture: Capture) -> When:
@@ -70,17 +71,19 @@ class Reader:
             return []
         names = self._people if with_known_names else ()
         found: dict[object, Mention] = {}
-        for suggestion in _suggestions(capture, self.speaker(capture), names, self._view.now):
+        for suggestion, finding in _suggestions(capture, self.speaker(capture), names, self._view.now):
             digest = _digest(suggestion)
             suggestion = suggestion._replace(id=capture.id[:SHORT_ID] + digest[:_ID_DIGITS])
             # Of two values that one note gives for a field that holds only one, the later counts.
             has_one_value = suggestion.kind == "field" and suggestion.field not in LIST_FIELDS
             key = (word_key(suggestion.entity), suggestion.field) if has_one_value else digest
-            found[key] = Mention(suggestion, digest, said(capture).first, capture.position)
+            found[key] = Mention(suggestion, digest, said(capture).first, capture.position, finding.replaces)
         return [] if found and self._view.related("corrects", capture.id) else list(found.values())
 
 
-def _suggestions(capture: Capture, speaker: str, names: Collection[str], now: int) -> Iterator[Suggestion]:
+def _suggestions(
+    capture: Capture, speaker: str, names: Collection[str], now: int
+) -> Iterator[tuple[Suggestion, rules.Finding]]:
     text = capture.text or ""
     findings = rules.read(text, capture.at, names)
     if speaker and speaker != OWNER and not _is_notice(text, speaker):
@@ -89,7 +92,7 @@ def _suggestions(capture: Capture, speaker: str, names: Collection[str], now: in
         quote = text[finding.start : finding.end]
         if _UNDECODABLE in quote or not _is_usable(finding, speaker):
             continue
-        yield Suggestion(
+        suggestion = Suggestion(
             id="",
             kind=cast(SuggestionKind, finding.kind),
             capture=capture.id,
@@ -106,6 +109,7 @@ def _suggestions(capture: Capture, speaker: str, names: Collection[str], now: in
             private=capture.private,
             stale=finding.kind == "followup" and (finding.due or said(capture)).last < now - LONG_PAST,
         )
+        yield suggestion, finding
 
 
 def _is_notice(text: str, speaker: str) -> bool:

@@ -1,6 +1,7 @@
 """What is offered, and what accepting and dismissing write."""
 
 import io
+import itertools
 import json
 import random
 
@@ -52,6 +53,11 @@ def current(archive, **options):
     return {(entity.name, field): held.value for entity in entities for field, held in entity.fields.items()}
 
 
+def holding(archive, field, **options):
+    (me,) = archive.replay("me", **options).entities
+    return {claim.value for claim in [me.fields[field], *me.more_values] if claim.field == field}
+
+
 def test_each_change_is_offered_once_and_starts_when_it_was_first_said(archive):
     write(archive, NOTES[:3] + NOTES[4:6])
     history = offered(archive)
@@ -93,8 +99,44 @@ def test_two_allergies_in_one_note_both_hold(archive):
     archive.capture("I am allergic to peanuts and shellfish.")
     for one in reversed(offered(archive)):
         archive.accept(one.id)
-    assert current(archive) == {("me", "allergy"): "peanuts, shellfish"}
+    assert holding(archive, "allergy") == {"peanuts", "shellfish"}
     assert values(archive) == []
+
+
+@pytest.mark.parametrize("order", list(itertools.permutations(range(4)))[::3])
+def test_a_later_medicine_joins_the_others_and_ends_only_the_one_that_it_replaces(archive, order):
+    notes = ["I take lisinopril.", "I take metformin.", "Switched from lisinopril to losartan.", "I take sertraline."]
+    write(archive, [(f"202{year}-03-01", text) for year, text in enumerate(notes)])
+    archive.capture("I take metformin, as ever.", at="2023-06-01")
+    waiting = offered(archive)
+    assert [one.value for one in waiting] == ["lisinopril", "metformin", "losartan", "sertraline"]
+    for place in order:
+        archive.accept(waiting[place].id)
+    assert holding(archive, "medication") == {"metformin", "losartan", "sertraline"}
+    assert holding(archive, "medication", on="2021-06-01") == {"lisinopril", "metformin"}
+    assert values(archive) == []
+    assert not any(one.changed for one in archive.accept([one.id for one in waiting]))
+    assert archive.validate().findings == []
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "field", "wanted"),
+    [
+        (
+            "I am allergic to peanuts.",
+            "I switched to decaf, and I am allergic to latex.",
+            "allergy",
+            {"peanuts", "latex"},
+        ),
+        ("We adopted a greyhound called Juno.", "We adopted a cat called Miso.", "pet", {"Juno", "Miso"}),
+        ("I take lisinopril.", "I take losartan instead of lisinopril.", "medication", {"losartan"}),
+        ("我在吃阿托伐他汀", "医生让我换成瑞舒伐他汀", "medication", {"瑞舒伐他汀"}),
+    ],
+)
+def test_a_later_value_of_a_list_replaces_only_if_the_note_says_so(archive, earlier, later, field, wanted):
+    write(archive, [("2022-01-01", earlier), ("2023-01-01", later)])
+    accept_all(archive, "field")
+    assert holding(archive, field) == wanted
 
 
 @pytest.mark.parametrize("step", [1, -1])
@@ -221,3 +263,11 @@ def test_any_subset_in_any_order_on_two_computers_gives_the_same(archive, tmp_pa
         assert sorted(current(copy).values()) == sorted(current(in_order).values())
     for moment, past in pasts.items():
         assert (current(archive, as_of=moment), offered(archive, None, as_of=moment)) == past
+
+
+def test_the_count_covers_a_few_hundred_notes_and_replay_points_to_suggest_once(pu, archive):
+    write(archive, [NOTES[0], *(("2023-01-01", f"rain, {day} mm") for day in range(300))])
+    shown = pu("replay")
+    assert f"{archive.suggest(0).total} suggestions from your notes wait" in shown.err
+    assert (shown.out + shown.err).count("pu suggest") == 1
+    assert "pu suggest" in pu("replay", env={"PU_SUGGESTIONS": "off"}).out
