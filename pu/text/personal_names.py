@@ -33,6 +33,9 @@ def expected_name_at(text: str, row: Sequence[Word], place: int) -> int | None:
     word = row[place]
     if not word.form.isalpha() or word.stem in STOP or word.stem in LIGHT or word.form in _lists()["not names"]:
         return None
+    written = text[word.start : word.end]
+    if len(written) == 1 or (written[0].islower() and not written.islower()):  # "friend B", or two words run together.
+        return None
     listed_in = {sense.concept for sense in concepts.senses(word.stem)}
     is_capitalised = text[word.start].isupper() and not text[word.start : word.end].isupper()
     if listed_in and not (is_capitalised and _has_capital_in_sentence(text, row, place)):
@@ -165,7 +168,8 @@ def _chinese_name_at(text: str, row: Sequence[Word], place: int) -> int | None:
     if first in lists["prefixes"] and (second in lists["surnames"] or (first != "老" and second in given)):
         length = 2
     elif is_surname and second in given:
-        length = 3 if third in given and not _begins_a_word(row, place + 2) else 2
+        is_verb = third in lists["not names"] and text.startswith(tuple(lists["after a verb"]), start + _LONGEST_NAME)
+        length = 3 if third in given and not is_verb and not _begins_a_word(row, place + 2) else 2
     elif (is_surname and second in lists["chinese titles"]) or (first == second and first in given):
         length = 2
     else:

@@ -24,12 +24,13 @@ def test_the_tour_leaves_the_users_archive_alone_and_ends_with_a_command_that_wo
     shown = [(typed.split()[0], answer) for typed, _, answer in steps]
     expected = [
         ("capture", "Kept"),
-        ("set", "PROPOSED"),
-        ("confirm", "APPLIED"),
-        ("ask", "employer: Kestrel Labs"),
+        ("capture", "Kept"),
+        ("ask", "I drive a Prius now."),
         ("ask", "我妈下个月来"),
+        ("suggest", "car: Prius"),
+        ("suggest", "Accepted"),
+        ("replay", "Prius"),
         ("replay", "Brightloop"),
-        ("ask", "via Bach → cello"),
     ]
     assert [command for command, _ in shown] == [command for command, _ in expected]
     assert [words for (_, answer), (_, words) in zip(shown, expected, strict=True) if words not in answer] == []

@@ -19,7 +19,8 @@ from pu.model.records import SHORT_ID
 from pu.model.time import DAY, utc
 from pu.store import clock, location, platform
 
-_ABOUT_TWO_YEARS = 700 * DAY
+_OVER_A_YEAR = 400  # Days.
+_ABOUT_TWO_YEARS = 700
 
 
 def demo_arguments(parser: Parser) -> None:
@@ -50,15 +51,24 @@ def _tour(console: Console, archive: Archive) -> None:
         step_console.in_demo = True
         console.program.dispatch(["--home", archive.path, *argv], step_console)
 
-    step("Every word is kept as it was said.", "capture", "Tomás moved to Porto and loves the light there.")
-    source = ("--source", archive.log(1)[0].id[:SHORT_ID], "--quote", "moved to Porto")
-    step("A fact quotes its source, and never changes until you agree.", "set", "Tomás", "city", "Porto", *source)
-    step("", "confirm", archive.pending()[-1].id[:SHORT_ID])
-    step("Ask in English or Chinese. Facts come first, then the words.", "ask", "which company is Mei at", "-n", "1")
+    def month(days_ago: int) -> str:
+        return f"{utc(clock.now() - days_ago * DAY):%Y-%m}"
+
+    step(
+        "Type plain notes. Every word is kept as it was said.",
+        "capture",
+        "I drive a Fiesta.",
+        "--at",
+        month(_OVER_A_YEAR),
+    )
+    step("", "capture", "I drive a Prius now.")
+    step("Ask, in English or Chinese. The current answer comes first.", "ask", "what do I drive", "-n", "2")
     step("", "ask", "母亲什么时候来", "-n", "1")
-    then = f"{utc(clock.now() - _ABOUT_TWO_YEARS):%Y-%m}"
-    step("What did I believe two years ago? Any moment can be replayed.", "replay", "Mei", "--as-of", then)
-    step("Associations reach notes that share no word with the question.", "ask", "Bach", "-n", "1")
+    latest = archive.log(1)[0].id[:SHORT_ID]
+    step("pu notices what a note states. Nothing is a fact until you accept it.", "suggest", latest, "--kind", "field")
+    step("", "suggest", "--accept", archive.suggest(capture=latest, kind="field").suggestions[0].id)
+    step("Replay shows what holds now, or what you knew on any past day.", "replay", "me")
+    step("", "replay", "Mei", "--as-of", month(_ABOUT_TWO_YEARS))
 
 
 def demo(console: Console, args: Namespace) -> None:

@@ -20,6 +20,7 @@ _ENTITY_TYPES = {
 }
 _PRESUPPOSED = ("possessions", "details")
 _FRAGMENT = 5  # Words. A follow-up this short, such as "results next week", needs the sentence before it.
+_HEADING_MARKS = ("# ", "## ", "### ")
 _CLOSING_MARKS = ".!?。！？"
 
 
@@ -43,7 +44,9 @@ def findings(passage: Passage, said: When | None) -> Iterator[Finding]:
                     not_people.update(range(first, stop))
             yield from _stated(passage, match, said)
     for first, stop in personal_names.names_in(passage.text, passage.row):
-        if first not in not_people and not passage.is_quoted(first) and _is_used_as_a_name(passage, first, stop):
+        if first in not_people or passage.is_quoted(first):
+            continue
+        if _is_used_as_a_name(passage, first, stop) and _is_an_acquaintance(passage, first, stop):
             yield Finding("entity", *_quote(passage, first, stop), passage.name(first, stop), "person")
 
 
@@ -51,7 +54,23 @@ def _is_used_as_a_name(passage: Passage, first: int, stop: int) -> bool:
     """Whether a name is a person's here, unlike in "Griffin Road" and "at Wendy's"."""
     if holds(passage, "<after-no-name>", range(first + 1, stop if passage.marks[stop] else stop + 1)):
         return False
+    if match_at(passage, "<word-like-name>", first) and not (
+        match_before(passage, "<before-a-person>", first)
+        or (not passage.marks[stop] and match_at(passage, "<after-a-person>", stop))
+    ):
+        return False
     return match_at(passage, "<name-position>", first) is not None
+
+
+def _is_an_acquaintance(passage: Passage, first: int, stop: int) -> bool:
+    """Whether a name may be of someone whom the speaker knows: not of a pet, an author or a character."""
+    if match_before(passage, "<before-a-stranger>", first):
+        return False
+    if not passage.marks[stop] and match_at(passage, "<after-a-stranger>", stop):
+        return False
+    is_full_name = stop - first > 1 and not passage.row[first].unspaced
+    is_titled = match_at(passage, "<title>", first) if is_full_name else None
+    return not (is_full_name and not is_titled and holds(passage, "<fame>", passage.sentence(first)))
 
 
 def _quote(passage: Passage, first: int, stop: int) -> tuple[int, int]:
@@ -130,11 +149,23 @@ def _event(passage: Passage, match: Match, who: str, said: When | None) -> Itera
         yield Finding("event", *_quote(passage, match.first, match.stop), who or None, value=clause, on=on)
 
 
+def _is_heading(passage: Passage, sentence: range) -> bool:
+    """Whether a sentence only names what follows it, as "# To do", "Reminders:" and a diary's date do."""
+    if passage.text.lstrip().startswith(_HEADING_MARKS) or passage.text.rstrip().endswith((":", "：")):
+        return True
+    place = sentence.start
+    while place < sentence.stop and (word := match_at(passage, "<heading-word>|<digits>", place)):
+        place = word.stop
+    return place >= sentence.stop and len(sentence) == len(passage.row)
+
+
 def _followup(passage: Passage, match: Match, sentence: range, said: When | None) -> Finding | None:
     from pu.derive.rules import dates
 
     start, end = _quote(passage, match.anchor, match.anchor + 1)
     if passage.text[end - 1] in "?？" or holds(passage, "<unreal>|<idle>", sentence):
+        return None
+    if _is_heading(passage, sentence):
         return None
     if holds(passage, "<done>", passage.clause(match.anchor)) and match.heading != "follow-ups":
         return None

@@ -192,6 +192,7 @@ BUILT_IN: dict[str, Callable[[Passage, int], int | None]] = {
     "unknown": _one_word(_unknown),
     "possessive": _one_word(Passage.is_possessive),
     "inside-a-word": _one_word(_inside_a_word),
+    "doubled": _one_word(lambda passage, place: passage.forms[place + 1 : place + 2] == [passage.forms[place]]),
     "digits": _one_word(lambda passage, place: passage.forms[place][0].isdigit()),
     "phone": _phone,
     "email": lambda passage, place: _stop_of(_EMAIL, passage, place) if "@" in passage.text else None,

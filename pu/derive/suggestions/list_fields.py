@@ -63,7 +63,7 @@ def _end(draft: Draft, old: ClaimState, until: When, by: ClaimState) -> str:
         value=old.value,
         field=old.body["field"],
         until=until,
-        sources=[(source.id, None) for source in sources],
+        sources=[(source.id, source.text) for source in sources],
         source_layer=old.body["source_layer"],
         confidence=old.body["confidence"],
         salience=old.body["salience"],
@@ -71,7 +71,7 @@ def _end(draft: Draft, old: ClaimState, until: When, by: ClaimState) -> str:
         private="private" in by.body,
     )
     body = build_claim(draft, checked(request), sources, remarks=[]).body
-    body["quotes"] = old.body["quotes"]
+    body["quotes"] = old.body["quotes"]  # The same words, where the request gave whole captures.
     draft.extend([body])
     draft.add("decision", target=body["id"], action="confirm", by="owner", reason=ACCEPTED_SUGGESTION)
     return body["id"]

@@ -57,6 +57,7 @@ class _Collector:
         self._others: dict[str, Mention] = {}  # By digest.
         self._times_named: Counter[str] = Counter()  # By digest.
         self._owner_names: set[str] = set()  # What the owner is called as a speaker in imported chats.
+        self._pet_names: set[str] = set()
 
     def read(self, captures: Iterable[Capture]) -> bool:
         """Say whether there were any."""
@@ -66,6 +67,8 @@ class _Collector:
             if capture.speaker and self._reader.speaker(capture) == people.OWNER:
                 self._owner_names.add(name_key(capture.speaker))
             for mention in self._reader.mentions(capture):
+                if mention.suggestion.field == "pet":
+                    self._pet_names.add(name_key(mention.suggestion.value or ""))
                 if self._kind in (None, mention.suggestion.kind):
                     self._add(mention)
         return self.captures_read > read_before
@@ -99,7 +102,7 @@ class _Collector:
             *self._field_histories(),
             *reversed(by_kind["relation"]),  # Oldest first, since of two links the later written is shown first.
             *by_kind["event"],
-            *sorted(self._without_short_names(by_kind["entity"]), key=lambda one: (one.type != "person", one.type)),
+            *sorted(self._worth_an_entity(by_kind["entity"]), key=lambda one: (one.type != "person", one.type)),
             *(followup for followup in by_kind["followup"] if followup.stale),
         ]
 
@@ -112,13 +115,9 @@ class _Collector:
             choose = changes.additions if mentions[0].suggestion.field in reading.LIST_FIELDS else changes.news
             yield from (mention.suggestion for mention in choose(self._known.field_values(mentions)))
 
-    def _without_short_names(self, entities: list[Suggestion]) -> list[Suggestion]:
-        """Leave out the owner's own name, and "Gloria" where the notes also have "Gloria Tran"."""
+    def _worth_an_entity(self, entities: list[Suggestion]) -> list[Suggestion]:
+        """Leave out the owner's own name, pets, and "Gloria" where the notes also have "Gloria Tran"."""
         names = (mention.suggestion.entity for mention in self._others.values() if mention.suggestion.type == "person")
         first_names = {name_key(name).split()[0] for name in names if " " in name}
-        return [
-            entity
-            for entity in entities
-            if entity.entity == entity.speaker
-            or (name_key(entity.entity) not in self._owner_names and name_key(entity.entity) not in first_names)
-        ]
+        left_out = self._owner_names | self._pet_names | first_names
+        return [one for one in entities if one.entity == one.speaker or name_key(one.entity) not in left_out]

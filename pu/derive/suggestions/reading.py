@@ -10,6 +10,7 @@ from pu.derive.suggestions.people import OWNER, KnownPeople, kin_of, subject_nam
 from pu.derive.suggestions.suggestion import Suggestion, SuggestionKind
 from pu.facts.state import FactState
 from pu.model.names import OWNER_NAMES, name_key
+from pu.model.package_data import read_word_lists
 from pu.model.records import SHORT_ID, Capture
 from pu.model.time import DAY, When, local
 from pu.model.vocabulary import ME
@@ -85,8 +86,11 @@ def _suggestions(
     capture: Capture, speaker: str, names: Collection[str], now: int
 ) -> Iterator[tuple[Suggestion, rules.Finding]]:
     text = capture.text or ""
+    is_other_speaker = speaker not in ("", OWNER)
+    if is_other_speaker and _is_notice(text, speaker):
+        return
     findings = rules.read(text, capture.at, names)
-    if speaker and speaker != OWNER and not _is_notice(text, speaker):
+    if is_other_speaker:
         findings.append(rules.Finding("entity", 0, _SPEAKER_QUOTE, entity=speaker, type="person"))
     for finding in findings:
         quote = text[finding.start : finding.end]
@@ -112,10 +116,21 @@ def _suggestions(
         yield suggestion, finding
 
 
+@cache
+def _senders() -> dict[str, list[str]]:
+    return read_word_lists(__package__, "senders.txt")
+
+
 def _is_notice(text: str, speaker: str) -> bool:
-    """An app or a firm heads its message with its own name, as in "Acme: your parcel…" or 【某银行】. People do not."""
+    """An app or a firm shows by its name, by a tag, or by heading its message as in "Acme: your parcel…" or 【某银行】."""
     opening = text[:_SPEAKER_QUOTE].replace("：", ":")
-    return "【" in opening or f"{speaker}:" in opening
+    if "【" in opening or f"{speaker}:" in opening:
+        return True
+    name = speaker.lower().rstrip(")） ")
+    last_word = name.rpartition(" ")[2]
+    return any(opening.lower().startswith(f"[{tag}]") for tag in _senders()["notice tags"]) or any(
+        last_word == ending if name.isascii() else name.endswith(ending) for ending in _senders()["name endings"]
+    )
 
 
 def _is_usable(finding: rules.Finding, speaker: str) -> bool:

@@ -9,7 +9,7 @@ from pu.derive.rules.passage import BUILT_IN, Passage
 from pu.model.package_data import read_text
 from pu.text.lexicon import concepts
 
-LABELS = {*FIELDS, "name", "relation", "who", "speaker", "pronoun"}
+LABELS = {*FIELDS, "name", "relation", "who", "speaker", "pronoun", "old"}
 DATE_LABELS = {"day", "month", "weekday", "days", "weeks", "months", "month-end"}
 
 

@@ -212,3 +212,29 @@ def test_any_text_gives_only_words_that_it_holds():
             assert finding.value is None or finding.value in text[finding.start : finding.end]
             assert finding.entity is None or finding.entity in text
     assert checked > 300
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("窗外是熙熙攘攘的人群", []),
+        ("这件适合夏秋穿，吉祥图案很好看", []),
+        ("周末和朋友聚聚", []),
+        ("看了刘洋发的视频", ["刘洋"]),
+        ("晚上和高远吃饭", ["高远"]),
+        ("高老师说下周停课", ["高老师"]),
+        ("I took Max for a walk.", []),
+        ("I am reading a novel by Frank Herbert.", []),
+        ("Harry Potter is my favorite book.", []),
+        ("Anna lent me her favorite book.", ["Anna"]),
+    ],
+)
+def test_ordinary_words_pets_and_famous_people_are_not_offered_as_people(text, wanted):
+    assert [one.entity for one in of_kind("entity", text) if one.type == "person"] == wanted
+
+
+@pytest.mark.parametrize(
+    "text", ["待办事项", "2025年5月12日，周一，晴", "## Due by March 3", "三月的社交活动", "需要持续关注"]
+)
+def test_a_heading_or_a_part_of_a_word_is_no_follow_up(text):
+    assert of_kind("followup", text) == []

@@ -271,3 +271,11 @@ def test_the_count_covers_a_few_hundred_notes_and_replay_points_to_suggest_once(
     assert f"{archive.suggest(0).total} suggestions from your notes wait" in shown.err
     assert (shown.out + shown.err).count("pu suggest") == 1
     assert "pu suggest" in pu("replay", env={"PU_SUGGESTIONS": "off"}).out
+
+
+def test_apps_and_pets_are_not_offered_as_people(archive):
+    archive.capture("[推送] 支付成功", speaker="支付宝", role="other")
+    archive.capture("您的包裹到了", speaker="菜鸟驿站", role="other")
+    archive.capture("See you at six.", speaker="Abbot", role="other")
+    write(archive, [("2023-01-01", "We adopted a greyhound called Lucy."), ("2023-02-01", "Lucy slept all day.")])
+    assert [one.entity for one in offered(archive, "entity")] == ["Abbot"]
