@@ -29,7 +29,8 @@ from pu.model.error_codes import ErrorCode
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 RUN = ["README.md", *(f"docs/{n}.md" for n in ("install", "guide", "library", "importing", "sharing", "quickstart.zh"))]
 BLOCK = re.compile(r"(?ms)^(<!-- not run -->\n)?```(\w*)\n(.*?)^```$")
-ID = re.compile(r"\b([0-9a-f]{8}|[0-9a-f]{20})\b")
+# A suggestion's id is that of its capture, and six digits that depend only on what it states.
+ID = re.compile(r"\b([0-9a-f]{8}(?=(?:[0-9a-f]{6})?\b)|[0-9a-f]{20}\b)")
 
 
 def text_of(name):
