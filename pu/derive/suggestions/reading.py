@@ -122,7 +122,7 @@ def _senders() -> dict[str, list[str]]:
 
 
 def _is_notice(text: str, speaker: str) -> bool:
-    """An app or a firm shows by its name, by a tag, or by heading its message as in "Acme: your parcel…" or 【某银行】."""
+    """An app or a firm shows by its name, a tag, or a heading as in "Acme: your parcel…" or 【某银行】."""
     opening = text[:_SPEAKER_QUOTE].replace("：", ":")
     if "【" in opening or f"{speaker}:" in opening:
         return True
