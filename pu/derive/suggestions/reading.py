@@ -10,11 +10,12 @@ from pu.derive.suggestions.people import OWNER, KnownPeople, kin_of, subject_nam
 from pu.derive.suggestions.suggestion import Suggestion, SuggestionKind
 from pu.facts.state import FactState
 from pu.model.names import OWNER_NAMES, name_key
+from pu.model.package_data import read_word_lists
 from pu.model.records import SHORT_ID, Capture
 from pu.model.time import DAY, When, local
 from pu.model.vocabulary import ME
 
-LIST_FIELDS = ("allergy", "medication", "pet")  # One note may give several values of these, which all hold.
+LIST_FIELDS = ("allergy", "medication", "pet")  # Several values of these hold at once.
 LONG_PAST = 30 * DAY
 _ID_DIGITS = 6  # Those after the capture's short id, which tell its suggestions apart.
 _DIGEST_DIGITS = 32
@@ -30,6 +31,7 @@ class Mention(NamedTuple):
     digest: str  # The same wherever the same thing is said.
     start: int  # When it was said.
     position: int  # Of its capture.
+    replaces: str | None = None  # As in a `Finding`.
 
 
 def said(capture: Capture) -> When:
@@ -70,26 +72,31 @@ class Reader:
             return []
         names = self._people if with_known_names else ()
         found: dict[object, Mention] = {}
-        for suggestion in _suggestions(capture, self.speaker(capture), names, self._view.now):
+        for suggestion, finding in _suggestions(capture, self.speaker(capture), names, self._view.now):
             digest = _digest(suggestion)
             suggestion = suggestion._replace(id=capture.id[:SHORT_ID] + digest[:_ID_DIGITS])
             # Of two values that one note gives for a field that holds only one, the later counts.
             has_one_value = suggestion.kind == "field" and suggestion.field not in LIST_FIELDS
             key = (word_key(suggestion.entity), suggestion.field) if has_one_value else digest
-            found[key] = Mention(suggestion, digest, said(capture).first, capture.position)
+            found[key] = Mention(suggestion, digest, said(capture).first, capture.position, finding.replaces)
         return [] if found and self._view.related("corrects", capture.id) else list(found.values())
 
 
-def _suggestions(capture: Capture, speaker: str, names: Collection[str], now: int) -> Iterator[Suggestion]:
+def _suggestions(
+    capture: Capture, speaker: str, names: Collection[str], now: int
+) -> Iterator[tuple[Suggestion, rules.Finding]]:
     text = capture.text or ""
+    is_other_speaker = speaker not in ("", OWNER)
+    if is_other_speaker and _is_notice(text, speaker):
+        return
     findings = rules.read(text, capture.at, names)
-    if speaker and speaker != OWNER and not _is_notice(text, speaker):
+    if is_other_speaker:
         findings.append(rules.Finding("entity", 0, _SPEAKER_QUOTE, entity=speaker, type="person"))
     for finding in findings:
         quote = text[finding.start : finding.end]
         if _UNDECODABLE in quote or not _is_usable(finding, speaker):
             continue
-        yield Suggestion(
+        suggestion = Suggestion(
             id="",
             kind=cast(SuggestionKind, finding.kind),
             capture=capture.id,
@@ -106,12 +113,24 @@ def _suggestions(capture: Capture, speaker: str, names: Collection[str], now: in
             private=capture.private,
             stale=finding.kind == "followup" and (finding.due or said(capture)).last < now - LONG_PAST,
         )
+        yield suggestion, finding
+
+
+@cache
+def _senders() -> dict[str, list[str]]:
+    return read_word_lists(__package__, "senders.txt")
 
 
 def _is_notice(text: str, speaker: str) -> bool:
-    """An app or a firm heads its message with its own name, as in "Acme: your parcel…" or 【某银行】. People do not."""
+    """An app or a firm shows by its name, a tag, or a heading as in "Acme: your parcel…" or 【某银行】."""
     opening = text[:_SPEAKER_QUOTE].replace("：", ":")
-    return "【" in opening or f"{speaker}:" in opening
+    if "【" in opening or f"{speaker}:" in opening:
+        return True
+    name = speaker.lower().rstrip(")） ")
+    last_word = name.rpartition(" ")[2]
+    return any(opening.lower().startswith(f"[{tag}]") for tag in _senders()["notice tags"]) or any(
+        last_word == ending if name.isascii() else name.endswith(ending) for ending in _senders()["name endings"]
+    )
 
 
 def _is_usable(finding: rules.Finding, speaker: str) -> bool:
