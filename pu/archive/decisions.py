@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from pu.archive.base import Base
+from pu.model.errors import UsageError
 from pu.store.clock import Date
 
 if TYPE_CHECKING:
@@ -98,6 +99,7 @@ class DecisionMethods(Base):
         force: bool = False,
         reason: str | None = None,
         keep_both: bool = False,
+        chain: bool = False,
     ) -> list[Decided]:
         """Confirm or reject several proposals, all or nothing.
 
@@ -107,6 +109,7 @@ class DecisionMethods(Base):
             force: Confirm stale ones too.
             reason: Why, for the history.
             keep_both: Confirm each beside the values that its field has.
+            chain: Settle each with the other proposals in its `chain`, earliest first.
 
         Returns:
             For each proposal, what `confirm` or `reject` would return.
@@ -116,12 +119,17 @@ class DecisionMethods(Base):
         """
         from pu.facts.claims import proposals
 
-        def decide_one(draft: Draft, id: str) -> Decided:
-            if accept:
-                return proposals.confirm(draft, id, force=force, reason=reason, keep_both=keep_both)
-            return proposals.reject(draft, id, reason=reason)
+        if chain and keep_both:
+            raise UsageError("usage", "A chain's values follow one another.", "Keep values together one at a time.")
 
-        return self._write(lambda draft: [decide_one(draft, id) for id in ids])
+        def decide_one(draft: Draft, id: str) -> list[Decided]:
+            if chain:
+                return proposals.decide_chain(draft, id, accept=accept, force=force, reason=reason)
+            if accept:
+                return [proposals.confirm(draft, id, force=force, reason=reason, keep_both=keep_both)]
+            return [proposals.reject(draft, id, reason=reason)]
+
+        return self._write(lambda draft: [decided for id in ids for decided in decide_one(draft, id)])
 
     def revert(self, id: str, *, reason: str | None = None, by: str = "owner", key: str | None = None) -> Decided:
         """Withdraw an applied claim, a name, a link or a merge. Reverting it again brings it back.

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from pu.facts.claims.proposals import Decided, Proposal
 
 _REVERTED_NOUNS = {"step": "follow-up's last step", "trait": "change of type or privacy", "field": "field alias"}
+_CHANGED_MEANWHILE = ("stale", "expired", "already-decided")  # Error codes.
 _ANSWERS = {
     "y": "yes",
     "yes": "yes",
@@ -48,6 +49,49 @@ def draw_proposal(page: Page, proposal: Proposal) -> None:
     page.table(((page.style(name, "dim"), text) for name, text in rows), "  ")
 
 
+def draw_chain(page: Page, chain: list[Proposal]) -> None:
+    """A field's proposals as the history that they tell, after the values that they would displace."""
+    subject = page.style(f"{chain[0].entity} · {chain[0].field}", "bold")
+    stale = page.style("stale" if any(step.stale for step in chain) else "", "bad")
+    page.line(page.join(subject, f"a chain of {len(chain)} changes", stale, gap="  "))
+    displaced = {old.id: old for step in chain for old in step.displaced}
+    for old in displaced.values():
+        dates = page.style(one_line.dates(old), "dim")
+        page.line("  ", page.join(page.style("old", "dim"), one_line.value(old), dates, gap="  "))
+    for claim in (step.claim for step in chain):
+        value = page.style(one_line.value(claim), "good")
+        dates = page.style(one_line.dates(claim), "dim")
+        source = page.style(f"{claim.source_layer}, confidence {claim.confidence:g}", "dim")
+        page.line("  ", page.join(page.id(claim.id), value, dates, source, gap="  "))
+        rows = [("quote", one_line.quote(page, quote)) for quote in claim.quotes]
+        if claim.flags:
+            rows.append(("doubt", one_line.doubts(page, claim)))
+        page.table(((page.style(name, "dim"), text) for name, text in rows), "    ")
+
+
+def ask_about_chain(console: Console, chain: list[Proposal]) -> tuple[str, list[Decided]]:
+    """Show a chain, and settle it whole as the person says. The answer "each" leaves it to be asked step by step."""
+    sys.stdout.flush()
+    sys.stderr.write(console.render(lambda page: draw_chain(page, chain)))
+    answers = {typed: meaning for typed, meaning in _ANSWERS.items() if meaning != "both"}
+    prompt = f"Apply all {len(chain)}? [y]es, [n]o, ask for [e]ach, [s]kip, [q]uit: "
+    answer = _read_answer(prompt, answers | {"e": "each", "each": "each"})
+    if answer not in ("yes", "no"):
+        return answer, []
+    # Only what was shown may be settled, and an agent may have proposed another step while the person was thinking.
+    if {now.id for now in console.archive.pending() if now.chain == chain[0].id} != {step.id for step in chain}:
+        console.remark("The chain changed meanwhile, so nothing was decided.")
+        return "skip", []
+    try:
+        is_stale = any(step.stale for step in chain)  # If so, the person has just seen what it would displace now.
+        return answer, console.archive.decide([chain[0].id], accept=answer == "yes", force=is_stale, chain=True)
+    except PuError as error:
+        if error.code not in _CHANGED_MEANWHILE:
+            raise
+        console.remark(str(error))
+        return "skip", []
+
+
 def ask_about_proposal(console: Console, proposal: Proposal, ways_out: str) -> tuple[str, Decided | None]:
     """Show a proposal, and confirm or reject it as the person says. The archive is not locked while they think.
 
@@ -69,7 +113,7 @@ def ask_about_proposal(console: Console, proposal: Proposal, ways_out: str) -> t
         if answer == "no":
             return answer, console.archive.reject(proposal.id)
     except PuError as error:
-        if error.code not in ("stale", "expired", "already-decided"):
+        if error.code not in _CHANGED_MEANWHILE:
             raise
         console.remark(str(error))  # The proposal's state changed while the person was thinking.
         return "skip", None
@@ -93,12 +137,13 @@ def _read_answer(prompt: str, answers: dict[str, str]) -> str:
             return answer
 
 
-def _draw_decided(page: Page, decided: Decided) -> None:
+def _draw_decided(page: Page, decided: Decided, shown_ids: set[str]) -> None:
     same = page.style("" if decided.changed else "(it was already)", "dim")
     if claim := decided.claim:
         state = page.style("RESOLVED", "good") if claim.reason == "resolved" else one_line.status(page, claim)
         page.line(page.join(state, *one_line.claim_row(page, claim), same, gap="  "))
-        if claim.kind == "PATCH" and not claim.current:
+        current_is_shown = decided.current is not None and decided.current.id in shown_ids
+        if claim.kind == "PATCH" and not claim.current and not current_is_shown:
             page.line("  now: ", one_line.value(decided.current) if decided.current else "no value")
     else:
         outcome = "is back" if decided.status == "APPLIED" else "is reverted"
@@ -107,8 +152,9 @@ def _draw_decided(page: Page, decided: Decided) -> None:
 
 def report_decisions(console: Console, results: list[Decided]) -> None:
     def draw(page: Page) -> None:
+        shown_ids = {decided.id for decided in results}
         for decided in results:
-            _draw_decided(page, decided)
+            _draw_decided(page, decided, shown_ids)
 
     # The JSON has the first result's keys at its top, for a script that decides one at a time.
     console.wrote(jsonable(results[0]) | {"results": results}, [decided.id for decided in results], draw)

@@ -1,8 +1,10 @@
 """Read-only SQL over the archive at one moment. A query runs on a private copy of only the tables that it reads."""
 
+import re
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
+from itertools import islice
 from typing import NamedTuple
 
 from pu.facts import followups, replay
@@ -23,6 +25,12 @@ _READING_ACTIONS = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_F
 # What SQLite says when a query tries to do more than read.
 _WRITE_ERRORS = ("not authorized", "authorization denied", "not be modified", "one statement")
 _STEPS_BETWEEN_INTERRUPT_CHECKS = 100_000
+_FIRST_BATCH = 16  # Rows, for a query that may need only the first few.
+_BATCH_GROWTH = 4
+_CLAIMS_AT_ONCE = 100
+# One pass over one table that stops at a limit. A word that could make it anything else rules a query out.
+_LIMITED_SCAN = r"\s*select\s.+\sfrom\s+(?P<table>\w+)\s+(?:where\s.+\s)?limit\s+(?P<limit>[0-9]{1,9})[\s;]*"
+_NOT_IN_A_SCAN = r"\b(?:order|group|having|over|join|union|except|intersect)\b|--|/\*"
 # Any other column is TEXT.
 _COLUMN_TYPES = dict.fromkeys(("size", "private", "current", "salience"), "INTEGER") | {"confidence": "REAL"}
 _CONSTRAINTS = {"claims": [f"CHECK (kind IN {KINDS})", f"CHECK (status IN {STATUSES})"]}
@@ -52,7 +60,10 @@ def _claim_row(claim: Claim) -> Row:
 
 
 def _claim_rows(state: FactState) -> Iterator[Row]:
-    return map(_claim_row, present_all(state, state.claims(keys.CLAIMS)))
+    numbers = state.view.record_numbers(keys.CLAIMS)[::-1]
+    for start in range(0, len(numbers), _CLAIMS_AT_ONCE):
+        records = state.view.records_at(numbers[start : start + _CLAIMS_AT_ONCE])
+        yield from map(_claim_row, present_all(state, state.claim_states(records)))
 
 
 def _entity_rows(state: FactState) -> Iterator[Row]:
@@ -154,9 +165,12 @@ def run(state: FactState, query: str) -> Rows:
         # Explaining the query compiles it without running it, which shows the tables that it needs.
         is_explain = query.lstrip().lower().startswith("explain")
         guard.execute(query if is_explain else f"EXPLAIN {query}")
-        for name in TABLES:
-            if name in guard.tables_read:
-                _fill(db, name, state)
+        tables = [name for name in TABLES if name in guard.tables_read]
+        if limit := _limit_of_scan(guard, query, tables):
+            _fill_until_enough(db, tables[0], state, lambda: len(guard.execute(query)[1]) >= limit)
+        else:
+            for name in tables:
+                _insert(db, name, TABLES[name].rows(state))
         columns, rows = guard.execute(query)
     if not columns:
         raise _read_only_error()
@@ -176,11 +190,29 @@ def _set_up(db: sqlite3.Connection) -> None:
     db.set_progress_handler(lambda: 0, _STEPS_BETWEEN_INTERRUPT_CHECKS)  # Lets Python notice Ctrl-C in a long query.
 
 
-def _fill(db: sqlite3.Connection, name: str, state: FactState) -> None:
-    table = TABLES[name]
-    columns = table.columns.split()
-    values = ([jsonable(row[column]) for column in columns] for row in table.rows(state))
-    db.executemany(f"INSERT INTO {name} VALUES ({','.join('?' * len(columns))})", values)
+def _limit_of_scan(guard: _ReadOnlyGuard, query: str, tables: list[str]) -> int | None:
+    """The limit of a query whose result no later row of its table can change. The tables must still be empty."""
+    words = re.findall(r"\w+", query.lower())
+    if len(tables) != 1 or any(words.count(word) != 1 for word in ("select", "from", "limit", tables[0])):
+        return None
+    scan = re.fullmatch(_LIMITED_SCAN, " ".join(query.lower().split()))
+    if not scan or scan["table"] != tables[0] or re.search(_NOT_IN_A_SCAN, scan[0]):
+        return None
+    is_aggregate = bool(guard.execute(query)[1])  # Nothing else makes a row out of none.
+    return None if is_aggregate else int(scan["limit"])
+
+
+def _fill_until_enough(db: sqlite3.Connection, name: str, state: FactState, is_enough: Callable[[], bool]) -> None:
+    rows, size = iter(TABLES[name].rows(state)), _FIRST_BATCH
+    while _insert(db, name, islice(rows, size)) == size and not is_enough():
+        size *= _BATCH_GROWTH
+
+
+def _insert(db: sqlite3.Connection, name: str, rows: Iterable[Row]) -> int:
+    """Add rows to a table, and return how many there were."""
+    columns = TABLES[name].columns.split()
+    values = ([jsonable(row[column]) for column in columns] for row in rows)
+    return db.executemany(f"INSERT INTO {name} VALUES ({','.join('?' * len(columns))})", values).rowcount
 
 
 def _read_only_error() -> PuError:

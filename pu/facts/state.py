@@ -58,6 +58,7 @@ class FactState:
         self._claims: dict[str, ClaimState] = {}
         self._remarks: dict[str, list[ClaimState]] = {}  # By the id of the claim that they are about.
         self._fields: dict[tuple[str, str], list[ClaimState]] = {}  # By the entity's id and the field's first key.
+        self._patches: dict[tuple[str, str], list[ClaimState]] = {}  # What `field` gave, by its arguments.
         self._holders: dict[str, list[ClaimState]] = {}  # By the id of the field's first claim.
         self._successors: dict[str, ClaimState] = {}
         self._secret_test: Callable[[str], bool] | None = None
@@ -262,8 +263,10 @@ class FactState:
 
     def field(self, entity_id: str, field: str) -> list[ClaimState]:
         """Every PATCH of one field, under any of its names, in the order that they were first made."""
-        patches = (claim for claim in self._values_and_doubts(entity_id, field) if claim.kind == "PATCH")
-        return sorted(patches, key=lambda claim: claim.made)
+        if (entity_id, field) not in self._patches:
+            patches = (claim for claim in self._values_and_doubts(entity_id, field) if claim.kind == "PATCH")
+            self._patches[entity_id, field] = sorted(patches, key=lambda claim: claim.made)
+        return self._patches[entity_id, field]
 
     def current_values(self, entity: Entity) -> dict[str, ClaimState]:
         """The visible claim that holds each of an entity's fields that is set, by the field's first key."""

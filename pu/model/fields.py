@@ -4,8 +4,9 @@ Every function takes the claims of one field of one entity. A claim is "undated"
 that it starts when it was said.
 """
 
-from collections.abc import Sequence
-from itertools import pairwise
+from bisect import bisect_right, insort
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from pu.model.claims import FOREVER, ClaimState
@@ -27,24 +28,38 @@ def _correction_chain(claim: ClaimState, by_id: dict[str, ClaimState]) -> list[C
     return chain
 
 
-def contenders(claims: Sequence[ClaimState], on: int) -> list[ClaimState]:
-    """The claims in force that cover `on`, weakest first: by start, then by when they were applied.
+def _spells(claims: Sequence[ClaimState]) -> list[tuple[int, int, ClaimState]]:
+    """From when and until when each claim in force competes for the field, weakest first.
 
-    An undated claim ranks below a claim that names it as displaced, even if that one starts earlier.
+    Claims rank by start, then by when they were applied. But while a claim that starts earlier and names an undated one
+    as displaced holds, the undated one ranks below all others. So it may have two spells, one after the other.
     """
     by_id = {claim.id: claim for claim in claims}
-    chains = [_correction_chain(claim, by_id) for claim in claims if claim.in_force and claim.covers(on)]
-    undated_starts = {member.id: member.start for chain in chains if chain[0].since is None for member in chain}
-    displaced_by_earlier = {
-        id for claim, *_ in chains for id in claim.displaces if undated_starts.get(id, -FOREVER) > claim.start
-    }
+    in_force = [claim for claim in claims if claim.in_force]
+    displaced_until: dict[str, int] = {}
+    for claim in in_force:
+        for id in claim.displaces:
+            if id in by_id and by_id[id].start > claim.start:
+                displaced_until[id] = max(claim.end, displaced_until.get(id, -FOREVER))
 
-    def strength(chain: list[ClaimState]) -> tuple[bool, int, tuple[int, int], tuple[int, int]]:
+    def strength(chain: list[ClaimState]) -> tuple[int, tuple[int, int], tuple[int, int]]:
         claim, original = chain[0], chain[-1]
-        keeps_its_rank = displaced_by_earlier.isdisjoint(member.id for member in chain)
-        return keeps_its_rank, claim.start, original.applied, claim.applied
+        return claim.start, original.applied, claim.applied
 
-    return [chain[0] for chain in sorted(chains, key=strength)]
+    demoted, ranked = [], []
+    for chain in sorted((_correction_chain(claim, by_id) for claim in in_force), key=strength):
+        claim = chain[0]
+        ranks_from = claim.start
+        if claim.since is None:
+            ranks_from = max(ranks_from, *(displaced_until.get(member.id, -FOREVER) for member in chain))
+            demoted.append((claim.start, min(ranks_from, claim.end), claim))
+        ranked.append((ranks_from, claim.end, claim))
+    return [(start, end, claim) for start, end, claim in demoted + ranked if start < end]
+
+
+def contenders(claims: Sequence[ClaimState], on: int) -> list[ClaimState]:
+    """The claims in force that cover `on`, weakest first."""
+    return [claim for start, end, claim in _spells(claims) if start <= on < end]
 
 
 def winner(claims: Sequence[ClaimState], on: int) -> ClaimState | None:
@@ -55,25 +70,53 @@ def winner(claims: Sequence[ClaimState], on: int) -> ClaimState | None:
 
 def holders(claims: Sequence[ClaimState], on: int) -> list[ClaimState]:
     """The `winner` at `on`, after any other values that the owner chose to keep together with it."""
-    ranked = contenders(claims, on)
-    if not ranked or not any(claim.keeps for claim in claims):
-        return ranked[-1:]
-    together = _kept_together(claims, ranked[-1])
-    strongest_by_value = {claim.value: claim for claim in ranked if claim.id in together}
-    return [claim for claim in ranked if strongest_by_value.get(claim.value) is claim]
+    return next(holders_at_each(claims, [on]))
 
 
-def _kept_together(claims: Sequence[ClaimState], member: ClaimState) -> set[str]:
-    """The ids of a claim and of all that a chain of keeping and correcting joins to it.
+def holders_at_each(claims: Sequence[ClaimState], moments: Iterable[int]) -> Iterator[list[ClaimState]]:
+    """The `holders` at each of these rising moments, found in one sweep through time."""
+    spells = _spells(claims)  # A spell's place in this list is its rank.
+    groups = _kept_together(claims)
+    spells_by_group: dict[str, list[tuple[int, int, ClaimState]]] = {}
+    for spell in spells:
+        if group := groups.get(spell[2].id):
+            spells_by_group.setdefault(group, []).append(spell)
+    to_begin = sorted(((start, rank) for rank, (start, _, _) in enumerate(spells)), reverse=True)
+    begun: list[int] = []  # Ranks, rising. One that has ended is dropped only when it is the strongest.
+    for moment in moments:
+        while to_begin and to_begin[-1][0] <= moment:
+            insort(begun, to_begin.pop()[1])
+        while begun and spells[begun[-1]][1] <= moment:
+            begun.pop()
+        strongest = [spells[rank][2] for rank in begun[-1:]]
+        if strongest and (group := groups.get(strongest[0].id)):
+            together = [claim for start, end, claim in spells_by_group[group] if start <= moment < end]
+            strongest_by_value = {claim.value: claim for claim in together}
+            strongest = [claim for claim in together if strongest_by_value[claim.value] is claim]
+        yield strongest
+
+
+def _kept_together(claims: Sequence[ClaimState]) -> dict[str, str]:
+    """For each claim that a chain of keeping and correcting joins to others, an id that stands for them all.
 
     The chain may pass through claims that are no longer in force, so that reverting one value leaves the others.
     """
-    pairs = [{claim.id, kept} for claim in claims for kept in claim.keeps]
-    pairs += [{claim.id, claim.body["corrects"]} for claim in claims if "corrects" in claim.body]
-    together = {member.id}
-    while joined := [pair for pair in pairs if len(pair & together) == 1]:
-        together.update(*joined)
-    return together
+    pairs = [(claim.id, kept) for claim in claims for kept in claim.keeps]
+    if not pairs:
+        return {}
+    pairs += [(claim.id, claim.body["corrects"]) for claim in claims if "corrects" in claim.body]
+    joined: dict[str, list[str]] = {}
+    for one, other in pairs:
+        joined.setdefault(one, []).append(other)
+        joined.setdefault(other, []).append(one)
+    groups: dict[str, str] = {}
+    for first in joined:
+        to_visit = [first]
+        while to_visit:
+            if (id := to_visit.pop()) not in groups:
+                groups[id] = first
+                to_visit += joined[id]
+    return groups
 
 
 def successors(ranked: Sequence[ClaimState]) -> dict[str, ClaimState]:
@@ -126,12 +169,14 @@ def _undated_claims_displaced(claims: Sequence[ClaimState], new: ClaimState) -> 
     One is left out if a dated claim that starts after `new` covers it, since `new` is then older history.
     """
     later = [claim for claim in claims if claim.start > new.start]
-    dated = [claim for claim in later if claim.since]
-    return [
-        claim
-        for claim in later
-        if claim.since is None and new.covers(claim.start) and not any(other.covers(claim.start) for other in dated)
-    ]
+    dated = sorted((claim.start, claim.end) for claim in later if claim.since)
+    latest_ends = [-FOREVER, *accumulate((end for _, end in dated), max)]  # Of none, of the first, of the first two...
+
+    def is_covered_by_dated(moment: int) -> bool:
+        return latest_ends[bisect_right(dated, (moment, FOREVER))] > moment
+
+    undated = [claim for claim in later if claim.since is None]
+    return [claim for claim in undated if new.covers(claim.start) and not is_covered_by_dated(claim.start)]
 
 
 def would_hold(claims: Sequence[ClaimState], new: ClaimState, on: int) -> bool:
@@ -149,9 +194,9 @@ def effect(claims: Sequence[ClaimState], new: ClaimState) -> Effect:
     changes = bool(corrected)
     # The holder can change only where some claim starts or ends.
     boundaries = {moment for claim in (*others, new) for moment in (claim.start, claim.end)}
-    for moment in filter(new.covers, boundaries):
-        new_holders = holders(after, moment)
-        for old_holder in holders(claims, moment):
+    moments = sorted(filter(new.covers, boundaries))
+    for old_holders, new_holders in zip(holders_at_each(claims, moments), holders_at_each(after, moments), strict=True):
+        for old_holder in old_holders:
             if old_holder not in new_holders:
                 displaced.add(old_holder.id)
                 changes |= all(holder.value != old_holder.value for holder in new_holders)
@@ -161,12 +206,11 @@ def effect(claims: Sequence[ClaimState], new: ClaimState) -> Effect:
 def is_stale(claims: Sequence[ClaimState], proposal: ClaimState) -> bool:
     """Whether the field has changed since a proposal was made.
 
-    It has if the proposal would now displace other claims than it named, or if a later claim has displaced one of them.
+    It has if the proposal would now displace other claims than it named, or if a later claim has changed one of them.
     """
     named = set(proposal.displaces)
     if set(effect(claims, proposal).displaces) != named:
         return True
-    return any(
-        claim.in_force and claim.applied > proposal.applied and not named.isdisjoint(claim.displaces)
-        for claim in claims
-    )
+    values = {claim.id: claim.value for claim in claims}
+    later = [claim for claim in claims if claim.in_force and claim.applied > proposal.applied]
+    return any(id in named and values.get(id) != claim.value for claim in later for id in claim.displaces)

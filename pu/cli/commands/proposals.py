@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from typing import TYPE_CHECKING
 
 from pu.cli import arguments
 from pu.cli.console import Console
-from pu.cli.decisions import ask_about_proposal, draw_proposal, report_decisions
+from pu.cli.decisions import ask_about_chain, ask_about_proposal, draw_chain, draw_proposal, report_decisions
 from pu.cli.parser import Handler, Parser
 from pu.cli.render.terminal import Page, plural
+
+if TYPE_CHECKING:
+    from pu.facts.claims.proposals import Proposal
 
 
 def pending_arguments(parser: Parser) -> None:
@@ -30,36 +34,58 @@ def pending(console: Console, args: Namespace) -> None:
         return
 
     def draw(page: Page) -> None:
-        for proposal in proposals:
-            draw_proposal(page, proposal)
+        for group in _grouped(proposals):
+            if len(group) > 1:
+                draw_chain(page, group)
+            else:
+                draw_proposal(page, group[0])
         page.line("Settle them with `pu confirm ID` or `pu reject ID`." if proposals else "Nothing is waiting.")
+        if any(proposal.chain for proposal in proposals):
+            page.line("Add `--chain` to settle the whole chain that ID is in.")
         if any(proposal.can_keep_both for proposal in proposals):
             page.line("`pu confirm ID --keep-both` keeps the old value beside the new.")
 
     console.show_list("proposals", proposals, draw)
 
 
+def _grouped(proposals: list[Proposal]) -> list[list[Proposal]]:
+    """Each chain, earliest step first, and each other proposal by itself."""
+    groups: dict[str, list[Proposal]] = {}
+    for proposal in proposals:
+        groups.setdefault(proposal.chain or proposal.id, []).append(proposal)
+    return [sorted(group, key=lambda proposal: proposal.step or 0) for group in groups.values()]
+
+
 def _ask_about_each(console: Console, count: int) -> None:
     console.print(f"{plural(count, 'proposal')} waiting.")
     seen: set[str] = set()
+    one_by_one: set[str] = set()  # The steps of chains that the person would not settle whole.
     # Each answer may make a rival stale, so the list is read again.
-    while proposal := next((p for p in console.archive.pending() if p.id not in seen), None):
-        seen.add(proposal.id)
+    while unseen := [proposal for proposal in console.archive.pending() if proposal.id not in seen]:
+        group = _grouped(unseen)[0]
+        ids = {proposal.id for proposal in group}
         console.print("")
-        answer, decided = ask_about_proposal(console, proposal, "[s]kip, [q]uit")
-        if decided:
-            report_decisions(console, [decided])
+        if len(group) > 1 and one_by_one.isdisjoint(ids):
+            answer, decisions = ask_about_chain(console, group)
+            (one_by_one if answer == "each" else seen).update(ids)
+        else:
+            answer, decided = ask_about_proposal(console, group[0], "[s]kip, [q]uit")
+            decisions = [decided] if decided else []
+            seen.add(group[0].id)
+        if decisions:
+            report_decisions(console, decisions)
         if answer == "quit":
             break
 
 
 def reject_arguments(parser: Parser) -> None:
     parser.add_argument("ids", metavar="ID", nargs="+", help="proposals, as `pu pending` shows them")
+    parser.add_argument("--chain", action="store_true", help="with the other proposals in its field's chain")
     arguments.add_reason(parser)
 
 
 def reject(console: Console, args: Namespace) -> None:
-    report_decisions(console, console.archive.decide(args.ids, accept=False, reason=args.reason))
+    report_decisions(console, console.archive.decide(args.ids, accept=False, reason=args.reason, chain=args.chain))
 
 
 def confirm_arguments(parser: Parser) -> None:
@@ -70,7 +96,7 @@ def confirm_arguments(parser: Parser) -> None:
 
 def confirm(console: Console, args: Namespace) -> None:
     decided = console.archive.decide(
-        args.ids, accept=True, force=args.force, reason=args.reason, keep_both=args.keep_both
+        args.ids, accept=True, force=args.force, reason=args.reason, keep_both=args.keep_both, chain=args.chain
     )
     report_decisions(console, decided)
 

@@ -1,5 +1,6 @@
 """The owner's decisions: what may apply unasked, the proposals that wait, and confirming, rejecting and reverting."""
 
+from collections import Counter
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -51,6 +52,8 @@ class Proposal(NamedTuple):
     claim: Claim
     displaced: list[Claim]
     can_keep_both: bool = False  # It could be confirmed beside the values that it would displace.
+    chain: str | None = None  # If it is a step in its field's history with other proposals: the id of the earliest.
+    step: int | None = None  # Its place in that chain, from 1.
 
 
 class Decided(NamedTuple):
@@ -146,7 +149,31 @@ def _possibly_waiting(state: FactState) -> "list[Record[Body]]":
 
 
 def pending(state: FactState) -> list[Proposal]:
-    return [proposal(state, claim) for claim in waiting(state)]
+    claims = waiting(state)
+    places: dict[str, tuple[str, int]] = {}
+    for claim in claims:
+        if claim.id not in places and len(chain := _chain_of(state, claim)) > 1:
+            places.update((member.id, (chain[0].id, step)) for step, member in enumerate(chain, 1))
+    listed = []
+    for claim in claims:
+        first, step = places.get(claim.id, (None, None))
+        listed.append(proposal(state, claim)._replace(chain=first, step=step))
+    return listed
+
+
+def _chain_of(state: FactState, claim: ClaimState) -> list[ClaimState]:
+    """The waiting values of a claim's field that follow one another in time, earliest first; or the claim alone.
+
+    Values with the same start contradict each other, and a correction or a pulled value needs a look of its own.
+    """
+    values = [
+        rival
+        for rival in state.rivals(claim)
+        if rival.state == "proposed" and not rival.held and "corrects" not in rival.body and state.claim_visible(rival)
+    ]
+    sharing_start = Counter(value.start for value in values)
+    chain = sorted((value for value in values if sharing_start[value.start] == 1), key=lambda value: value.start)
+    return chain if claim in chain else [claim]
 
 
 def proposal(state: FactState, standing: ClaimState) -> Proposal:
@@ -246,8 +273,7 @@ def confirm(
         displaces = kept
     elif _is_stale(state, claim):
         if not force:
-            cause = f"The proposal {draft.view.short(claim.id)} is stale: what it would replace has changed since."
-            raise PuError("stale", cause, Message("facts.stale-proposal"), id=claim.id)
+            raise _stale_error(state, claim)
         displaces = fields.effect(state.rivals(claim), claim).displaces if claim.kind == "PATCH" else None
     reason = limits.label(reason, "reason")
     draft.add(
@@ -272,6 +298,34 @@ def reject(draft: Draft, typed: str, *, by: str = "owner", reason: str | None = 
     reason = limits.label(reason, "reason")
     draft.add("decision", target=claim.id, action="reject", by=by, reason=reason, settles=claim.held)
     return _decided(draft, claim.id, changed=True)
+
+
+def _stale_error(state: FactState, claim: ClaimState) -> PuError:
+    cause = f"The proposal {state.view.short(claim.id)} is stale: what it would replace has changed since."
+    return PuError("stale", cause, Message("facts.stale-proposal"), id=claim.id)
+
+
+def decide_chain(draft: Draft, typed: str, *, accept: bool, force: bool, reason: str | None) -> list[Decided]:
+    """Confirm or reject a proposal with the rest of its chain, earliest first.
+
+    Only a change from outside the chain makes it stale. Each step replaces what the steps before it have left.
+    """
+    state = FactState(draft.view)
+    chain = _chain_of(state, named_claim(state, typed))
+    if len(chain) == 1:
+        return [confirm(draft, typed, force=force, reason=reason) if accept else reject(draft, typed, reason=reason)]
+    if accept and not force and (stale := next((claim for claim in chain if _is_stale(state, claim)), None)):
+        raise _stale_error(state, stale)
+    reason = limits.label(reason, "reason")
+    action: Literal["confirm", "reject"] = "confirm" if accept else "reject"
+    for claim in chain:
+        displaces = fields.effect(state.rivals(claim), claim).displaces if accept else None
+        body = draft.add("decision", target=claim.id, action=action, by="owner", reason=reason, displaces=displaces)
+        claim.decide(Record(draft.view.last_record, draft.view.now, body))  # This spares folding the field again.
+    settled = FactState(draft.view)
+    decided = [_decided_in(settled, claim.id, changed=True) for claim in chain]
+    # That a later step outranks an earlier one is the point of a chain, and needs no remark.
+    return [*(step._replace(remarks=[]) for step in decided[:-1]), decided[-1]]
 
 
 def _check_agrees_with_earlier(state: FactState, claim: ClaimState, action: Literal["confirm", "reject"]) -> None:
@@ -355,7 +409,10 @@ def _check_revertible(claim: ClaimState, typed: str) -> None:
 
 
 def _decided(draft: Draft, id: str, *, changed: bool) -> Decided:
-    state = FactState(draft.view)
+    return _decided_in(FactState(draft.view), id, changed=changed)
+
+
+def _decided_in(state: FactState, id: str, *, changed: bool) -> Decided:
     claim = named_claim(state, id, hidden=True)
     presented = present(state, claim)
     winner = state.winner(claim)
