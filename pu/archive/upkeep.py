@@ -42,7 +42,7 @@ class UpkeepMethods(Base):
             PuError: `no-archive`.
         """
         self._store.require()
-        with self._store.storage_errors("write to"), self._store.locked():
+        with self._store.storage_errors("write to"):
             return self._store.rebuild().captures
 
     def review(self) -> Review:

@@ -47,6 +47,14 @@ class Blobs:
         for folder in self.subfolders():
             yield from (name for name in platform.names(folder) if len(name) == NAME_LENGTH)
 
+    def signature(self, name: str) -> list[int]:
+        """Numbers that change when the blob's file or its permissions do; none if it is missing."""
+        try:
+            status = os.stat(self.path(name))
+        except OSError:
+            return []
+        return [status.st_size, status.st_mtime_ns, status.st_mode, status.st_uid]
+
     def is_sound(self, name: str) -> bool:
         """Whether the blob can be read, and still has the hash that it is named for."""
         try:

@@ -41,7 +41,7 @@ class ArchiveFiles(Layout):
     def locked(self) -> platform.Lock:
         """Take the writers' lock, waiting for it up to the timeout. Leaving the `with` block frees it."""
         lock = platform.Lock(self.lock_path)
-        if not lock.acquire(self.timeout):
+        if not lock.acquire_patiently(self.timeout):
             lock.close()
             cause = f"Another pu has been writing to {self.root} for {self.timeout:g} seconds."
             hint = "Try again when it has finished."

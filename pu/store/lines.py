@@ -99,6 +99,12 @@ def decode(line: bytes) -> Transaction | None:
     return Transaction(head, prev, digests, bodies) if len(bodies) == len(digests) else None
 
 
+def find(segment: bytes, seq: int) -> int | None:
+    """The offset of the line with this number among sound lines. No body can match, as JSON escapes its quotes."""
+    place = segment.rfind(b',"seq":%d,"time":"' % seq)
+    return None if place < 0 else segment.rfind(b"\n", 0, place) + 1
+
+
 def _refuse_other_version(header: bytes) -> None:
     """Raise `unknown-format` if a header that this version cannot read was written by another version."""
     found = re.match(rb'\{(?:"hash":"[0-9a-f]*",)?"v":([0-9]{1,9})[,}]', header)

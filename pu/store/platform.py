@@ -25,6 +25,8 @@ _TEMPORARY_PREFIX = ".tmp-"
 _TEMPORARY_DIGITS = 16
 _REPLACE_RETRY_SECONDS = (0.01, 0.05, 0.2, 0.5, 1.0)
 _LOCK_POLL_SECONDS = 0.002
+_POLLS_BETWEEN_TURNS = 5
+HEARTBEAT_SECONDS = 1.0
 
 
 class UnsettledError(OSError):
@@ -261,6 +263,18 @@ class Lock:
                 self._held = True
                 return True
 
+    def acquire_patiently(self, seconds: float) -> bool:
+        """`acquire`, but wait again each time that the holder's heartbeat shows it to be at work.
+
+        A caller that allows less time than two beats is in a hurry, and waits once.
+        """
+        while True:
+            last_beat = os.fstat(self._descriptor).st_mtime_ns
+            if self.acquire(seconds):
+                return True
+            if seconds < 2 * HEARTBEAT_SECONDS or os.fstat(self._descriptor).st_mtime_ns == last_beat:
+                return False
+
     def __enter__(self) -> Lock:
         return self
 
@@ -275,6 +289,11 @@ class Lock:
             else:  # A child forked meanwhile shares the descriptor, so closing alone would not free it.
                 fcntl.flock(self._descriptor, fcntl.LOCK_UN)
         os.close(self._descriptor)
+
+
+def let_others_in() -> None:
+    """Pause between two turns at a lock, for long enough that whoever waits for it tries again."""
+    time.sleep(_POLLS_BETWEEN_TURNS * _LOCK_POLL_SECONDS)
 
 
 def storage_error(error: OSError, doing: str, path: str) -> StorageError:

@@ -72,8 +72,12 @@ class Store(ArchiveFiles):
                     if dry_run or not draft.lines:
                         return result
                 self.create_folders()
-            with self.locked():
+            with self.locked_when_level():
                 return self.write_locked(job, dry_run=dry_run)
+
+    def locked_when_level(self) -> platform.Lock:
+        """`locked`, after any long update of the index has been done in turns with other writers."""
+        return self._index.locked_when_level()
 
     def write_locked(self, job: Callable[[Draft], T], *, dry_run: bool = False) -> T:
         """`write`, for a caller that holds the lock."""
@@ -96,12 +100,12 @@ class Store(ArchiveFiles):
                         self._capture_spooled_prompts()
 
     def rebuild(self) -> State:
-        """Make the index anew from the ledger and the blobs alone. The caller holds the lock."""
+        """Make the index anew from the ledger and the blobs alone. The lock is taken only at the end."""
         return self._index.rebuild()
 
     def erase(self) -> None:
         """Take what tombstones name out of every file. The caller holds the lock."""
-        self._index.erase_and_rebuild()
+        self._index.erase()
 
     @contextmanager
     def private_view(self, rebuild: bool = False, segments: list[Segment] | None = None) -> Iterator[View]:

@@ -6,11 +6,12 @@ busy, read-only or beyond repair, a private index serves instead: a temporary on
 
 from __future__ import annotations
 
+import errno
 import os
 import sqlite3
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from pu.store import platform
@@ -30,12 +31,16 @@ _POLL_SECONDS = 0.005  # Between a reader's looks at whether the lock's holder h
 _COPY_WAIT_SECONDS = 0.2  # If the shared index is busy for longer, a private one is built from the ledger.
 # More would not help: some network file systems make up new inode numbers all the time.
 _CHECKS_FOR_RESTORE = 2
+TURN_SECONDS = 2.0  # A long update of the shared index frees the lock at the first end of a segment after this.
+_UNTIL_DONE = float("inf")
+_LONGEST_PATH = 504  # In bytes. SQLite allows 512, with "-journal" added.
 
 
 class OpenIndex:
     """A connection to an index, with its state and a reader of blobs. Whoever is given one closes it."""
 
-    def __init__(self, db: sqlite3.Connection, state: State, reader: BlobReader) -> None:
+    def __init__(self, db: sqlite3.Connection, state: State, reader: BlobReader, *, is_level: bool = True) -> None:
+        self.is_level = is_level  # False if its update stopped at the end of a turn.
         self.db = db
         self.state = state
         self.reader = reader
@@ -67,21 +72,76 @@ class IndexAccess:
         """As `use_to_read`, for a caller that holds the lock. A forget that was cut off is finished first."""
         return self._with_fallback(self._open_to_write, use)
 
+    def take_turn(self, *, rebuild: bool = False) -> bool:
+        """Work on the shared index for one turn, and say whether it needs no more. The caller holds the lock."""
+        with closing(self._open_shared(rebuild=rebuild, seconds=TURN_SECONDS)) as index:
+            return index.is_level
+
+    def locked_when_level(self) -> platform.Lock:
+        """Take the writers' lock. If the shared index is far behind, first update it in turns with other writers."""
+        while True:
+            lock = self._files.locked()
+            try:
+                # One segment is indexed in one turn anyway. What fails here is met again, and handled, by the write.
+                if len(self._files.segments()) <= 1 or self.take_turn():
+                    return lock
+            except (OSError, *INDEX_FAULTS):
+                return lock
+            except BaseException:
+                lock.close()
+                raise
+            lock.close()
+            platform.let_others_in()
+
     def rebuild(self) -> State:
-        """Make the shared index anew from the ledger and the blobs alone. The caller holds the lock."""
-        schema.empty(self._files.index_path, self._files.timeout)
-        with closing(self._open_shared(rebuild=True)) as index:
-            state = index.state
-        if state.unfinished:
-            self.erase_and_rebuild()
-        return state
+        """Make the shared index anew from the ledger and the blobs alone.
+
+        It is built aside without the lock, while others go on using the old one, and then copied over that.
+        """
+        from pu.store import heartbeat
+
+        files = self._files
+        if len(os.fsencode(os.path.realpath(files.index_path))) > _LONGEST_PATH:
+            raise OSError(errno.ENAMETOOLONG, "the path is too long for an index, so each command has to build its own")
+        with ExitStack() as held:
+            aside = None
+            with suppress(OSError, *INDEX_FAULTS):  # The temporary folder may lack the room.
+                aside = held.enter_context(closing(self.open_private(rebuild=True)))
+            held.enter_context(files.locked())
+            held.enter_context(heartbeat.beating(files.lock_path))
+            schema.empty(files.index_path, files.timeout)
+            if aside:
+                self._make_durable(files.segments())
+                with closing(self._connect_shared()) as shared:
+                    schema.copy(aside.db, shared)
+            # This adds what was written meanwhile, or starts again if a forget or a restore came between.
+            with closing(self._open_shared(rebuild=False)) as index:
+                state = index.state
+            if state.unfinished:
+                self.erase_and_rebuild()
+            return state
+
+    def erase(self) -> None:
+        """Take what new tombstones name out of every file. The caller holds the lock.
+
+        The shared index holds none of it afterwards, but may be left far behind the ledger.
+        """
+        from pu.store.recovery import erase
+
+        self.column_cache.clear()
+        is_rewound = erase.finish_recent(self._files)
+        if not is_rewound:
+            erase.finish(self._files)
+        self.take_turn(rebuild=not is_rewound)
 
     def erase_and_rebuild(self) -> None:
         """Take what tombstones name out of every file, the shared index included. The caller holds the lock."""
+        from pu.store import heartbeat
         from pu.store.recovery import erase
 
-        erase.finish(self._files)
-        self._open_shared(rebuild=True).close()
+        with heartbeat.beating(self._files.lock_path):
+            erase.finish(self._files)
+            self._open_shared(rebuild=True).close()
 
     def open_private(self, *, rebuild: bool = False, segments: list[Segment] | None = None) -> OpenIndex:
         """A private index of these segments, or of the whole ledger.
@@ -123,8 +183,14 @@ class IndexAccess:
             if not rebuild and (index := self._open_shared_if_current(segments)):
                 return index
             try:
-                if index := self._update_shared_if_lock_is_free(rebuild):
+                index = self._update_shared_if_lock_is_free(rebuild)
+                if index and index.is_level:
                     return index
+                if index:  # That was one turn of a long update, which the next resumes.
+                    index.close()
+                    rebuild, deadline = False, time.monotonic() + self._files.index_timeout
+                    platform.let_others_in()
+                    continue
             except (OSError, sqlite3.OperationalError):  # A read-only folder or a full disk must not stop a read.
                 break
             if time.monotonic() > deadline:
@@ -142,18 +208,21 @@ class IndexAccess:
         except BaseException:
             db.close()
             raise
-        if state and state.reflects(segments):
+        if state and self._is_current(state, segments):
             return OpenIndex(db, state, BlobReader(self._files.blobs))
         db.close()
         return None
 
+    def _is_current(self, state: State, segments: list[Segment]) -> bool:
+        return state.reflects(segments) and not state.may_lack_words(self._files.blobs)
+
     def _update_shared_if_lock_is_free(self, rebuild: bool) -> OpenIndex | None:
-        """The shared index, brought up to date and inside a read transaction. The lock is free again on return."""
+        """The shared index after a turn of updating, inside a read transaction. The lock is free again on return."""
         with platform.Lock(self._files.lock_path) as lock:
             if not lock.acquire(0):
                 return None
             self._files.finish_restore()
-            index = self._open_shared(rebuild=rebuild)
+            index = self._open_shared(rebuild=rebuild, seconds=TURN_SECONDS)
             schema.begin_read(index.db)  # Before the lock is freed, so that no writer can change the index first.
             return index
 
@@ -183,7 +252,7 @@ class IndexAccess:
     def _open_to_write(self, rebuild: bool) -> OpenIndex:
         """The shared index, or a private one if the shared one cannot be written. The caller holds the lock."""
         try:
-            index = self._open_shared(rebuild=rebuild)
+            index = self._rebuild_under_lock() if rebuild else self._open_shared(rebuild=False)
         except (OSError, sqlite3.OperationalError) as error:
             if isinstance(error, sqlite3.Error) and schema.is_corrupt(error) and not rebuild:
                 raise  # `_with_fallback` will rebuild it.
@@ -195,10 +264,16 @@ class IndexAccess:
         self.erase_and_rebuild()
         return self._open_shared(rebuild=False)
 
-    def _open_shared(self, *, rebuild: bool) -> OpenIndex:
+    def _rebuild_under_lock(self) -> OpenIndex:
+        from pu.store import heartbeat
+
+        with heartbeat.beating(self._files.lock_path):
+            return self._open_shared(rebuild=True)
+
+    def _open_shared(self, *, rebuild: bool, seconds: float = _UNTIL_DONE) -> OpenIndex:
         """The shared index, brought up to date with the ledger. The caller holds the lock."""
         platform.touch(self._files.index_path)
-        return self._update(self._connect_shared(), shared=True, rebuild=rebuild)
+        return self._update(self._connect_shared(), shared=True, rebuild=rebuild, seconds=seconds)
 
     def _connect_shared(self) -> sqlite3.Connection:
         return schema.connect(self._files.index_path, self._files.index_timeout)
@@ -215,7 +290,13 @@ class IndexAccess:
             platform.sync_file(os.path.join(self._files.memory, segments[-1].name))
 
     def _update(
-        self, db: sqlite3.Connection, *, shared: bool, rebuild: bool, segments: list[Segment] | None = None
+        self,
+        db: sqlite3.Connection,
+        *,
+        shared: bool,
+        rebuild: bool,
+        segments: list[Segment] | None = None,
+        seconds: float = _UNTIL_DONE,
     ) -> OpenIndex:
         """Index the lines that `db` has not read, or start again from an empty index if it cannot go on.
 
@@ -225,20 +306,21 @@ class IndexAccess:
         try:
             segments = files.segments() if segments is None else segments
             state = _state_unless_corrupt(db)
-            if state and not rebuild and state.reflects(segments):
+            if state and not rebuild and self._is_current(state, segments):
                 return OpenIndex(db, state, BlobReader(files.blobs))
             from pu.store.index import sync
 
             self.column_cache.clear()
             if shared:
                 self._make_durable(segments)
+            rebuild = rebuild or bool(state and state.may_lack_words(files.blobs))
             if not state or rebuild or not sync.can_continue(state, files.memory, segments):
                 db.close()
                 db = self._connect_empty(shared=shared)
                 state = schema.create(db, state)
             with closing(BlobReader(files.blobs)) as reader:
-                sync.catch_up(db, state, files.memory, segments, reader)
-            return OpenIndex(db, state, BlobReader(files.blobs))
+                sync.catch_up(db, state, files.memory, segments, reader, seconds)
+            return OpenIndex(db, state, BlobReader(files.blobs), is_level=len(state.segments) == len(segments))
         except BaseException:
             db.close()
             raise

@@ -15,6 +15,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from pu.model.time import SECOND
+from pu.store.index.schema import malformed, verified
 from pu.text.dates.prose.prose_dates import TIME_TERMS
 
 UNDATED = -(1 << 62)  # In the `at` column. It sorts before every instant.
@@ -55,16 +56,12 @@ def unpack(typecode: str, pieces: list[bytes]) -> array[int]:
     return values
 
 
-def _malformed() -> sqlite3.DatabaseError:
-    return sqlite3.DatabaseError("the columns of the index are malformed")
-
-
 class ColumnCache:
     """What has been read of the columns while the ledger had one head. Threads may share it."""
 
     def __init__(self) -> None:
         self.flags: array[int] | None = None
-        self.chunks: dict[str, dict[int, array[int]]] = {name: {} for name in _READ_BY_CHUNK}
+        self.chunks: dict[str, dict[int, array[int]]] = {name: {} for name in _TYPECODES}
 
 
 class Column:
@@ -79,17 +76,18 @@ class Column:
 
     def _read(self, names: Sequence[str], first_chunk: int, last_chunk: int) -> None:
         """Put these chunks of these columns in the cache. Raises DatabaseError if one is missing or short."""
-        query = f"SELECT chunk, {', '.join(names)} FROM columns WHERE chunk BETWEEN ? AND ?"
+        selected = ", ".join(f"{name}, {name}_crc" for name in names)
+        query = f"SELECT chunk, {selected} FROM columns WHERE chunk BETWEEN ? AND ?"
         rows = self._db.execute(query, (first_chunk, last_chunk)).fetchall()
-        for chunk, *pieces in rows:
+        for chunk, *stored in rows:
             expected = min(self._captures - chunk * _CHUNK_SIZE, _CHUNK_SIZE)
-            for name, piece in zip(names, pieces, strict=True):
-                values = unpack(_TYPECODES[name], [piece])
+            for name, piece, checksum in zip(names, stored[::2], stored[1::2], strict=True):
+                values = unpack(_TYPECODES[name], [verified(piece, chunk, checksum)])
                 if len(values) < expected:
-                    raise _malformed()
+                    raise malformed()
                 self._cache.chunks[name][chunk] = values
         if len(rows) != last_chunk + 1 - first_chunk:
-            raise _malformed()
+            raise malformed()
 
     def __getitem__(self, position: int) -> int:
         try:
@@ -122,10 +120,11 @@ class Columns:
         self.speaker = Column(db, captures, cache, "speaker")  # The `speaker_code` of the name.
         self.length = Column(db, captures, cache, "length")  # In terms, up to the most that two bytes hold.
         if cache.flags is None:
-            pieces = [piece for (piece,) in db.execute("SELECT flags FROM columns ORDER BY chunk")]
+            rows = db.execute("SELECT flags, flags_crc FROM columns ORDER BY chunk")
+            pieces = [verified(piece, chunk, checksum) for chunk, (piece, checksum) in enumerate(rows)]
             flags = unpack(_TYPECODES["flags"], pieces)
             if len(flags) < captures:
-                raise _malformed()
+                raise malformed()
             cache.flags = flags
         self._flags = cache.flags
         self._captures = captures
@@ -216,15 +215,27 @@ class ColumnsBuilder:
         if not self._rows:
             return
         end = self._first + len(self._rows)
-        appended = ", ".join(f"{name} = CAST({name} || excluded.{name} AS BLOB)" for name in _TYPECODES)
+        stored = ", ".join(f"{name}, {name}_crc" for name in _TYPECODES)
+        new = ", ".join(f":{name}, crc32(:{name}, :chunk)" for name in _TYPECODES)
+        appended = ", ".join(
+            f"{name} = CAST({name} || :{name} AS BLOB), {name}_crc = crc32(:{name}, {name}_crc)" for name in _TYPECODES
+        )
         statement = (
-            f"INSERT INTO columns(chunk, {', '.join(_TYPECODES)}) VALUES (?, ?, ?, ?, ?)"
-            f" ON CONFLICT(chunk) DO UPDATE SET {appended}"
+            f"INSERT INTO columns(chunk, {stored}) VALUES (:chunk, {new}) ON CONFLICT(chunk) DO UPDATE SET {appended}"
         )
         for chunk in range(self._first // _CHUNK_SIZE, (end - 1) // _CHUNK_SIZE + 1):
             offset = chunk * _CHUNK_SIZE - self._first
             rows = self._rows[max(offset, 0) : offset + _CHUNK_SIZE]
             packed = map(array, _TYPECODES.values(), zip(*rows, strict=True))
-            self._db.execute(statement, (chunk, *packed))
+            self._db.execute(statement, dict(zip(_TYPECODES, packed, strict=True), chunk=chunk))
         self._first = end
         self._rows.clear()
+
+
+def cut_back(db: sqlite3.Connection, captures: int) -> None:
+    """Keep the values of only the first `captures` positions."""
+    chunk, kept = divmod(captures, _CHUNK_SIZE)
+    db.execute("DELETE FROM columns WHERE chunk >= ?", (chunk + 1 if kept else chunk,))
+    for name in _TYPECODES if kept else ():
+        values = Column(db, captures, ColumnCache(), name).between(captures - kept, captures)
+        db.execute(f"UPDATE columns SET {name} = ?1, {name}_crc = crc32(?1, chunk) WHERE chunk = ?2", (values, chunk))

@@ -26,7 +26,7 @@ def saved_tombstones(path: str, seconds: float) -> list[object]:
     """The tombstones in the index file, which may outlive their lines. The caller must check their shape."""
     if os.path.exists(path):
         with suppress(*INDEX_FAULTS), closing(schema.connect(path, seconds)) as db:
-            query = "SELECT r, time, body, crc FROM subjects JOIN records USING (r) WHERE key = ? ORDER BY r"
+            query = "SELECT r, time, body, records.crc FROM subjects JOIN records USING (r) WHERE key = ? ORDER BY r"
             return [json.loads(schema.unsealed(row)[2]) for row in db.execute(query, (keys.TOMBSTONES,))]
     return []
 

@@ -10,6 +10,7 @@ loops in Python to a minimum.
 import sqlite3
 import sys
 from array import array
+from binascii import crc32
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -23,7 +24,7 @@ from pu.store.index.columns import ASSISTANT as ASSISTANT
 from pu.store.index.columns import DERIVED as DERIVED
 from pu.store.index.columns import PRIVATE as PRIVATE
 from pu.store.index.columns import UNDATED, ColumnsBuilder, speaker_code, unpack
-from pu.store.index.schema import in_groups, listed, marks
+from pu.store.index.schema import in_groups, listed, malformed, marks, verified
 from pu.text.dates.prose.prose_dates import in_message
 from pu.text.tokenizer import terms
 
@@ -57,6 +58,14 @@ _MOST_FURTHER_DAYS = 9999
 _WEEK = 7
 
 _PIECE_CHARACTERS = 1 << 18
+
+_NEIGHBOUR_DISAGREES = """(
+    SELECT NOT EXISTS (
+        SELECT 1 FROM postings NOT INDEXED WHERE rowid = entry.rowid AND block = entry.block AND term = entry.term)
+    FROM postings AS entry WHERE (block, term) {} (?1, ?2) ORDER BY {} LIMIT 1)"""
+_NEIGHBOURS_DISAGREE = "SELECT {} OR {}".format(
+    _NEIGHBOUR_DISAGREES.format("<", "block DESC, term DESC"), _NEIGHBOUR_DISAGREES.format(">=", "block, term")
+)
 
 # Going through a list is faster than searching it by bisection, while it has fewer postings than this for each search.
 POSTINGS_PER_SEARCH = 10
@@ -179,13 +188,40 @@ def _in_blocks(captures: int) -> str:
     return f"block IN ({listed(range((captures >> BLOCK) + 1))})"
 
 
+def _seed(block: int, term: str) -> int:
+    """What a row's checksum starts from."""
+    return crc32(term.encode(), block)
+
+
+def _checked_rows(db: sqlite3.Connection, where: str, values: Sequence[object]) -> Iterator[tuple[int, str, bytes]]:
+    """The block, term and data of some rows, by rising block."""
+    query = f"SELECT block, term, data, crc FROM postings WHERE {where} ORDER BY block"
+    for block, term, data, checksum in db.execute(query, values):
+        if not isinstance(term, str) or not isinstance(block, int):
+            raise malformed()
+        yield block, term, verified(data, _seed(block, term), checksum)
+
+
+def _check_absent(db: sqlite3.Connection, keys: Iterable[tuple[int, str]]) -> None:
+    """Check that these blocks and terms have no row, rather than one that a flipped bit in `postings_by_term` hides.
+
+    A search for such a row ends next to its damaged entry, which then disagrees with the table.
+    """
+    for key in keys:
+        if db.execute(_NEIGHBOURS_DISAGREE, key).fetchone()[0]:
+            raise malformed()
+
+
 def read(db: sqlite3.Connection, wanted: Sequence[str], captures: int) -> dict[str, Postings]:
     """The postings of each term, from the blocks that hold the first `captures` positions."""
     pieces: dict[str, list[bytes]] = {term: [] for term in wanted}
+    absent = {(block, term) for block in range((captures >> BLOCK) + 1) for term in pieces}
     for some in in_groups(list(pieces)):
         where = f"{_in_blocks(captures)} AND term IN ({marks(some)})"
-        for term, data in db.execute(f"SELECT term, data FROM postings WHERE {where} ORDER BY block", some):
+        for block, term, data in _checked_rows(db, where, some):
             pieces.setdefault(term, []).append(data)
+            absent.discard((block, term))
+    _check_absent(db, absent)
     return {term: unpack("I", rows) for term, rows in pieces.items()}
 
 
@@ -195,10 +231,10 @@ def mentioning(db: sqlite3.Connection, first_day: int, last_day: int, captures: 
     A period is too vague to count if it is longer than a week, and over a quarter longer than the days asked about.
     """
     longest = max((last_day - first_day) * 5 // 4, _WEEK)
-    query = f"SELECT term, data FROM postings WHERE {_in_blocks(captures)} AND term >= ? AND term < ?"
+    where = f"{_in_blocks(captures)} AND term >= ? AND term < ?"
     bounds = (f"{_PERIOD}{max(first_day - longest, 0):07}", f"{_PERIOD}{last_day + 1:07}")
     pieces = []
-    for term, data in db.execute(query, bounds):
+    for _, term, data in _checked_rows(db, where, bounds):
         start, further_days = int(term[1:8]), int(term[8:])
         if start + further_days >= first_day and further_days <= longest:
             pieces.append(data)
@@ -260,6 +296,28 @@ def _count_terms(text: str) -> tuple[Counter[str], int]:
     return counts, counts.total()
 
 
+def cut_back(db: sqlite3.Connection, captures: int) -> None:
+    """Keep the postings of only the first `captures` positions. A term that is left with none loses its row."""
+    block = captures >> BLOCK
+    db.execute("DELETE FROM postings WHERE block > ?", (block,))
+    first_dropped = (captures << _SHAPE_BITS).to_bytes(_POSTING_BYTES, "big")
+    for _, term, data in list(_checked_rows(db, f"block = ? AND {_last_posting()} >= ?", (block, first_dropped))):
+        kept = unpack("I", [data])
+        truncate(kept, captures)
+        if kept:
+            values = (kept, crc32(kept, _seed(block, term)), block, term)
+            db.execute("UPDATE postings SET data = ?, crc = ? WHERE block = ? AND term = ?", values)
+        else:
+            db.execute("DELETE FROM postings WHERE block = ? AND term = ?", (block, term))
+
+
+def _last_posting() -> str:
+    """SQL for the bytes of a row's last posting, highest first, so that they compare as the number does."""
+    from_end = range(1, _POSTING_BYTES + 1)
+    places = from_end if sys.byteorder == "little" else reversed(from_end)
+    return f"CAST({' || '.join(f'substr(data, -{place}, 1)' for place in places)} AS BLOB)"
+
+
 class Builder:
     """Collects postings and columns in memory. The stored rows are the same wherever the flushes fall."""
 
@@ -307,9 +365,12 @@ class Builder:
             return
         block = self._first >> BLOCK
         self._db.executemany(
-            "INSERT INTO postings VALUES (?, ?, ?)"
-            " ON CONFLICT(block, term) DO UPDATE SET data = CAST(data || excluded.data AS BLOB)",
-            ((block, term, bytearray(self._postings[term])) for term in sorted(self._postings)),
+            "INSERT INTO postings VALUES (?, ?, ?, ?) ON CONFLICT(block, term)"
+            " DO UPDATE SET data = CAST(data || excluded.data AS BLOB), crc = crc32(excluded.data, crc)",
+            (
+                (block, term, crc32(data := bytearray(self._postings[term]), _seed(block, term)), data)
+                for term in sorted(self._postings)
+            ),
         )
         self._columns.flush()
         self._first = self._position

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from pu.model.records import Record
-from pu.store.index import keys
-from pu.store.index.schema import VARIABLES, in_groups, listed, marks, unsealed
+from pu.store.index import keys, subjects
+from pu.store.index.schema import VARIABLES, listed, malformed, marks, unsealed
 from pu.store.index.scope import Scope
 
 if TYPE_CHECKING:
@@ -31,33 +32,33 @@ def _record(row: tuple[Any, ...]) -> Record[Any]:
 class RecordQueries(Scope):
     def records(self, *wanted: Key[BodyType]) -> list[Record[BodyType]]:
         """The records filed under any of these keys, each once, in ledger order."""
-        rows: dict[int, tuple[Any, ...]] = {}
-        for some in in_groups(wanted):
-            where = f"key IN ({marks(some)}) AND {self._recorded()}"
-            query = f"SELECT {_COLUMNS} FROM subjects JOIN records USING (r) WHERE {where}"
-            rows.update((row[0], row) for row in self.db.execute(query, some))
-        return [_record(rows[number]) for number in sorted(rows)]
+        return self._filed_records({number for key in wanted for number in self._numbers_under(key)})
+
+    def _numbers_under(self, key: Key[object], latest: int = ALL) -> list[int]:
+        return list(islice(subjects.numbers_under(self.db, key, self.last_record), None if latest < 0 else latest))
+
+    def _filed_records(self, numbers: Collection[int]) -> list[Record[Any]]:
+        """`records_at`, for numbers that must each have a record."""
+        found = self.records_at(numbers) if numbers else []
+        if len(found) != len(numbers):
+            raise malformed()
+        return found
 
     def record_numbers(self, key: Key[object], latest: int = ALL, also: Sequence[Key[object]] = ()) -> list[int]:
         """The numbers of the `latest` records under a key, latest first.
 
         Given `also`, only the records that are filed under one of those keys too are counted.
         """
+        if not also:
+            return self._numbers_under(key, latest)
         others = also[:VARIABLES]
-        both = f"AND EXISTS (SELECT 1 FROM subjects WHERE key IN ({marks(others)}) AND r = s.r)" if also else ""
+        both = f"AND EXISTS (SELECT 1 FROM subjects WHERE key IN ({marks(others)}) AND r = s.r)"
         query = f"SELECT r FROM subjects s WHERE key = ? AND {self._recorded()} {both} ORDER BY r DESC LIMIT ?"
         return [number for (number,) in self.db.execute(query, (key, *others, latest))]
 
     def keys_in_use(self, wanted: Sequence[Key[object]]) -> set[str]:
         """Those of these keys that some record is filed under."""
-        found: set[str] = set()
-        for some in in_groups(wanted):
-            rows = ", ".join(["(?)"] * len(some))
-            is_used = f"EXISTS (SELECT 1 FROM subjects WHERE key = column1 AND {self._recorded()})"
-            found.update(
-                key for (key,) in self.db.execute(f"SELECT column1 FROM (VALUES {rows}) WHERE {is_used}", some)
-            )
-        return found
+        return {key for key in wanted if self._numbers_under(key, 1)}
 
     def records_at(self, numbers: Iterable[int]) -> list[Record[Body]]:
         """The records with these numbers, in ledger order."""
@@ -66,16 +67,15 @@ class RecordQueries(Scope):
 
     def latest_records(self, key: Key[BodyType], count: int) -> list[Record[BodyType]]:
         """The last few records under a key, in ledger order."""
-        query = f"SELECT {_COLUMNS} FROM subjects JOIN records USING (r) WHERE key = ? AND {self._recorded()}"
-        return list(map(_record, self.db.execute(f"{query} ORDER BY r DESC LIMIT ?", (key, count))))[::-1]
+        return self._filed_records(self._numbers_under(key, count))
 
     def record(self, id: str) -> Record[Body] | None:
         query = f"SELECT {_COLUMNS} FROM records WHERE id = ? AND {self._recorded('+r')} ORDER BY r"
         return next(map(_record, self.db.execute(query, (id,))), None)
 
     def _key_endings(self, start_of_key: str, start_of_ending: str = "") -> list[str]:
-        query = f"SELECT DISTINCT key FROM subjects WHERE {_WITH_PREFIX} AND {self._recorded('+r')}"
-        return [key.removeprefix(start_of_key) for (key,) in self.db.execute(query, (start_of_key + start_of_ending,))]
+        rows = subjects.starting_with(self.db, start_of_key + start_of_ending, self.last_record)
+        return list(dict.fromkeys(key.removeprefix(start_of_key) for key, _ in rows))
 
     def name_keys(self, start: str = "") -> list[str]:
         """The `name_key` of every entity's name that begins so, sorted. Look one up with `keys.named`."""
@@ -88,8 +88,10 @@ class RecordQueries(Scope):
     def field_keys(self, entity_id: str) -> dict[str, int]:
         """The `field_key` of each of an entity's fields, sorted, with the number of the first record about it."""
         prefix = keys.field_of(entity_id, "")
-        query = f"SELECT key, min(r) FROM subjects WHERE {_WITH_PREFIX} AND {self._recorded('+r')} GROUP BY key"
-        return {key.removeprefix(prefix): first for key, first in self.db.execute(query, (prefix,))}
+        first_numbers: dict[str, int] = {}
+        for key, number in subjects.starting_with(self.db, prefix, self.last_record):
+            first_numbers.setdefault(key.removeprefix(prefix), number)
+        return first_numbers
 
     def named_writes(self) -> list[Record[KeyBody]]:
         """Every write that was given an idempotency key."""

@@ -8,11 +8,13 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pu.store.index.schema import listed, marks
+from pu.store.index.schema import VARIABLES, State, listed, marks
 from pu.store.index.scope import Scope
 
 if TYPE_CHECKING:
     from pu.store.index.capture_queries import Relation
+
+_RANGE_COLUMNS = "id, lower(hex(blob)), start, size, lower(hex(sha256))"
 
 
 class StoredRange(NamedTuple):
@@ -42,7 +44,25 @@ class Scans:
 
     def stored_ranges(self) -> Iterator[StoredRange]:
         """In ledger order."""
-        return map(StoredRange._make, self._rows("id, lower(hex(blob)), start, size, lower(hex(sha256))"))
+        return map(StoredRange._make, self._rows(_RANGE_COLUMNS))
+
+    def stored_ranges_in(self, blobs: Collection[str], hashes: Collection[str]) -> Iterator[StoredRange]:
+        """Those of the `stored_ranges` that are in one of these blobs, or have one of these hashes."""
+        blob_list, hash_list = (
+            ",".join(f"x'{bytes.fromhex(name).hex()}'" for name in some) for some in (blobs, hashes)
+        )
+        is_short = len(blobs) + len(hashes) <= VARIABLES
+        where = f"blob IN ({blob_list}) OR sha256 IN ({hash_list})" if is_short else "1"
+        found = map(StoredRange._make, self._rows(_RANGE_COLUMNS, where))
+        return (stored for stored in found if stored.blob in blobs or stored.sha256 in hashes)
+
+    def state_before(self, ids: Collection[str], folder: str) -> State | None:
+        """What the index had read before the first of these records, if they are recent and the archive is sound."""
+        from pu.store.index import rewind
+
+        db, state = self._scope.db, self._scope.state
+        time = rewind.earliest_time(db, state, ids)
+        return None if time is None else rewind.state_before(db, state, folder, time)
 
     def identities(self, *, start: int = 0, except_batches: Collection[str] = ()) -> Iterator[tuple[bytes, str]]:
         """The message identity and the id of each capture that has one, from position `start` on."""

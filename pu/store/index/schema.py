@@ -22,6 +22,8 @@ from pu.text import tokenizer
 if TYPE_CHECKING:
     from typing import TypedDict
 
+    from pu.store.blobs import Blobs
+
     class Progress(TypedDict):
         """How far one segment has been read."""
 
@@ -35,7 +37,7 @@ if TYPE_CHECKING:
 NAME = "index.sqlite3"
 PRIVATE = ""  # As a path, this gives a temporary index that vanishes when it is closed.
 # An index made by other rules is rebuilt. Raise the first number when the tables or their contents change.
-STAMP = f"9 {tokenizer.VERSION} {unicodedata.unidata_version} {sys.byteorder}"
+STAMP = f"11 {tokenizer.VERSION} {unicodedata.unidata_version} {sys.byteorder}"
 
 # Ids are random, so they are indexed within blocks of rows: an import then touches few pages however large the table.
 ID_BLOCK = 16
@@ -56,7 +58,7 @@ TABLES = f"""
 CREATE TABLE state(body TEXT NOT NULL, crc INTEGER NOT NULL);
 CREATE TABLE commits(
     time INTEGER PRIMARY KEY, seq INTEGER NOT NULL,
-    captures INTEGER NOT NULL, words INTEGER NOT NULL, records INTEGER NOT NULL);
+    captures INTEGER NOT NULL, words INTEGER NOT NULL, records INTEGER NOT NULL, crc INTEGER NOT NULL);
 CREATE TABLE captures(
     n INTEGER PRIMARY KEY, id TEXT NOT NULL, time INTEGER NOT NULL,
     blob BLOB NOT NULL, start INTEGER NOT NULL, size INTEGER NOT NULL, sha256 BLOB NOT NULL,
@@ -67,9 +69,11 @@ CREATE INDEX captures_by_moment ON captures(moment);
 CREATE INDEX captures_by_session ON captures(session) WHERE session IS NOT NULL;
 CREATE TABLE relations(relation TEXT, target TEXT, n INTEGER, PRIMARY KEY(relation, target, n)) WITHOUT ROWID;
 CREATE TABLE runs(batch TEXT, first INTEGER, last INTEGER, PRIMARY KEY(batch, first)) WITHOUT ROWID;
-CREATE TABLE postings(block INTEGER NOT NULL, term TEXT NOT NULL, data BLOB NOT NULL);
+CREATE TABLE postings(block INTEGER NOT NULL, term TEXT NOT NULL, crc INTEGER NOT NULL, data BLOB NOT NULL);
 CREATE UNIQUE INDEX postings_by_term ON postings(block, term);
-CREATE TABLE columns(chunk INTEGER PRIMARY KEY, flags BLOB, length BLOB, speaker BLOB, at BLOB);
+CREATE TABLE columns(
+    chunk INTEGER PRIMARY KEY, flags_crc INTEGER, length_crc INTEGER, speaker_crc INTEGER, at_crc INTEGER,
+    flags BLOB, length BLOB, speaker BLOB, at BLOB);
 CREATE TABLE records(
     r INTEGER PRIMARY KEY, time INTEGER NOT NULL, body TEXT NOT NULL, crc INTEGER NOT NULL, id TEXT NOT NULL);
 CREATE INDEX records_by_id ON records(id);
@@ -80,7 +84,7 @@ CREATE TABLE claims(
     happened INTEGER, phase TEXT);
 CREATE INDEX events ON claims(happened) WHERE happened IS NOT NULL;
 CREATE INDEX proposals ON claims(time) WHERE status = 'PROPOSED';
-CREATE TABLE subjects(key TEXT, r INTEGER, PRIMARY KEY(key, r)) WITHOUT ROWID
+CREATE TABLE subjects(key TEXT, r INTEGER, crc INTEGER NOT NULL, PRIMARY KEY(key, r)) WITHOUT ROWID
 """
 
 
@@ -92,6 +96,7 @@ INDEX_FAULTS = (sqlite3.DatabaseError, UnicodeDecodeError, MemoryError)
 
 _WRITE_CACHE_KIB = 32_000
 _COPY_WAIT_SECONDS = 1
+_MOST_BLOBS_WATCHED = 256  # Every command looks at each of them.
 _MARSHAL_VERSION = 2  # Later versions spell one value in several ways, which would change its checksum.
 _BUSY_STATUSES = (5, 6)  # SQLITE_BUSY and SQLITE_LOCKED, which Python 3.10 has no names for.
 
@@ -121,8 +126,20 @@ def sealed(row: tuple[Any, ...]) -> tuple[object, ...]:
 def unsealed(row: tuple[Any, ...]) -> tuple[Any, ...]:
     """A `sealed` row without its checksum. A wrong checksum raises the error that leads to a rebuild."""
     if crc32(marshal.dumps(row[:-1], _MARSHAL_VERSION)) != row[-1]:
-        raise sqlite3.DatabaseError("a row of the index is malformed")
+        raise malformed()
     return row[:-1]
+
+
+def verified(data: bytes, seed: int, checksum: int) -> bytes:
+    """A packed array, if it has this running CRC. `seed` is made from its row's key, so that no other row passes."""
+    if not isinstance(data, bytes) or crc32(data, seed) != checksum:
+        raise malformed()
+    return data
+
+
+def malformed() -> sqlite3.DatabaseError:
+    """The error that leads to a rebuild."""
+    return sqlite3.DatabaseError("a row of the index is malformed")
 
 
 class State:
@@ -139,6 +156,7 @@ class State:
         self.tombstones: list[str] = []  # The ids of those whose records were never indexed in this file.
         self.earlier: dict[str, str] = {}  # What to read if a blob is missing, as `Reader.earlier`.
         self.unfinished = False  # A body that a tombstone names is not blank yet.
+        self.unread_blobs: dict[str, list[int]] = {}  # Some that failed a capture, each with its `Blobs.signature`.
         self.lost: list[Any] | None = None  # The fields of `lost_head`, as JSON holds them.
 
     @property
@@ -150,6 +168,17 @@ class State:
         """Whether the index is up to date with these segments, to judge by their sizes and modification times."""
         seen = [(name, segment["size"], segment["modified"]) for name, segment in self.segments.items()]
         return self.stamp == STAMP and seen == segments
+
+    def note_unread(self, blobs: Blobs, name: str) -> None:
+        """Note that a capture was indexed without its words. Names are hashes, so the lowest are a fair sample."""
+        if name not in self.unread_blobs:
+            self.unread_blobs[name] = blobs.signature(name)
+            if len(self.unread_blobs) > _MOST_BLOBS_WATCHED:
+                del self.unread_blobs[max(self.unread_blobs)]
+
+    def may_lack_words(self, blobs: Blobs) -> bool:
+        """Whether a blob that could not be read has come back or changed since, so that a rebuild may read it."""
+        return any(blobs.signature(name) not in (then, []) for name, then in self.unread_blobs.items())
 
     def progress(self, name: str) -> Progress:
         return self.segments.get(name) or {"size": -1, "modified": -1, "end": 0, "lines": 0, "crc": 0}
@@ -204,6 +233,9 @@ def begin_read(db: sqlite3.Connection) -> State | None:
 
 def begin_write(db: sqlite3.Connection) -> None:
     db.execute(f"PRAGMA cache_size = -{_WRITE_CACHE_KIB}")
+    db.execute("PRAGMA secure_delete = ON")  # A forget relies on no replaced row being left in a page's free blocks.
+    # An append carries a packed row's checksum on over the new bytes alone, so it is cheap and hides no damage.
+    db.create_function("crc32", 2, crc32)
     db.execute("BEGIN IMMEDIATE")
 
 
@@ -250,7 +282,11 @@ def copy_if_possible(source_path: str, target_path: str) -> None:
             closing(connect(source_path, 0)) as source,
             closing(connect(target_path, _COPY_WAIT_SECONDS)) as target,
         ):
-            source.backup(target, progress=_raise_if_busy)
+            copy(source, target)
+
+
+def copy(source: sqlite3.Connection, target: sqlite3.Connection) -> None:
+    source.backup(target, progress=_raise_if_busy)
 
 
 def _raise_if_busy(status: int, remaining: int, total: int) -> None:

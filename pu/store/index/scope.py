@@ -8,7 +8,18 @@ from typing import Any
 
 from pu.store.blobs import BlobReader
 from pu.store.index.columns import ColumnCache, Columns
-from pu.store.index.schema import State
+from pu.store.index.schema import State, unsealed
+
+
+def _totals_at(db: sqlite3.Connection, moment: int) -> tuple[int, int, int]:
+    """How many captures, words and records had been recorded. The next row is checked too, as its time may be wrong."""
+    for row in db.execute("SELECT * FROM commits WHERE time > ? ORDER BY time LIMIT 1", (moment,)).fetchall():
+        unsealed(row)
+    last = db.execute("SELECT * FROM commits WHERE time <= ? ORDER BY time DESC LIMIT 1", (moment,)).fetchone()
+    if last is None:
+        return 0, 0, 0
+    _, _, captures, words, records = unsealed(last)
+    return captures, words, records
 
 
 class Scope:
@@ -39,8 +50,7 @@ class Scope:
         self._columns: Columns | None = None
         self._past: tuple[int, int, int] | None = None  # How many captures, words and records there were then.
         if as_of is not None:
-            query = "SELECT captures, words, records FROM commits WHERE time <= ? ORDER BY time DESC LIMIT 1"
-            self._past = db.execute(query, (as_of,)).fetchone() or (0, 0, 0)
+            self._past = _totals_at(db, as_of)
 
     @property
     def count(self) -> int:

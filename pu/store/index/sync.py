@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sqlite3
+import time
 from binascii import crc32
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -35,14 +36,21 @@ def _unread_lines(folder: str, segment: Segment, progress: Progress) -> Iterator
     return ledger.segment_lines(os.path.join(folder, segment.name), progress["end"], segment.size)
 
 
-def can_continue(state: State, folder: str, segments: list[Segment]) -> bool:
-    """Whether the index can be updated by reading only new lines. If not, it must be rebuilt."""
+def has_only_grown(state: State, folder: str, segments: list[Segment]) -> bool:
+    """Whether the ledger still starts with what the index read, by today's rules."""
     seen_segments = segments[: len(state.segments)]
     if state.stamp != schema.STAMP or list(state.segments) != [segment.name for segment in seen_segments]:
         return False
-    for segment in seen_segments:
-        if not _is_unchanged(folder, segment, state.segments[segment.name], may_grow=segment is seen_segments[-1]):
-            return False
+    return all(
+        _is_unchanged(folder, segment, state.segments[segment.name], may_grow=segment is seen_segments[-1])
+        for segment in seen_segments
+    )
+
+
+def can_continue(state: State, folder: str, segments: list[Segment]) -> bool:
+    """Whether the index can be updated by reading only new lines. If not, it must be rebuilt."""
+    if not has_only_grown(state, folder, segments):
+        return False
     if not state.head.seq:
         return True
     # What a new tombstone names must leave no trace in the index file, so no row from before it can be kept.
@@ -105,8 +113,24 @@ class Erasures:
         return {new: old for old, moves in self._moves.items() for _, new in moves if new != old}
 
 
-def catch_up(db: sqlite3.Connection, state: State, folder: str, segments: list[Segment], reader: BlobReader) -> None:
-    """Index the unread lines. Each segment is committed when it is done, so that an interrupted rebuild resumes."""
+def unread_entries(state: State, folder: str, segments: list[Segment]) -> Iterator[tuple[str, ledger.Entry]]:
+    """The entries that `state` has not read, each with the name of its segment. A new state has read none."""
+    head = state.head
+    for segment, progress in _unread_segments(state, segments):
+        unread = _unread_lines(folder, segment, progress)
+        for entry in ledger.entries(unread, head, line=progress["lines"] + 1, last=segment is segments[-1]):
+            head = entry.transactions[-1].head if entry.transactions else head
+            yield segment.name, entry
+
+
+def catch_up(
+    db: sqlite3.Connection, state: State, folder: str, segments: list[Segment], reader: BlobReader, seconds: float
+) -> None:
+    """Index the unread lines, or stop at the end of a segment once that has taken `seconds`.
+
+    Each segment is committed when it is done, so that a rebuild that was stopped or interrupted resumes.
+    """
+    stop_at, first_seq = time.monotonic() + seconds, state.head.seq
     # Tombstones are read first, so that no row is ever written for a record that a later line forgets.
     erasures = Erasures(list(tombstones(state, folder, segments)))
     state.tombstones = list(dict.fromkeys(state.tombstones + erasures.ids))
@@ -126,6 +150,8 @@ def catch_up(db: sqlite3.Connection, state: State, folder: str, segments: list[S
         state.note_seen(segment)
         if not is_last:
             writer.commit()
+            if state.head.seq > first_seq and time.monotonic() >= stop_at:
+                return
             db.execute("BEGIN IMMEDIATE")
     for segment in segments:
         state.note_seen(segment)

@@ -95,8 +95,10 @@ class IndexWriter:
         if "media" in body:  # An attachment is found by the name of its file.
             text = body.get("name", "")
         else:
-            data = self._reader.read(body["blob"], body["start"], body["size"], body["sha256"]) or b""
-            text = data.decode(body.get("encoding", "utf-8"), "replace")
+            data = self._reader.read(body["blob"], body["start"], body["size"], body["sha256"])
+            if data is None:
+                state.note_unread(self._reader.blobs, body["blob"])
+            text = (data or b"").decode(body.get("encoding", "utf-8"), "replace")
         private = "private" in body
         flags = _ROLE_FLAGS.get(body["role"], 0)
         if private:
@@ -121,7 +123,8 @@ class IndexWriter:
         self._db.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?)", row)
         if body["type"] == "claim":
             self._add_claim(body, number, time)
-        self._db.executemany("INSERT OR IGNORE INTO subjects VALUES (?, ?)", [(key, number) for key in keys_of(body)])
+        subject_rows = [sealed((key, number)) for key in keys_of(body)]
+        self._db.executemany("INSERT OR IGNORE INTO subjects VALUES (?, ?, ?)", subject_rows)
 
     def _add_claim(self, body: ClaimBody, number: int, time: int) -> None:
         date = decode_when(body.get("on", body.get("since")))
@@ -136,7 +139,7 @@ class IndexWriter:
         if (lost := state.lost_head) and lost.hash == head.hash:
             state.lost = None
         row = (head.time, head.seq, state.captures, state.words, state.records)
-        self._db.execute("REPLACE INTO commits VALUES (?, ?, ?, ?, ?)", row)
+        self._db.execute("REPLACE INTO commits VALUES (?, ?, ?, ?, ?, ?)", sealed(row))
 
     def commit(self) -> None:
         """Write the postings that are still in memory and the state, and end the SQLite transaction."""

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+import sqlite3
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from pu.model import bodies
 from pu.store import ledger, lines, platform
 from pu.store.blobs import BlobReader
 from pu.store.files import ArchiveFiles
-from pu.store.index import schema, sync
+from pu.store.index import rewind, schema, sync
 from pu.store.index.schema import State
 from pu.store.index.sync import Erasures
 from pu.store.ledger import Segment
@@ -30,7 +32,7 @@ def finish(files: ArchiveFiles) -> None:
     segments = files.segments()
     tombstones = list(sync.tombstones(State(), files.memory, segments))
     erasures = Erasures(tombstones)
-    usage = _Usage(files, segments, erasures)
+    usage = _Usage(ledger.walk(files.memory, segments), erasures)
     moves = [(seq, move) for seq, tombstone in tombstones for move in tombstone["blobs"]]
     forgotten_blobs = usage.forgotten_blobs | {move["old"] for _, move in moves}
 
@@ -44,27 +46,76 @@ def finish(files: ArchiveFiles) -> None:
         if erasures.blob(move["new"], seq) in usage.needed_blobs:
             _write_replacement(files, move)
 
+    _remove_words(files, segments, forgotten_blobs - usage.needed_blobs, usage, erasures, State())
+
+
+def finish_recent(files: ArchiveFiles) -> bool:
+    """`finish`, and clear the index too, by reading only from the first record that the new tombstones name.
+
+    False, with only the index changed, if that might not be enough: a blob is to be rewritten, the records are far
+    back, or anything is damaged, missing or stray. The caller holds the lock.
+    """
+    segments = files.segments()
+    try:
+        with closing(schema.connect(files.index_path, files.index_timeout)) as db:
+            before = _state_before_forgotten(files, db, segments)
+            if before is None:
+                return False
+            erasures = Erasures(list(sync.tombstones(before, files.memory, segments)))
+            usage = _Usage(sync.unread_entries(before, files.memory, segments), erasures)
+            needed = usage.needed_blobs | rewind.blobs_before(db, before)
+            if usage.met_damage or scrub.stray_files(files, needed | usage.forgotten_blobs):
+                return False
+            if not needed.issubset(files.blobs.names()):  # The index may be wrong about which are needed.
+                return False
+            before.tombstones = list(dict.fromkeys(before.tombstones + erasures.ids))
+            rewind.cut_back(db, files.index_path, before)
+    except (OSError, *schema.INDEX_FAULTS):
+        return False
+    _remove_words(files, segments, usage.forgotten_blobs - needed, usage, erasures, before)
+    return True
+
+
+def _state_before_forgotten(files: ArchiveFiles, db: sqlite3.Connection, segments: list[Segment]) -> State | None:
+    """The state to rewind to, for the tombstones that the index has not read yet."""
+    state = schema.load_state(db)
+    if state is None or not sync.has_only_grown(state, files.memory, segments):
+        return None
+    new = [tombstone for _, tombstone in sync.tombstones(state, files.memory, segments)]
+    if any(tombstone["blobs"] for tombstone in new):
+        return None
+    time = rewind.earliest_time(db, state, bodies.erased_ids(new))
+    return None if time is None else rewind.state_before(db, state, files.memory, time)
+
+
+def _remove_words(
+    files: ArchiveFiles, segments: list[Segment], blobs: set[str], usage: _Usage, erasures: Erasures, start: State
+) -> None:
+    """Remove these blobs, and blank the forgotten bodies that `start` has not read."""
     # A read that began before the tombstone still looks for surviving words in the old blobs.
     schema.wait_for_readers(files.index_path, files.index_timeout)
-    for blob in sorted(forgotten_blobs - usage.needed_blobs):
+    for blob in sorted(blobs):
         _remove_blob(files.blobs.path(blob))
 
     # The ledger goes last, because a body that is not blank yet is what shows that the work is unfinished.
     for segment in segments:
         if segment.name in usage.segments_to_blank:
-            _blank_bodies(os.path.join(files.memory, segment.name), segment.size, erasures.digests)
+            path = os.path.join(files.memory, segment.name)
+            _blank_bodies(path, start.progress(segment.name)["end"], segment.size, erasures.digests)
 
 
 class _Usage:
     """Which blobs and segments hold forgotten records, and which blobs are still needed: one pass over the ledger."""
 
-    def __init__(self, files: ArchiveFiles, segments: list[Segment], erasures: Erasures) -> None:
+    def __init__(self, entries: Iterable[tuple[str, ledger.Entry]], erasures: Erasures) -> None:
+        self.met_damage = False
         self.needed_blobs: set[str] = set()  # A surviving record is in each.
         self.forgotten_blobs: set[str] = set()  # A forgotten record was in each.
         self.segments_to_blank: set[str] = set()  # Each may hold a forgotten body.
         seq = 0  # Of the last record that could be read.
-        for segment_name, entry in ledger.walk(files.memory, segments):
+        for segment_name, entry in entries:
             if entry.problem:  # A repair may bring back the record that cannot be read now, so its blob must stay.
+                self.met_damage = True
                 for hash in hashes_in_damage(entry, erasures.digests):
                     self.needed_blobs.add(erasures.blob(hash, seq))
                 self.segments_to_blank.add(segment_name)
@@ -163,8 +214,8 @@ def _remove_blob(path: str) -> None:
         os.rmdir(os.path.dirname(path))
 
 
-def _blank_bodies(segment_path: str, size: int, digests: set[str]) -> None:
-    before = list(ledger.segment_lines(segment_path, 0, size))
+def _blank_bodies(segment_path: str, start: int, size: int, digests: set[str]) -> None:
+    before = list(ledger.segment_lines(segment_path, start, size))
     after = [lines.blank(line, digests) for line in before]
     if after != before:
-        platform.write_whole(segment_path, [b"".join(after)])
+        platform.write_whole(segment_path, chain(platform.chunks(segment_path, 0, start), [b"".join(after)]))

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from pu.model.errors import StorageError
 from pu.model.messages import Message
 from pu.model.records import Capture
-from pu.store import ledger
 from pu.store.blobs import digest_of
-from pu.store.index import keys
+from pu.store.index import keys, sync
+from pu.store.index.schema import State
 from pu.store.index.view import View
 from pu.store.recovery import erase
 from pu.store.store import Store
@@ -74,7 +74,8 @@ class FileTally:
 class _LedgerSurvey:
     """What the index does not hold, and so must be read from the ledger."""
 
-    def __init__(self, store: Store, erasing: ErasureSet) -> None:
+    def __init__(self, store: Store, erasing: ErasureSet, start: State) -> None:
+        """Only the lines that `start` has not read are surveyed."""
         self.digests: dict[str, str] = {}  # Of the records to erase, by id.
         self.identities: list[str] = []
         self.file_digests: dict[str, str] = {}  # Of the other file records, by id.
@@ -83,15 +84,17 @@ class _LedgerSurvey:
         self._erasing = erasing
 
         segments = store.segments()
-        earlier = ledger_scan.erasures(store, segments)
-        seq = 0
-        for _, entry in ledger.walk(store.memory, segments):
+        earlier = sync.Erasures(list(sync.tombstones(start, store.memory, segments)))
+        seq = start.head.seq
+        for _, entry in sync.unread_entries(start, store.memory, segments):
             readable = {digest for transaction in entry.transactions for digest in transaction.digests}
             self.blobs_in_damage.update(earlier.blob(blob, seq) for blob in erase.hashes_in_damage(entry, readable))
             for transaction in entry.transactions:
                 seq = transaction.head.seq
                 for digest, body in ledger_scan.digests_and_bodies(transaction):
                     self._note(digest, body)
+        for capture in erasing.captures.values():
+            self.files.note_erased(capture.sha256, capture.via)
 
     def _note(self, digest: str, body: object) -> None:
         """`body` may be blank, or of any shape."""
@@ -110,10 +113,8 @@ class _LedgerSurvey:
 def plan(store: Store, erasing: ErasureSet) -> TombstonePlan:
     """This also completes `erasing`, with its dependents and the imported files that would give its words away."""
     erasing.add_dependents()
-    survey = _LedgerSurvey(store, erasing)
-    for capture in erasing.captures.values():
-        survey.files.note_erased(capture.sha256, capture.via)
     files = {record.body["id"]: record.body for record in erasing.view.records(keys.FILES)}
+    survey = _survey_recent(store, erasing, files) or _LedgerSurvey(store, erasing, State())
     for id in survey.files.revealing(files):
         if id in survey.file_digests:
             erasing.add_records([erasing.view.record(id)])
@@ -126,6 +127,18 @@ def plan(store: Store, erasing: ErasureSet) -> TombstonePlan:
         sharing=list(dict.fromkeys(blobs.sharing)),
         copies_damage=blobs.copies_damage,
     )
+
+
+def _survey_recent(store: Store, erasing: ErasureSet, files: dict[str, FileBody]) -> _LedgerSurvey | None:
+    """A survey from the first erased record on, unless an imported file is involved, whose captures may be anywhere."""
+    if any(capture.batch for capture in erasing.captures.values()):
+        return None
+    ids = {*erasing.captures, *erasing.records}
+    start = erasing.view.scans.state_before(ids, store.memory)
+    if start is None:
+        return None
+    survey = _LedgerSurvey(store, erasing, start)
+    return survey if survey.digests.keys() == ids and not survey.files.revealing(files) else None
 
 
 class _BlobPlan:
@@ -146,7 +159,7 @@ class _BlobPlan:
         erased_hashes = {capture.sha256 for capture in erasing.captures.values()}
         # For each of those blobs that is still needed, the ids of the captures that stay, by their range in it.
         staying: dict[str, dict[Range, list[str]]] = {blob: {} for blob in erased_by_blob.keys() & blobs_in_damage}
-        for id, blob, start, size, digest in erasing.view.scans.stored_ranges():
+        for id, blob, start, size, digest in erasing.view.scans.stored_ranges_in(erased_by_blob, erased_hashes):
             if id in erasing:
                 continue
             if blob in erased_by_blob:

@@ -1,11 +1,12 @@
-"""Writing tombstones and carrying them out, in one turn of the writers' lock."""
+"""Writing tombstones and carrying them out in one hold of the writers' lock. The index then catches up in turns."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
-from pu.model.errors import StorageError
+from pu.model.errors import PuError, StorageError
 from pu.model.messages import Message
-from pu.store import platform
+from pu.store import heartbeat, platform
 from pu.store.draft import Draft
 from pu.store.store import Store
 
@@ -14,7 +15,7 @@ T = TypeVar("T")
 
 def write_and_erase(store: Store, job: Callable[[Draft], T]) -> T:
     """Append the tombstones that `job` drafts, and then take what they name out of every file."""
-    with store.storage_errors("write to"), store.locked():
+    with store.storage_errors("write to"), store.locked_when_level(), heartbeat.beating(store.lock_path):
         result = store.write_locked(job)
         try:
             store.erase()
@@ -22,4 +23,7 @@ def write_and_erase(store: Store, job: Callable[[Draft], T]) -> T:
             refusal = platform.storage_error(error, "finish forgetting in", store.root)
             hint = Message("upkeep.hidden-not-erased", next_step=refusal.hint)
             raise StorageError(refusal.code, refusal.cause, hint, path=store.root) from error
+    platform.let_others_in()
+    with suppress(OSError, PuError):  # The words are gone, and any later command would finish the index too.
+        store.locked_when_level().close()
     return result

@@ -1,0 +1,38 @@
+"""Reading the numbers of the records under a key, with proof that none is missing.
+
+A flipped bit in a key would move its row out of the range that a query reads, and no checksum of the rows in it
+would show it. But SQLite's search then ends next to the damaged row, so the rows on both sides are checked too.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+
+from pu.store.index.schema import unsealed
+
+_NEXT = "SELECT key, r, crc FROM subjects WHERE (key, r) > (?, ?) ORDER BY key, r LIMIT 1"
+_BACKWARDS = "SELECT key, r, crc FROM subjects WHERE (key, r) <= (?, ?) ORDER BY key DESC, r DESC"
+_PREVIOUS = "SELECT key, r, crc FROM subjects WHERE key < ? ORDER BY key DESC, r DESC LIMIT 1"
+_FORWARDS = "SELECT key, r, crc FROM subjects WHERE key >= ? ORDER BY key, r"
+
+
+def starting_with(db: sqlite3.Connection, start_of_key: str, last_record: int) -> Iterator[tuple[str, int]]:
+    """Each key that begins so with each of its numbers up to `last_record`, sorted."""
+    for row in db.execute(_PREVIOUS, (start_of_key,)).fetchall():
+        unsealed(row)
+    for row in db.execute(_FORWARDS, (start_of_key,)):
+        key, number = unsealed(row)
+        if not key.startswith(start_of_key):
+            return
+        if number <= last_record:
+            yield key, number
+
+
+def numbers_under(db: sqlite3.Connection, key: str, last_record: int) -> Iterator[int]:
+    """The numbers up to `last_record`, latest first."""
+    for row in db.execute(_NEXT, (key, last_record)).fetchall():
+        unsealed(row)
+    for row in db.execute(_BACKWARDS, (key, last_record)):
+        found_key, number = unsealed(row)
+        if found_key != key:
+            return
+        yield number
