@@ -13,9 +13,11 @@ import struct
 from binascii import crc32
 from collections.abc import Collection, Iterator
 
+from pu.model.bodies import erased_ids
 from pu.store import lines, platform
-from pu.store.index import columns, keys, postings, schema
+from pu.store.index import columns, keys, postings, schema, sync
 from pu.store.index.schema import State, unsealed
+from pu.store.ledger import Segment
 from pu.store.lines import Head
 
 MOST_REWOUND = 20_000  # Captures and other records. Past this, a rebuild is used.
@@ -26,6 +28,18 @@ _FILE_HEADER_BYTES = 100
 _FIRST_FREELIST_TRUNK = 32  # The offset of that page's number in the file's header.
 _PAGE_HEADER_BYTES = {2: 12, 5: 12, 10: 8, 13: 8}  # By a b-tree page's first byte. No other page starts with one.
 _CELLS_AND_CONTENT = struct.Struct(">3xHH")  # In its header: how many cells it has, and where they start.
+
+
+def state_before_forgotten(db: sqlite3.Connection, folder: str, segments: list[Segment]) -> State | None:
+    """The state to rewind to for the tombstones that the index has not read yet, unless one of them replaces a blob."""
+    state = schema.load_state(db)
+    if state is None or not sync.has_only_grown(state, folder, segments):
+        return None
+    new = [tombstone for _, tombstone in sync.tombstones(state, folder, segments)]
+    if any(tombstone["blobs"] for tombstone in new):
+        return None
+    time = earliest_time(db, state, erased_ids(new))
+    return None if time is None else state_before(db, state, folder, time)
 
 
 def state_before(db: sqlite3.Connection, state: State, folder: str, time: int) -> State | None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from itertools import chain
@@ -58,7 +57,7 @@ def finish_recent(files: ArchiveFiles) -> bool:
     segments = files.segments()
     try:
         with closing(schema.connect(files.index_path, files.index_timeout)) as db:
-            before = _state_before_forgotten(files, db, segments)
+            before = rewind.state_before_forgotten(db, files.memory, segments)
             if before is None:
                 return False
             erasures = Erasures(list(sync.tombstones(before, files.memory, segments)))
@@ -74,18 +73,6 @@ def finish_recent(files: ArchiveFiles) -> bool:
         return False
     _remove_words(files, segments, usage.forgotten_blobs - needed, usage, erasures, before)
     return True
-
-
-def _state_before_forgotten(files: ArchiveFiles, db: sqlite3.Connection, segments: list[Segment]) -> State | None:
-    """The state to rewind to, for the tombstones that the index has not read yet."""
-    state = schema.load_state(db)
-    if state is None or not sync.has_only_grown(state, files.memory, segments):
-        return None
-    new = [tombstone for _, tombstone in sync.tombstones(state, files.memory, segments)]
-    if any(tombstone["blobs"] for tombstone in new):
-        return None
-    time = rewind.earliest_time(db, state, bodies.erased_ids(new))
-    return None if time is None else rewind.state_before(db, state, files.memory, time)
 
 
 def _remove_words(
