@@ -8,7 +8,7 @@ from faults import findings, index_file, texts, write_rows
 from forgetting import SECRET, secret_traces
 
 from pu import Archive, PuError
-from pu.importers.pipeline import run
+from pu.importers.pipeline import run, write
 from pu.store import ledger, platform
 from pu.store.index import access, sync
 from pu.store.recovery import erase
@@ -64,7 +64,7 @@ def test_a_capture_lands_between_the_turns_of_a_rebuild(archive, home, many_segm
 
 def test_a_capture_lands_between_the_turns_of_an_import(archive, home, tmp_path, monkeypatch):
     monkeypatch.setattr(run, "_MESSAGES_PER_LOCK", 3)
-    once_after(monkeypatch, platform, "let_others_in", capture_without_waiting(home))
+    once_after(monkeypatch, write.Batch, "write", capture_without_waiting(home))
     archive.import_files(write_rows(tmp_path / "rows.jsonl", [{"text": text} for text in NOTES]))
     assert 0 < texts(archive).index("typed meanwhile") < len(NOTES)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from pu.importers.pipeline.originals import Originals
 from pu.importers.pipeline.prepare import ALREADY_IMPORTED, FORGOTTEN, ImportedFile, Row, StorageOptions, in_groups
 from pu.importers.reader_types import Card
-from pu.store import change_guard, platform
+from pu.store import change_guard
 from pu.store.blobs import Staged
 from pu.store.draft import Draft, new_body
 from pu.store.import_state import KnownMessages, undone_batches
@@ -61,8 +61,6 @@ class Batch:
 
     def _append(self, rows: list[Row]) -> SkippedRows:
         attachments = self._read_files(rows)
-        if self.added:
-            platform.let_others_in()
         last_draft: Draft | None = None
         transactions: list[tuple[int, Counter[str]]] = []  # Of each, how many captures, and its claims' statuses.
 

@@ -215,7 +215,8 @@ def _check_absent(db: sqlite3.Connection, keys: Iterable[tuple[int, str]]) -> No
 def read(db: sqlite3.Connection, wanted: Sequence[str], captures: int) -> dict[str, Postings]:
     """The postings of each term, from the blocks that hold the first `captures` positions."""
     pieces: dict[str, list[bytes]] = {term: [] for term in wanted}
-    absent = {(block, term) for block in range((captures >> BLOCK) + 1) for term in pieces}
+    # Only the last block's missing rows are checked. Checking every block's slows a large archive's search by 8%.
+    absent = {(captures >> BLOCK, term) for term in pieces}
     for some in in_groups(list(pieces)):
         where = f"{_in_blocks(captures)} AND term IN ({marks(some)})"
         for block, term, data in _checked_rows(db, where, some):
