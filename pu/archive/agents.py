@@ -129,8 +129,8 @@ class AgentMethods(Base):
         Raises:
             PuError: `ambiguous-date`, `ambiguous-entity`, `ambiguous-id`, `assistant-source`, `bad-correction`,
                 `bad-date`, `bad-interval`, `bad-name`, `bad-number`, `damaged`, `empty`, `key-reused`, `no-file`,
-                `no-quote`, `no-words`, `not-a-file`, `not-found`, `nothing-to-unset`, `quote-not-in-source`,
-                `same-entity`, `second-footprint`, `secret`, `usage`, `weak-hypothesis`.
+                `no-quote`, `no-words`, `not-a-file`, `not-found`, `nothing-to-unset`, `owner-only`,
+                `quote-not-in-source`, `same-entity`, `second-footprint`, `secret`, `usage`, `weak-hypothesis`.
         """
         from pu.facts import remember
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, TypeVar
 
+from pu.model.errors import PuError
 from pu.store import clock, location
 from pu.store.clock import Date
 from pu.store.store import Store
@@ -67,6 +68,20 @@ class Base:
             return job(draft)
 
         return self._store.write(restricted, dry_run=dry_run)
+
+    def _owner_only(self, job: str) -> None:
+        """Refuse an agent a job that shows, copies or erases records whether or not they are private."""
+        if self._public:
+            cause = f"Only the archive's owner can {job}."
+            raise PuError("owner-only", cause, "Call it without `for_agent()`.", job=job)
+
+    def _check_files(self, paths: Iterable[Path]) -> None:
+        """Refuse an agent the archive's own files, and those that are known to hold secrets."""
+        if self._public:
+            from pu.facts.privacy.files import require_open_to_agents
+
+            for path in paths:
+                require_open_to_agents(self._store, os.fspath(path))
 
     def exists(self) -> bool:
         """Say whether the archive has been created. This creates nothing.

@@ -65,11 +65,12 @@ class CaptureMethods(Base):
 
         Raises:
             PuError: `ambiguous-date`, `ambiguous-id`, `bad-date`, `bad-role`, `empty`, `key-reused`, `no-file`,
-                `not-a-file`, `not-found`, `usage`.
+                `not-a-file`, `not-found`, `owner-only`, `usage`.
         """
         from pu.store import captures
         from pu.store.capture_request import CaptureRequest
 
+        self._check_files(_paths(attach) + ([] if file is None else [os.fspath(file)]))
         file_name = None
         if file is not None:
             limits.only_one(text=text, file=file)

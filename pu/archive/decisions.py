@@ -124,7 +124,7 @@ class DecisionMethods(Base):
             The record's new status, and whether this call changed it.
 
         Raises:
-            PuError: `ambiguous-id`, `key-reused`, `not-applied`, `not-found`, `not-revertible`, `usage`.
+            PuError: `ambiguous-id`, `key-reused`, `not-applied`, `not-found`, `not-revertible`, `owner-only`, `usage`.
         """
         from pu.facts.claims import proposals
 

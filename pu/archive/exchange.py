@@ -46,7 +46,7 @@ class ExchangeMethods(Base):
             keep_original: Store each file itself too.
             encoding: The files' text encoding, if it cannot be told.
             date_order: "dmy", "mdy" or "ymd", if the order in a date such as 03/04/2024 cannot be told.
-            private: Never show these messages to an agent.
+            private: Never show these messages to an agent, not even those that the archive has already.
             dry_run: Only say what would be done.
             progress: Called with the number of messages done and their total, which is None while files are being read.
 
@@ -56,7 +56,7 @@ class ExchangeMethods(Base):
         Raises:
             PuError: `ambiguous-date`, `ambiguous-encoding`, `bad-date`, `bad-encoding`, `bad-format`, `bad-row`,
                 `bad-zip`, `encrypted`, `encrypted-zip`, `manifest`, `no-file`, `no-text-column`, `not-a-file`,
-                `not-text`, `unknown-format`, `unknown-speaker`, `unreadable`, `usage`, `use-pull`.
+                `not-text`, `owner-only`, `unknown-format`, `unknown-speaker`, `unreadable`, `usage`, `use-pull`.
         """
         from pu.facts.arguments import choice
         from pu.importers import reader_types
@@ -68,6 +68,7 @@ class ExchangeMethods(Base):
             os.fspath(path) if isinstance(path, (str, os.PathLike)) else source.piped_source("stdin", path)
             for path in several
         ]
+        self._check_files(target for target in targets if isinstance(target, str))
         if date_order:
             date_order = choice(date_order, reader_types.DATE_ORDERS, "date order")
         options = reader_types.ReadOptions(me=me, encoding=encoding, date_order=date_order, everything=all)
@@ -117,10 +118,11 @@ class ExchangeMethods(Base):
             How many records were added or skipped, how many changes conflict, and how many places could not be read.
 
         Raises:
-            PuError: `bad-snapshot`, `no-archive`, `no-snapshot`, `same-archive`.
+            PuError: `bad-snapshot`, `no-archive`, `no-snapshot`, `owner-only`, `same-archive`.
         """
         from pu.upkeep.pull.transfer import pull
 
+        self._owner_only("pull")
         return pull(self._store, location.absolute(source), dry_run=dry_run)
 
     def export(

@@ -6,7 +6,6 @@ import os
 from typing import TYPE_CHECKING
 
 from pu.archive.base import Base, Path
-from pu.model.errors import PuError
 
 if TYPE_CHECKING:
     from pu.upkeep.backup.repair import Repaired
@@ -177,9 +176,3 @@ class UpkeepMethods(Base):
 
         self._owner_only("restore")
         return restore(self._store, os.fspath(snapshot), scope=scope, apply=apply)
-
-    def _owner_only(self, job: str) -> None:
-        """Refuse an agent a job that shows or copies records whether or not they are private."""
-        if self._public:
-            cause = f"Only the archive's owner can {job}."
-            raise PuError("owner-only", cause, "Call it without `for_agent()`.", job=job)

@@ -13,6 +13,7 @@ from pu.facts.claims.write import Written, withheld
 from pu.facts.claims.write import write as write_claim
 from pu.facts.entities import edit
 from pu.facts.followups import Followup
+from pu.facts.privacy.files import require_open_to_agents
 from pu.facts.remember_request import ClaimInput, FollowupInput, Mention, RememberRequest, part
 from pu.facts.state import FactState
 from pu.model.errors import NotFoundError, PuError, UsageError, quoted
@@ -82,6 +83,7 @@ def remember(
 def stage_attachment(store: Store, path: str) -> Staged:
     if not os.path.isfile(path):  # A pipe could keep a server waiting for ever, or be its own input.
         raise NotFoundError("no-file", f"There is no file {quoted(path, 200)}.", "Check the path.", path=path)
+    require_open_to_agents(store, path)
     captures.check_attachment(path)
     return captures.stage_attachment(store, path)
 

@@ -95,7 +95,10 @@ class FactState:
             to_fetch = {id for merge in merges for id in (merge.body["entity"], merge.body["into"])} - fetched
         decisions = self.following(record for record in records.values() if record.body["type"] != "entity")
         folded = entities.fold([*records.values(), *decisions])
-        self._entities.update((id, entity) for id, entity in folded.items() if id in fetched)
+        for id, entity in folded.items():
+            if id in fetched:
+                named_by_hide = any(map(self.view.is_in_hide, entity.ids))
+                self._entities[id] = entity._replace(private=True) if named_by_hide else entity
 
     def entity(self, id: str) -> Entity | None:
         return self._entities.get(id) or next(iter(self.entities([id])), None)

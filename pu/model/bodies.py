@@ -154,6 +154,7 @@ SHAPES: dict[str, tuple[dict[str, Test], dict[str, Test]]] = {
     "feedback": ({"target": _id, "verdict": _one_of(*VERDICTS), "quotes": _quotes}, {}),
     "weight": ({"batch": _id}, {}),
     "withdraw": ({"batch": _id}, {}),
+    "hide": ({"captures": _ids, "identities": _list_of(_hex), "records": _ids}, {}),
     "tombstone": (
         {
             "erased": _list_of(_object(id=_id, digest=_hex)),

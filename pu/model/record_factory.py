@@ -20,6 +20,7 @@ from pu.model.record_types import (
     FieldAliasBody,
     FileBody,
     FollowupBody,
+    HideBody,
     HoldBody,
     KeyBody,
     LexiconBody,
@@ -255,6 +256,11 @@ class BodyFactory(Protocol):
 
     @overload
     def __call__(self, record_type: Literal["withdraw"], /, *, batch: str) -> WithdrawBody: ...
+
+    @overload
+    def __call__(
+        self, record_type: Literal["hide"], /, *, captures: list[str], identities: list[str], records: list[str]
+    ) -> HideBody: ...
 
     @overload
     def __call__(

@@ -328,6 +328,14 @@ class WithdrawBody(_Common):
 
 
 @final
+class HideBody(_Importable):
+    type: Literal["hide"]
+    captures: list[str]
+    identities: list[str]
+    records: list[str]
+
+
+@final
 class TombstoneBody(_Importable):
     type: Literal["tombstone"]
     erased: list[Erased]
@@ -360,5 +368,6 @@ Body = (
     | FeedbackBody
     | WeightBody
     | WithdrawBody
+    | HideBody
     | TombstoneBody
 )

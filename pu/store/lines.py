@@ -16,7 +16,7 @@ from pu.model.time import stamp, unstamp
 if TYPE_CHECKING:
     from pu.model.record_types import Body
 
-VERSION = 1
+VERSION = 2  # The latest. Each line has the lowest version that is safe for it; see `_version_for`.
 BLANK = b"null"  # Stands where a forgotten body was.
 END = b"\t]}"  # Ends a line, before its newline.
 _LINE_START = b'{"hash":"'
@@ -27,7 +27,7 @@ _HASHED_FROM = _HASH_END + len(b'",')  # The hash covers the header from here up
 _BRACES_TRIED = 4  # How many closing braces, from the last, may be the end of a body in a damaged line.
 _SHA256 = rb"[0-9a-f]{64}"
 _HEADER = (
-    rb'\{"hash":"([0-9a-f]{64})","v":1,"seq":([1-9][0-9]{0,14}),"time":"([-0-9T:.]{26}Z)",'
+    rb'\{"hash":"([0-9a-f]{64})","v":[12],"seq":([1-9][0-9]{0,14}),"time":"([-0-9T:.]{26}Z)",'
     rb'"prev":"([0-9a-f]{64})","digests":\["([0-9a-f",]+)"\],"records":\['
 )
 
@@ -54,13 +54,22 @@ def on_one_line(text: str) -> str:
     return text
 
 
+def _version_for(bodies: "Sequence[Body]") -> int:
+    """2 if a record makes others private in a way that a reader of version 1 would miss, so that it refuses; else 1."""
+    for body in bodies:
+        if body["type"] == "hide" or ("private" in body and "corrects" in body and body["type"] == "capture"):
+            return 2
+    return 1
+
+
 def encode(seq: int, time: int, prev: str, bodies: "Sequence[Body]") -> tuple[bytes, Head]:
     """The line for a transaction, and the ledger's head once it is appended."""
     encoder = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"))
     text = "\t".join(map(encoder.encode, bodies))  # JSON escapes every tab inside a string.
     stored = on_one_line(text).encode().split(b"\t")
     digests = '","'.join([sha256(body).hexdigest() for body in stored])
-    hashed = f'"v":{VERSION},"seq":{seq},"time":"{stamp(time)}","prev":"{prev}","digests":["{digests}"]'.encode()
+    version = _version_for(bodies)
+    hashed = f'"v":{version},"seq":{seq},"time":"{stamp(time)}","prev":"{prev}","digests":["{digests}"]'.encode()
     digest = sha256(hashed).hexdigest()
     header = b'%s%s",%s%s' % (_LINE_START, digest.encode(), hashed, _HEADER_END)
     return header + b"\t" + b",\t".join(stored) + END + b"\n", Head(seq, digest, time)
@@ -102,12 +111,12 @@ def decode(line: bytes) -> Transaction | None:
 def _refuse_other_version(header: bytes) -> None:
     """Raise `unknown-format` if a header that this version cannot read was written by another version."""
     found = re.match(rb'\{(?:"hash":"[0-9a-f]*",)?"v":([0-9]{1,9})[,}]', header)
-    if not found or (version := int(found[1])) == VERSION:
+    ours = range(1, VERSION + 1)
+    if not found or (version := int(found[1])) in ours:
         return
-    # If the hash matches once the version is changed to ours, the line is in our format and that digit is damaged.
-    with_our_version = header[: found.start(1)] + b"%d" % VERSION + header[found.end(1) :]
-    if not _hash_matches(with_our_version):
-        cause = f"This archive has format version {version}, and this pu reads version {VERSION}."
+    # If the hash matches with one of our versions in its place, the line is in our format and that digit is damaged.
+    if not any(_hash_matches(header[: found.start(1)] + b"%d" % known + header[found.end(1) :]) for known in ours):
+        cause = f"This archive has format version {version}, and this pu reads up to version {VERSION}."
         raise StorageError("unknown-format", cause, "Upgrade pu.", version=version, supported=VERSION)
 
 

@@ -20,7 +20,7 @@ class LastSnapshot(NamedTuple):
 class Status(NamedTuple):
     home: str
     exists: bool
-    format: int
+    format: int  # The latest version that this pu reads and writes.
     captures: int
     transactions: int
     head: str | None  # The hash of the last transaction.

@@ -133,12 +133,12 @@ def test_a_blank_record_needs_a_tombstone(archive, segment):
 
 
 def test_an_unknown_format_version_is_refused_and_left_alone(archive, home, segment):
-    header = b'"v":2,"seq":4'
+    header = b'"v":3,"seq":4'
     line = b'{"hash":"%s",%s,"records":[\t]}\n' % (hashlib.sha256(header).hexdigest().encode(), header)
     rewrite(segment, segment.read_bytes() + line)
     before = truth(home)
     for job in (archive.log, archive.validate, archive.reindex, lambda: archive.capture("four")):
-        with pytest.raises(PuError, match="format version 2") as refusal:
+        with pytest.raises(PuError, match="format version 3") as refusal:
             job()
         assert refusal.value.code == "unknown-format"
     assert truth(home) == before

@@ -20,7 +20,20 @@ if TYPE_CHECKING:
     from pu.model.record_types import Body
 
 CONFIDENT = 0.6  # A claim with less confidence always waits for the owner.
-_REVERTIBLE_TYPES = ("claim", "name", "trait", "link", "merge", "field", "lexicon", "step", "feedback", "weight")
+_REVERTIBLE_TYPES = (
+    "claim",
+    "name",
+    "trait",
+    "link",
+    "merge",
+    "field",
+    "lexicon",
+    "step",
+    "feedback",
+    "weight",
+    "hide",
+)
+_TYPES_THAT_HIDE = ("name", "trait", "merge", "hide")  # Reverting one may make something public.
 
 
 class Proposal(NamedTuple):
@@ -255,6 +268,9 @@ def revert(
     earlier = draft.earlier_result(key, request)
     record = _record_to_revert(state, earlier[0] if earlier else typed)
     id = record.body["id"]
+    if draft.view.public and record.body["type"] in _TYPES_THAT_HIDE:
+        cause = f"Only the archive's owner can revert a {record.body['type']}."
+        raise PuError("owner-only", cause, "Leave it to the owner.", job="revert")
     claim = named_claim(state, id) if record.body["type"] == "claim" else None
     is_active = (claim.in_force and not claim.resolved) if claim else bool(state.active([record]))
     if not earlier:

@@ -9,7 +9,7 @@ from pu.store.index.view import View
 def hide_private_subjects(view: View, present: View) -> None:
     """Tell `view` which entities are private, and hide the captures about them. `present` is the whole archive now."""
     state = FactState(present)
-    marked = state.filed_under(keys.PRIVATE_ENTITIES)
+    marked = state.filed_under(keys.PRIVATE_ENTITIES) + state.entities(view.private_records)
     view.private_entities = {id for entity in marked if entity.private for id in entity.ids}
     positions = _about_entities(state, view.private_entities) | _quoted_by_private_claims(state)
     view.hide(position for position in present.with_dependents(positions) if position < view.count)

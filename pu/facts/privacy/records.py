@@ -29,6 +29,8 @@ def agent_may_see(view: View, record: Record[Body], is_secret: Callable[[str | N
     body = record.body
     if "entities" not in body:
         return False
+    if body["id"] in view.private_records:
+        return False
     if "private" in body or not view.private_entities.isdisjoint(body["entities"]):
         return False
     if any(is_secret(text) for text in _free_texts(body)):

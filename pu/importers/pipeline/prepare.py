@@ -65,6 +65,7 @@ class ImportedFile:
         self.skip_reasons: Counter[str] = Counter()
         self.notices: list[str] = []
         self.attachments: list[Source] = []
+        self.met: set[str] = set()  # In a private import, the identities and ids under which its messages may be here.
 
 
 def new_rows(file: ImportedFile, items: Iterable[Item], choices: StorageOptions, known: KnownMessages) -> Iterator[Row]:
@@ -102,6 +103,8 @@ class _Preparer:
         masked_text = self._mask(message.text) if self._mask else message.text
         row = self._exported_row(message.exported) if message.exported else self._row(message, masked_text)
         reason = self._known.reason_to_skip(row.identity)
+        if self._choices.private and (reason == ALREADY_IMPORTED or row.exported):
+            self._file.met.add(row.identity.hex())
         if not reason and len(row.data) > limits.TEXT_BYTES:
             reason = "over the limit for a text"
         # These two keep count of the messages that they see, so they are asked even when there is a reason already.
@@ -150,7 +153,10 @@ class _Preparer:
 
     def _reason_from_hook(self, session: str | None, masked_text: str) -> str | None:
         """Why to skip a prompt, if the hook captured it when it was typed."""
-        reason = self._known.reason_to_skip(self._with_occurrence(hook_identity(session, masked_text)))
+        digest = self._with_occurrence(hook_identity(session, masked_text))
+        reason = self._known.reason_to_skip(digest)
+        if self._choices.private and reason == ALREADY_IMPORTED:
+            self._file.met.add(digest.hex())
         return ALREADY_CAPTURED if reason == ALREADY_IMPORTED else reason
 
     def _with_occurrence(self, digest: bytes) -> bytes:

@@ -61,6 +61,7 @@ def run(
             spool.rewind()
         except OSError as error:
             raise platform.storage_error(error, "read the import through", tempfile.gettempdir()) from error
+        batch.hide_existing()
         _write(batch, spool, progress)
     return _summary(batch)
 

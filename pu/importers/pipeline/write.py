@@ -6,6 +6,7 @@ from collections import Counter
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
+from pu.importers.pipeline import privacy
 from pu.importers.pipeline.originals import Originals
 from pu.importers.pipeline.prepare import ALREADY_IMPORTED, FORGOTTEN, ImportedFile, Row, StorageOptions, in_groups
 from pu.importers.reader_types import Card
@@ -43,6 +44,17 @@ class Batch:
         self.notices: list[str] = []
         self._watch = store.read(change_guard.ChangeGuard)
         self._originals = Originals(store, self.id, choices, self.notices)
+        self._once_private = set() if choices.private else store.read(privacy.once_private)
+
+    def hide_existing(self) -> None:
+        """In a private import, make private those of its messages that the archive has already."""
+        names = {name for file in self.files for name in file.met}
+        if names and not self.choices.dry_run:
+            self._add_notice(self.store.write(lambda draft: privacy.hide_existing(draft, names)))
+
+    def _add_notice(self, notice: str | None) -> None:
+        if notice and notice not in self.notices:
+            self.notices.append(notice)
 
     def write(self, rows: list[Row]) -> None:
         """Write these under one hold of the lock. What reached the disk is counted even if the rest then fails."""
@@ -63,12 +75,14 @@ class Batch:
         attachments = self._read_files(rows)
         last_draft: Draft | None = None
         transactions: list[tuple[int, Counter[str]]] = []  # Of each, how many captures, and its claims' statuses.
+        notice: str | None = None
 
         def fill(draft: Draft) -> SkippedRows:
-            nonlocal last_draft
+            nonlocal last_draft, notice
             last_draft = draft
             transactions.clear()  # The store may start again with a new draft.
             new, skipped = self._still_new(draft.view, rows)
+            notice = privacy.hide_returning(draft, new, self._once_private) if self._once_private else None
             for group in in_groups(new, _MESSAGES_PER_TRANSACTION, _BYTES_PER_TRANSACTION):
                 statuses = self._add_transaction(draft, group, attachments)
                 transactions.append((len(group), statuses))
@@ -77,6 +91,7 @@ class Batch:
 
         try:
             skipped = self.store.write(fill, checked=True)
+            self._add_notice(notice)
             if last_draft:
                 self._watch.note_head(last_draft.view)
         finally:
@@ -207,8 +222,7 @@ class Batch:
 
         draft.batch = self.id
         statuses, notice = add_claims(draft, card, capture["id"], private="private" in capture)
-        if notice and notice not in self.notices:
-            self.notices.append(notice)
+        self._add_notice(notice)
         return statuses
 
 

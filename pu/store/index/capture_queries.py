@@ -71,7 +71,7 @@ class CaptureQueries(Scope):
         if may_be_corrected:
             capture = capture._replace(corrected_by=self._correction_of(capture))
         is_related = may_be_corrected or capture.corrects or capture.derived_from or capture.attached_to
-        if is_related and not private and n in self.made_private():
+        if not private and (n in self.made_private() if is_related else self._is_in_hide(n)):
             capture = capture._replace(private=True)
         if capture.media or not text:
             return capture
@@ -93,14 +93,24 @@ class CaptureQueries(Scope):
         return capture
 
     @cached_property
-    def _made_private_by_count(self) -> dict[int, set[int]]:
+    def _made_private_by_size(self) -> dict[tuple[int, int], set[int]]:
         return {}
 
     def made_private(self) -> set[int]:
-        """The positions of every version of each note that has a private correction, and of what depends on them."""
-        if self.count not in self._made_private_by_count:  # The view of a write gains captures.
-            self._made_private_by_count[self.count] = self.with_dependents(self._privately_corrected())
-        return self._made_private_by_count[self.count]
+        """The positions of the captures that a private correction or a `hide` made private, with their dependents."""
+        size = (self.count, self.last_record)  # The view of a write gains captures and records.
+        if size not in self._made_private_by_size:
+            made_private = self._privately_corrected() | self.positions_in_hides()
+            self._made_private_by_size[size] = self.with_dependents(made_private)
+        return self._made_private_by_size[size]
+
+    def positions_in_hides(self) -> set[int]:
+        """The captures that a standing `hide` record names, by id or by identity."""
+        return {position for id in self.hide_ids() for position in self.related("hidden", id)}
+
+    def _is_in_hide(self, position: int) -> bool:
+        query = "SELECT 1 FROM relations WHERE relation = 'hidden' AND target = ? AND n = ?"
+        return any(self.db.execute(query, (id, position)).fetchone() for id in self.hide_ids())
 
     def _privately_corrected(self) -> set[int]:
         """The positions of the versions that come before a private correction. Hidden ones too."""
@@ -190,8 +200,8 @@ class CaptureQueries(Scope):
         rows = self._capture_rows("n", f"{self._by_id()} AND id = ?", (id,), "+n", hidden_too=True)
         return next((position for (position,) in rows), None)
 
-    def related(self, relation: "Relation", capture_id: str) -> list[int]:
-        """The positions of the captures that correct, are derived from or are attached to one. Hidden ones too."""
+    def related(self, relation: "Relation | Literal['hidden']", capture_id: str) -> list[int]:
+        """The positions of the captures with this relation to a record, as a correction has. Hidden ones too."""
         query = f"SELECT n FROM relations WHERE relation = ? AND target = ? AND {self._captured('n')} ORDER BY n"
         return [position for (position,) in self.db.execute(query, (relation, capture_id))]
 

@@ -40,6 +40,7 @@ FEEDBACK: Key[types.FeedbackBody] = Key("type:feedback")
 FIELD_ALIASES: Key[types.FieldAliasBody] = Key("type:field")
 FILES: Key[types.FileBody] = Key("type:file")
 FOLLOWUPS: Key[types.FollowupBody] = Key("type:followup")
+HIDES: Key[types.HideBody] = Key("type:hide")
 HOLDS: Key[types.HoldBody] = Key("type:hold")
 LEXICON: Key[types.LexiconBody] = Key("type:lexicon")
 LINKS: Key[types.LinkBody] = Key("type:link")
@@ -133,6 +134,14 @@ def weights_of(batch_id: str) -> Key[types.WeightBody]:
     return Key(f"weight:{batch_id}")
 
 
+def hiding_capture(id_or_identity: str) -> Key[types.HideBody]:
+    return Key(f"hide:{id_or_identity}")
+
+
+def hiding_record(record_id: str) -> Key[types.HideBody]:
+    return Key(f"hide-record:{record_id}")
+
+
 def content_terms(text: str) -> list[str]:
     """The terms by which a claim's words are filed: each once, without stop words."""
     return [term for term in dict.fromkeys(terms(text)) if term not in STOP]
@@ -153,6 +162,8 @@ def keys_of(body: types.Body) -> list[str]:
         found += map(followups_about, body["entities"])
     if body["type"] in ("claim", "evidence", "followup", "feedback") and "quotes" in body:
         found += [quoting(quote["capture"]) for quote in body["quotes"]]
+    if body["type"] == "hide":
+        found += [*map(hiding_capture, body["captures"] + body["identities"]), *map(hiding_record, body["records"])]
     if body["type"] == "close":
         found.append(closing(body["capture"]))
     if body["type"] == "weight":

@@ -12,7 +12,7 @@ from pu.store.index.schema import VARIABLES, in_groups, listed, marks, unsealed
 from pu.store.index.scope import Scope
 
 if TYPE_CHECKING:
-    from pu.model.record_types import Body, ClaimBody, KeyBody
+    from pu.model.record_types import Body, ClaimBody, HideBody, KeyBody
     from pu.model.records import BodyType
     from pu.model.vocabulary import Kind, Layer
     from pu.store.index.keys import Key
@@ -72,6 +72,24 @@ class RecordQueries(Scope):
     def record(self, id: str) -> Record[Body] | None:
         query = f"SELECT {_COLUMNS} FROM records WHERE id = ? AND {self._recorded('+r')} ORDER BY r"
         return next(map(_record, self.db.execute(query, (id,))), None)
+
+    def standing_hides(self) -> list[HideBody]:
+        return [record.body for record in self.records(keys.HIDES) if record.body["id"] in self.hide_ids()]
+
+    def ids_in_hides(self) -> set[str]:
+        """The entities, claims, links and follow-ups that a standing `hide` record names."""
+        standing = set(self.hide_ids())
+        prefix = keys.hiding_record("")
+        query = f"SELECT key, id FROM subjects JOIN records USING (r) WHERE {_WITH_PREFIX}"
+        rows = self.db.execute(query, (prefix,)) if standing else ()
+        return {key.removeprefix(prefix) for key, hide_id in rows if hide_id in standing}
+
+    def is_in_hide(self, record_id: str) -> bool:
+        """Whether `ids_in_hides` has this id."""
+        standing = self.hide_ids()
+        query = "SELECT id FROM subjects JOIN records USING (r) WHERE key = ?"
+        rows = self.db.execute(query, (keys.hiding_record(record_id),)) if standing else ()
+        return any(hide_id in standing for (hide_id,) in rows)
 
     def _key_endings(self, start_of_key: str, start_of_ending: str = "") -> list[str]:
         query = f"SELECT DISTINCT key FROM subjects WHERE {_WITH_PREFIX} AND {self._recorded('+r')}"

@@ -6,6 +6,7 @@ They include hidden captures: a message that was imported or must be erased coun
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pu.store.index.schema import listed, marks
@@ -23,6 +24,15 @@ class StoredRange(NamedTuple):
     start: int
     size: int
     sha256: str
+
+
+class Fingerprint(NamedTuple):
+    """What a capture is known by."""
+
+    position: int
+    id: str
+    identity: str | None
+    flagged_private: bool
 
 
 class Scans:
@@ -51,6 +61,28 @@ class Scans:
 
     def identities_at(self, positions: Iterable[int]) -> dict[int, bytes | None]:
         return dict(self._rows("n, identity", f"n IN ({listed(positions)})"))
+
+    def fingerprints(self, positions: Iterable[int]) -> Iterator[Fingerprint]:
+        if isinstance(positions, range):
+            where = f"n >= {positions.start} AND n < {positions.stop}"
+        else:
+            where = f"n IN ({listed(positions)})"
+        for position, id, identity, private in self._rows("n, id, identity, private", where):
+            yield Fingerprint(position, id, identity.hex() if identity else None, bool(private))
+
+    @contextmanager
+    def without(self, ids: Collection[str]) -> Iterator[None]:
+        """For the length of the block, new views on this index find no record with these ids. It must be writable."""
+        db = self._scope.db
+        gone = [(position,) for position, id in self._rows("n, id") if id in ids]
+        db.execute("SAVEPOINT lacking")
+        try:
+            db.executemany("DELETE FROM captures WHERE n = ?", gone)
+            db.executemany("DELETE FROM records WHERE id = ?", [(id,) for id in ids])
+            yield
+        finally:
+            db.execute("ROLLBACK TO lacking")
+            db.execute("RELEASE lacking")
 
     def relations(self, *wanted: Relation) -> list[tuple[Relation, str, str]]:
         """Each relation of these kinds: its kind, the id of the capture that has it, and the id that it points to."""

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 NAME = "index.sqlite3"
 PRIVATE = ""  # As a path, this gives a temporary index that vanishes when it is closed.
 # An index made by other rules is rebuilt. Raise the first number when the tables or their contents change.
-STAMP = f"9 {tokenizer.VERSION} {unicodedata.unidata_version} {sys.byteorder}"
+STAMP = f"10 {tokenizer.VERSION} {unicodedata.unidata_version} {sys.byteorder}"
 
 # Ids are random, so they are indexed within blocks of rows: an import then touches few pages however large the table.
 ID_BLOCK = 16
@@ -44,7 +44,8 @@ ID_BLOCK = 16
 # commits    A row for each transaction, with the totals up to it. These bound a read of the past.
 # captures   `n` is the position, `time` the recorded time, and `moment` when it was said, or else recorded.
 #            `more` holds the rare fields as JSON.
-# relations  The capture at `n` corrects, is derived from or is attached to `target`, or is open in that session.
+# relations  The capture at `n` corrects, is derived from or is attached to `target`, or is open in that session, or is
+#            hidden by that `hide` record.
 # runs       The ranges of positions that each import brought.
 # postings   For each term, the captures that hold it. See postings.py.
 # columns    A few numbers about each capture, in packed arrays. The flags come first because all of them are read at

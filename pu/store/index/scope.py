@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from typing import Any
 
+from pu.model.records import Record
 from pu.store.blobs import BlobReader
+from pu.store.index import keys
 from pu.store.index.columns import ColumnCache, Columns
 from pu.store.index.schema import State
 
@@ -32,9 +35,11 @@ class Scope:
         self.now = now if as_of is None else as_of
         self.public = False  # Whether an agent is reading, so that nothing private may be given.
         self.private_entities: set[str] = set()
+        self.private_records: Set[str] = frozenset()  # Those that a `hide` record names.
         self.column_cache: dict[object, ColumnCache] = {}  # The store's own, which outlasts this view.
         self._hidden = bytearray()  # By position, 1 for a capture that is passed over. It may be short or empty.
         self._hidden_runs: list[range] | None = None
+        self._hide_ids: dict[int, list[str]] = {}  # By the number of the last record.
         self._size: tuple[int, float] | None = None
         self._columns: Columns | None = None
         self._past: tuple[int, int, int] | None = None  # How many captures, words and records there were then.
@@ -64,6 +69,22 @@ class Scope:
     def _recorded(self, column: str = "r") -> str:
         """The SQL condition that the record with this number had been recorded."""
         return f"{column} <= {self.last_record}"
+
+    def hide_ids(self) -> list[str]:
+        """The ids of the `hide` records that are not reverted. Their bodies may be very long, and are not read."""
+        if self.last_record not in self._hide_ids:  # The view of a write gains records.
+            filed = f"FROM subjects JOIN records USING (r) WHERE key = ? AND {self._recorded()}"
+            ids = [id for (id,) in self.db.execute(f"SELECT id {filed}", (keys.HIDES,))]
+            if ids:
+                from pu.model.claims import reverted
+
+                rows = (
+                    row for id in ids for row in self.db.execute(f"SELECT r, time, body {filed}", (keys.following(id),))
+                )
+                reverted_ids = reverted(Record(order, time, json.loads(body)) for order, time, body in rows)
+                ids = [id for id in ids if id not in reverted_ids]
+            self._hide_ids[self.last_record] = ids
+        return self._hide_ids[self.last_record]
 
     def _capture_rows(
         self, columns: str, where: str, values: Sequence[object] = (), order: str = "n", *, hidden_too: bool = False

@@ -31,6 +31,7 @@ class View(CaptureQueries, RecordQueries):
         """The same archive as of another moment, for the same reader."""
         view = View(self.db, self.state, self.reader, moment, self.notify, moment)
         view.public, view._hidden, view.private_entities = self.public, self._hidden, self.private_entities
+        view.private_records = self.private_records
         return view
 
     def before(self, record: Record[object]) -> View:
@@ -106,6 +107,10 @@ class View(CaptureQueries, RecordQueries):
     def terms_near(self, position: int, start: str) -> list[str]:
         """The terms that begin so, in the captures that `counts_near` counts. Some may be only in hidden ones."""
         return postings.terms_near(self.db, start, position, self.count)
+
+    def holds(self, id: str) -> bool:
+        """Whether a capture or another record has this id, even a hidden one."""
+        return self.position(id) is not None or self.record(id) is not None
 
     def ids(self, prefix: str) -> list[str]:
         """A few of the ids that begin with `prefix`, of captures and of other records."""

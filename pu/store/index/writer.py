@@ -13,7 +13,7 @@ from pu.model.records import Capture
 from pu.model.time import decode_when
 from pu.store.blobs import BlobReader
 from pu.store.index import postings
-from pu.store.index.keys import keys_of
+from pu.store.index.keys import HIDES, keys_of
 from pu.store.index.schema import State, sealed
 from pu.store.lines import Head
 
@@ -53,6 +53,7 @@ class IndexWriter:
     def add(self, bodies: Iterable[Body], time: int) -> None:
         """Index records that were recorded at `time`."""
         capture_rows = []
+        first_position = self._state.captures
         runs: list[_Run] = []
         for body in bodies:
             if body["type"] != "capture":
@@ -69,6 +70,10 @@ class IndexWriter:
         self._db.executemany(_INSERT_CAPTURE, capture_rows)
         for run in runs:
             self._add_run(run)
+        if capture_rows and self._db.execute("SELECT 1 FROM subjects WHERE key = ?", (HIDES,)).fetchone():
+            from pu.store.index import hides
+
+            hides.link_new_captures(self._db, first_position)
 
     def _add_run(self, run: _Run) -> None:
         """Lengthen the stored run that this one continues, or else store it as a new one."""
@@ -121,6 +126,10 @@ class IndexWriter:
         self._db.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?)", row)
         if body["type"] == "claim":
             self._add_claim(body, number, time)
+        elif body["type"] == "hide":
+            from pu.store.index import hides
+
+            hides.link_earlier_captures(self._db, body)
         self._db.executemany("INSERT OR IGNORE INTO subjects VALUES (?, ?)", [(key, number) for key in keys_of(body)])
 
     def _add_claim(self, body: ClaimBody, number: int, time: int) -> None:

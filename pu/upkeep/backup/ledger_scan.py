@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from pu.model.record_types import Body, TombstoneBody
 
 _HEADER = re.compile(
-    rb'\{"hash":"(?P<hash>[0-9a-f]{64})",(?P<hashed>"v":1,"seq":(?P<seq>[0-9]{1,15}),[^\t\]]*\]),"records":\['
+    rb'\{"hash":"(?P<hash>[0-9a-f]{64})",(?P<hashed>"v":[12],"seq":(?P<seq>[0-9]{1,15}),[^\t\]]*\]),"records":\['
 )
 
 

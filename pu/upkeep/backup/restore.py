@@ -17,6 +17,7 @@ from pu.upkeep.backup.zip_file import Snapshot
 from pu.upkeep.findings import Finding
 from pu.upkeep.forget import known_tombstones
 from pu.upkeep.forget.foreign_tombstones import adopt_tombstones
+from pu.upkeep.restore_privacy import keep_private
 from pu.upkeep.validate import integrity
 
 __all__ = ["FileChange", "Newer", "Restored", "restore"]
@@ -106,6 +107,7 @@ def _apply(store: Store, snapshot: Snapshot, scope: str, staged: Store | None) -
         if not_yet_blank:  # Any write finishes an interrupted forget, whose words must not be in the copy that is kept.
             store.write_locked(lambda draft: None)
         _forget_again(store, staged, snapshot)  # Something may have been forgotten while it was being staged.
+        keep_private(store, staged)
     plan = restore_plan.plan(store, snapshot, scope, staged)
     overwritten = {change.path for change in plan.changes if change.action != "add"}
     kept = None

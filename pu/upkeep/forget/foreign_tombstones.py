@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from pu.facts.privacy import preserve
 from pu.model.bodies import erased_ids
 from pu.model.message_identity import tombstone_digest
 from pu.store.draft import Draft, new_body
@@ -26,7 +27,9 @@ def adopt_tombstones(store: Store, tombstones: Iterable[TombstoneBody], *, dry_r
     def job(draft: Draft) -> int:
         new = _new_here(draft.view, offered)
         if new:
-            draft.extend(list(_rewritten_for_here(store, draft.view, new)))
+            rewritten = _rewritten_for_here(store, draft.view, new)
+            hides = preserve.hide_record(preserve.exposed_without(draft.view, erased_ids(rewritten)))
+            draft.extend([*hides, *rewritten])
         return len(new)
 
     count = store.read(lambda view: len(_new_here(view, offered))) if offered else 0

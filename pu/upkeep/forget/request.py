@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from pu.facts import privacy
+from pu.facts.privacy import preserve
 from pu.facts.state import FactState, looks_like_id
 from pu.model.bodies import erased_ids
 from pu.model.errors import NotFoundError, PuError, StorageError, UsageError, quoted
 from pu.model.message_identity import tombstone_digest
 from pu.model.messages import Message
-from pu.model.records import LAST
+from pu.model.records import LAST, SHORT_ID
 from pu.model.vocabulary import ME
 from pu.store.draft import Draft, new_body
 from pu.store.index import keys
@@ -42,16 +43,21 @@ def forget(store: Store, typed: str, *, apply: bool, mentioning: bool = False) -
 
     With `mentioning`, an entity takes along whatever names it.
     """
+    notices: list[str] = []
 
     def job(draft: Draft) -> tuple[Forgotten, TombstoneBody]:
         result, tombstone = _plan(store, draft.view, typed, apply, mentioning)
         if result.counts:
-            draft.extend([tombstone])
+            hides = preserve.hide_record(preserve.exposed_without(draft.view, erased_ids([tombstone])))
+            notices[:] = [Message("upkeep.stays-private", short=hide["id"][:SHORT_ID]) for hide in hides]
+            draft.extend([*hides, tombstone])
         return result, tombstone
 
     store.require()
     if apply:
         result, tombstone = write_and_erase(store, job)
+        for notice in notices:
+            store.notify(notice)
     else:
         result, tombstone = store.read(lambda view: _plan(store, view, typed, apply, mentioning))
     return result._replace(snapshots=backup_copies.holding(store, erased_ids([tombstone])))
@@ -95,8 +101,6 @@ def _plan(store: Store, view: View, typed: str, apply: bool, mentioning: bool) -
         snapshots=[],
         tombstone=tombstone["id"] if apply else None,
     )
-    if summary.exposes_private(erasing, entities, result.kept):
-        store.notify("Some of what stays is private only through what goes, so agents may then see it.")
     return result, tombstone
 
 
@@ -139,7 +143,7 @@ def _named_ids(state: FactState, typed: str) -> list[str]:
 
 
 def _require_forgettable(view: View, body: Body, typed: str) -> None:
-    if body["type"] in ("archive", "tombstone"):
+    if body["type"] in ("archive", "tombstone", "hide"):
         cause = f"{quoted(typed)} is the archive's own {body['type']} record."
         hint = "Give a capture, a claim, an entity or an import's batch."
         raise PuError("not-forgettable", cause, hint, id=typed, type=body["type"])

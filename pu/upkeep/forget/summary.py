@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from pu.model.entities import Entity
 from pu.store.index import keys
 from pu.upkeep.body_fields import entities_of, quotes_of
 from pu.upkeep.forget.dependents import ErasureSet, captures_naming, own_words, records_about, records_naming
@@ -116,24 +115,3 @@ def _related_captures(erasing: ErasureSet) -> Iterator[Item]:
             yield Item(id, "capture", "corrects it" if relation == "corrects" else "is attached to it")
         elif id in erasing and relation == "corrects" and erasing.view.position(target) is not None:
             yield Item(target, "capture", "is its earlier version")
-
-
-def exposes_private(erasing: ErasureSet, named_entities: list[Entity], kept: list[Item]) -> bool:
-    """Whether a capture that stays is hidden from agents only by something that is erased.
-
-    A private entity hides the captures that name it, a private claim its sources, and a private correction the
-    note's other versions.
-    """
-    private_sources = {
-        quote["capture"]
-        for record in erasing.records.values()
-        if record.body["type"] == "claim" and "private" in record.body
-        for quote in record.body["quotes"]
-    }
-    erases_private_entity = any(entity.private for entity in named_entities)
-    hidden_ids = (item.id for item in kept if erases_private_entity or item.id in private_sources)
-    view = erasing.view
-    kept_versions = view.made_private().intersection(view.position(item.id) for item in kept)
-    marked_private = view.columns().private_mask()
-    positions = kept_versions.union(map(view.position, hidden_ids))
-    return any(position is not None and not marked_private[position] for position in positions)

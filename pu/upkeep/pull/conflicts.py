@@ -75,8 +75,10 @@ def hold_conflicts(draft: Draft, pulled: list[Body], their_ids: Container[str], 
     for entity, field in _changed_fields(state, pulled):
         rivals = state.field(entity, field)
         arrived = list(filter(has_just_arrived, rivals))
-        accepted = [claim for claim in rivals if claim not in arrived]
+        accepted = [claim for claim in rivals if not has_just_arrived(claim)]
         changed_here = {claim.id for claim in accepted if is_unaccepted_there(claim)}
+        if not changed_here:
+            continue
         for claim in sorted(arrived, key=lambda claim: claim.applied):
             effect = fields.effect(_without_pending_corrections(accepted, arrived), claim)
             if effect.changes and not changed_here.isdisjoint(effect.displaces):
@@ -100,16 +102,19 @@ def _changed_fields(state: FactState, pulled: list[Body]) -> list[tuple[str, str
             claim_ids.append(body["id"])
         elif body["type"] == "decision":
             claim_ids.append(body["target"])
-    by_first_claim = {}  # A field may have several names, and its entity several ids, but it has one first claim.
-    for claim in map(state.claim, dict.fromkeys(claim_ids)):
-        if claim and claim.kind == "PATCH":
-            by_first_claim[state.rivals(claim)[0].id] = (claim.body["entities"][0], claim.body["field"])
-    return list(by_first_claim.values())
+    # A field may have several names, and its entity several ids.
+    by_field = {}
+    for claim in state.claim_states(filter(None, map(state.view.record, dict.fromkeys(claim_ids)))):
+        if claim.kind == "PATCH":
+            entity_id, field = claim.body["entities"][0], claim.body["field"]
+            entity = state.entity(entity_id)
+            by_field[entity.id if entity else entity_id, state.field_group(field)[0]] = (entity_id, field)
+    return list(by_field.values())
 
 
 def _without_pending_corrections(accepted: list[ClaimState], arrived: list[ClaimState]) -> list[ClaimState]:
     """The accepted claims, as they stand while the pulled corrections that are not accepted yet have no effect."""
-    pending = {claim.id for claim in arrived if claim not in accepted}
+    pending = {claim.id for claim in arrived} - {claim.id for claim in accepted}
     return [_uncorrected(claim) if claim.corrected_by in pending else claim for claim in accepted]
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from pu.facts.privacy.preserve import has_anything_private
 from pu.model import bodies
 from pu.store import change_guard
 from pu.store.import_state import KnownMessages, undone_batches
-from pu.store.index import keys
 from pu.store.index.view import View
 from pu.store.store import Store
 from pu.upkeep.body_fields import entities_of, quotes_of, values_of
@@ -17,7 +17,8 @@ from pu.upkeep.pull.other_archive import OtherArchive
 if TYPE_CHECKING:
     from pu.model.record_types import Body, FileBody
 
-_ALREADY_HERE = "already here"
+ALREADY_HERE = "already here"
+FORGOTTEN = "forgotten"
 # A record means nothing without the records that these fields name.
 _ESSENTIAL_REFERENCES = ("target", "entity", "into", "capture", "derived_from")
 # The fields that may hold the id of one capture or claim.
@@ -33,17 +34,19 @@ class Selection:
         self._known = KnownMessages()
         self._local_ids: dict[str, str] = {}  # For a message that both sides imported, its id here by its id there.
         self._unavailable: set[str] = set()  # The records that are damaged there, or refer to one that is.
-        self._ids_by_identity: dict[bytes, str] | None = None
         store.read(self._read_this_archive)
         self._revealing_files = self._find_revealing_files() if self._forgotten else set()
 
     def _read_this_archive(self, view: View) -> None:
         self._present_ids = view.scans.all_ids()
         self._known.refresh(view)
+        # An import that either side has undone will be undone here, and then no longer stands in for a later one.
+        undone = undone_batches(view) | self._other.undone_batches
+        self._ids_by_identity = dict(view.scans.identities(except_batches=undone))
         # The records that are forgotten here and not there. Those that rest on them are added as they are met.
         self._forgotten = self._known.erased - self._other.erased_ids
         self.watch = change_guard.ChangeGuard(view)
-        self.has_private_entities = view.has(keys.PRIVATE_ENTITIES)
+        self.has_anything_private = has_anything_private(view)
 
     def require_unchanged(self, view: View) -> None:
         """What to skip was decided at the start, so the pull stops once a forget or a restore may make that wrong."""
@@ -76,13 +79,13 @@ class Selection:
     def reason_to_skip(self, body: Body) -> str | None:
         id = body["id"]
         if id in self._present_ids:
-            return _ALREADY_HERE
+            return ALREADY_HERE
         if id in self._revealing_files or self._was_forgotten(body) or self._rests_on_forgotten(body):
             self._forgotten.add(id)
-            return "forgotten"
-        if "identity" in body and (identity := bytes.fromhex(body["identity"])) in self._known.held:
-            self._local_ids[id] = self._id_here(identity)
-            return _ALREADY_HERE
+            return FORGOTTEN
+        if "identity" in body and (id_here := self._ids_by_identity.get(bytes.fromhex(body["identity"]))):
+            self._local_ids[id] = id_here
+            return ALREADY_HERE
         if self._unavailable and not self._unavailable.isdisjoint(bodies.references(body)):
             self._unavailable.add(id)
             return "resting on what is damaged"
@@ -94,17 +97,6 @@ class Selection:
         essential = values_of(body, _ESSENTIAL_REFERENCES) + entities_of(body)
         sources = [quote["capture"] for quote in quotes_of(body)]
         return not self._forgotten.isdisjoint(essential) or (bool(sources) and self._forgotten.issuperset(sources))
-
-    def _id_here(self, identity: bytes) -> str:
-        """The id of the capture that holds this message here."""
-
-        def ids_by_identity(view: View) -> dict[bytes, str]:
-            self.require_unchanged(view)
-            return dict(view.scans.identities(except_batches=undone_batches(view)))
-
-        if self._ids_by_identity is None:
-            self._ids_by_identity = self._store.read(ids_by_identity)
-        return self._ids_by_identity[identity]
 
     def mark_taken(self, id: str) -> None:
         self._present_ids.add(id)

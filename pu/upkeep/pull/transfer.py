@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from pu.facts.privacy.preserve import hide_record
 from pu.model.errors import NotFoundError, PuError
 from pu.model.messages import Message
 from pu.store import platform
@@ -16,11 +17,12 @@ from pu.store.blobs import Staged
 from pu.store.draft import Draft
 from pu.store.index.view import View
 from pu.store.store import Store
-from pu.upkeep.backup import catalog, snapshot
+from pu.upkeep.backup import catalog, snapshot, zip_file
 from pu.upkeep.forget.foreign_tombstones import adopt_tombstones
-from pu.upkeep.pull import conflicts
+from pu.upkeep.pull import bookmarks, conflicts, privacy
 from pu.upkeep.pull.other_archive import OtherArchive
-from pu.upkeep.pull.selection import Selection
+from pu.upkeep.pull.portions import portions
+from pu.upkeep.pull.selection import ALREADY_HERE, Selection
 
 if TYPE_CHECKING:
     from pu.model.record_types import Body
@@ -30,7 +32,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _TYPES_WRITTEN_WITH_CAPTURES = ("capture", "batch", "file")
-_TYPES_OF_ENTITIES = ("entity", "name", "trait", "merge", "batch")  # An imported entity refers to its batch.
 _RECORDS_PER_TRANSACTION = 1000
 _BYTES_PER_TRANSACTION = 4 << 20
 _TRANSACTIONS_PER_WRITE = 8  # The lock is freed after so many, so that other writers get a turn.
@@ -57,10 +58,27 @@ def pull(store: Store, path: str, *, dry_run: bool) -> Pulled:
             path = snapshots[0].path
     if not os.path.isfile(path):
         return _pull_folder(store, path, dry_run)
+    with zip_file.opened(path) as opened:
+        if (reasons := bookmarks.unchanged_snapshot(store, opened, dry_run=dry_run)) is not None:
+            return _nothing_new(reasons, dry_run)
     with tempfile.TemporaryDirectory(prefix="pu-") as scratch:
         unpacked = os.path.join(scratch, "archive")
         snapshot.unpack(path, unpacked)
         return _pull_folder(store, unpacked, dry_run)
+
+
+def _nothing_new(reasons: dict[str, int], dry_run: bool) -> Pulled:
+    return Pulled(
+        batch=None,
+        added=0,
+        skipped=sum(reasons.values()),
+        counts={},
+        reasons=dict(sorted(reasons.items())),
+        forgotten=0,
+        proposals=0,
+        damaged=0,
+        dry_run=dry_run,
+    )
 
 
 def _pull_folder(store: Store, root: str, dry_run: bool) -> Pulled:
@@ -71,13 +89,24 @@ def _pull_folder(store: Store, root: str, dry_run: bool) -> Pulled:
     if os.path.exists(store.root) and os.path.samefile(root, store.root):
         hint = "Name the other computer's copy, or its snapshot."
         raise PuError("same-archive", f"{root} is this archive.", hint, path=root)
-    with source.storage_errors("read"), closing(OtherArchive(source)) as other:
-        # First, so that words forgotten there are not brought here a moment before they are erased.
-        forgotten = adopt_tombstones(store, other.tombstones, dry_run=dry_run)
-        job = _Pull(store, other, dry_run)
-        job.take_entities_first()
-        other_records = job.take_captures()
-        proposals = job.take_records(other_records)
+    with source.storage_errors("read"):
+        if (reasons := bookmarks.unchanged_folder(store, source, dry_run=dry_run)) is not None:
+            return _nothing_new(reasons, dry_run)
+        with closing(OtherArchive(source)) as other:
+            return _transfer(store, other, dry_run)
+
+
+def _transfer(store: Store, other: OtherArchive, dry_run: bool) -> Pulled:
+    hide_ids = privacy.take_hides(store, other, dry_run=dry_run)
+    # Before the rest, so that words forgotten there are not brought here a moment before they are erased.
+    forgotten = adopt_tombstones(store, other.tombstones, dry_run=dry_run)
+    job = _Pull(store, other, hide_ids, dry_run)
+    try:
+        job.protect_what_is_private()
+        proposals = job.take_records(job.take_captures())
+    finally:
+        job.discard_staged()
+    job.save_bookmark()
     return Pulled(
         batch=None,
         added=job.added.total(),
@@ -92,28 +121,42 @@ def _pull_folder(store: Store, root: str, dry_run: bool) -> Pulled:
 
 
 class _Pull:
-    def __init__(self, store: Store, other: OtherArchive, dry_run: bool) -> None:
-        self.added: Counter[str] = Counter()  # By type.
+    def __init__(self, store: Store, other: OtherArchive, hide_ids: set[str], dry_run: bool) -> None:
+        """`hide_ids` are those of the `hide` records that have been taken already."""
+        self.added = Counter("hide" for _ in hide_ids)  # By type.
         self.skipped: Counter[str] = Counter()  # By reason.
         self._store = store
         self._other = other
         self.dry_run = dry_run
+        self._removals = store.read(bookmarks.removal_count)  # Not counting those that other writers add meanwhile.
         self._selection = Selection(store, other)
-        self._taken_first: set[str] = set()
+        self._taken_first = set(hide_ids)
+        self._waiting_ids: set[str] = set()  # Of the captures that must land with the records that hide them.
+        self._waiting: Group = []
+        self._hides_made_here = 0
 
-    def take_entities_first(self) -> None:
-        """A private entity hides the captures that name it, so it must be here before an agent could see those."""
-        if self.dry_run or not (self._selection.has_private_entities or self._other.has_private_entities()):
+    def protect_what_is_private(self) -> None:
+        """Write what hides captures before those captures, and find the captures for which that cannot be done."""
+        if self.dry_run or not (self._selection.has_anything_private or self._other.may_hold_anything_private()):
             return
-        about_entities: set[str] = set()
-        new = []
-        for body in self._other.bodies():
-            if body["type"] in _TYPES_OF_ENTITIES or (body["type"] == "decision" and body["target"] in about_entities):
-                about_entities.add(body["id"])
-                if not self._selection.reason_to_skip(body):
-                    new.append(self._selection.localise(body))
-        self.take_records(new)
-        self._taken_first = {body["id"] for body in new}
+        survey = privacy.Survey(self._other, self._selection)
+        if hides := hide_record(survey.to_hide(self._store)):
+            self._commit(lambda draft: draft.extend(hides))
+            self._hides_made_here = len(hides)
+            self.added["hide"] += len(hides)
+        self._write_records(survey.entity_records)
+        self._taken_first.update(body["id"] for body in survey.entity_records)
+        self._waiting_ids = self._store.read(survey.waiting_captures)
+
+    def discard_staged(self) -> None:
+        _discard_staged([self._waiting])
+
+    def save_bookmark(self) -> None:
+        if self.dry_run or self._other.damaged or not self._other.last_line:
+            return
+        next_time = self.skipped + Counter({ALREADY_HERE: self.added.total() - self._hides_made_here})
+        removals = self._removals + self.added["withdraw"]
+        bookmarks.save(self._store, self._other.archive_id, self._other.last_line, removals, dict(next_time))
 
     def take_captures(self) -> list[Body]:
         """Write the captures with their imports and files, and return the other records for `take_records`."""
@@ -127,6 +170,9 @@ class _Pull:
                     continue
                 if body["type"] not in _TYPES_WRITTEN_WITH_CAPTURES:
                     other_records.append(body)
+                    continue
+                if body["id"] in self._waiting_ids:
+                    self._waiting.append((body, content))
                     continue
                 groups[-1].append((body, content))
                 if isinstance(content, bytes):
@@ -176,7 +222,11 @@ class _Pull:
 
     def _write_groups(self, groups: list[Group]) -> None:
         def job(draft: Draft) -> list[Body]:
-            return [body for group in groups for body in _draft_transaction(draft, group)]
+            added = []
+            for group in groups:
+                added += _draft_captures(draft, group)
+                draft.end_transaction()
+            return added
 
         planned = [body for group in groups for body, _ in group]
         added = planned if self.dry_run or not planned else self._commit(job)
@@ -184,17 +234,25 @@ class _Pull:
         _discard_staged(groups)
 
     def take_records(self, records: list[Body]) -> int:
-        """Write records in one transaction with what their conflicts call for, and return how many become proposals."""
+        """Write the other records and the captures that waited for them, and return how many become proposals."""
+        if self.dry_run:  # Nothing lands, so a later portion would not see an earlier one.
+            return self._write_records(records)
+        first, *others = list(portions(records, self._waiting_ids)) or [[]]
+        return self._write_records(first, self._waiting) + sum(map(self._write_records, others))
+
+    def _write_records(self, records: list[Body], captures: Group | None = None) -> int:
+        """Write these in one transaction with what their conflicts call for, and return how many become proposals."""
 
         def job(draft: Draft) -> tuple[list[Body], int]:
+            new_captures = _draft_captures(draft, captures or [])
             new = [body for body in records if not draft.view.record(body["id"])]
             draft.extend(new)
             conflicts.merge_namesakes(draft, new, self._other.record_ids)
             holds = conflicts.hold_conflicts(draft, new, self._other.record_ids, self._other.held_claims)
             conflicts.lift_settled(draft)
-            return new, holds
+            return new_captures + new, holds
 
-        if not records:
+        if not records and not captures:
             return 0
         added, proposals = self._commit(job)
         self.added.update(body["type"] for body in added)
@@ -210,10 +268,10 @@ class _Pull:
         return result
 
 
-def _draft_transaction(draft: Draft, group: Group) -> list[Body]:
+def _draft_captures(draft: Draft, group: Group) -> list[Body]:
     """Draft the records that are not here yet, with the captures' words in one new blob, and return them."""
     # The bodies are copied, since a write may be tried more than once.
-    new = [(body.copy(), content) for body, content in group if not _is_here(draft.view, body["id"])]
+    new = [(body.copy(), content) for body, content in group if not draft.view.holds(body["id"])]
     texts = [(body, content) for body, content in new if body["type"] == "capture" and isinstance(content, bytes)]
     if texts:
         separator = b"\n"
@@ -227,12 +285,7 @@ def _draft_transaction(draft: Draft, group: Group) -> list[Body]:
             draft.add_blob(content)
     added = [body for body, _ in new]
     draft.extend(added)
-    draft.end_transaction()
     return added
-
-
-def _is_here(view: View, id: str) -> bool:
-    return view.position(id) is not None or view.record(id) is not None
 
 
 def _discard_staged(groups: list[Group]) -> None:

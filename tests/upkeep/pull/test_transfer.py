@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from pu import Archive, PuError
+from pu.upkeep.pull import portions, transfer
 
 
 @pytest.fixture
@@ -231,3 +232,63 @@ def test_two_archives_written_apart_agree_once_conflicts_are_settled_and_pulled(
     for on in (None, "2020", "2023"):
         assert fields(laptop, on) == fields(desktop, on)
     assert (laptop.validate().status, desktop.validate().status) == ("clean", "clean")
+
+
+def test_an_import_that_was_undone_and_made_again_arrives_in_one_pull(laptop, desktop, tmp_path):
+    (tmp_path / "tom.vcf").write_text("BEGIN:VCARD\nVERSION:3.0\nFN:Tom Reed\nORG:Acme\nEND:VCARD\n")
+    batch = laptop.import_files(tmp_path / "tom.vcf").batch
+    desktop.pull(laptop.path)
+    laptop.undo_import(batch)
+    laptop.import_files(tmp_path / "tom.vcf")
+    desktop.pull(laptop.path)
+    assert [capture.id for capture in desktop.log(0)] == [capture.id for capture in laptop.log(0)]
+    assert fields(desktop.for_agent()) == fields(laptop) == {("Tom Reed", "employer"): "Acme"}
+    assert (desktop.pull(laptop.path).added, laptop.pull(desktop.path).added) == (0, 0)
+
+
+@pytest.mark.parametrize("as_snapshot", [False, True])
+def test_a_pull_with_nothing_new_does_not_go_through_the_other_archive(laptop, desktop, as_snapshot, monkeypatch):
+    def source():
+        return laptop.snapshot().path if as_snapshot else laptop.path
+
+    laptop.capture("one")
+    desktop.capture("two")
+    desktop.pull(source())
+    with monkeypatch.context() as patched:
+        patched.setattr(transfer, "OtherArchive", None)
+        assert desktop.pull(source()).reasons == {"already here": 1}
+    laptop.pull(desktop.path)
+    with monkeypatch.context() as patched:
+        patched.setattr(transfer, "OtherArchive", None)
+        assert desktop.pull(source()).reasons == {"already here": 2}
+    laptop.capture("three")
+    assert desktop.pull(source()).added == 1
+
+
+@pytest.mark.parametrize("change", ["restore", "undo", "damaged bookmarks"])
+def test_a_pull_looks_again_when_this_archive_has_changed(laptop, desktop, tmp_path, change, clock):
+    clock("2026-01-01T00:00:00Z")
+    chat = messages(tmp_path / "chat.jsonl", "on both")
+    laptop.import_files(chat)
+    laptop.capture("typed")
+    batch = desktop.import_files(chat).batch
+    snapshot = desktop.snapshot().path
+    desktop.pull(laptop.path)
+    if change == "restore":
+        desktop.restore(snapshot, apply=True)
+    elif change == "undo":
+        desktop.undo_import(batch)
+    else:
+        (tmp_path / "desktop/memory/pulled.json").write_text('[["x", 5]]')
+    desktop.pull(laptop.path)
+    assert sorted(capture.text for capture in desktop.log(0)) == ["on both", "typed"]
+
+
+def test_a_long_field_is_pulled_in_several_writes_with_each_decision_beside_its_claim(laptop, desktop, monkeypatch):
+    monkeypatch.setattr(portions, "_RECORDS_PER_PORTION", 5)
+    for day in range(1, 13):
+        laptop.set("me", "weight", f"{70 + day} kg", since=f"2024-01-{day:02}", yes=True)
+    assert desktop.pull(laptop.path).proposals == 0
+    assert desktop.status().transactions == 6
+    assert fields(desktop, on="2024-01-05") == {("me", "weight"): "75 kg"}
+    assert (desktop.pending(), desktop.validate().status) == ([], "clean")
