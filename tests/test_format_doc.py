@@ -16,7 +16,7 @@ import pytest
 CHECKOUT = Path(__file__).parents[1]
 DOC = (CHECKOUT / "docs" / "format.md").read_text(encoding="utf-8")
 LINE = re.compile(
-    rb'\{"hash":"[0-9a-f]{64}",("v":1,"seq":[1-9]\d{0,14},"time":"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z",'
+    rb'\{"hash":"[0-9a-f]{64}",("v":[12],"seq":[1-9]\d{0,14},"time":"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z",'
     rb'"prev":"[0-9a-f]{64}","digests":\["[0-9a-f]{64}"(?:,"[0-9a-f]{64}")*\]),"records":\[\t(.*)\t\]\}\n'
 )
 

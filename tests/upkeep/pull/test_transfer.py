@@ -289,6 +289,6 @@ def test_a_long_field_is_pulled_in_several_writes_with_each_decision_beside_its_
     for day in range(1, 13):
         laptop.set("me", "weight", f"{70 + day} kg", since=f"2024-01-{day:02}", yes=True)
     assert desktop.pull(laptop.path).proposals == 0
-    assert desktop.status().transactions == 6
+    assert desktop.status().transactions == 5  # The captures, then 23 claims and decisions in four portions.
     assert fields(desktop, on="2024-01-05") == {("me", "weight"): "75 kg"}
     assert (desktop.pending(), desktop.validate().status) == ([], "clean")
