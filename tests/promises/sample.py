@@ -74,6 +74,8 @@ def _words(archive, scratch):
     archive.undo_import(archive.import_files(io.BytesIO(b'{"text": "undone"}')).batch)
     (scratch / "card.vcf").write_text("BEGIN:VCARD\nVERSION:3.0\nFN:Tom Reed\nORG:Acme\nEND:VCARD\n")
     archive.import_files(scratch / "card.vcf")
+    archive.import_files(scratch / "note.md", private=True)
+    archive.edit(archive.capture("on second thoughts").id, private=True)
     archive.forget(archive.log(grep="forgotten")[0].id, apply=True)
 
 

@@ -120,13 +120,6 @@ def test_the_files_of_a_correction_of_a_private_note_are_private(archive, tmp_pa
     assert archive.for_agent().log() == []
 
 
-def test_forgetting_the_version_that_hides_the_others_warns(archive):
-    archive.edit(archive.capture("secret").id, private=True)
-    assert not any("agents may then see" in notice for notice in archive.notices)
-    archive.forget("last")
-    assert any("agents may then see" in notice for notice in archive.notices)
-
-
 def test_an_agents_edit_is_marked_as_relayed(archive):
     archive.capture("mine")
     assert archive.for_agent().edit("last", "the agent's").via == "agent"

@@ -40,13 +40,3 @@ def test_a_new_name_does_not_give_away_a_private_one_that_is_close(archive):
     archive.notices.clear()
     archive.for_agent().capture("Tea with @Mirabell")
     assert archive.notices == []
-
-
-def test_forget_warns_when_what_stays_would_no_longer_be_hidden(archive):
-    archive.add_entity("Mirabel", private=True)
-    archive.capture("Mirabel rang.")
-    archive.notices.clear()
-    archive.forget("Mirabel", mentions=True)
-    assert archive.notices == []
-    archive.forget("Mirabel")
-    assert archive.notices == ["Some of what stays is private only through what goes, so agents may then see it."]

@@ -28,13 +28,15 @@ def hide_existing(draft: Draft, names: set[str]) -> str | None:
         identities={capture.identity for capture in found if capture.identity},
         records=set(),
     )
-    return _add(draft, hidden, "importers.now-private")
+    short = _add(draft, hidden)
+    return Message("importers.now-private", count=f"{len(found):,}", short=short) if short else None
 
 
 def hide_returning(draft: Draft, rows: Iterable["Row"], once_private: set[str]) -> str | None:
     """Hide those of these rows that were private in an import that was undone. Returns a notice, if any."""
     returning = once_private.intersection(row.identity.hex() for row in rows)
-    return _add(draft, preserve.by_identity(returning), "importers.still-private")
+    short = _add(draft, preserve.by_identity(returning))
+    return Message("importers.still-private", count=f"{len(returning):,}", short=short) if short else None
 
 
 def once_private(view: View) -> set[str]:
@@ -42,8 +44,8 @@ def once_private(view: View) -> set[str]:
     return preserve.undone_identities(view) - {name for hide in view.standing_hides() for name in hide["identities"]}
 
 
-def _add(draft: Draft, hidden: preserve.Hidden, message: str) -> str | None:
-    for body in preserve.hide_record(hidden):
-        draft.extend([body])
-        return Message(message, count=f"{sum(map(len, hidden)):,}", short=draft.view.short(body["id"]))
-    return None
+def _add(draft: Draft, hidden: preserve.Hidden) -> str | None:
+    """Add a `hide` record if there is anything to hide, and return its short id."""
+    hides = preserve.hide_record(hidden)
+    draft.extend(hides)
+    return draft.view.short(hides[0]["id"]) if hides else None

@@ -3,6 +3,9 @@
 from datetime import date, timedelta
 
 from pu import Archive
+from pu.model.vocabulary import ME
+from pu.store.capture_request import CaptureRequest, add_capture, checked
+from pu.store.store import Store
 
 from ..table import Row, duration, ratio
 from ..workbench import interleaved, medians
@@ -31,10 +34,34 @@ def _nothing_new(bench):
 
 
 def _daily_weights(bench, count):
-    def build(path):
-        archive = Archive(path)
+    """An archive with the records of a `pu set --since --yes` for each day. Running those would take minutes."""
+
+    def add_days(draft):
+        displaced = []
         for day in range(count):
-            archive.set("me", "weight", f"{70 + day % 97 / 10} kg", since=date(2015, 1, 1) + timedelta(day), yes=True)
+            value = f"{70 + day % 97 / 10} kg"
+            source = add_capture(draft, checked(CaptureRequest(value.encode())))
+            claim = draft.add(
+                "claim",
+                kind="PATCH",
+                status="PROPOSED",
+                entities=[ME],
+                field="weight",
+                value=value,
+                since=f"{date(2015, 1, 1) + timedelta(day)}T00:00:00+00:00 day",
+                quotes=[{"capture": source["id"], "start": 0, "size": len(value), "own": True}],
+                layer="fact",
+                source_layer="USER_DIRECT",
+                confidence=1,
+                salience=2,
+                displaces=displaced,
+            )
+            draft.add("decision", target=claim["id"], action="confirm", by="owner")
+            draft.end_transaction()
+            displaced = [claim["id"]]
+
+    def build(path):
+        Store(str(path), notify=lambda notice: None, timeout=1).write(add_days, checked=True)
 
     return bench.keep(f"weights-{count}", build)
 
