@@ -159,6 +159,7 @@ SHAPES: dict[str, tuple[dict[str, Test], dict[str, Test]]] = {
     "derivation": ({}, {}),
     "reading": ({"target": _id}, {"derivation": _id, "cues": _list_of(_text), "made": _ids}),
     "retraction": ({"derivation": _id}, {}),
+    "hide": ({"captures": _ids, "identities": _list_of(_hex), "records": _ids}, {}),
     "tombstone": (
         {
             "erased": _list_of(_object(id=_id, digest=_hex)),

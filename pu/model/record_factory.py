@@ -22,6 +22,7 @@ from pu.model.record_types import (
     FieldAliasBody,
     FileBody,
     FollowupBody,
+    HideBody,
     HoldBody,
     KeyBody,
     LexiconBody,
@@ -294,6 +295,11 @@ class BodyFactory(Protocol):
 
     @overload
     def __call__(self, record_type: Literal["retraction"], /, *, derivation: str) -> RetractionBody: ...
+
+    @overload
+    def __call__(
+        self, record_type: Literal["hide"], /, *, captures: list[str], identities: list[str], records: list[str]
+    ) -> HideBody: ...
 
     @overload
     def __call__(

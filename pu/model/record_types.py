@@ -365,6 +365,14 @@ class RetractionBody(_Importable):
 
 
 @final
+class HideBody(_Importable):
+    type: Literal["hide"]
+    captures: list[str]
+    identities: list[str]
+    records: list[str]
+
+
+@final
 class TombstoneBody(_Importable):
     type: Literal["tombstone"]
     erased: list[Erased]
@@ -401,5 +409,6 @@ Body = (
     | DerivationBody
     | ReadingBody
     | RetractionBody
+    | HideBody
     | TombstoneBody
 )

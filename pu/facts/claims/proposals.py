@@ -33,7 +33,9 @@ _REVERTIBLE_TYPES = (
     "feedback",
     "weight",
     "dismissal",
+    "hide",
 )
+_TYPES_THAT_HIDE = ("name", "trait", "merge", "hide")  # Reverting one may make something public.
 
 
 class Proposal(NamedTuple):
@@ -372,6 +374,9 @@ def revert(
     earlier = draft.earlier_result(key, request)
     record = _record_to_revert(state, earlier[0] if earlier else typed)
     id = record.body["id"]
+    if draft.view.public and record.body["type"] in _TYPES_THAT_HIDE:
+        cause = f"Only the archive's owner can revert a {record.body['type']}."
+        raise PuError("owner-only", cause, "Leave it to the owner.", job="revert")
     claim = named_claim(state, id) if record.body["type"] == "claim" else None
     is_active = (claim.in_force and not claim.resolved) if claim else bool(state.active([record]))
     if not earlier:

@@ -46,7 +46,8 @@ ID_BLOCK = 16
 # commits    A row for each transaction, with the totals up to it. These bound a read of the past.
 # captures   `n` is the position, `time` the recorded time, and `moment` when it was said, or else recorded.
 #            `more` holds the rare fields as JSON.
-# relations  The capture at `n` corrects, is derived from or is attached to `target`, or is open in that session.
+# relations  The capture at `n` corrects, is derived from or is attached to `target`, or is open in that session, or is
+#            hidden by that `hide` record.
 # runs       The ranges of positions that each import brought.
 # postings   For each term, the captures that hold it. See postings.py.
 # cues       For each term, the captures that have it in a cue. See cues.py.
