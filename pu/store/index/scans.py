@@ -99,6 +99,7 @@ class Scans:
         try:
             db.executemany("DELETE FROM captures WHERE n = ?", gone)
             db.executemany("DELETE FROM records WHERE id = ?", [(id,) for id in ids])
+            db.execute("DELETE FROM subjects WHERE r NOT IN (SELECT r FROM records)")
             yield
         finally:
             db.execute("ROLLBACK TO lacking")

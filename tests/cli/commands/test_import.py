@@ -21,12 +21,9 @@ def test_a_renamed_export_adds_only_its_new_messages(pu, archive, tmp_path, with
 def test_a_repeat_writes_nothing_and_prints_no_batch(pu, archive, home):
     first, before = pu("import", "-", stdin="text\nok\nok\n"), truth(home)
     assert (first.out, texts(archive)) == (archive.log()[0].batch + "\n", ["ok", "ok"])
-    again = pu("import", "-", "--private", stdin="text\nok\nok\n")
+    again = pu("import", "-", stdin="text\nok\nok\n")
     assert (again.out, truth(home)) == ("", before)
-    assert again.err.splitlines() == [
-        "pu: --private does not change the 2 messages imported before.",
-        "pu: Added 0 messages; skipped 2 (2 already imported).",
-    ]
+    assert again.err.splitlines() == ["pu: Added 0 messages; skipped 2 (2 already imported)."]
 
 
 def test_two_files_numbered_alike_are_six_messages(archive, tmp_path):

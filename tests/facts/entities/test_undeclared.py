@@ -71,9 +71,9 @@ def test_the_timeline_shows_notes_as_notes_until_there_is_an_event(archive, pu):
 
 
 def test_replay_says_what_the_notes_hold_until_there_is_a_fact(archive, pu):
-    shown = pu("replay").out
-    assert "6 notes (2025-05-01 to 2025-09-01)" in shown
-    assert "pu suggest" in shown
+    shown = pu("replay")
+    assert "6 notes (2025-05-01 to 2025-09-01)" in shown.out
+    assert (shown.out + shown.err).count("pu suggest") == 1
     assert pu("replay", "--json").json["entities"] == []
     archive.set("me", "city", "Oslo")
     assert archive.replay().notes is None
