@@ -5,6 +5,7 @@ A method imports the code that does the work when it is first called, so that a 
 
 from __future__ import annotations
 
+from pu.archive import argument_types
 from pu.archive.agents import AgentMethods
 from pu.archive.attachments import AttachmentMethods
 from pu.archive.browse import BrowseMethods
@@ -23,6 +24,7 @@ from pu.archive.suggestions import SuggestionMethods
 from pu.archive.upkeep import UpkeepMethods
 
 
+@argument_types.checked
 class Archive(
     CaptureMethods,
     AttachmentMethods,
@@ -50,6 +52,7 @@ class Archive(
     - From the storage: `archive-busy`, `archive-changed`, `bad-path`, `disk-full`, `index-failed`, `io-error`,
       `no-permission`, `unknown-format`, and `unsettled` if it cannot be told whether a write has landed.
     - From text that it is given: `bad-text` if that is not valid Unicode, and `over-limit` if it is too long.
+    - From an argument of the wrong type: `usage`.
     """
 
     def for_agent(self) -> Archive:

@@ -107,11 +107,11 @@ class ExchangeMethods(Base):
 
         return self._write(lambda draft: undo(draft, batch, dry_run), dry_run=dry_run)
 
-    def pull(self, source: Path, *, dry_run: bool = False) -> Pulled:
+    def pull(self, source: Path | BinaryIO, *, dry_run: bool = False) -> Pulled:
         """Append the records that another archive has and this one lacks.
 
         Args:
-            source: The other archive's folder, or a snapshot of it.
+            source: The other archive's folder, or a snapshot of it as a path or a binary stream.
             dry_run: Only say what would be done.
 
         Returns:
@@ -123,7 +123,8 @@ class ExchangeMethods(Base):
         from pu.upkeep.pull.transfer import pull
 
         self._owner_only("pull")
-        return pull(self._store, location.absolute(source), dry_run=dry_run)
+        other = location.absolute(source) if isinstance(source, (str, os.PathLike)) else source
+        return pull(self._store, other, dry_run=dry_run)
 
     def export(
         self, to: Path | BinaryIO, *, format: str | None = None, as_of: Date | None = None, force: bool = False

@@ -27,7 +27,7 @@ from pu.model.entities import Entity
 from pu.model.records import Capture
 from pu.model.time import When
 from pu.recall.ask import Answer, Leads
-from pu.recall.browse import Activity, Paged, Part, Period, SourceContext
+from pu.recall.browse import Activity, Agenda, Backlog, Paged, Part, Period, SourceContext
 from pu.recall.gather import Found, Gathered, Pattern
 from pu.recall.hits import Association, Fact, Hit, Matched, Turn
 from pu.recall.learned_words import Word
@@ -63,9 +63,11 @@ Stops = ChangePoints
 
 __all__ = [
     "Activity",
+    "Agenda",
     "Answer",
     "Association",
     "Attachment",
+    "Backlog",
     "Brief",
     "Capture",
     "Card",

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from pu.archive.base import Base, Path
+from pu.model.errors import UsageError
+from pu.model.messages import Message
 
 if TYPE_CHECKING:
     from pu.upkeep.backup.repair import Repaired
@@ -123,11 +125,13 @@ class UpkeepMethods(Base):
 
         return repair(self._store)
 
-    def snapshot(self, to: Path | None = None, *, if_due: bool = False, keep: int | None = None) -> SnapshotResult:
+    def snapshot(
+        self, to: Path | BinaryIO | None = None, *, if_due: bool = False, keep: int | None = None
+    ) -> SnapshotResult:
         """Write a verified zip of the archive and of pu itself.
 
         Args:
-            to: The folder to write it in; the archive's backups/ by default.
+            to: The folder to write it in, which is the archive's backups/ by default, or a binary stream.
             if_due: Only if the last one there is seven days old and something has changed.
             keep: Afterwards, delete all but so many of the newest good ones.
 
@@ -137,10 +141,14 @@ class UpkeepMethods(Base):
         Raises:
             PuError: `bad-snapshot`, `no-archive`, `owner-only`, `usage`, `validation-failed`.
         """
-        from pu.upkeep.backup.snapshot import cut
+        from pu.upkeep.backup.snapshot import cut, cut_to_stream
 
         self._owner_only("cut a snapshot")
-        return cut(self._store, None if to is None else os.fspath(to), if_due=if_due, keep=keep)
+        if to is None or isinstance(to, (str, os.PathLike)):
+            return cut(self._store, None if to is None else os.fspath(to), if_due=if_due, keep=keep)
+        if if_due or keep is not None:
+            raise UsageError("usage", Message("upkeep.stream-has-no-folder"), "Leave them out, or name a folder.")
+        return cut_to_stream(self._store, to)
 
     def snapshots(self, folder: Path | None = None) -> list[Listing]:
         """List snapshots, and check each.
@@ -158,11 +166,11 @@ class UpkeepMethods(Base):
 
         return listed(self._store, None if folder is None else os.fspath(folder))
 
-    def restore(self, snapshot: Path, *, scope: str = "data", apply: bool = False) -> Restored:
+    def restore(self, snapshot: Path | BinaryIO, *, scope: str = "data", apply: bool = False) -> Restored:
         """Put a snapshot back. What it replaces is kept under backups/, and what was forgotten stays forgotten.
 
         Args:
-            snapshot: Its path, or its name as `snapshots` gives it.
+            snapshot: Its path, its name as `snapshots` gives it, or a binary stream.
             scope: "data" for the ledger and blobs, "code" for pu.pyz, or "all".
             apply: Do it. Otherwise this is a dry run.
 
@@ -175,4 +183,5 @@ class UpkeepMethods(Base):
         from pu.upkeep.backup.restore import restore
 
         self._owner_only("restore")
-        return restore(self._store, os.fspath(snapshot), scope=scope, apply=apply)
+        source = os.fspath(snapshot) if isinstance(snapshot, (str, os.PathLike)) else snapshot
+        return restore(self._store, source, scope=scope, apply=apply)

@@ -63,6 +63,13 @@ class ArchiveFiles(Layout):
 
             restore_swap.finish(self)
 
+    def remove_abandoned_copies(self) -> None:
+        """Remove any snapshot that a killed pull, restore or repair left unpacked. This never fails."""
+        if self.scratch_folders():
+            from pu.store.recovery import scratch
+
+            scratch.remove_abandoned(self)
+
     @contextmanager
     def storage_errors(self, verb: str) -> Iterator[None]:
         """Turn an error of the system or of SQLite into a StorageError. `verb` is "read", "write to" or the like."""

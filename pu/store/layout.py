@@ -2,9 +2,11 @@
 
 import os
 
+from pu.store import platform
 from pu.store.blobs import Blobs
 from pu.store.index import schema
 
+SCRATCH_PREFIX = ".tmp-scratch-"
 _MAX_INDEX_WAIT = 5.0  # Seconds. A busy index can be done without, so it is not waited for as long as the lock.
 
 
@@ -21,6 +23,14 @@ class Layout:
         self.blobs = Blobs(os.path.join(root, "sources"))
         self.backups = os.path.join(root, "backups")
         self.timeout = timeout  # Seconds to wait for the writers' lock.
+
+    def scratch_folders(self) -> list[str]:
+        """The folders in which snapshots are unpacked, whether or not their makers still run."""
+        try:
+            names = platform.names(self.backups)
+        except OSError:
+            return []
+        return [os.path.join(self.backups, name) for name in names if name.startswith(SCRATCH_PREFIX)]
 
     @property
     def index_timeout(self) -> float:

@@ -33,6 +33,7 @@ class Store(ArchiveFiles):
 
     def require(self) -> None:
         """Raise `no-archive` unless the archive exists, or spooled prompts make it exist."""
+        self.remove_abandoned_copies()
         if not self.exists():
             self.take_spooled()
         if not self.exists():
@@ -51,6 +52,7 @@ class Store(ArchiveFiles):
                 view.column_cache = self._index.column_cache
                 return job(view)
 
+        self.remove_abandoned_copies()
         self.take_spooled()
         with self.storage_errors("read"):
             return self._index.use_to_read(run)
@@ -62,6 +64,7 @@ class Store(ArchiveFiles):
         first tried on an empty index, so that a request that is refused or adds nothing leaves no folders behind.
         Pass `checked` to skip that trial, for a job that an empty archive cannot refuse.
         """
+        self.remove_abandoned_copies()
         with self.storage_errors("write to"):
             if not self.exists():
                 self.take_spooled()

@@ -11,7 +11,6 @@ from running import contents
 from pu import Archive
 from pu.model.errors import PuError, StorageError
 from pu.upkeep.backup import manifest, zip_file
-from pu.upkeep.backup import snapshot as snapshots
 
 
 @cache
@@ -50,7 +49,9 @@ def check(data):
         with suppress(PuError), zip_file.opened(path) as snapshot:
             list(snapshot.sound_lines(b"capture"))
         try:
-            snapshots.unpack(path, str(root / "new"))
+            with zip_file.opened(path) as snapshot:
+                snapshot.verify()
+                snapshot.write_to(str(root / "new"))
         except PuError:
             assert list(contents(root)) == ["snapshot.zip"]
         else:

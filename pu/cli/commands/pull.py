@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
@@ -16,13 +17,14 @@ if TYPE_CHECKING:
 
 
 def pull_arguments(parser: Parser) -> None:
-    parser.add_argument("source", metavar="ARCHIVE_OR_SNAPSHOT", help="another archive's folder, or a snapshot of one")
+    which = "another archive's folder, a snapshot of one, or - for a snapshot on stdin"
+    parser.add_argument("source", metavar="ARCHIVE_OR_SNAPSHOT", help=which)
     parser.add_argument("--dry-run", action="store_true", help="say what would be added, and write nothing")
     arguments.add_quiet(parser)
 
 
 def pull(console: Console, args: Namespace) -> int:
-    done = console.archive.pull(args.source, dry_run=args.dry_run)
+    done = console.archive.pull(sys.stdin.buffer if args.source == "-" else args.source, dry_run=args.dry_run)
     console.status = 1 if done.damaged else 0
     report_transfer(console, done, None, _summary(done))
     if done.proposals:

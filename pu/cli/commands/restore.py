@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import Namespace
 from collections import Counter
 from typing import TYPE_CHECKING
@@ -19,7 +20,7 @@ _NEWER_RECORDS_SHOWN = 20
 
 
 def restore_arguments(parser: Parser) -> None:
-    which = "its path, its name in `pu snapshot --list`, or a folder, whose newest snapshot is taken"
+    which = "its path, its name in `pu snapshot --list`, a folder to take the last of, or - for stdin"
     parser.add_argument("snapshot", metavar="SNAPSHOT", help=which)
     scope = "data: the ledger and blobs (default); code: pu.pyz in the archive's root; all: both"
     parser.add_argument("--scope", choices=("code", "data", "all"), default="data", help=scope)
@@ -33,7 +34,8 @@ def restore_arguments(parser: Parser) -> None:
 
 
 def restore(console: Console, args: Namespace) -> None:
-    result = console.archive.restore(args.snapshot, scope=args.scope, apply=args.apply)
+    source = sys.stdin.buffer if args.snapshot == "-" else args.snapshot
+    result = console.archive.restore(source, scope=args.scope, apply=args.apply)
     if (
         not console.quiet or not args.apply
     ):  # A quiet dry run still speaks, as silence would look as if it had been done.
@@ -42,7 +44,8 @@ def restore(console: Console, args: Namespace) -> None:
 
 def _draw_restore(page: Page, result: Restored, root: str) -> None:
     done = result.applied
-    page.line(f"{result.snapshot} is sound. It was cut {local_minute(result.created)}.")
+    which = "The piped snapshot" if result.snapshot == "-" else result.snapshot
+    page.line(f"{which} is sound. It was cut {local_minute(result.created)}.")
     if result.other_archive and result.scope != "code":
         page.line(page.style(f"It is not a snapshot of the archive that {'was' if done else 'is'} in {root}.", "warn"))
     if result.changes:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from pu.cli import arguments
-from pu.cli.console import Console
+from pu.cli.console import Console, silence
 from pu.cli.parser import Handler, Parser
 from pu.cli.render.terminal import Page, local_minute, plural, size_text
-from pu.model.errors import UsageError
+from pu.model.errors import StorageError, UsageError
 
 if TYPE_CHECKING:
     from pu.upkeep.backup.snapshot import Listing, SnapshotResult
@@ -18,7 +19,8 @@ _NOT_DUE = {"unchanged": "nothing has changed since", "too-soon": "it is less th
 
 
 def snapshot_arguments(parser: Parser) -> None:
-    parser.add_argument("--to", metavar="DIR", help="write it in this folder, best on another disk (default: backups/)")
+    where = "write it in this folder, best on another disk, or with - to stdout (default: backups/)"
+    parser.add_argument("--to", metavar="DIR", help=where)
     parser.add_argument("--if-due", action="store_true", help="only if seven days have passed and something changed")
     parser.add_argument("--keep", type=arguments.count, metavar="N", help="then prune all but the newest N good ones")
     parser.add_argument("--list", action="store_true", help="list and check the snapshots instead")
@@ -27,10 +29,24 @@ def snapshot_arguments(parser: Parser) -> None:
 
 
 def snapshot(console: Console, args: Namespace) -> None:
-    if args.list:
+    if args.to == "-":
+        _stream_snapshot(console, args)
+    elif args.list:
         _list_snapshots(console, args)
     else:
         _write_snapshot(console, args)
+
+
+def _stream_snapshot(console: Console, args: Namespace) -> None:
+    if args.list or console.json or console.jsonl:
+        raise UsageError("usage", "With `--to -`, stdout holds the zip alone.", "Leave out --list, --json and --jsonl.")
+    try:
+        result = console.archive.snapshot(sys.stdout.buffer, if_due=args.if_due, keep=args.keep)
+    except StorageError:
+        silence(sys.stdout)  # Flushing a broken pipe again would hide this error.
+        raise
+    if not console.quiet:
+        console.remark(_summary(result._replace(path="a snapshot"))[0])
 
 
 def _list_snapshots(console: Console, args: Namespace) -> None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from pu.model.errors import PuError
 from pu.model.time import utc
-from pu.store import platform
+from pu.store import clock, platform
 from pu.store.lines import Head
 from pu.store.store import Store
 from pu.upkeep.backup import ledger_scan, zip_file
@@ -19,6 +19,7 @@ from pu.upkeep.backup import ledger_scan, zip_file
 FILE_NAME = ".catalog.json"
 REPLACED_PREFIX = "replaced-"  # Begins the name of a folder in which a restore keeps the archive that it replaced.
 ARCHIVE_ID_IN_NAME = 8  # How many characters of the archive's id a snapshot's name holds.
+_COMPARED_FOR_LATEST = 3  # Of the snapshots that are not dated in the future. Opening them all would be slow.
 _SNAPSHOT_NAME = re.compile(r"pu-[0-9]{8}T[0-9]{6}Z-[0-9a-f]{8}(?:-[0-9]+)?\.zip")
 
 
@@ -155,11 +156,37 @@ def expected_in_ledger(store: Store) -> list[SnapshotInfo]:
 
 
 def latest(store: Store) -> SnapshotInfo | None:
-    """The newest snapshot that can be read. Their names tell their order, so usually only one is opened."""
+    """The archive's last snapshot that can be read. Their names tell their dates, so only a few are opened."""
     paths = [path for path in own_zips(store) if has_snapshot_name(path)]
     paths.sort(key=lambda path: os.path.basename(path).removesuffix(".zip"), reverse=True)
     archive = ledger_scan.archive_id(store) if paths else None
-    return next((info for path in paths for info in read_manifests([path], archive)), None)
+    now = clock.now()
+    found: list[SnapshotInfo] = []
+    for path in paths:
+        found += read_manifests([path], archive)
+        if sum(info.created <= now for info in found) == _COMPARED_FOR_LATEST:
+            break
+    return last_cut(found)
+
+
+def last_cut(found: list[SnapshotInfo]) -> SnapshotInfo | None:
+    """Which of these, given newest first, was cut last, even if the clock was wrong for some.
+
+    One whose ledger another carries on is earlier, whatever its date. Dates decide only between ledgers that have
+    parted, as after a restore, and then one from the future counts least.
+    """
+    now = clock.now()
+    by_date = sorted(found, key=lambda info: info.created > now)
+    return next((info for info in by_date if not any(_carries_on(other, info) for other in found)), None)
+
+
+def _carries_on(longer: SnapshotInfo, shorter: SnapshotInfo) -> bool:
+    if longer.archive != shorter.archive or longer.head.seq <= shorter.head.seq:
+        return False
+    with suppress(PuError), zip_file.opened(longer.path) as snapshot:
+        last_line = ledger_scan.LineHeader(shorter.head.seq, shorter.head.hash)
+        return any(ledger_scan.header(raw) == last_line for _, raw in snapshot.readable_lines())
+    return False
 
 
 def problem(path: str) -> PuError | None:

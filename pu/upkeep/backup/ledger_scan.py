@@ -38,6 +38,7 @@ class Contents:
         self.head = Head()
         self.blobs: set[str] = set()
         self.tombstones: list[TombstoneBody] = []
+        self.has_erased_bodies = False  # Whether one of those is not blank yet.
         self._erased = erased
 
     def add(self, transaction: Transaction) -> None:
@@ -45,9 +46,11 @@ class Contents:
         new_blobs: set[str] = set()
         moves: dict[str, str] = {}
         for digest, body in digests_and_bodies(transaction):
-            if not isinstance(body, dict) or "type" not in body or digest in self._erased:
+            if not isinstance(body, dict) or "type" not in body:
                 continue
-            if body["type"] == "capture":
+            if digest in self._erased:
+                self.has_erased_bodies = True
+            elif body["type"] == "capture":
                 if isinstance(body.get("blob"), str):  # Checking the whole shape of each capture would be slow.
                     new_blobs.add(body["blob"])
             elif body["type"] == "archive" and not bodies.fault(body):

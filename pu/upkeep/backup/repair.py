@@ -15,6 +15,7 @@ from pu.store.index import inspection, schema
 from pu.store.index.schema import State
 from pu.store.lines import Head
 from pu.store.recovery import erase, restore_swap
+from pu.store.recovery.scratch import scratch_folder
 from pu.store.store import Store
 from pu.upkeep.backup import catalog, ledger_scan, manifest, repair_plan, upkeep_lock, zip_file
 from pu.upkeep.backup.catalog import SnapshotInfo
@@ -50,8 +51,8 @@ def repair(store: Store) -> Repaired:
         if before and before.status != "failed":
             return Repaired(before.status, before.findings, before.checked, repaired=[])
         store.create_folders()
-        with upkeep_lock.held(store), store.locked():
-            repaired = _repair(store, _usable_snapshots(store))
+        with upkeep_lock.held(store), scratch_folder(store) as scratch, store.locked():
+            repaired = _repair(store, _usable_snapshots(store), scratch)
         after = validate(store)
         if before and any(finding.code == "index-differs" for finding in before.findings):
             repaired.append(Mended(f"memory/{schema.NAME}", "Built anew from the ledger.", None))
@@ -68,8 +69,7 @@ def _are_of_one_archive(snapshots: list[SnapshotInfo]) -> bool:
     return len({info.archive for info in snapshots}) == 1
 
 
-def _repair(store: Store, snapshots: list[SnapshotInfo]) -> list[Mended]:
-    scratch = upkeep_lock.scratch_folder(store)
+def _repair(store: Store, snapshots: list[SnapshotInfo], scratch: str) -> list[Mended]:
     furthest_head = _furthest_indexed_head(store)
     tombstones = known_tombstones.gather(store, snapshots)
     erased, blank = ledger_scan.erased_digests(tombstones), ledger_scan.blank_digests(store)

@@ -5,13 +5,15 @@ from __future__ import annotations
 import os
 import shutil
 from contextlib import suppress
+from typing import IO
 
 from pu.model.errors import NotFoundError, StorageError, UsageError, quoted
 from pu.store import clock, location, platform
 from pu.store.index.view import View
 from pu.store.recovery import restore_swap
+from pu.store.recovery.scratch import scratch_folder
 from pu.store.store import Store
-from pu.upkeep.backup import catalog, ledger_scan, manifest, restore_plan, upkeep_lock, zip_file
+from pu.upkeep.backup import catalog, ledger_scan, manifest, restore_plan, streams, upkeep_lock, zip_file
 from pu.upkeep.backup.restore_plan import FileChange, Newer, Restored
 from pu.upkeep.backup.zip_file import Snapshot
 from pu.upkeep.findings import Finding
@@ -25,19 +27,23 @@ __all__ = ["FileChange", "Newer", "Restored", "restore"]
 SCOPES = ("data", "code", "all")
 
 
-def restore(store: Store, path: str, *, scope: str = "data", apply: bool = False) -> Restored:
+def restore(store: Store, source: str | IO[bytes], *, scope: str = "data", apply: bool = False) -> Restored:
     """Nothing is written before the whole snapshot is verified. If killed, it leaves the old archive or the new."""
     if scope not in SCOPES:
         raise UsageError("usage", f"There is no scope {quoted(scope)}.", "Choose data, code or all.", scope=scope)
-    with store.storage_errors("restore" if apply else "read"), zip_file.opened(_locate(store, path)) as snapshot:
+    store.remove_abandoned_copies()
+    with (
+        store.storage_errors("restore" if apply else "read"),
+        zip_file.opened(_locate(store, source)) if isinstance(source, str) else streams.opened(source) as snapshot,
+    ):
         snapshot.verify()
         if scope != "data" and manifest.CODE not in snapshot.manifest.files:
             raise snapshot.refusal(f"it has no {manifest.CODE}")
         if not apply:
             return restore_plan.plan(store, snapshot, scope)
         store.create_folders()
-        with upkeep_lock.held(store):
-            staged = None if scope == "code" else _stage(store, snapshot)
+        with upkeep_lock.held(store), scratch_folder(store) as folder:
+            staged = None if scope == "code" else _stage(store, snapshot, os.path.join(folder, "staged"))
             with store.locked():
                 return _apply(store, snapshot, scope, staged)
 
@@ -46,31 +52,32 @@ def _locate(store: Store, typed: str) -> str:
     """The snapshot's path. A bare name may be that of any snapshot that the archive knows."""
     path = location.absolute(typed)
     if os.path.isdir(path):
-        return _newest_in(store, path)
+        return _last_in(store, path)
     if os.path.exists(path):
         return path
     return next((other for other in catalog.all_zips(store) if os.path.basename(other) == typed), path)
 
 
-def _newest_in(store: Store, folder: str) -> str:
-    """The newest snapshot in a folder or in its backups/. Those of this archive come before any other's."""
+def _last_in(store: Store, folder: str) -> str:
+    """The last snapshot in a folder or in its backups/. Those of this archive come before any other's."""
     paths = catalog.zips_in(folder) + catalog.zips_in(os.path.join(folder, os.path.basename(store.backups)))
     readable = catalog.read_manifests(paths, archive=None)
     for path in sorted(set(filter(catalog.has_snapshot_name, paths)) - {info.path for info in readable}):
         store.notify(f"{path} cannot be read, so it was passed over.")
-    if not readable:
-        raise NotFoundError("no-file", f"There is no snapshot in {folder}.", "Check the path.", path=folder)
     archive = ledger_scan.archive_id(store)
-    return next((info for info in readable if info.archive == archive), readable[0]).path
+    last = catalog.last_cut([info for info in readable if info.archive == archive] or readable)
+    if last is None:
+        raise NotFoundError("no-file", f"There is no snapshot in {folder}.", "Check the path.", path=folder)
+    return last.path
 
 
-def _stage(store: Store, snapshot: Snapshot) -> Store:
+def _stage(store: Store, snapshot: Snapshot, root: str) -> Store:
     """Unpack the snapshot into a checked archive beside the present one, which stays in use meanwhile."""
     needed = sum(listed.size for listed in snapshot.manifest.files.values())
     if needed > shutil.disk_usage(store.backups).free:
         cause = f"Restoring needs {needed:,} bytes in {store.backups}, and there are not as many free."
         raise StorageError("disk-full", cause, "Free some space and try again.", path=store.backups, needed=needed)
-    staged = Store(upkeep_lock.scratch_folder(store), lambda _: None, store.timeout)
+    staged = Store(root, lambda _: None, store.timeout)
     snapshot.write_to(staged.root)
     _require_intact(staged, snapshot)
     _forget_again(store, staged, snapshot)
@@ -131,7 +138,10 @@ def _stage_catalog(store: Store, staged: Store, snapshot: Snapshot) -> None:
     reached = {snapshot.path, *(info.path for info in others if hashes.get(info.head.seq) == info.head.hash)}
     # A snapshot that cannot be read today, as on a disk that is not plugged in, may be ahead too.
     undone = {catalog.key(store, path) for path in current.elsewhere + catalog.own_zips(store) if path not in reached}
-    catalog.save(store, catalog.including(store, current._replace(undone=sorted(undone)), snapshot.path), staged)
+    updated = current._replace(undone=sorted(undone))
+    if snapshot.path != zip_file.STREAM_PATH:
+        updated = catalog.including(store, updated, snapshot.path)
+    catalog.save(store, updated, staged)
 
 
 def _swap(store: Store, staged: Store) -> None:
@@ -153,16 +163,18 @@ def _swap(store: Store, staged: Store) -> None:
 
 def _keep_copy(store: Store, *, data: bool, code: bool) -> str:
     """Copy what is about to be replaced, damaged or not, into a folder that pu can open as an archive."""
-    copy = Store(upkeep_lock.scratch_folder(store), store.notify, store.timeout)
-    if data:
-        for segment in store.segments():
-            _copy_file(segment.name, store.memory, copy.memory)
-        _copy_blobs(store, copy)
-    if code:
-        _copy_file(manifest.CODE, store.root, copy.root)
-    name = catalog.REPLACED_PREFIX + catalog.timestamp(clock.now())
-    path = catalog.unused_path(os.path.join(store.backups, name))
-    platform.move(copy.root, path)
+    with scratch_folder(store) as folder:
+        copy = Store(os.path.join(folder, "replaced"), store.notify, store.timeout)
+        if data:
+            for segment in store.segments():
+                _copy_file(segment.name, store.memory, copy.memory)
+            _copy_blobs(store, copy)
+        if code:
+            _copy_file(manifest.CODE, store.root, copy.root)
+        platform.make_folder(copy.root)
+        name = catalog.REPLACED_PREFIX + catalog.timestamp(clock.now())
+        path = catalog.unused_path(os.path.join(store.backups, name))
+        platform.move(copy.root, path)
     return path
 
 

@@ -1,42 +1,30 @@
-"""Cutting snapshots, and pruning, listing and unpacking them."""
+"""Cutting snapshots, and pruning and listing them."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
-from contextlib import closing, nullcontext
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext, suppress
 from datetime import datetime
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
-from pu import __version__
 from pu.model.errors import PuError, StorageError, UsageError
 from pu.model.messages import Message
 from pu.model.time import DAY, utc
 from pu.store import clock, location, platform
-from pu.store.index.schema import State
 from pu.store.ledger import Segment
 from pu.store.store import Store
-from pu.upkeep.backup import catalog, ledger_scan, manifest, pyz, upkeep_lock, zip_file
+from pu.upkeep.backup import catalog, ledger_scan, packing, pyz, streams, upkeep_lock, zip_file
 from pu.upkeep.backup.catalog import SnapshotInfo
 from pu.upkeep.backup.manifest import Manifest
 from pu.upkeep.validate.integrity import validate
 
 DUE_AFTER = 7 * DAY
 _UNLOCKED_TRIES = 2
-_README = b"""This is a snapshot of a pu archive, with the program that wrote it. It needs Python 3.10 or later.
-
-To restore it, take pu.pyz out of this zip and run:
-
-    python3 pu.pyz restore THIS_FILE.zip --home NEW_FOLDER --scope all --apply
-
-Without pu: memory/ is the ledger, in JSON Lines. A record of the type "capture" stands for `size` bytes at `start`
-in the file under sources/ that its `blob` names, or that a later "tombstone" record puts in that one's place.
-manifest.json has the size and SHA-256 of every other file.
-"""
 
 
 class SnapshotResult(NamedTuple):
-    path: str | None  # None if none was due.
+    path: str | None  # None if none was due, and "-" if it went to a stream.
     size: int | None
     transactions: int | None
     reason: str | None  # Why none was due: "unchanged" or "too-soon".
@@ -67,6 +55,20 @@ def cut(store: Store, to: str | None = None, *, if_due: bool = False, keep: int 
         return result._replace(pruned=_prune(store, folder, keep, result.latest)) if keep else result
 
 
+def cut_to_stream(store: Store, stream: IO[bytes]) -> SnapshotResult:
+    """Write a snapshot to a stream, which gets no byte until the whole has been verified."""
+    streams.refuse_terminal(stream)
+    store.require()
+    with streams.unnamed_file() as file:
+        with store.storage_errors("cut a snapshot of"), upkeep_lock.held(store):
+            _require_valid(store)
+            written = _copy(store, file, streams.temporary_file_error, publish=lambda written: None)
+        size = file.seek(0, os.SEEK_END)
+        streams.send(file, stream)  # No lock is held, since the reader may wait for a passphrase.
+    path = zip_file.STREAM_PATH
+    return SnapshotResult(path=path, size=size, transactions=written.head.seq, reason=None, latest=None, pruned=[])
+
+
 def _target_folder(store: Store, to: str | None) -> str:
     if to is None:
         return store.backups
@@ -77,6 +79,12 @@ def _target_folder(store: Store, to: str | None) -> str:
             raise UsageError("bad-path", cause, "Name a folder elsewhere.", path=folder)
     if os.path.exists(folder) and not os.path.isdir(folder):
         raise PuError("bad-path", f"{folder} is a file.", "Name a folder.", path=folder)
+    known = [path for path in catalog.load(store).elsewhere if os.path.dirname(path) == folder]
+    if known and not os.path.isdir(folder):  # Made again, it would be on the disk that the backup is to outlive.
+        cause = f"No snapshot was cut: {folder} had this archive's snapshots, and is gone."
+        raise StorageError("bad-path", cause, "Plug in its disk, or make the folder again yourself.", path=folder)
+    if known and not catalog.zips_in(folder):  # An unplugged disk leaves its mount point as an empty folder.
+        store.notify(f"The earlier snapshots in {folder} are gone. Check that its disk is plugged in.")
     return folder
 
 
@@ -94,7 +102,12 @@ def _result_if_not_due(store: Store, folder: str) -> SnapshotResult | None:
     last_good = next((info for info in ancestors if not catalog.problem(info.path)), None)
     if last_good is None:
         return None
-    state = store.read(lambda view: view.state)
+    try:
+        state = store.read(lambda view: view.state)
+    except StorageError as error:
+        if error.code != "index-failed":
+            raise
+        return None  # With no room for an index, a snapshot too many is better than none.
     cut_short = state.lost and state.lost[0] > state.head.seq
     if state.damage or cut_short:  # Go on as if one were due, so that validation reports the fault.
         return None
@@ -108,9 +121,17 @@ def _result_if_not_due(store: Store, folder: str) -> SnapshotResult | None:
 
 
 def _require_valid(store: Store) -> None:
-    if store.read(lambda view: view.state.unfinished):
-        store.write(lambda draft: None)  # Any write finishes an interrupted forget.
-    errors = [finding for finding in validate(store, snapshots=False).findings if finding.severity == "error"]
+    with suppress(StorageError):  # On a full disk the forget stays unfinished, and is carried out on the copy alone.
+        if store.read(lambda view: view.state.unfinished):
+            store.write(lambda draft: None)  # Any write finishes an interrupted forget.
+    try:
+        findings = validate(store, snapshots=False).findings
+    except StorageError as error:
+        if error.code != "index-failed":
+            raise
+        store.notify("There is no room to validate the archive, so the snapshot is checked by its hashes alone.")
+        return
+    errors = [finding for finding in findings if finding.severity == "error"]
     if errors:
         first = errors[0]
         cause = f"No snapshot was cut, because the archive fails validation: {first.code} at {first.location}."
@@ -119,104 +140,107 @@ def _require_valid(store: Store) -> None:
 
 
 def _cut(store: Store, folder: str) -> SnapshotResult:
-    """Copy while writers go on, and start again if something is forgotten meanwhile. The last try keeps them out."""
-    copier = _Copier(store, folder)
-    for _ in range(_UNLOCKED_TRIES):
-        if result := copier.attempt(already_locked=False):
-            return result
-    with store.locked():
-        result = copier.attempt(already_locked=True)
-    assert result, "Nothing can be forgotten while the lock is held."
-    return result
+    """Write a snapshot under a temporary name, and give it its own once it is verified."""
+    archive = ledger_scan.archive_id(store) or ""
+    temporary = upkeep_lock.temporary_snapshot_path(folder, archive)
+    path = ""
+
+    def disk_error(error: OSError) -> StorageError:
+        return platform.storage_error(error, "write a snapshot in", folder)
+
+    def publish(written: Manifest) -> None:
+        nonlocal path
+        platform.sync(file.fileno())
+        file.close()  # Windows cannot rename a file that is open.
+        name = f"pu-{catalog.timestamp(written.created)}-{archive[: catalog.ARCHIVE_ID_IN_NAME]}"
+        path = catalog.unused_path(os.path.join(folder, name), ".zip")
+        _enter_in_catalog(store, path)
+        platform.move(temporary, path)
+
+    try:
+        platform.make_folder(folder)
+        upkeep_lock.remove_temporaries(folder, archive)
+        file = open(temporary, "x+b", opener=lambda name, flags: os.open(name, flags, 0o600))  # noqa: SIM115
+    except OSError as error:
+        raise disk_error(error) from error
+    try:
+        written = _copy(store, file, disk_error, publish)
+    finally:
+        with suppress(OSError):  # On a full disk, closing would fail again at the bytes that are still buffered.
+            file.close()
+        platform.discard(temporary)
+    size = os.path.getsize(path)
+    return SnapshotResult(path=path, size=size, transactions=written.head.seq, reason=None, latest=path, pruned=[])
 
 
-class _Copier:
-    """Writes a snapshot under a temporary name, and gives it its own once it is verified."""
+def _copy(
+    store: Store, file: IO[bytes], disk_error: Callable[[OSError], StorageError], publish: Callable[[Manifest], None]
+) -> Manifest:
+    """Fill `file` with a verified snapshot, and call `publish` under the writers' lock.
 
-    def __init__(self, store: Store, folder: str) -> None:
-        self._store = store
-        self._folder = folder
-        self._archive = ledger_scan.archive_id(store) or ""
-        self._code = pyz.build()
-        self._temporary = upkeep_lock.temporary_snapshot_path(folder, self._archive)
+    Writers go on during the copy, and it starts again if one of them forgets something. The last try keeps them out.
+    """
+    code = pyz.build()
 
-    def attempt(self, *, already_locked: bool) -> SnapshotResult | None:
-        """None if something was forgotten during the copy. The lock is taken only at the start and at the end."""
-        store = self._store
+    def attempt(*, already_locked: bool) -> Manifest | None:
         lock = nullcontext if already_locked else store.locked
         with lock():
-            segments = store.write_locked(lambda draft: _without_torn_end(draft.view.state))
-            tombstones_before = len(ledger_scan.tombstones(store))
+            store.take_spooled(locked=True)
+            segments = packing.durable_segments(store)
+            before = _signs_of_forgetting(store, segments)
+        outcome: Manifest | StorageError
         try:
-            outcome = self._write_and_verify(segments)
-            # Under the lock, a forget either is over and noticed here, or comes later and finds the snapshot.
-            with lock():
-                if not already_locked and len(ledger_scan.tombstones(store)) != tombstones_before:
-                    return None
-                if isinstance(outcome, StorageError):
-                    raise outcome
-                path = self._publish(outcome)
-        finally:
-            platform.discard(self._temporary)
-        size = os.path.getsize(path)
-        return SnapshotResult(path=path, size=size, transactions=outcome.head.seq, reason=None, latest=path, pruned=[])
-
-    def _write_and_verify(self, segments: list[Segment]) -> Manifest | StorageError:
-        """A failure is returned and not raised, since it is no fault if a forget changed the files meanwhile."""
-        try:
-            platform.make_folder(self._folder)
-            upkeep_lock.remove_temporaries(self._folder, self._archive)
-            written = self._write(segments)
-            with zip_file.opened(self._temporary) as snapshot:
-                snapshot.verify()
+            outcome = _write_and_verify(store, segments, code, file)
         except OSError as error:
-            return platform.storage_error(error, "write a snapshot in", self._folder)
+            outcome = disk_error(error)
         except StorageError as error:
             cause = Message("upkeep.snapshot-failed-check", problem=error.cause)
-            return StorageError(error.code, cause, Message("upkeep.validate-and-check-disk"), path=self._folder)
-        return written
+            outcome = StorageError(error.code, cause, Message("upkeep.validate-and-check-disk"), path=store.root)
+        # Under the lock, a forget either is over and noticed here, or comes later and finds the snapshot.
+        with lock():
+            if not already_locked and _signs_of_forgetting(store, segments) != before:
+                return None  # Then a failure is no fault either, since the files changed under the copy.
+            if isinstance(outcome, StorageError):
+                raise outcome
+            try:
+                publish(outcome)
+            except OSError as error:
+                raise disk_error(error) from error
+        return outcome
 
-    def _write(self, segments: list[Segment]) -> Manifest:
-        """Write the zip, and return its manifest without the list of files."""
-        store = self._store
-        contents = ledger_scan.contents(ledger_scan.transactions(store, segments))
-        created = clock.now()
-        with closing(zip_file.Writer(self._temporary, created)) as writer:
-            writer.add(manifest.README, [_README], len(_README))
-            writer.add(manifest.CODE, [self._code], len(self._code))
-            for name, size, _ in segments:
-                writer.add(f"memory/{name}", platform.chunks(os.path.join(store.memory, name), 0, size), size)
-            for name in sorted(contents.blobs):
-                source = store.blobs.path(name)
-                writer.add(manifest.blob_member(name), platform.chunks(source), os.path.getsize(source))
-            written = Manifest(
-                archive=contents.archive or "",
-                created=created,
-                pu=__version__,
-                head=contents.head,
-                tombstones=[body["id"] for body in contents.tombstones],
-                files=dict(writer.listed),
-            )
-            data = manifest.encode(written)
-            writer.add(manifest.NAME, [data], len(data))
-            writer.seal()
-        return written._replace(files={})  # The list may be long, and verifying reads a second copy into memory.
+    for _ in range(_UNLOCKED_TRIES):
+        if written := attempt(already_locked=False):
+            return written
+    with store.locked():
+        written = attempt(already_locked=True)
+    assert written, "Nothing can be forgotten while the lock is held."
+    return written
 
-    def _publish(self, written: Manifest) -> str:
-        """Enter the snapshot in the catalog, give it its name, and return its path."""
-        store = self._store
-        name = f"pu-{catalog.timestamp(written.created)}-{written.archive[: catalog.ARCHIVE_ID_IN_NAME]}"
-        path = catalog.unused_path(os.path.join(os.path.dirname(self._temporary), name), ".zip")
-        current = catalog.load(store)
-        undone = [other for other in current.undone if other != catalog.key(store, path)]
+
+def _signs_of_forgetting(store: Store, segments: list[Segment]) -> tuple[int, list[int]]:
+    """What changes when a forget begins, by adding a tombstone, or ends, by replacing a segment's file."""
+    inodes = [os.stat(os.path.join(store.memory, segment.name)).st_ino for segment in segments]
+    return len(ledger_scan.tombstones(store)), inodes
+
+
+def _write_and_verify(store: Store, segments: list[Segment], code: bytes, file: IO[bytes]) -> Manifest:
+    file.seek(0)
+    file.truncate()
+    written = packing.write(store, segments, code, file)
+    with zip_file.read_from(file, "that was written") as snapshot:
+        snapshot.verify()
+    return written
+
+
+def _enter_in_catalog(store: Store, path: str) -> None:
+    """A failure is only a remark, since the archive's disk being full is the best reason for a snapshot elsewhere."""
+    current = catalog.load(store)
+    undone = [other for other in current.undone if other != catalog.key(store, path)]
+    try:
         catalog.save(store, catalog.including(store, current._replace(undone=undone), path))
-        platform.move(self._temporary, path)
-        return path
-
-
-def _without_torn_end(state: State) -> list[Segment]:
-    """The ledger's segments, up to the last whole line. The next write would cut off what follows it."""
-    return [Segment(name, seen["end"], modified=0) for name, seen in state.segments.items() if seen["end"]]
+    except OSError as error:
+        refusal = platform.storage_error(error, "note the snapshot in", store.backups)
+        store.notify(Message("upkeep.snapshot-not-noted", problem=refusal.cause))
 
 
 def _prune(store: Store, folder: str, keep: int, latest: str | None) -> list[str]:
@@ -239,7 +263,8 @@ def _prune(store: Store, folder: str, keep: int, latest: str | None) -> list[str
         except OSError as error:
             store.notify(platform.storage_error(error, "prune", info.path).cause)
     if latest:  # This drops the pruned ones from the catalog.
-        catalog.save(store, catalog.including(store, catalog.load(store), latest))
+        with suppress(OSError):
+            catalog.save(store, catalog.including(store, catalog.load(store), latest))
     return pruned
 
 
@@ -268,19 +293,3 @@ def listed(store: Store, to: str | None = None) -> list[Listing]:
             size = os.path.getsize(info.path)
             rows.append(Listing(info.path, size, utc(info.created), info.head.seq, info.archive, state))
         return rows
-
-
-def unpack(path: str, root: str) -> Manifest:
-    """Make the empty or absent folder `root` an archive that holds the snapshot's data.
-
-    The whole snapshot is verified first, so nothing is written if it is refused.
-    """
-    try:
-        if platform.names(root):
-            raise StorageError("bad-path", f"{root} is not empty.", "Name a new folder.", path=root)
-        with zip_file.opened(path) as snapshot:
-            snapshot.verify()
-            snapshot.write_to(root)
-            return snapshot.manifest
-    except OSError as error:
-        raise platform.storage_error(error, f"unpack {path} into", root) from error

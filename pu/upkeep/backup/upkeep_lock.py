@@ -1,4 +1,4 @@
-"""The lock that lets one snapshot, restore or repair run at a time, and the temporary files that its holder makes."""
+"""The lock that lets one snapshot, restore or repair run at a time, and the names of unfinished snapshots."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from pu.model.errors import StorageError
 from pu.store import platform
 from pu.store.recovery import restore_swap
 from pu.store.store import Store
-from pu.upkeep.backup import catalog
+from pu.upkeep.backup import catalog, ledger_scan
 
 _LOCK_NAME = "upkeep-lock"
 _TEMPORARY_PREFIX = ".tmp-pu-"
@@ -32,19 +32,15 @@ def held(store: Store) -> Iterator[None]:
 
 
 def clean_up_if_idle(store: Store) -> None:
-    """Remove what a killed snapshot, restore or repair left, unless one is running."""
+    """Remove what a killed snapshot left in any known folder, unless a snapshot, restore or repair is running."""
     path = os.path.join(store.memory, _LOCK_NAME)
     if os.path.exists(path):
         with platform.Lock(path) as lock:
             if lock.acquire(0):
                 remove_temporaries(store.backups)
-
-
-def scratch_folder(store: Store) -> str:
-    """A new folder, which is removed when the lock is freed."""
-    path = os.path.join(store.backups, _TEMPORARY_PREFIX + os.urandom(4).hex())
-    platform.make_folder(path)
-    return path
+                if archive := ledger_scan.archive_id(store):
+                    for folder in catalog.other_folders(store):
+                        remove_temporaries(folder, archive)
 
 
 def temporary_snapshot_path(folder: str, archive: str) -> str:

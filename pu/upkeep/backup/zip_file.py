@@ -28,6 +28,7 @@ from pu.store.lines import Head, Transaction
 from pu.upkeep.backup import ledger_scan, manifest
 from pu.upkeep.backup.manifest import ListedFile, Manifest
 
+STREAM_PATH = "-"  # What results and errors give as the path of a piped snapshot.
 _SEAL = b"pu snapshot sha256:"
 _SEAL_BYTES = len(_SEAL) + manifest.HASH_DIGITS
 _COMMENT_LENGTH = struct.Struct("<H")  # In a zip, this field comes just before the comment.
@@ -56,14 +57,13 @@ def set_unix_mode(info: zipfile.ZipInfo, mode: int) -> None:
 
 
 class Writer:
-    """Fills a new file, readable by its owner alone. Only after `seal` is it a snapshot."""
+    """Fills an empty file that is open for writing and reading. Only after `seal` is it a snapshot."""
 
-    def __init__(self, path: str, created: int) -> None:
+    def __init__(self, file: IO[bytes], created: int) -> None:
         self.listed: dict[str, ListedFile] = {}
-        self._path = path
         self._date = min(max(utc(created).timetuple()[:6], _EARLIEST_DATE), _LATEST_DATE)
-        self._file = open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600))  # noqa: SIM115
-        self._zip = zipfile.ZipFile(self._file, "w")
+        self._file = file
+        self._zip = zipfile.ZipFile(file, "w")
         self._zip.comment = bytes(_SEAL_BYTES)  # Room for the seal.
 
     def add(self, name: str, pieces: Iterable[bytes], size: int) -> None:
@@ -83,26 +83,31 @@ class Writer:
         self.listed[name] = ListedFile(info.file_size, digest.hexdigest())
 
     def seal(self) -> None:
-        """End the zip with a comment that holds the hash of every byte before it, and sync it."""
+        """End the zip with a comment that holds the hash of every byte before it."""
         self._zip.close()
-        self._file.flush()
         end = self._file.seek(-_SEAL_BYTES, os.SEEK_END)
-        self._file.write(_SEAL + digest_of(platform.chunks(self._path, 0, end)).encode())
+        digest = digest_of(_first_bytes(self._file, end))
+        self._file.seek(end)
+        self._file.write(_SEAL + digest.encode())
         self._file.flush()
-        platform.sync(self._file.fileno())
 
     def close(self) -> None:
-        try:
-            self._zip.close()
-        finally:
-            self._file.close()
+        self._zip.close()
+
+
+def _first_bytes(file: IO[bytes], size: int) -> Iterator[bytes]:
+    file.seek(0)
+    while size > 0 and (piece := file.read(min(size, platform.CHUNK))):
+        size -= len(piece)
+        yield piece
 
 
 class Snapshot:
     """An open snapshot whose names and sizes agree with its manifest. Use `opened`."""
 
-    def __init__(self, path: str, source: zipfile.ZipFile) -> None:
+    def __init__(self, path: str, file: IO[bytes], source: zipfile.ZipFile) -> None:
         self.path = path
+        self._file = file
         self._zip = source
         self._open_members: set[IO[bytes]] = set()
         self._members = self._safe_members()
@@ -122,7 +127,7 @@ class Snapshot:
             member.close()
 
     def refusal(self, reason: str) -> StorageError:
-        return _refusal(self.path, reason)
+        return refusal(self.path, reason)
 
     def _safe_members(self) -> dict[str, zipfile.ZipInfo]:
         """The files by name. A zip is refused if any could do harm when unpacked, or cannot be read."""
@@ -209,18 +214,18 @@ class Snapshot:
 
     def check_seal(self) -> bool:
         """Whether it is as pu wrote it, rather than zipped again by hand. A broken seal is refused."""
-        comment, size = self._zip.comment, os.path.getsize(self.path)
+        comment, size = self._zip.comment, self._file.seek(0, os.SEEK_END)
         expected_ending = _COMMENT_LENGTH.pack(len(comment)) + comment
-        ending = b"".join(platform.chunks(self.path, max(size - len(expected_ending), 0)))
-        ends_with_comment = ending == expected_ending
+        self._file.seek(max(size - len(expected_ending), 0))
+        ends_with_comment = self._file.read() == expected_ending
         # Either half of a seal marks it as one, so that no single changed byte makes it pass for an ordinary comment.
         looks_sealed = comment.startswith(_SEAL) or re.search(rb"[0-9a-f]{64}\Z", comment)
         if ends_with_comment and not looks_sealed:
             return False
-        sealed_bytes = platform.chunks(self.path, 0, size - len(comment))
+        sealed_bytes = _first_bytes(self._file, size - len(comment))
         if not ends_with_comment or comment != _SEAL + digest_of(sealed_bytes).encode():
             hint = "Use another snapshot, or unzip this one and zip it again: it is usable if its manifest holds."
-            raise _refusal(self.path, "it has changed since it was written", hint)
+            raise refusal(self.path, "it has changed since it was written", hint)
         return True
 
     def check(self) -> None:
@@ -251,8 +256,9 @@ class Snapshot:
                 platform.write_whole(os.path.join(root, *name.split("/")), self.read(name))
 
 
-def _refusal(path: str, reason: str, hint: str | None = None) -> StorageError:
-    cause = f"The snapshot {path} cannot be used: {reason}."
+def refusal(path: str, reason: str, hint: str | None = None) -> StorageError:
+    which = f"The snapshot {path}" if path != STREAM_PATH else "The piped snapshot"
+    cause = f"{which} cannot be used: {reason}."
     return StorageError("bad-snapshot", cause, hint or Message("upkeep.use-another-snapshot"), path=path, reason=reason)
 
 
@@ -262,12 +268,23 @@ def opened(path: str) -> Iterator[Snapshot]:
         hint = Message("upkeep.list-snapshots")
         raise NotFoundError("no-snapshot", f"There is no snapshot at {path}.", hint, path=path)
     if not os.path.isfile(path):
-        raise _refusal(path, "it is not a file", "Name a snapshot's zip file.")
+        raise refusal(path, "it is not a file", "Name a snapshot's zip file.")
     try:
-        source = zipfile.ZipFile(path)
-    except _ZIP_FAULTS as error:
-        raise _refusal(path, "it is not a zip file, or is damaged or cut short") from error
+        file = open(path, "rb")  # noqa: SIM115
     except OSError as error:
         raise platform.storage_error(error, "read", path) from error
-    with source, closing(Snapshot(path, source)) as snapshot:
+    with file, read_from(file, path) as snapshot:
+        yield snapshot
+
+
+@contextmanager
+def read_from(file: IO[bytes], path: str) -> Iterator[Snapshot]:
+    """The snapshot in an open file, which errors call `path`."""
+    try:
+        source = zipfile.ZipFile(file)
+    except _ZIP_FAULTS as error:
+        raise refusal(path, "it is not a zip file, or is damaged or cut short") from error
+    except OSError as error:
+        raise platform.storage_error(error, "read", path) from error
+    with source, closing(Snapshot(path, file, source)) as snapshot:
         yield snapshot

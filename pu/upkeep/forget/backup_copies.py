@@ -17,8 +17,9 @@ def holding(store: Store, ids: set[str]) -> list[str]:
     """The known snapshots and replaced archives whose ledger still holds a record with one of these ids.
 
     A snapshot too damaged to tell is included. A folder of snapshots that is out of reach is mentioned through
-    `notify`. What a killed snapshot or restore left behind is removed, since it may hold the records too.
+    `notify`. What a killed snapshot, pull or restore left behind is removed, since it may hold the records too.
     """
+    store.remove_abandoned_copies()
     with suppress(OSError):
         upkeep_lock.clean_up_if_idle(store)
     if not ids:

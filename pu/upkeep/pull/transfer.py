@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import IO, TYPE_CHECKING, NamedTuple, TypeVar
 
 from pu.facts.privacy.preserve import hide_record
 from pu.model.errors import NotFoundError, PuError
@@ -16,8 +15,9 @@ from pu.store import platform
 from pu.store.blobs import Staged
 from pu.store.draft import Draft
 from pu.store.index.view import View
+from pu.store.recovery.scratch import scratch_folder
 from pu.store.store import Store
-from pu.upkeep.backup import catalog, snapshot, zip_file
+from pu.upkeep.backup import catalog, streams, zip_file
 from pu.upkeep.forget.foreign_tombstones import adopt_tombstones
 from pu.upkeep.pull import bookmarks, conflicts, privacy
 from pu.upkeep.pull.other_archive import OtherArchive
@@ -49,22 +49,27 @@ class Pulled(NamedTuple):
     dry_run: bool
 
 
-def pull(store: Store, path: str, *, dry_run: bool) -> Pulled:
-    """`path` is an archive's folder, a snapshot, or a folder of snapshots, of which the newest is taken."""
-    if os.path.isdir(path) and not Store(path, store.notify, store.timeout).exists():
+def pull(store: Store, source: str | IO[bytes], *, dry_run: bool) -> Pulled:
+    """`source` is an archive's folder, a snapshot's path or stream, or a folder of snapshots to take the last of."""
+    store.remove_abandoned_copies()
+    if isinstance(source, str) and os.path.isdir(source) and not Store(source, store.notify, store.timeout).exists():
         # One that is still being copied has no manifest yet, and is passed over.
-        snapshots = catalog.read_manifests(catalog.zips_in(path), None)
-        if snapshots:
-            path = snapshots[0].path
-    if not os.path.isfile(path):
-        return _pull_folder(store, path, dry_run)
-    with zip_file.opened(path) as opened:
-        if (reasons := bookmarks.unchanged_snapshot(store, opened, dry_run=dry_run)) is not None:
-            return _nothing_new(reasons, dry_run)
-    with tempfile.TemporaryDirectory(prefix="pu-") as scratch:
-        unpacked = os.path.join(scratch, "archive")
-        snapshot.unpack(path, unpacked)
-        return _pull_folder(store, unpacked, dry_run)
+        if last := catalog.last_cut(catalog.read_manifests(catalog.zips_in(source), None)):
+            source = last.path
+    if isinstance(source, str) and not os.path.isfile(source):
+        return _pull_folder(store, source, dry_run)
+    with zip_file.opened(source) if isinstance(source, str) else streams.opened(source) as snapshot:
+        return _pull_snapshot(store, snapshot, dry_run)
+
+
+def _pull_snapshot(store: Store, snapshot: zip_file.Snapshot, dry_run: bool) -> Pulled:
+    if (reasons := bookmarks.unchanged_snapshot(store, snapshot, dry_run=dry_run)) is not None:
+        return _nothing_new(reasons, dry_run)
+    with store.storage_errors("unpack a snapshot in"):
+        snapshot.verify()
+        with scratch_folder(store) as unpacked:
+            snapshot.write_to(unpacked)
+            return _pull_folder(store, unpacked, dry_run)
 
 
 def _nothing_new(reasons: dict[str, int], dry_run: bool) -> Pulled:

@@ -169,7 +169,7 @@ def test_a_malformed_snapshot_is_refused_and_nothing_is_written(archive, tmp_pat
     for error in (
         refusal(archive.restore, path, scope="all", apply=True),
         refusal(Archive(tmp_path / "new").restore, path, apply=True),
-        refusal(snapshot.unpack, str(path), str(tmp_path / "new")),
+        refusal(Archive(tmp_path / "new").pull, path),
     ):
         assert (error.code, reason in error.cause) == ("bad-snapshot", True), error
     assert (sorted(tmp_path.rglob("*")), contents(tmp_path)) == before
@@ -181,8 +181,8 @@ def test_a_snapshot_that_was_zipped_again_by_hand_is_usable(archive, home, tmp_p
     found = members(archive.snapshot().path) | {"sources/": b"", ".DS_Store": b"x", "memory/index.sqlite3": b"x"}
     entries = [*((folder + name, held) for name, held in found.items()), ("__MACOSX/._manifest.json", b"x")]
     path = zipped(tmp_path / "again.zip", entries[::-1], zipfile.ZIP_STORED)
-    snapshot.unpack(str(path), str(tmp_path / "new"))
-    assert contents(tmp_path / "new") == data(home)
+    Archive(tmp_path / "new").restore(path, apply=True)
+    assert data(tmp_path / "new") == data(home)
 
 
 def lose_nothing(home):

@@ -80,7 +80,8 @@ def test_a_snapshot_that_was_written_wrongly_is_not_kept(archive, home, monkeypa
 
     def failing_disk(writer):
         seal(writer)
-        Path(writer._path).write_bytes(flipped(Path(writer._path).read_bytes(), 50))
+        written = Path(writer._file.name)
+        written.write_bytes(flipped(written.read_bytes(), 50))
 
     monkeypatch.setattr(zip_file.Writer, "seal", failing_disk)
     assert (refusal(archive.snapshot).code, backups(home)) == ("bad-snapshot", [])
