@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache, wraps
 from types import FunctionType
 from typing import Any, TypeVar
@@ -70,9 +70,7 @@ def _fits_one(value: object, annotation: str) -> bool:
         keys, values = inner.split(", ")
         return isinstance(value, Mapping) and all(fits(key, keys) and fits(value[key], values) for key in value)
     if name in ("Sequence", "Iterable"):
-        if isinstance(value, Collection):
-            return all(fits(item, inner) for item in value)
-        return isinstance(value, Iterable) and not isinstance(value, io.IOBase)  # Looking inside would use it up.
+        return isinstance(value, Collection) and all(fits(item, inner) for item in value)
     return any(parent.__name__ == name for parent in type(value).__mro__)
 
 
@@ -89,9 +87,17 @@ def _check(method: FunctionType, positional: tuple[object, ...], keywords: dict[
             raise UsageError("usage", cause, f"Its type is `{annotation}`.", argument=name, expected=annotation)
 
 
+def _reusable(value: object) -> object:
+    """A generator as a list, since the check would use it up, and a write may run twice. A stream stays as it is."""
+    is_stream = hasattr(value, "read") or hasattr(value, "write")
+    return list(value) if isinstance(value, Iterator) and not is_stream else value
+
+
 def _checked(method: FunctionType) -> Callable[..., object]:
     @wraps(method)
     def checked_method(*positional: object, **keywords: object) -> object:
+        positional = tuple(map(_reusable, positional))
+        keywords = {name: _reusable(value) for name, value in keywords.items()}
         _check(method, positional, keywords)
         return method(*positional, **keywords)
 

@@ -1,5 +1,6 @@
 """Every record that the library takes or returns, under one name that will keep working."""
 
+from pu.derive.attachments.run import FilesDerived
 from pu.derive.model.apply import Derived, Refusal
 from pu.derive.model.backlog import Unread
 from pu.derive.model.prompt import ModelPrompt
@@ -13,6 +14,7 @@ from pu.facts.entities.audit import ChangePoints, Dossier, Field, Neighbour
 from pu.facts.entities.edit import Named
 from pu.facts.entities.links import Link
 from pu.facts.entities.pages import Card, EntityPage, Name, Stored
+from pu.facts.entities.undeclared import SeenName
 from pu.facts.feedback import Noted
 from pu.facts.followups import Followup
 from pu.facts.open_captures import Closed
@@ -92,6 +94,7 @@ __all__ = [
     "Fading",
     "Field",
     "FileChange",
+    "FilesDerived",
     "Finding",
     "Followup",
     "FollowupInput",
@@ -143,6 +146,7 @@ __all__ = [
     "Review",
     "Reweighted",
     "Rows",
+    "SeenName",
     "Session",
     "Setting",
     "Settled",

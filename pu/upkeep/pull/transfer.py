@@ -54,8 +54,8 @@ def pull(store: Store, source: str | IO[bytes], *, dry_run: bool) -> Pulled:
     store.remove_abandoned_copies()
     if isinstance(source, str) and os.path.isdir(source) and not Store(source, store.notify, store.timeout).exists():
         # One that is still being copied has no manifest yet, and is passed over.
-        if last := catalog.last_cut(catalog.read_manifests(catalog.zips_in(source), None)):
-            source = last.path
+        last = catalog.last_cut(catalog.read_manifests(catalog.zips_in(source), None))
+        source = last.path if last else source
     if isinstance(source, str) and not os.path.isfile(source):
         return _pull_folder(store, source, dry_run)
     with zip_file.opened(source) if isinstance(source, str) else streams.opened(source) as snapshot:

@@ -154,7 +154,7 @@ def test_with_no_room_for_any_index_a_snapshot_is_still_cut(archive, home, tmp_p
     monkeypatch.setattr(platform, "write", no_space)
     found = members(archive.snapshot(tmp_path / "disk", if_due=True, keep=1).path)
     assert {name: held for name, held in found.items() if "/" in name} == data(home)
-    assert ["no room to validate" in archive.notices[0], "Cannot note" in archive.notices[1]] == [True, True]
+    assert ["no room to validate" in archive.notices[-2], "Cannot note" in archive.notices[-1]] == [True, True]
 
 
 @pytest.mark.parametrize("kind", ["imported", "claim"])

@@ -34,7 +34,7 @@ from running import contents, posix_only
 from pu import Archive, jsonable
 from pu.model.errors import NotFoundError
 from pu.store import ledger, platform
-from pu.upkeep.backup import restore, snapshot
+from pu.upkeep.backup import restore
 from pu.upkeep.forget import backup_copies
 
 
