@@ -25,7 +25,8 @@ def scratch_folder(archive: Layout) -> Iterator[str]:
     path = os.path.join(archive.backups, SCRATCH_PREFIX + os.urandom(8).hex())
     new_parents = list(_missing(archive.backups))
     try:
-        platform.make_folder(path)
+        platform.make_folder(archive.backups)
+        os.mkdir(path, 0o700)
         with platform.Lock(os.path.join(path, _LOCK)) as lock:
             lock.acquire(archive.timeout)
             contents = os.path.join(path, _CONTENTS)
