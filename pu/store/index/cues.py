@@ -10,13 +10,14 @@ from __future__ import annotations
 import sqlite3
 import sys
 from array import array
+from binascii import crc32
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from pu.store.index import keys, postings
 from pu.store.index.columns import unpack
-from pu.store.index.schema import ID_BLOCK, in_groups, listed, marks
+from pu.store.index.schema import ID_BLOCK, in_groups, listed, malformed, marks, verified
 from pu.text.tokenizer import terms
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ def read(db: sqlite3.Connection, wanted: Sequence[str], captures: int, last_reco
     standing = f"until = {_STANDING}" + ("" if last_record is None else f" OR until > {last_record}")
     for some in in_groups(list(pieces)):
         where = f"{postings.in_blocks(captures)} AND term IN ({marks(some)}) AND ({standing})"
-        for term, data in db.execute(f"SELECT term, data FROM cues WHERE {where} ORDER BY block", some):
+        for term, _, data in _checked_rows(db, where, some):
             pieces.setdefault(term, []).append(data)
     if last_record is None:
         return {term: unpack("I", rows)[_POSTING_HALF::2] for term, rows in pieces.items()}
@@ -46,6 +47,45 @@ def read(db: sqlite3.Connection, wanted: Sequence[str], captures: int, last_reco
 
 def _postings_up_to(entries: Iterable[int], last_record: int) -> Postings:
     return array("I", sorted([entry >> _NUMBER_BITS for entry in entries if entry & _NUMBER_MASK <= last_record]))
+
+
+def _seed(block: int, term: str, until: int) -> int:
+    """What a row's checksum starts from."""
+    return crc32(f"{block} {term} {until}".encode())
+
+
+def _checked_rows(db: sqlite3.Connection, where: str, values: Sequence[object]) -> list[tuple[str, int, bytes]]:
+    """The term, `until` and data of some rows, by rising block."""
+    rows = []
+    query = f"SELECT block, term, until, data, crc FROM cues WHERE {where} ORDER BY block"
+    for block, term, until, data, checksum in db.execute(query, values):
+        if not isinstance(term, str):
+            raise malformed()
+        rows.append((term, until, verified(data, _seed(block, term, until), checksum)))
+    return rows
+
+
+def _store(db: sqlite3.Connection, block: int, term: str, until: int, entries: array[int]) -> None:
+    if entries:
+        checksum = crc32(entries, _seed(block, term, until))
+        db.execute("REPLACE INTO cues VALUES (?, ?, ?, ?, ?)", (block, term, until, checksum, entries.tobytes()))
+    else:
+        db.execute("DELETE FROM cues WHERE block = ? AND term = ? AND until = ?", (block, term, until))
+
+
+def cut_back(db: sqlite3.Connection, last_record: int) -> None:
+    """Drop the readings after this record, and let those that were retracted after it stand again."""
+    changed = f"SELECT DISTINCT n >> {postings.BLOCK} FROM readings WHERE r > ?1 OR until > ?1"
+    for (block,) in db.execute(changed, (last_record,)).fetchall():
+        kept: defaultdict[tuple[str, int], list[int]] = defaultdict(list)
+        for term, until, data in _checked_rows(db, "block = ?", (block,)):
+            earlier = [entry for entry in unpack("Q", [data]) if entry & _NUMBER_MASK <= last_record]
+            kept[term, until if until <= last_record else _STANDING] += earlier
+        db.execute("DELETE FROM cues WHERE block = ?", (block,))
+        for (term, until), entries in kept.items():
+            _store(db, block, term, until, array("Q", sorted(entries)))
+    db.execute("DELETE FROM readings WHERE r > ?", (last_record,))
+    db.execute(f"UPDATE readings SET until = {_STANDING} WHERE until > ?", (last_record,))
 
 
 class CueBuilder:
@@ -83,26 +123,19 @@ class CueBuilder:
         self._db.execute(f"UPDATE readings SET until = ?2 WHERE {of_derivation}", values)
         numbers = {reading for _, reading in ended}
         for block in sorted({position >> postings.BLOCK for position, _ in ended}):
-            query = f"SELECT term, data FROM cues WHERE block = ? AND until = {_STANDING}"
-            for term, data in self._db.execute(query, (block,)).fetchall():
+            for term, _, data in _checked_rows(self._db, f"block = ? AND until = {_STANDING}", (block,)):
                 entries = unpack("Q", [data])
                 if gone := [entry for entry in entries if entry & _NUMBER_MASK in numbers]:
                     kept = [entry for entry in entries if entry & _NUMBER_MASK not in numbers]
-                    self._store(block, term, number, array("Q", gone))
-                    self._store(block, term, _STANDING, array("Q", kept))
+                    _store(self._db, block, term, number, array("Q", gone))
+                    _store(self._db, block, term, _STANDING, array("Q", kept))
 
     def flush(self) -> None:
-        query = f"SELECT data FROM cues WHERE block = ? AND term = ? AND until = {_STANDING}"
+        where = f"block = ? AND term = ? AND until = {_STANDING}"
         for (block, term), new in sorted(self._entries.items()):
-            stored = unpack("Q", [data for (data,) in self._db.execute(query, (block, term))])
+            stored = unpack("Q", [data for _, _, data in _checked_rows(self._db, where, (block, term))])
             follows_on = not stored or stored[-1] < min(new)
             entries = stored + array("Q", sorted(new)) if follows_on else array("Q", sorted([*stored, *new]))
-            self._store(block, term, _STANDING, entries)
+            _store(self._db, block, term, _STANDING, entries)
         self._entries.clear()
         self._unstored = 0
-
-    def _store(self, block: int, term: str, until: int, entries: array[int]) -> None:
-        if entries:
-            self._db.execute("REPLACE INTO cues VALUES (?, ?, ?, ?)", (block, term, until, entries.tobytes()))
-        else:
-            self._db.execute("DELETE FROM cues WHERE block = ? AND term = ? AND until = ?", (block, term, until))

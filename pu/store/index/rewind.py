@@ -15,13 +15,25 @@ from collections.abc import Collection, Iterator
 
 from pu.model.bodies import erased_ids
 from pu.store import lines, platform
-from pu.store.index import columns, keys, postings, schema, sync
+from pu.store.index import columns, cues, keys, postings, schema, sync
 from pu.store.index.schema import State, unsealed
 from pu.store.ledger import Segment
 from pu.store.lines import Head
 
 MOST_REWOUND = 20_000  # Captures and other records. Past this, a rebuild is used.
-_REWOUND_TABLES = ("captures", "relations", "runs", "postings", "columns", "records", "claims", "subjects", "commits")
+_REWOUND_TABLES = (
+    "captures",
+    "relations",
+    "runs",
+    "postings",
+    "columns",
+    "records",
+    "claims",
+    "subjects",
+    "commits",
+    "cues",
+    "readings",
+)
 
 # The layout of SQLite's file: https://www.sqlite.org/fileformat.html
 _FILE_HEADER_BYTES = 100
@@ -105,6 +117,7 @@ def cut_back(db: sqlite3.Connection, path: str, before: State) -> None:
     schema.begin_write(db)
     postings.cut_back(db, before.captures)
     columns.cut_back(db, before.captures)
+    cues.cut_back(db, before.records)
     for table in ("captures", "relations"):
         db.execute(f"DELETE FROM {table} WHERE n >= ?", (before.captures,))
     db.execute("DELETE FROM runs WHERE first >= ?", (before.captures,))

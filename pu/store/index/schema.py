@@ -74,7 +74,8 @@ CREATE TABLE relations(relation TEXT, target TEXT, n INTEGER, PRIMARY KEY(relati
 CREATE TABLE runs(batch TEXT, first INTEGER, last INTEGER, PRIMARY KEY(batch, first)) WITHOUT ROWID;
 CREATE TABLE postings(block INTEGER NOT NULL, term TEXT NOT NULL, crc INTEGER NOT NULL, data BLOB NOT NULL);
 CREATE UNIQUE INDEX postings_by_term ON postings(block, term);
-CREATE TABLE cues(block INTEGER, term TEXT, until INTEGER, data BLOB NOT NULL, PRIMARY KEY(block, term, until));
+CREATE TABLE cues(
+    block INTEGER, term TEXT, until INTEGER, crc INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY(block, term, until));
 CREATE TABLE readings(n INTEGER, r INTEGER, until INTEGER NOT NULL, PRIMARY KEY(n, r)) WITHOUT ROWID;
 CREATE TABLE columns(
     chunk INTEGER PRIMARY KEY, flags_crc INTEGER, length_crc INTEGER, speaker_crc INTEGER, at_crc INTEGER,

@@ -18,13 +18,15 @@ def filled(archive, clock):
     archive.set("me", "city", "Berlin", sources=[(said.id, "Berlin")])
     clock("2026-03-05T09:00:00Z")
     archive.capture("Berlin secret", private=True)
-    archive.capture("green tea")
+    tea = archive.capture("green tea")
+    archive.apply_derivation([{"capture": tea.id, "cues": ["zibberwock brew", "afternoon cuppa"]}])
 
 
 def answers(archive):
     return (
         [(hit.text, hit.score) for hit in archive.ask("green tea Berlin").hits],
         [hit.text for hit in archive.for_agent().ask("secret").hits],
+        [hit.text for hit in archive.ask("zibberwock").hits],
         [claim.value for claim in archive.history("me")],
         [capture.text for capture in archive.log(0, as_of="2026-03-02")],
     )
@@ -39,7 +41,7 @@ def cells(home, name):
     return range(start + content_start, start + PAGE)
 
 
-@pytest.mark.parametrize("name", ["postings", "postings_by_term", "columns", "subjects", "commits"])
+@pytest.mark.parametrize("name", ["postings", "postings_by_term", "columns", "cues", "subjects", "commits"])
 def test_no_flipped_bit_changes_an_answer(archive, home, filled, name):
     expected, whole, places = answers(archive), index_file(home).read_bytes(), cells(home, name)
     assert len(places) > 50

@@ -51,13 +51,18 @@ def test_a_rewound_index_equals_a_rebuilt_one_and_holds_no_word(archive, home, t
         return db
 
     monkeypatch.setattr(schema, "connect", connect_without_secure_delete)
-    chance, secrets = random.Random(seed), {}
+    chance, secrets, undone = random.Random(seed), {}, []
     imported(archive, tmp_path / "first.jsonl", 1000)
     for number in range(25):
         words = [f"w{chance.randrange(1000)}zq{number}x{place}k" for place in range(chance.choice([3, 200]))]
         note = archive.capture(" ".join(words), session=f"zq{number}xs", speaker=f"zq{number}xp")
         archive.set("me", f"field{number}", words[0], sources=[(note.id, words[0])])
         secrets[note.id] = f"zq{number}x"
+        derived = archive.apply_derivation([{"capture": note.id, "cues": [f"zq{number}xcue", "shared cue"]}])
+        if number % 4 == 0:
+            undone.append(derived.batch)
+        elif number % 4 == 2:
+            archive.undo_derivation(undone.pop())
         if number % 10 == 0:
             imported(archive, tmp_path / f"later{number}.jsonl", 30)
     for id in chance.sample(sorted(secrets), 8):
