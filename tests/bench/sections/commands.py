@@ -32,11 +32,11 @@ def rows(bench, to_read, to_write, *, english_only=False):
     growth = [took["capture", size] / took["capture", sizes[0]] for size in sizes[1:]]
     cells = [Cell(""), *(Cell(f"{times:.2f}×", times <= 1.1) for times in growth)]
     yield Row("`pu capture` ÷ its time at the smallest size", cells, "1.1×")
-    cells = [ratio(took["ask", size], floor, 2.5 if size <= 100_000 else 4) for size in sizes]
-    yield Row("`pu ask` ÷ floor", cells, "2.5×; 4× above 100,000")
+    cells = [ratio(took["ask", size], floor, 2.5 if size <= 100_000 else 3) for size in sizes]
+    yield Row("`pu ask` ÷ floor", cells, "2.5×; 3× above 100,000")
     peaks = {size: max(map(bench.peak_megabytes, asks[size][:12])) for size in sizes}
-    cells = [megabytes(peaks[size], 60 if size <= 100_000 else 150) for size in sizes]
-    yield Row("`pu ask`, peak memory", cells, "60 MB; 150 MB above 100,000")
+    cells = [megabytes(peaks[size], 60) for size in sizes]
+    yield Row("`pu ask`, peak memory", cells, "60 MB")
 
 
 def measure(bench):
