@@ -52,7 +52,7 @@ class Archive(
     - From the storage: `archive-busy`, `archive-changed`, `bad-path`, `disk-full`, `index-failed`, `io-error`,
       `no-permission`, `unknown-format`, and `unsettled` if it cannot be told whether a write has landed.
     - From text that it is given: `bad-text` if that is not valid Unicode, and `over-limit` if it is too long.
-    - From an argument of the wrong type: `usage`.
+    - From an argument of the wrong type: `usage`, or `bad-number` if it should be a number.
     """
 
     def for_agent(self) -> Archive:

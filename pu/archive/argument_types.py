@@ -74,7 +74,10 @@ def _fits_one(value: object, annotation: str) -> bool:
     return any(parent.__name__ == name for parent in type(value).__mro__)
 
 
-def _check(method: FunctionType, positional: tuple[object, ...], keywords: dict[str, object]) -> None:
+def _misfits(
+    method: FunctionType, positional: tuple[object, ...], keywords: dict[str, object]
+) -> Iterator[tuple[object, UsageError]]:
+    """Each argument that does not fit its annotation, with the error that says so."""
     code = method.__code__
     names = list(code.co_varnames[: code.co_argcount])
     if code.co_flags & _HAS_VARARGS:
@@ -84,7 +87,9 @@ def _check(method: FunctionType, positional: tuple[object, ...], keywords: dict[
         if annotation and not fits(value, annotation):
             called = "Archive" if method.__name__ == "__init__" else method.__name__
             cause = f"`{called}` cannot take this {type(value).__name__} as `{name}`."
-            raise UsageError("usage", cause, f"Its type is `{annotation}`.", argument=name, expected=annotation)
+            hint = f"Its type is `{annotation}`."
+            is_number = annotation.startswith(("int", "float"))
+            yield value, UsageError("bad-number" if is_number else "usage", cause, hint, argument=name)
 
 
 def _reusable(value: object) -> object:
@@ -98,8 +103,18 @@ def _checked(method: FunctionType) -> Callable[..., object]:
     def checked_method(*positional: object, **keywords: object) -> object:
         positional = tuple(map(_reusable, positional))
         keywords = {name: _reusable(value) for name, value in keywords.items()}
-        _check(method, positional, keywords)
-        return method(*positional, **keywords)
+        misplaced_none = None
+        for value, refusal in _misfits(method, positional, keywords):
+            if value is not None:
+                raise refusal
+            misplaced_none = refusal
+        try:
+            return method(*positional, **keywords)
+        except (TypeError, AttributeError, AssertionError) as error:
+            # Many methods take None as "not given", or refuse it with a code of their own, which callers rely on.
+            if misplaced_none:
+                raise misplaced_none from error
+            raise
 
     return checked_method
 

@@ -3,6 +3,7 @@
 import inspect
 import io
 import re
+from contextlib import suppress
 
 import pytest
 from running import contents
@@ -61,8 +62,6 @@ def test_no_wrong_type_gets_past_any_method(archive, home):
         required = {one.name: RIGHT.get(one.annotation, "Mei") for one in named if one.default is one.empty}
         for one in named:
             wrong = [object(), {5: 5}, [None]] if "object" not in one.annotation else [object()]
-            if not re.search(r"\b(None|bool)\b", one.annotation):
-                wrong.append(None)
             if not re.search(r"\b(int|float|bool)\b", one.annotation):
                 wrong.append(5)
             for value in wrong:
@@ -70,4 +69,19 @@ def test_no_wrong_type_gets_past_any_method(archive, home):
                     getattr(archive, name)(**{**required, one.name: value})
                 assert caught.value.facts.get("argument") or "Date" in one.annotation, (name, one.name, value)
                 tried += 1
-    assert (tried > 1000, contents(home)) == (True, before)
+    assert (tried > 900, contents(home)) == (True, before)
+
+
+def test_a_misplaced_none_is_taken_as_not_given_or_refused(archive, tmp_path, monkeypatch, unsynced):
+    monkeypatch.chdir(tmp_path)
+    note = archive.capture("Mei lives in Oslo")
+    archive.add_entity("Mei")
+    for name, method in METHODS.items():
+        named = [one for one in parameters(method) if one.kind is not one.VAR_POSITIONAL]
+        required = {one.name: RIGHT.get(one.annotation, "Mei") for one in named if one.default is one.empty}
+        required |= {key: note.id for key in ("id", "capture") if key in required}
+        for one in named:
+            if "None" not in one.annotation:
+                with suppress(PuError):
+                    getattr(archive, name)(**{**required, one.name: None})
+    assert archive.validate().status == "clean"
