@@ -103,17 +103,17 @@ def _checked(method: FunctionType) -> Callable[..., object]:
     def checked_method(*positional: object, **keywords: object) -> object:
         positional = tuple(map(_reusable, positional))
         keywords = {name: _reusable(value) for name, value in keywords.items()}
-        misplaced_none = None
+        tolerated = None
         for value, refusal in _misfits(method, positional, keywords):
-            if value is not None:
+            # Many methods take None as "not given" and 1e4 as a whole number, and callers rely on that.
+            if value is not None and not (isinstance(value, float) and refusal.code == "bad-number"):
                 raise refusal
-            misplaced_none = refusal
+            tolerated = refusal
         try:
             return method(*positional, **keywords)
         except (TypeError, AttributeError, AssertionError) as error:
-            # Many methods take None as "not given", or refuse it with a code of their own, which callers rely on.
-            if misplaced_none:
-                raise misplaced_none from error
+            if tolerated:
+                raise tolerated from error
             raise
 
     return checked_method

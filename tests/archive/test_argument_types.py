@@ -85,3 +85,8 @@ def test_a_misplaced_none_is_taken_as_not_given_or_refused(archive, tmp_path, mo
                 with suppress(PuError):
                     getattr(archive, name)(**{**required, one.name: None})
     assert archive.validate().status == "clean"
+
+
+def test_a_budget_may_be_written_as_a_float(archive):
+    archive.capture("green tea")
+    assert archive.ask("tea", budget=1e4).hits == archive.ask("tea", budget=10_000).hits != []
