@@ -21,4 +21,6 @@ def run(checkout: str | None = None) -> None:
 
 def _nothing_runs_at_exit() -> bool:
     """Whether there can be no exit handler to call, no thread to wait for, and no profiler to print its report."""
-    return sys.modules.keys().isdisjoint(("atexit", "threading", "cProfile", "profile"))
+    threading = sys.modules.get("threading")
+    is_only_thread = threading is None or threading.active_count() == 1
+    return is_only_thread and sys.modules.keys().isdisjoint(("atexit", "cProfile", "profile"))

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterator
 from functools import cache
-from hashlib import sha256
 from typing import NamedTuple, cast
 
 from pu.derive import rules
 from pu.derive.suggestions.people import OWNER, KnownPeople, kin_of, subject_name, word_key
 from pu.derive.suggestions.suggestion import Suggestion, SuggestionKind
 from pu.facts.state import FactState
+from pu.model.hashing import sha256
 from pu.model.names import OWNER_NAMES, name_key
 from pu.model.package_data import read_word_lists
 from pu.model.records import SHORT_ID, Capture

@@ -50,4 +50,8 @@ def measure(bench):
     took = medians(interleaved(jobs, bench.runs))
     bench.env = usual
     for kind, label in MEASURES.items():
-        yield Row(label, [ratio(took[kind, size], took["floor"], 3.5) for size in bench.sizes], "3.5×")
+        yield Row(
+            label,
+            [ratio(took[kind, size], took["floor"], 3 if size <= 100_000 else 3.5) for size in bench.sizes],
+            "3×; 3.5× above 100,000",
+        )
