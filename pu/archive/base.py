@@ -47,7 +47,7 @@ class Base:
         if notice not in self.notices:
             self.notices.append(notice)
 
-    def _read(self, job: Callable[[View], T], as_of: Date | None = None) -> T:
+    def _read(self, job: Callable[[View], T], as_of: Date | clock.Bookmark | None = None) -> T:
         """Run `job` on the records that this caller may see, as they had been recorded at `as_of`."""
         from pu.facts import privacy
 

@@ -61,21 +61,30 @@ def _first_due(record: "Record[FollowupBody]") -> When:
     return first_due
 
 
-def _present(state: FactState, record: "Record[FollowupBody]", steps: "list[StepBody]") -> Followup:
+def _due_after(done: "Record[StepBody]", followup: "Record[FollowupBody]", due_before: When) -> When:
+    """The date that a repeating follow-up moved on to. A clock that was ahead does not make it skip any."""
+    written = decode_when(done.body.get("due")) or due_before
+    if done.earliest == done.latest or "every" not in followup.body:
+        return written
+    true_next = recurrence.next_due(_first_due(followup), followup.body["every"], max(due_before.first, done.latest))
+    return true_next if true_next and true_next.first < written.first else written
+
+
+def _present(state: FactState, record: "Record[FollowupBody]", steps: "list[Record[StepBody]]") -> Followup:
     """A follow-up as it stands after these steps, which are in the order that they were taken."""
     body, now = record.body, state.view.now
     due_date = _first_due(record)
     snoozed_until = reason = None
     is_closed = False
     for step in steps:
-        if step["action"] == "snooze":
-            snoozed_until = decode_when(step.get("due"))
-        elif step["action"] == "done":  # A repeating follow-up has moved on to its next date.
-            due_date = decode_when(step.get("due")) or due_date
+        if step.body["action"] == "snooze":
+            snoozed_until = decode_when(step.body.get("due"))
+        elif step.body["action"] == "done":
+            due_date = _due_after(step, record, due_date)
             snoozed_until = None
         else:
             is_closed = True
-            reason = state.redact(step.get("reason"))
+            reason = state.redact(step.body.get("reason"))
     source = next(iter(quotes(state.view, body["quotes"])), None)
     return Followup(
         id=body["id"],
@@ -96,13 +105,13 @@ def among(state: FactState, records: "Iterable[Record[Body]]", *, closed: bool =
     """The visible follow-ups among `records`, by due date. Closed ones are left out unless `closed` is set."""
     followups: list[Record[FollowupBody]] = of_type(records, "followup")
     all_steps: list[Record[StepBody]] = of_type(state.following(followups), "step")
-    steps_by_followup: dict[str, list[StepBody]] = {}
+    steps_by_followup: dict[str, list[Record[StepBody]]] = {}
     for step in state.active(all_steps):
-        steps_by_followup.setdefault(step.body["target"], []).append(step.body)
+        steps_by_followup.setdefault(step.body["target"], []).append(step)
     found = []
     for record in followups:
         steps = steps_by_followup.get(record.body["id"], [])
-        is_closed = any(step["action"] == "close" for step in steps)
+        is_closed = any(step.body["action"] == "close" for step in steps)
         if (closed or not is_closed) and state.record_visible(record):
             found.append(_present(state, record, steps))
     return sorted(found, key=lambda followup: followup.due.first)
@@ -153,7 +162,8 @@ def _named_record(state: FactState, typed: str) -> "Record[FollowupBody]":
             cause = f"{quoted(typed)} is a yearly date, which is neither closed nor snoozed."
             raise NotFoundError("not-found", cause, Message("facts.computed-followup"), id=typed)
         raise NotFoundError("not-found", cause, Message("facts.not-a-followup"), id=typed)
-    return Record(record.order, record.time, record.body)  # For mypy, which narrows the body but not its record.
+    bounds = (record.earliest, record.latest)
+    return Record(record.order, record.time, record.body, bounds)  # For mypy, which narrows only the body.
 
 
 def _named_followup(draft: Draft, typed: str) -> Followup:

@@ -71,6 +71,14 @@ def _encoding(value: Any) -> bool:
     return bool(b"\0\0\0\0".decode(value, "replace"))
 
 
+def _stamp(value: Any) -> bool:
+    return unstamp(value) is not None
+
+
+def _origin(value: Any) -> bool:
+    return _id(value["archive"]) and _stamp(value["time"]) and _stamp(value.get("clock", value["time"]))
+
+
 def _confidence(value: Any) -> bool:
     return type(value) in (int, float) and 0 <= value <= 1
 
@@ -91,13 +99,14 @@ _COMMON: dict[str, Test] = {
     "type": _text,
     "id": _id,
     "salt": _text,
-    "origin": _object(archive=_id, time=lambda value: unstamp(value) is not None),
+    "origin": _origin,
     "batch": _id,
     "private": _true,
 }
 
 # For each type, its required fields and its optional ones.
 SHAPES: dict[str, tuple[dict[str, Test], dict[str, Test]]] = {
+    "clock": ({"time": _stamp}, {}),
     "archive": ({}, {}),
     "capture": (
         {"blob": _hex, "start": _count, "size": _count, "sha256": _hex, "role": _one_of(*ROLES)},

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 PROPOSAL_LIFE = 30 * DAY
 FOREVER = 1 << 62
+_CLOCKS_MAY_DIFFER = DAY  # Those of two computers, without either counting as wrong.
 
 # An action moves a claim only from these states. Any other is ignored, so of two rival decisions the first wins.
 TRANSITIONS: dict[Action, tuple[tuple[Stage, ...], Stage]] = {
@@ -31,9 +32,24 @@ TRANSITIONS: dict[Action, tuple[tuple[Stage, ...], Stage]] = {
 
 
 def made(record: Record[Body]) -> tuple[int, int]:
-    """When a record was first made, here or in the archive that it was pulled from, then its place in this ledger."""
+    """What puts records in the order that they were first made, here or in the archive that they were pulled from."""
+    at_origin = _time_at_origin(record)
+    return record.earliest if at_origin is None else at_origin, record.order
+
+
+def made_by(record: Record[Body]) -> int:
+    """When a record was first made or, if the clock was wrong, the latest that can have been. Ages count from it."""
+    at_origin = _time_at_origin(record)
+    return record.latest if at_origin is None else at_origin
+
+
+def _time_at_origin(record: Record[Body]) -> int | None:
+    """None if it was made here, or if it claims to have been made long after it arrived."""
     origin = record.body.get("origin")
-    return unstamp(origin["time"]) if origin else record.time, record.order
+    if origin is None:
+        return None
+    moment = unstamp(origin.get("clock", origin["time"]))
+    return moment if moment <= record.latest + _CLOCKS_MAY_DIFFER else None
 
 
 def of_type(records: Iterable[Record[Body]], record_type: str) -> list[Record[Any]]:
@@ -52,6 +68,7 @@ class ClaimState:
         self.value = body.get("value")
         self.state: Stage = "applied" if body["status"] == "APPLIED" else "proposed"
         self.made = made(record)
+        self.made_by = made_by(record)
         self.applied = self.made  # Orders the claims that start at the same instant.
         self.displaces = body.get("displaces", [])
         self.keeps: list[str] = []  # The values of its field that it was confirmed beside, and not in place of.
@@ -64,14 +81,16 @@ class ClaimState:
         self.since = decode_when(body.get("since"))
         self.until = decode_when(body.get("until"))
         self.on = decode_when(body.get("on"))
-        self.said = decode_when(body.get("said"))
+        # Nothing is said after it is written down, so a much later date came from a clock that was ahead.
+        said = decode_when(body.get("said"))
+        self.said = said if said and said.first <= self.made_by + _CLOCKS_MAY_DIFFER else None
         self.start = self._start()
         self.end = self.until.first if self.until else FOREVER
 
     def _start(self) -> int:
         if self.since:
             return self.since.first
-        mentioned = self.said.first if self.said else self.made[0]
+        mentioned = min(self.said.first, self.made_by) if self.said else self.made_by
         # An event that lies ahead is known from when it was mentioned.
         return min(mentioned, self.on.first) if self.on else mentioned
 
@@ -129,7 +148,7 @@ class ClaimState:
 
 
 def fold(records: Iterable[Record[Body]], now: int) -> dict[str, ClaimState]:
-    """The claims among `records`, in ledger order, as they stand at recorded time `now`."""
+    """The claims among `records`, in ledger order, as they stand at the moment `now`."""
     ordered = sorted(records, key=lambda record: record.order)
     claim_records: list[Record[ClaimBody]] = of_type(ordered, "claim")
     decisions: list[Record[DecisionBody]] = of_type(ordered, "decision")
@@ -147,7 +166,7 @@ def fold(records: Iterable[Record[Body]], now: int) -> dict[str, ClaimState]:
         if claim := claims.get(target):
             claim.hold(last_hold)
     for claim in claims.values():
-        if claim.state == "proposed" and not claim.held and now >= claim.made[0] + PROPOSAL_LIFE:
+        if claim.state == "proposed" and not claim.held and now >= claim.made_by + PROPOSAL_LIFE:
             claim.state = "expired"
         if claim.state == "applied" and (corrected := claims.get(claim.body.get("corrects", ""))):
             corrected.corrected_by = claim.id

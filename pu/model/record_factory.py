@@ -11,6 +11,7 @@ from pu.model.record_types import (
     BlobMove,
     CaptureBody,
     ClaimBody,
+    ClockBody,
     CloseBody,
     DecisionBody,
     DerivationBody,
@@ -295,6 +296,9 @@ class BodyFactory(Protocol):
 
     @overload
     def __call__(self, record_type: Literal["retraction"], /, *, derivation: str) -> RetractionBody: ...
+
+    @overload
+    def __call__(self, record_type: Literal["clock"], /, *, time: str) -> ClockBody: ...
 
     @overload
     def __call__(

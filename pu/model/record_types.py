@@ -22,7 +22,11 @@ Flag = Literal[True]  # A flag that is not set is left out, never stored as fals
 WrittenStatus = Literal["PROPOSED", "APPLIED"]  # The other statuses are derived.
 
 
-class Origin(TypedDict):
+class _OriginOptional(TypedDict, total=False):
+    clock: str  # What the clock showed there, if that was behind `time`.
+
+
+class Origin(_OriginOptional):
     """Where and when a pulled record was first made."""
 
     archive: str
@@ -73,6 +77,12 @@ class _Importable(_Common, total=False):
 @final
 class ArchiveBody(_Importable):
     type: Literal["archive"]
+
+
+@final
+class ClockBody(_Importable):
+    type: Literal["clock"]
+    time: str
 
 
 class _CaptureOptional(_Importable, total=False):
@@ -383,6 +393,7 @@ class TombstoneBody(_Importable):
 
 Body = (
     ArchiveBody
+    | ClockBody
     | CaptureBody
     | BatchBody
     | FileBody

@@ -16,11 +16,13 @@ EXTRACTED_VIA = "reader:"  # Begins the `via` of an attachment's text. The name 
 class Record(Generic[BodyType]):
     """A stored body, with its place in the ledger. `pu.model.record_types` has the types of bodies."""
 
-    __slots__ = ("body", "order", "time")
+    __slots__ = ("body", "earliest", "latest", "order", "time")
 
-    def __init__(self, order: int, time: int, body: BodyType) -> None:
+    def __init__(self, order: int, time: int, body: BodyType, bounds: tuple[int, int] | None = None) -> None:
         self.order = order  # Its record number, which rises along the ledger.
-        self.time = time  # When it was recorded.
+        self.time = time  # Its recorded time, which only orders the ledger.
+        # When it was written. The two differ if the clock was wrong then.
+        self.earliest, self.latest = bounds or (time, time)
         self.body: Final = body
 
     def __eq__(self, other: object) -> bool:

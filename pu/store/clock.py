@@ -5,16 +5,25 @@ from __future__ import annotations
 import os
 import time
 from datetime import date, datetime, timezone
+from typing import NamedTuple
 
 from pu.model.errors import UsageError, quoted
 from pu.model.messages import Message
-from pu.model.time import When, local
+from pu.model.time import DAY, When, local
 
 Date = str | datetime | date | When
 
 # The ends of a span that is open on one side. Both are far beyond any date, and fit SQLite's integers.
 _NO_START = -(1 << 61)
 _NO_END = 1 << 62
+_JITTER = 5 * DAY // (24 * 60)  # Five minutes. A clock that steps back by less is being adjusted, and was not wrong.
+
+
+class Bookmark(NamedTuple):
+    """What one read saw, for another to see the same whatever is written meanwhile."""
+
+    now: int
+    recorded: int  # The recorded time of the last transaction that it saw.
 
 
 def now() -> int:
@@ -29,6 +38,11 @@ def now() -> int:
     except UsageError:
         hint = "Set it to an ISO instant such as 2026-03-01T09:00:00Z, or unset it."
         raise UsageError("bad-date", f"PU_NOW is {quoted(fixed)}, which is not a date.", hint, date=fixed) from None
+
+
+def not_before(last_reading: int, reading: int) -> int:
+    """A reading of the clock, raised to the one before it if it is only slightly behind."""
+    return last_reading if 0 < last_reading - reading <= _JITTER else reading
 
 
 def when(value: Date | None, moment: int, lean: str | None = "past") -> When | None:

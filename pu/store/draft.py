@@ -12,7 +12,8 @@ from pu.model.bodies import fault
 from pu.model.errors import PuError, quoted
 from pu.model.hashing import sha256
 from pu.model.messages import Message
-from pu.store import lines
+from pu.model.time import stamp
+from pu.store import clock, lines
 from pu.store.blobs import Staged
 from pu.store.index import keys
 from pu.store.index.view import View
@@ -53,7 +54,12 @@ class Draft:
         self.reads_backlog = False  # New claims come from a model that goes through old captures.
         self._bodies: list[Body] = []  # Of the transaction that is still open.
         self._blobs: list[str] = []  # Likewise.
-        view.now = max(view.now, view.state.head.time + 1)  # Recorded time rises with every transaction.
+        view.now = clock.not_before(view.state.reading + 1, view.now)
+
+    @property
+    def _recorded(self) -> int:
+        """The open transaction's recorded time, which rises with every transaction whatever the clock does."""
+        return max(self.view.now, self.view.state.head.time + 1)
 
     def add_blob(self, content: bytes | Staged) -> str:
         """Store a blob along with the next transaction, and return its name."""
@@ -87,7 +93,7 @@ class Draft:
         self._bodies += bodies
         if any(body["type"] == "tombstone" for body in bodies):
             self.needs_rebuild = True
-        self.indexer.add(bodies, self.view.now)
+        self.indexer.add(bodies, self._recorded, self.view.now)
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -105,8 +111,10 @@ class Draft:
         """End the transaction. What is added afterwards goes in another, which may fail alone."""
         if self._bodies:
             last = self.view.state.head
-            line, head = lines.encode(last.seq + 1, self.view.now, last.hash, self._bodies)
-            self.indexer.end(head)
+            if self._recorded != self.view.now:
+                self.add("clock", time=stamp(self.view.now))
+            line, head = lines.encode(last.seq + 1, self._recorded, last.hash, self._bodies)
+            self.indexer.end(head, self.view.now)
             self.lines.append((line, self._blobs))
             self._bodies, self._blobs = [], []
             self.view.now += 1

@@ -39,7 +39,7 @@ class Store(ArchiveFiles):
             hint = Message("store.no-archive")
             raise NotFoundError("no-archive", f"There is no archive at {self.root}.", hint, path=self.root)
 
-    def read(self, job: Callable[[View], T], as_of: clock.Date | None = None) -> T:
+    def read(self, job: Callable[[View], T], as_of: clock.Date | clock.Bookmark | None = None) -> T:
         """Run `job` on the archive as it was recorded by `as_of`. Nothing is written but what was spooled.
 
         `job` is run again if the index fails under it.
@@ -112,7 +112,7 @@ class Store(ArchiveFiles):
         """A view on a temporary index of `segments`, or of the whole ledger, for checking the archive.
 
         The index starts as a copy of the shared one. With `rebuild`, or if that copy fails, it is built from the
-        ledger alone. The view's `now` is the time of its last transaction, and it reports no damage to the user.
+        ledger alone. The view reports no damage to the user.
         """
         try:
             index = self._index.open_private(rebuild=rebuild, segments=segments)
@@ -121,7 +121,7 @@ class Store(ArchiveFiles):
                 raise
             index = self._index.open_private(rebuild=True, segments=segments)
         with closing(index):
-            yield index.view(index.state.head.time, notify=lambda notice: None)
+            yield index.view(clock.not_before(index.state.reading, clock.now()), notify=lambda notice: None)
 
     def _capture_spooled_prompts(self) -> None:
         """Capture them in the order that they were said, stopping at the first error. The caller holds the lock."""
@@ -153,8 +153,8 @@ class Store(ArchiveFiles):
 
         try:
             view = self._view(index)
-            if index.state.head.time > clock.now() + DAY:
-                self.notify("The ledger is more than a day ahead of the clock. Check this computer's date.")
+            if index.state.reading > view.now + DAY:
+                self.notify(Message("store.clock-stepped-back"))
             index.begin_write()
             draft = Draft(view)
             result = job(draft)
@@ -165,9 +165,12 @@ class Store(ArchiveFiles):
         index.reader.close()  # Windows cannot move or replace a blob that is open.
         return index, draft, result
 
-    def _view(self, index: OpenIndex, as_of: clock.Date | None = None) -> View:
-        now = max(clock.now(), index.state.head.time)  # A clock that was set back must hide nothing.
-        view = index.view(now, self.notify, clock.end_of(as_of, now))
+    def _view(self, index: OpenIndex, as_of: clock.Date | clock.Bookmark | None = None) -> View:
+        now = clock.not_before(index.state.reading, clock.now())
+        if isinstance(as_of, clock.Bookmark):
+            view = index.view(as_of.now, self.notify).at(as_of.now, as_of.recorded)
+        else:
+            view = index.view(now, self.notify, clock.end_of(as_of, now))
         self._report_damage(index.state)
         return view
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pu.facts.claims import salience
 from pu.facts.state import FactState
-from pu.model.claims import made
+from pu.model.claims import made_by
 from pu.store.draft import Draft
 from pu.store.import_state import batch_size, undone_batches
 from pu.store.index import keys
@@ -29,7 +29,7 @@ def reweight(draft: Draft, applied: bool) -> Reweighted:
     state = FactState(view)
     undone = undone_batches(view)
     cutoff = view.now - salience.FADES_AFTER
-    old_batches = [record.body["id"] for record in view.records(keys.BATCHES) if made(record)[0] <= cutoff]
+    old_batches = [record.body["id"] for record in view.records(keys.BATCHES) if made_by(record) <= cutoff]
     counted = [
         Fading(batch, _captures_fading(state, batch), _claims_fading(state, batch))
         for batch in old_batches

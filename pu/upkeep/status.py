@@ -45,7 +45,7 @@ def status(store: Store, view: View) -> Status:
         transactions=head.seq,
         head=head.hash if head.seq else None,
         first_recorded=None if began is None else utc(began),
-        last_recorded=None if began is None else utc(head.time),
+        last_recorded=None if began is None else utc(view.dating.written_by(head.time)),
         bytes={
             "ledger": sum(ledger_sizes),
             "sources": sum(_size(store.blobs.path(name)) for name in store.blobs.names()),

@@ -184,7 +184,7 @@ def proposal(state: FactState, standing: ClaimState) -> Proposal:
     displaced = present_all(state, _would_displace(state, standing))
     # The old value is the one that is corrected, or else the current one, or else the latest.
     main = max(reversed(displaced), key=lambda old: (old.id == claim.corrects, old.current), default=None)
-    made_at, _ = standing.made
+    made_at = standing.made_by
     return Proposal(
         id=claim.id,
         status=claim.status,

@@ -121,7 +121,7 @@ def _decisions(state: FactState, claim: ClaimState) -> list[Decision]:
             action=record.body["action"],
             by=record.body["by"],
             reason=state.redact(record.body.get("reason")),
-            recorded=utc(record.time),
+            recorded=utc(record.latest),
         )
         for record in claim.decisions
     ]
@@ -169,7 +169,7 @@ def present(state: FactState, claim: ClaimState) -> Claim:
         precision="unknown" if date is None else date.precision.replace("instant", "day"),
         basis=body.get("basis"),
         phase=body.get("phase"),
-        recorded=utc(claim.record.time),
+        recorded=utc(claim.record.latest),
         target=body.get("target"),
         corrects=body.get("corrects"),
         against=list(dict.fromkeys(id for record in claim.evidence for id in record.body.get("against", ()))),

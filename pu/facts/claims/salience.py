@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from pu.facts.state import FactState
-from pu.model.claims import ClaimState, made, of_type
+from pu.model.claims import ClaimState, made_by, of_type
 from pu.model.records import Capture, Record
 from pu.model.time import DAY
 from pu.store.index import keys
@@ -44,17 +44,12 @@ def last_fading(state: FactState, batch: str | None) -> int | None:
     if not batch or not state.view.has(keys.WEIGHTS):
         return None
     weights = state.active(state.view.records(keys.weights_of(batch)))
-    return _made_at(weights[-1]) if weights else None
-
-
-def _made_at(record: Record[Body]) -> int:
-    moment, _ = made(record)
-    return moment
+    return made_by(weights[-1]) if weights else None
 
 
 def _any_recent(records: Iterable[Record[Body]], moment: int) -> bool:
     """Whether one of these was made shortly before `moment`, or at any time after it."""
-    return any(_made_at(record) > moment - FADES_AFTER for record in records)
+    return any(made_by(record) > moment - FADES_AFTER for record in records)
 
 
 def owner_stands_behind(claim: ClaimState) -> bool:

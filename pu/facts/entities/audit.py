@@ -172,14 +172,14 @@ def _recording_times(state: FactState, entity: Entity, claims: list[ClaimState])
     """When these claims and the entity's names, links and follow-ups were recorded, and all that followed on them."""
     times: set[int] = set()
     for claim in claims:
-        times.update(record.time for record in claim.evidence)
-        times.update(record.time for record in claim.decisions)
+        times.update(record.latest for record in claim.evidence)
+        times.update(record.latest for record in claim.decisions)
     entity_keys: list[Key[Body]] = []
     for id in entity.ids:
         entity_keys += [keys.identity_of(id), keys.links_of(id), keys.followups_about(id)]
     records = state.view.records(*entity_keys)
-    times.update(record.time for record in records)
-    times.update(record.time for record in state.following(records))
+    times.update(record.latest for record in records)
+    times.update(record.latest for record in state.following(records))
     return times
 
 

@@ -177,4 +177,4 @@ def show(state: FactState, typed: str) -> Capture | Claim | EntityPage | Followu
         cause = f"No record has the id {quoted(typed)}."
         raise NotFoundError("not-found", cause, Message("facts.check-the-id"), id=typed)
     body = {name: value for name, value in record.body.items() if name not in ("id", "type", "salt")}
-    return Stored(id, record.body["type"], utc(record.time), body)
+    return Stored(id, record.body["type"], utc(record.latest), body)

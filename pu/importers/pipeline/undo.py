@@ -54,7 +54,7 @@ def imports(view: View) -> list[Import]:
         found.append(
             Import(
                 batch=batch,
-                recorded=utc(record.time),
+                recorded=utc(record.latest),
                 captures=batch_size(view, batch),
                 undone=batch in undone,
                 files=originals.get(batch, []),

@@ -11,7 +11,7 @@ from pu.model.records import SHORT_ID, Capture
 from pu.model.time import decode_when, utc
 from pu.store.index import keys
 from pu.store.index.schema import ID_BLOCK, in_groups, listed, marks, unsealed
-from pu.store.index.scope import Scope
+from pu.store.index.scope import Scope, totals_at
 
 if TYPE_CHECKING:
     Relation = Literal["corrects", "derived_from", "attached_to"]
@@ -59,7 +59,7 @@ class CaptureQueries(Scope):
             speaker=speaker,
             role=role,
             at=decode_when(at),
-            recorded=utc(time),
+            recorded=utc(self.dating.written_by(time)),
             session=session,
             ref=ref,
             sha256=digest.hex(),
@@ -83,6 +83,17 @@ class CaptureQueries(Scope):
             self.notify(Message("index.damaged-capture", id=id[:SHORT_ID]))
             return capture._replace(damaged=True)
         return capture._replace(text=data.decode(capture.encoding, "replace"))
+
+    def transaction_time(self, capture: Capture) -> int:
+        """The recorded time of a capture's transaction, as `Record.time` is for other records."""
+        row = self.db.execute(f"SELECT {_COLUMNS} FROM captures WHERE n = ?", (capture.position,)).fetchone()
+        time: int = unsealed(row)[2]
+        return time
+
+    def captures_recorded(self, times: range) -> Iterator[Capture]:
+        """The captures of the transactions with these recorded times, without text."""
+        first, end = (totals_at(self.db, time - 1)[0] for time in (times.start, times.stop))
+        return self._select("n >= ? AND n < ?", (first, end), text=False)
 
     def _correction_of(self, capture: Capture) -> str | None:
         """The id of the latest capture that corrects this one directly."""
@@ -268,7 +279,8 @@ class CaptureQueries(Scope):
     def recently_relayed(self, role: str, among_last: int, recorded_after: int) -> Iterator[Capture]:
         """What the hook or an agent has just captured and is not private; latest first, without text."""
         where = "n >= ? AND time > ? AND role = ? AND NOT private AND more IS NOT NULL"
-        found = self._select(where, (self.count - among_last, recorded_after, role), "n DESC", text=False)
+        after = self.dating.recorded_by(recorded_after)
+        found = self._select(where, (self.count - among_last, after, role), "n DESC", text=False)
         return (capture for capture in found if capture.via and not capture.private)
 
     def batch_runs(self, batch: str) -> list[range]:

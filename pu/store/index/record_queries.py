@@ -24,12 +24,11 @@ _YEAR = 31_556_952_000_000  # The calendar's average, in microseconds.
 ALL = -1  # As a limit.
 
 
-def _record(row: tuple[Any, ...]) -> Record[Any]:
-    order, time, body = unsealed(row)
-    return Record(order, time, json.loads(body))
-
-
 class RecordQueries(Scope):
+    def _record(self, row: tuple[Any, ...]) -> Record[Any]:
+        order, time, body = unsealed(row)
+        return Record(order, time, json.loads(body), self.dating.bounds(time))
+
     def records(self, *wanted: Key[BodyType]) -> list[Record[BodyType]]:
         """The records filed under any of these keys, each once, in ledger order."""
         return self._filed_records({number for key in wanted for number in self._numbers_under(key)})
@@ -63,11 +62,11 @@ class RecordQueries(Scope):
     def records_at(self, numbers: Iterable[int]) -> list[Record[Body]]:
         """The records with these numbers, in ledger order."""
         query = f"SELECT {_COLUMNS} FROM records WHERE r IN ({listed(numbers)}) AND {self._recorded('+r')} ORDER BY r"
-        return list(map(_record, self.db.execute(query)))
+        return list(map(self._record, self.db.execute(query)))
 
     def record_at(self, number: int) -> Record[Body]:
         """The record with a number that the index has just given."""
-        return _record(self.db.execute(f"SELECT {_COLUMNS} FROM records WHERE r = ?", (number,)).fetchone())
+        return self._record(self.db.execute(f"SELECT {_COLUMNS} FROM records WHERE r = ?", (number,)).fetchone())
 
     def latest_records(self, key: Key[BodyType], count: int) -> list[Record[BodyType]]:
         """The last few records under a key, in ledger order."""
@@ -75,7 +74,7 @@ class RecordQueries(Scope):
 
     def record(self, id: str) -> Record[Body] | None:
         query = f"SELECT {_COLUMNS} FROM records WHERE id = ? AND {self._recorded('+r')} ORDER BY r"
-        return next(map(_record, self.db.execute(query, (id,))), None)
+        return next(map(self._record, self.db.execute(query, (id,))), None)
 
     def standing_hides(self) -> list[HideBody]:
         return [record.body for record in self.records(keys.HIDES) if record.body["id"] in self.hide_ids()]
@@ -161,7 +160,7 @@ class RecordQueries(Scope):
             f" AND {self._recorded('+r')}"
             f" AND NOT EXISTS (SELECT 1 FROM subjects AS later WHERE {follows} AND {is_decision})"
         )
-        return [number for (number,) in self.db.execute(query, (recorded_after,))]
+        return [number for (number,) in self.db.execute(query, (self.dating.recorded_by(recorded_after),))]
 
     def _claims_about(self, entity_ids: Sequence[str], where: str, limit: int, skip: int = 0) -> list[int]:
         about = f"key IN ({marks(entity_ids)}) AND {where} AND {self._recorded()}"

@@ -15,13 +15,16 @@ from collections.abc import Collection, Iterator
 
 from pu.model.bodies import erased_ids
 from pu.store import lines, platform
-from pu.store.index import columns, keys, postings, schema, sync
+from pu.store.index import columns, dating, keys, postings, schema, sync
 from pu.store.index.schema import State, unsealed
 from pu.store.ledger import Segment
 from pu.store.lines import Head
 
 MOST_REWOUND = 20_000  # Captures and other records. Past this, a rebuild is used.
-_REWOUND_TABLES = ("captures", "relations", "runs", "postings", "columns", "records", "claims", "subjects", "commits")
+_REWOUND_TABLES = (
+    *("captures", "relations", "runs", "postings", "columns"),
+    *("records", "claims", "subjects", "commits", "sittings"),
+)
 
 # The layout of SQLite's file: https://www.sqlite.org/fileformat.html
 _FILE_HEADER_BYTES = 100
@@ -50,7 +53,8 @@ def state_before(db: sqlite3.Connection, state: State, folder: str, time: int) -
     if row is None:
         return None
     before = copy.deepcopy(state)
-    last_time, seq, before.captures, before.words, before.records = unsealed(row)
+    last_time, seq, before.captures, before.words, before.records, before.reading = unsealed(row)
+    before.stepped_back = state.stepped_back and dating.stepped_back_by(db, last_time)
     if (state.captures - before.captures) + (state.records - before.records) > MOST_REWOUND:
         return None
     for name in reversed(state.segments):
@@ -112,6 +116,7 @@ def cut_back(db: sqlite3.Connection, path: str, before: State) -> None:
     for table in ("records", "claims", "subjects"):
         db.execute(f"DELETE FROM {table} WHERE r > ?", (before.records,))
     db.execute("DELETE FROM commits WHERE time > ?", (before.head.time,))
+    dating.cut_back(db, before)
     before.save(db)
     db.execute("COMMIT")
     (page_size,) = db.execute("PRAGMA page_size").fetchone()

@@ -37,13 +37,15 @@ if TYPE_CHECKING:
 NAME = "index.sqlite3"
 PRIVATE = ""  # As a path, this gives a temporary index that vanishes when it is closed.
 # An index made by other rules is rebuilt. Raise the first number when the tables or their contents change.
-STAMP = f"12 {tokenizer.VERSION} {unicodedata.unidata_version} {sys.byteorder}"
+STAMP = f"13 {tokenizer.VERSION} {unicodedata.unidata_version} {sys.byteorder}"
 
 # Ids are random, so they are indexed within blocks of rows: an import then touches few pages however large the table.
 ID_BLOCK = 16
 
 # state      One row: `State` as JSON.
 # commits    A row for each transaction, with the totals up to it. These bound a read of the past.
+#            `time` is its recorded time, and `reading` what the clock showed.
+# sittings   The clock's readings in brief. See clock_history.py.
 # captures   `n` is the position, `time` the recorded time, and `moment` when it was said, or else recorded.
 #            `more` holds the rare fields as JSON.
 # relations  The capture at `n` corrects, is derived from or is attached to `target`, or is open in that session, or is
@@ -61,7 +63,9 @@ TABLES = f"""
 CREATE TABLE state(body TEXT NOT NULL, crc INTEGER NOT NULL);
 CREATE TABLE commits(
     time INTEGER PRIMARY KEY, seq INTEGER NOT NULL,
-    captures INTEGER NOT NULL, words INTEGER NOT NULL, records INTEGER NOT NULL, crc INTEGER NOT NULL);
+    captures INTEGER NOT NULL, words INTEGER NOT NULL, records INTEGER NOT NULL,
+    reading INTEGER NOT NULL, crc INTEGER NOT NULL);
+CREATE TABLE sittings(start INTEGER PRIMARY KEY, first INTEGER NOT NULL, last INTEGER NOT NULL, crc INTEGER NOT NULL);
 CREATE TABLE captures(
     n INTEGER PRIMARY KEY, id TEXT NOT NULL, time INTEGER NOT NULL,
     blob BLOB NOT NULL, start INTEGER NOT NULL, size INTEGER NOT NULL, sha256 BLOB NOT NULL,
@@ -153,6 +157,8 @@ class State:
     def __init__(self) -> None:
         self.stamp = STAMP
         self.head = Head()
+        self.reading = 0  # What the clock showed at the last transaction.
+        self.stepped_back = False  # At some transaction it was behind the recorded time.
         self.captures = 0
         self.words = 0
         self.records = 0

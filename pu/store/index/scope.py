@@ -11,17 +11,18 @@ from pu.model.records import Record
 from pu.store.blobs import BlobReader
 from pu.store.index import keys
 from pu.store.index.columns import ColumnCache, Columns
+from pu.store.index.dating import Dating
 from pu.store.index.schema import State, unsealed
 
 
-def _totals_at(db: sqlite3.Connection, moment: int) -> tuple[int, int, int]:
+def totals_at(db: sqlite3.Connection, moment: int) -> tuple[int, int, int]:
     """How many captures, words and records had been recorded. The next row is checked too, as its time may be wrong."""
     for row in db.execute("SELECT * FROM commits WHERE time > ? ORDER BY time LIMIT 1", (moment,)).fetchall():
         unsealed(row)
     last = db.execute("SELECT * FROM commits WHERE time <= ? ORDER BY time DESC LIMIT 1", (moment,)).fetchone()
     if last is None:
         return 0, 0, 0
-    _, _, captures, words, records = unsealed(last)
+    _, _, captures, words, records, _ = unsealed(last)
     return captures, words, records
 
 
@@ -44,6 +45,7 @@ class Scope:
         self.notify = notify
         self.as_of = as_of
         self.now = now if as_of is None else as_of
+        self.dating = Dating(db, state, now)
         self.public = False  # Whether an agent is reading, so that nothing private may be given.
         self.private_entities: set[str] = set()
         self.withheld_cues: set[int] = set()  # The positions of the captures whose cues this reader may not see.
@@ -56,7 +58,11 @@ class Scope:
         self._columns: Columns | None = None
         self._past: tuple[int, int, int] | None = None  # How many captures, words and records there were then.
         if as_of is not None:
-            self._past = _totals_at(db, as_of)
+            self._stop_at(self.dating.recorded_by(as_of))
+
+    def _stop_at(self, recorded: int) -> None:
+        """See no transaction with a later recorded time."""
+        self._past = totals_at(self.db, recorded)
 
     @property
     def count(self) -> int:

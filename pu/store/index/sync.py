@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from pu.model import bodies
 from pu.store import ledger, lines, platform
 from pu.store.blobs import BlobReader
+from pu.store.clock_history import reading_of
 from pu.store.index import schema
 from pu.store.index.schema import State
 from pu.store.index.writer import IndexWriter
@@ -181,6 +182,7 @@ def _add(
             kept.append(body)
     # Recorded time is the key of a transaction in the index, so it must rise even where the chain is broken.
     head = transaction.head._replace(time=max(transaction.head.time, state.head.time + 1))
-    writer.add(kept, head.time)
-    writer.end(head)
+    reading = reading_of(kept, head.time)
+    writer.add(kept, head.time, reading)
+    writer.end(head, reading)
     return well_formed

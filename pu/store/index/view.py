@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from pu.model.errors import NotFoundError, PuError, quoted
 from pu.model.messages import Message
 from pu.model.records import LAST, SHORT_ID, Capture, Record
+from pu.store.clock import Bookmark
 from pu.store.index import keys, postings
 from pu.store.index.capture_queries import CaptureQueries
 from pu.store.index.postings import Postings
@@ -27,9 +28,11 @@ class View(CaptureQueries, RecordQueries):
 
     NEAR = 1 << postings.BLOCK  # How many captures `counts_near` looks at, roughly.
 
-    def at(self, moment: int) -> View:
-        """The same archive as of another moment, for the same reader."""
-        view = View(self.db, self.state, self.reader, moment, self.notify, moment)
+    def at(self, moment: int, recorded: int | None = None) -> View:
+        """The same archive as of another moment, for the same reader. `recorded` names its last transaction."""
+        view = View(self.db, self.state, self.reader, moment, self.notify)
+        view.as_of, view.dating = moment, self.dating
+        view._stop_at(self.dating.recorded_by(moment) if recorded is None else recorded)
         view.public, view._hidden, view.private_entities = self.public, self._hidden, self.private_entities
         view.withheld_cues = self.withheld_cues
         view.private_records = self.private_records
@@ -37,13 +40,19 @@ class View(CaptureQueries, RecordQueries):
 
     def before(self, record: Record[object]) -> View:
         """The records as they stood when this one was being written."""
-        view = self.at(record.time)
+        view = self.at(record.latest, record.time)
         view._past = (view.count, view.words, record.order - 1)
         return view
 
+    def bookmark(self) -> Bookmark:
+        """What to give as `as_of`, for a later read to see the same records as this one."""
+        return Bookmark(self.now, min(self.dating.recorded_by(self.now), self.state.head.time))
+
     def unrestricted(self) -> View:
         """The whole archive as it is now, with nothing hidden. What it gives must not reach an agent."""
-        return View(self.db, self.state, self.reader, self.now, self.notify)
+        view = View(self.db, self.state, self.reader, self.now, self.notify)
+        view.dating = self.dating
+        return view
 
     @property
     def scans(self) -> Scans:
@@ -53,9 +62,9 @@ class View(CaptureQueries, RecordQueries):
         return Scans(self)
 
     def began(self) -> int | None:
-        """When the archive's first transaction was recorded."""
+        """When the archive's first transaction was written."""
         first: int | None = self.db.execute("SELECT min(time) FROM commits").fetchone()[0]
-        return first
+        return None if first is None else self.dating.written_by(first)
 
     def has_transaction(self, recorded: int) -> bool:
         return self.db.execute("SELECT 1 FROM commits WHERE time = ?", (recorded,)).fetchone() is not None

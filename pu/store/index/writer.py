@@ -12,7 +12,7 @@ from pu.model.errors import PuError
 from pu.model.records import Capture
 from pu.model.time import decode_when
 from pu.store.blobs import BlobReader
-from pu.store.index import postings
+from pu.store.index import dating, postings
 from pu.store.index.keys import HIDES, keys_of
 from pu.store.index.schema import State, sealed
 from pu.store.lines import Head
@@ -52,8 +52,8 @@ class IndexWriter:
         """A writer whose records this view sees as soon as they are added."""
         return cls(view.db, view.state, view.reader)
 
-    def add(self, bodies: Iterable[Body], time: int) -> None:
-        """Index records that were recorded at `time`."""
+    def add(self, bodies: Iterable[Body], time: int, clock_reading: int) -> None:
+        """Index records that were recorded at `time`, when the clock showed `clock_reading`."""
         capture_rows = []
         first_position = self._state.captures
         runs: list[_Run] = []
@@ -65,7 +65,7 @@ class IndexWriter:
                     readings.append((body, self._state.records))
                 continue
             position = self._state.captures
-            capture_rows.append(self._add_capture(body, time))
+            capture_rows.append(self._add_capture(body, time, clock_reading))
             if "batch" not in body:
                 continue
             if runs and runs[-1].batch == body["batch"] and runs[-1].last == position - 1:
@@ -112,7 +112,7 @@ class IndexWriter:
         if not self._db.execute("UPDATE runs SET last = ?3 WHERE batch = ?1 AND last = ?2 - 1", values).rowcount:
             self._db.execute("INSERT INTO runs VALUES (?, ?, ?)", values)
 
-    def _add_capture(self, body: CaptureBody, time: int) -> tuple[object, ...]:
+    def _add_capture(self, body: CaptureBody, time: int, clock_reading: int) -> tuple[object, ...]:
         """Index a capture's words and relations, and return its row of the captures table for the caller to insert."""
         state = self._state
         position = state.captures
@@ -147,7 +147,7 @@ class IndexWriter:
             bytearray.fromhex(body["blob"]), body["start"], body["size"], bytearray.fromhex(body["sha256"]),
             at, session, speaker, body["role"], body.get("ref"), int(private), body.get("batch"), rare_fields,
         )  # fmt: skip
-        moment = when.first if when else time
+        moment = when.first if when else clock_reading
         identity = bytearray.fromhex(body["identity"]) if "identity" in body else None
         return (*sealed(checksummed_columns), moment, identity)
 
@@ -172,14 +172,16 @@ class IndexWriter:
         row = (number, time, body["kind"], body["status"], body["layer"], body["salience"], happened, body.get("phase"))
         self._db.execute("INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
 
-    def end(self, head: Head) -> None:
+    def end(self, head: Head, reading: int) -> None:
         """Note that a transaction is complete, so that a read can stop there."""
         state = self._state
-        state.head = head
+        state.head, state.reading = head, reading
+        state.stepped_back |= reading != head.time
         if (lost := state.lost_head) and lost.hash == head.hash:
             state.lost = None
-        row = (head.time, head.seq, state.captures, state.words, state.records)
-        self._db.execute("REPLACE INTO commits VALUES (?, ?, ?, ?, ?, ?)", sealed(row))
+        row = (head.time, head.seq, state.captures, state.words, state.records, reading)
+        self._db.execute("REPLACE INTO commits VALUES (?, ?, ?, ?, ?, ?, ?)", sealed(row))
+        dating.add_reading(self._db, head.time, reading)
 
     def commit(self) -> None:
         """Write the postings that are still in memory and the state, and end the SQLite transaction."""

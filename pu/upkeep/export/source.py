@@ -6,7 +6,6 @@ from functools import partial
 from typing import Protocol, TypeVar
 
 from pu.model.records import Capture
-from pu.model.time import When, utc
 from pu.store import change_guard, clock, platform
 from pu.store.captures import stored_bytes
 from pu.store.index import keys
@@ -21,17 +20,16 @@ _LONGEST_EXTENSION = 12  # With its dot.
 class Read(Protocol):
     """Runs a job on the archive as of a date, showing only what the caller may see."""
 
-    def __call__(self, job: Callable[[View], T], as_of: clock.Date | None, /) -> T: ...
+    def __call__(self, job: Callable[[View], T], as_of: clock.Date | clock.Bookmark | None, /) -> T: ...
 
 
 class Source:
     def __init__(self, store: Store, read: Read, as_of: clock.Date | None) -> None:
         self.store = store
         self._read = read
-        moment, self.capture_count, self._tombstones = read(
-            lambda view: (view.now, view.count, view.record_numbers(keys.TOMBSTONES)), as_of
+        self._bookmark, self.capture_count, self._tombstones = read(
+            lambda view: (view.bookmark(), view.count, view.record_numbers(keys.TOMBSTONES)), as_of
         )
-        self._moment = When(utc(moment))
         self.counts: dict[str, int] = {}  # What has been exported, by kind.
         self.notices: list[str] = []
 
@@ -43,7 +41,7 @@ class Source:
                 raise change_guard.archive_changed("export")
             return job(view)
 
-        return self._read(checked, self._moment)
+        return self._read(checked, self._bookmark)
 
     def _count(self, kind: str) -> None:
         self.counts[kind] = self.counts.get(kind, 0) + 1

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 
 from pu.facts.entities import edit, mentions
 from pu.facts.state import FactState
-from pu.model.claims import made
 from pu.model.entities import Entity
 from pu.model.records import Capture, Record
-from pu.model.time import instant
+from pu.model.time import unstamp
 from pu.model.vocabulary import ME
 from pu.store.index import keys
 from pu.store.index.capture_queries import CaptureFilter
@@ -178,7 +177,7 @@ class ErasureSet:
 
     def _transaction_times(self) -> set[int]:
         """When the transactions that lose a record were written."""
-        times = {instant(capture.recorded) for capture in self.captures.values()}
+        times = {self.view.transaction_time(capture) for capture in self.captures.values()}
         return times | {record.time for record in self.records.values()}
 
     def _add_unused_entities(self) -> None:
@@ -209,4 +208,5 @@ class ErasureSet:
 
 
 def _first_made(record: Record[Body]) -> int:
-    return made(record)[0]
+    """The recorded time of the transaction that first held it, here or in the archive that it was pulled from."""
+    return unstamp(record.body["origin"]["time"]) if "origin" in record.body else record.time

@@ -148,7 +148,7 @@ def check_waiting_claims(state: FactState, current: list[ClaimState]) -> Iterato
     """Proposals and flags that have waited long for an answer."""
     flags = [claim for claim in current if claim.kind == "FLAG"]
     for claim in [*proposals.waiting(state), *flags]:
-        days = (state.view.now - claim.record.time) // DAY
+        days = (state.view.now - claim.record.latest) // DAY
         id = state.view.short(claim.id)
         message = f"{_described(state, claim)} has waited for {days} days."
         if claim.state == "proposed" and days >= _PROPOSAL_DAYS:

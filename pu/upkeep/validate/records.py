@@ -19,6 +19,7 @@ from pu.store.index import keys
 from pu.store.index.view import View
 from pu.upkeep.body_fields import entities_of, quotes_of, values_of
 from pu.upkeep.findings import Finding
+from pu.upkeep.validate.dates import check_clock
 
 if TYPE_CHECKING:
     from pu.model.record_types import Body, DecisionBody
@@ -146,7 +147,9 @@ def _illegal_decisions(claim: ClaimState, decisions: list[Record[DecisionBody]])
         return  # Decisions made on two computers may cross. The later one then has no effect, and that is no fault.
     for decision in decisions:
         action = decision.body["action"]
-        after_expiry = action == "confirm" and decision.time >= claim.record.time + PROPOSAL_LIFE
+        # If the clock was wrong for either, there is no telling how old the proposal seemed to whoever confirmed it.
+        well_dated = all(record.earliest == record.latest == record.time for record in (claim.record, decision))
+        after_expiry = action == "confirm" and well_dated and decision.time >= claim.record.time + PROPOSAL_LIFE
         if decision not in claim.decisions or after_expiry:
             message = f"Claim {claim.id} was in no state for this {action}."
             yield _error("illegal-transition", decision.body["id"], message)
@@ -176,4 +179,4 @@ def check_forgetting(view: View) -> Iterator[Finding]:
         yield Finding("unfinished-forget", "warning", "memory/", message, Message("upkeep.unfinished-forget"))
 
 
-CHECKS = (check_references, check_quotes, check_transitions, check_forgetting)
+CHECKS = (check_references, check_quotes, check_transitions, check_forgetting, check_clock)
