@@ -75,7 +75,7 @@ def _stamp(value: Any) -> bool:
     return unstamp(value) is not None
 
 
-def _origin(value: Any) -> bool:
+def _origin(value: Any) -> object:
     return _id(value["archive"]) and _stamp(value["time"]) and _stamp(value.get("clock", value["time"]))
 
 

@@ -121,10 +121,11 @@ def activity(view: View) -> Activity:
     else:
         moments = sorted(said_at)
     undated = bisect_right(moments, UNDATED)
+    up_to_now = bisect_right(moments, view.now + DAY)  # A note dated in the future must not stretch the chart.
     periods: list[Period] = []
-    if undated < len(moments):
-        period = _first_period(moments[undated], moments[-1])
-        while period.first <= moments[-1]:
+    if undated < up_to_now:
+        period = _first_period(moments[undated], moments[up_to_now - 1])
+        while period.first <= moments[up_to_now - 1]:
             periods.append(Period(period, bisect_right(moments, period.last) - bisect_left(moments, period.first)))
             period = When(period.following(), period.unit)
     return Activity(

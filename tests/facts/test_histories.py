@@ -189,11 +189,12 @@ def test_only_the_owner_or_policy_alters_a_value_at_any_date(archive, home, cloc
     assert archive.validate().status == "clean"
 
 
-def test_replay_json_is_the_same_bytes_everywhere(pu, home):
+def test_replay_json_is_the_same_bytes_everywhere(pu, home, clock):
     shutil.copytree(FROZEN / "archive", home)
     golden = (FROZEN / "replay.json").read_bytes()
     for seed, zone in enumerate(["UTC", "CST-8", "PST8PDT"]):
         env = {"PYTHONHASHSEED": seed, "TZ": zone, "PU_NOW": f"{2027 + seed}-01-01T00:00:00Z"}
         assert pu("replay", "--json", "--as-of", "2026-03-10T12:00:00Z", env=env).stdout == golden
         (home / "memory" / "index.sqlite3").unlink()
+    clock("2030-01-01T00:00:00Z")  # Later than its last write.
     assert Archive(home).validate().status == "clean"

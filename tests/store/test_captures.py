@@ -1,6 +1,7 @@
 """What a capture keeps, what its key means, and when it is recorded."""
 
 import hashlib
+import json
 import os
 from datetime import datetime, timezone
 
@@ -86,13 +87,15 @@ def test_an_attachment_from_a_named_pipe_is_read_once_and_checked(archive, home,
     assert wait(writer) == 0
 
 
-def test_recorded_time_rises_when_the_clock_stops_or_steps_back(archive, clock):
+def test_recorded_time_rises_when_the_clock_stops_or_steps_back(archive, home, clock):
     for instant in ("12:00", "12:00", "11:00", "13:00"):
         clock(f"2024-03-01T{instant}:00Z")
         archive.capture(instant)
     noon = datetime(2024, 3, 1, 12, tzinfo=timezone.utc)
     expected = [noon, noon.replace(microsecond=1), noon.replace(microsecond=2), noon.replace(hour=13)]
-    assert [capture.recorded for capture in archive.log()] == expected
+    ledger = (home / "memory/ledger-000001.jsonl").read_bytes().splitlines()
+    assert [json.loads(line)["time"] for line in ledger] == [f"{time:%Y-%m-%dT%H:%M:%S.%fZ}" for time in expected]
+    assert [capture.at.start.hour for capture in archive.log()] == [11, 12, 12, 13]
     assert (findings(archive), archive.notices[1:]) == ([], [])
 
 
@@ -101,5 +104,8 @@ def test_a_write_warns_when_the_ledger_is_over_a_day_ahead_and_the_past_stays_fi
     archive.capture("one")
     clock("2024-03-01T12:00:00Z")
     archive.capture("two")
-    assert archive.notices[1:] == ["The ledger is more than a day ahead of the clock. Check this computer's date."]
-    assert (texts(archive), archive.log(as_of="2024-03-09")) == (["one", "two"], [])
+    assert archive.notices[1:] == [
+        "The last write is dated later than this computer's clock. Check the date; `pu validate` lists misdated notes."
+    ]
+    clock("2024-03-11T12:00:00Z")
+    assert (texts(archive), archive.log(as_of="2024-03-09")) == (["two", "one"], [])

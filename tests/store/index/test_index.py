@@ -192,5 +192,5 @@ def test_a_private_view_reads_the_ledger_past_a_broken_index_and_changes_no_file
     index_file(home).write_bytes(b"not a database" * 100)
     before = contents(home)
     with Store(str(home), pytest.fail, 1).private_view(rebuild=rebuild) as view:
-        assert (view.capture(kept.id).text, view.now) == ("one", view.state.head.time)
+        assert view.capture(kept.id) == kept
     assert contents(home) == before

@@ -39,7 +39,7 @@ def test_ten_times_the_messages_take_no_more_work_to_forget_a_note(tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_rewound_index_equals_a_rebuilt_one_and_holds_no_word(archive, home, tmp_path, monkeypatch, seed):
+def test_a_rewound_index_equals_a_rebuilt_one_and_holds_no_word(archive, home, tmp_path, monkeypatch, clock, seed):
     monkeypatch.setattr(ledger, "SEGMENT_BYTES", 20_000)
     monkeypatch.setattr(postings, "BLOCK", 9)
     monkeypatch.setattr(erase, "finish", lambda files: pytest.fail("The whole ledger was read."))
@@ -54,6 +54,8 @@ def test_a_rewound_index_equals_a_rebuilt_one_and_holds_no_word(archive, home, t
     chance, secrets, undone = random.Random(seed), {}, []
     imported(archive, tmp_path / "first.jsonl", 1000)
     for number in range(25):
+        if seed and number > 10:
+            clock(f"2040-01-01T{chance.choice([1, 5, 9]):02}:{number}:00Z")
         words = [f"w{chance.randrange(1000)}zq{number}x{place}k" for place in range(chance.choice([3, 200]))]
         note = archive.capture(" ".join(words), session=f"zq{number}xs", speaker=f"zq{number}xp")
         archive.set("me", f"field{number}", words[0], sources=[(note.id, words[0])])
@@ -65,6 +67,7 @@ def test_a_rewound_index_equals_a_rebuilt_one_and_holds_no_word(archive, home, t
             archive.undo_derivation(undone.pop())
         if number % 10 == 0:
             imported(archive, tmp_path / f"later{number}.jsonl", 30)
+    clock("2040-01-02T00:00:00Z")
     for id in chance.sample(sorted(secrets), 8):
         assert "memory/index.sqlite3" in traces(home, secrets[id])
         archive.forget(id, apply=True)

@@ -28,6 +28,7 @@ class History:
         self.folder, self.clock = folder, clock
         self.now = datetime(2026, 1, 1)
         self.archives = [Archive(folder / name) for name in "abc"]
+        self.clock_errors = {archive.path: timedelta() for archive in self.archives}
         self.snapshots = {archive.path: [] for archive in self.archives}
         self.once_hidden = {archive.path: set() for archive in self.archives}
         self.steps = []
@@ -39,10 +40,13 @@ class History:
 
     def step(self, archive, action):
         self.now += timedelta(minutes=1)
-        self.clock(f"{self.now.isoformat()}Z")
+        self.clock(f"{self.clock_of(archive).isoformat()}Z")
         self.steps.append(f"{archive.path[-1]} {action.__name__}")
         action(archive)
         self.check(archive)
+
+    def clock_of(self, archive):
+        return self.now + self.clock_errors[archive.path]
 
     def check(self, archive):
         agent = archive.for_agent()
@@ -52,7 +56,7 @@ class History:
 
     def run(self):
         actions = [self.capture, self.edit, self.claim, self.hide_person, self.import_, self.undo, self.forget]
-        actions += [self.snapshot, self.restore, self.jump, self.pull, self.pull, self.pull]
+        actions += [self.snapshot, self.restore, self.jump, self.reset_clock, self.pull, self.pull, self.pull]
         for _ in range(STEPS):
             self.step(self.random.choice(self.archives), self.random.choice(actions))
 
@@ -67,7 +71,8 @@ class History:
         return self.random.sample(found, min(len(found), 1))
 
     def capture(self, archive):
-        archive.capture(self.words(), private=self.sometimes())
+        kept = archive.capture(self.words(), private=self.sometimes())
+        assert abs(kept.at.start.replace(tzinfo=None) - self.clock_of(archive)) < timedelta(minutes=6), self.steps
 
     def edit(self, archive):
         for capture in self.some_captures(archive):
@@ -105,6 +110,10 @@ class History:
 
     def jump(self, archive):
         self.now += timedelta(days=self.random.choice([-400, -1, 40, 3000]))
+
+    def reset_clock(self, archive):
+        """Set one computer's clock wrong, by hours or by decades, or put it right."""
+        self.clock_errors[archive.path] = timedelta(days=self.random.choice([-18_000, -9000, -0.2, 0, 0, 0.2, 4000]))
 
     def pull(self, archive):
         other = self.random.choice([other for other in self.archives if other is not archive])
