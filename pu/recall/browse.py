@@ -183,7 +183,7 @@ def _page_of_captures(state: FactState, positions: list[int], page: int) -> Page
 
 def latest(state: FactState, page: int) -> Paged[Hit]:
     """Captures, the latest said first."""
-    positions = islice(state.view.find_positions(EVERY_CAPTURE, "newest"), _needed_for(page))
+    positions = islice(state.view.find_positions(EVERY_CAPTURE, "recent"), _needed_for(page))
     return _page_of_captures(state, list(positions), page)
 
 

@@ -37,7 +37,10 @@ class Session(NamedTuple):
 
 
 def log(view: View, wanted: LogFilter, limit: int) -> list[Capture]:
-    """The latest `limit` captures that pass, or all for 0, oldest first. An undated one sorts as when recorded."""
+    """The latest `limit` captures that pass, or all for 0, oldest first.
+
+    One that is undated, or dated in the future, sorts as when it was recorded.
+    """
     return typed_sources.marked(view, list(islice(_newest_first(view, wanted, text=True), limit or None))[::-1])
 
 
@@ -70,7 +73,7 @@ def _newest_first(view: View, wanted: LogFilter, *, text: bool) -> Iterator[Capt
         underived=wanted.underived,
     )
     if wanted.entity is None:
-        found = view.find_captures(conditions, "newest", text=text)
+        found = view.find_captures(conditions, "recent", text=text)
     else:
         found = _about_entity(view, wanted.entity, conditions)
     if wanted.grep:

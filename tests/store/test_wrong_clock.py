@@ -30,7 +30,7 @@ def codes(archive):
 
 
 def values(archive, field, **clocks):
-    return [claim.value for claim in archive.entity("me", **clocks).fields if claim.field == field]
+    return [me.fields[field].value for me in archive.replay("me", **clocks).entities if field in me.fields]
 
 
 def due_dates(archive):
@@ -67,6 +67,8 @@ def test_later_dates_follow_the_clock(archive, slip):
     assert texts(archive.log(since="yesterday", until="yesterday")) == ["I bought tea"]
     assert archive.ask("what did I buy yesterday").hits[0].text == "I bought tea"
     assert archive.ask("what did I buy today").hits[0].text == "I bought rice"
+    assert texts(archive.log(3))[:2] == ["I bought tea", "I bought rice"]
+    assert texts(archive.latest().items)[1:3] == ["I bought rice", "I bought tea"]
     status = archive.status()
     assert (day(status.first_recorded), day(status.last_recorded)) == ("2026-03-01", "2026-03-04")
     assert archive.activity().periods[-1].period.start.year == 2026
@@ -116,7 +118,7 @@ def test_validate_names_the_note_until_it_has_its_true_date(archive, slip):
 def test_the_note_can_be_forgotten_and_the_rest_exported(archive, slip, tmp_path):
     archive.forget(slip.id, apply=True)
     assert (archive.capture("I bought rice").at.day(), codes(archive)) == ("2026-03-04", [])
-    archive.export("jsonl", tmp_path / "out.jsonl")
+    archive.export(tmp_path / "out.jsonl")
     exported = [json.loads(line) for line in (tmp_path / "out.jsonl").read_text().splitlines()]
     assert (exported[-1]["text"], exported[-1]["recorded"][:10]) == ("I bought rice", "2026-03-04")
 
@@ -180,7 +182,7 @@ def test_the_owner_mends_what_a_release_dragged_along(dragged, pu):
     assert "[clock-ahead]" in pu("validate", "--strict", status=1).out
     assert "`pu validate` lists misdated notes" in pu("capture", "I bought tea").err
     assert pu("capture", "I bought rice").err == ""
-    assert "2026-03-03 09:00  me  I bought rice" in pu("log", "--since", "today", "--until", "today").out
+    assert "2026-03-03 09:00  me  I bought rice" in pu("log", "-n", "1").out
     assert "2026-03-01 09:00 to 2026-03-03 09:00" in pu("status").out
     assert "job   baker  as of 2026-03-03" in pu("show", "me").out
     notes, followup = pu("validate", "--json").json["findings"]
@@ -190,7 +192,7 @@ def test_the_owner_mends_what_a_release_dragged_along(dragged, pu):
     pu("followup", "close", followup["message"].split()[1], "--stop")
     assert pu("validate", "--strict").out.startswith("clean")
     assert "2026-03-02" in pu("ask", "dentist yesterday").out
-    assert "2036" not in pu("log").out
+    assert all("[corrected by" in line for line in pu("log").out.splitlines() if "2036-" in line)
 
 
 @pytest.mark.parametrize("wrong", WRONG_CLOCKS)

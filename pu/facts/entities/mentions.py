@@ -69,7 +69,7 @@ def linked(state: FactState, entity: Entity, wanted: CaptureFilter = EVERY_CAPTU
     names_entity = name_matcher(searchable_names(entity))
     return (
         capture
-        for capture in state.view.find_captures(wanted._replace(among=positions), "newest")
+        for capture in state.view.find_captures(wanted._replace(among=positions), "recent")
         if capture.position in quoted or names_entity(capture.text or capture.name or "")
     )
 

@@ -64,7 +64,7 @@ def text_matcher(entity: Entity) -> Callable[[str], bool]:
 def captures_of(state: FactState, entity: Entity, wanted: CaptureFilter = EVERY_CAPTURE) -> Iterator[Capture]:
     """The captures that name an entity, are quoted about it or were said by it; the latest said first."""
     positions, is_about = _candidates(state, entity)
-    return filter(is_about, state.view.find_captures(wanted._replace(among=positions), "newest"))
+    return filter(is_about, state.view.find_captures(wanted._replace(among=positions), "recent"))
 
 
 def captures_of_both(state: FactState, one: Entity, other: Entity) -> Iterator[Capture]:

@@ -1,5 +1,6 @@
 """Looking up captures. Unless a method says otherwise, it passes over the hidden ones."""
 
+import heapq
 import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -8,19 +9,20 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from pu.model.messages import Message
 from pu.model.records import SHORT_ID, Capture
-from pu.model.time import decode_when, utc
+from pu.model.time import DAY, decode_when, utc
 from pu.store.index import keys
 from pu.store.index.schema import ID_BLOCK, in_groups, listed, marks, unsealed
 from pu.store.index.scope import Scope, totals_at
 
 if TYPE_CHECKING:
     Relation = Literal["corrects", "derived_from", "attached_to"]
-    Order = Literal["ledger", "oldest", "newest"]
+    # "recent" is "newest", except that a capture dated in the future sorts as when it was written.
+    Order = Literal["ledger", "oldest", "newest", "recent"]
 
 _COLUMNS = "n, id, time, blob, start, size, sha256, at, session, speaker, role, ref, private, batch, more, crc"
 # Only a later capture counts as a correction, so that following corrections ends even in a damaged ledger.
 _CORRECTS_IT = "relation = 'corrects' AND target = captures.id AND relations.n > captures.n"
-_ORDERS = {"ledger": "n", "oldest": "moment, n", "newest": "moment DESC, n DESC"}
+_ORDERS = {"ledger": "n", "oldest": "moment, n", "newest": "moment DESC, n DESC", "recent": "moment DESC, n DESC"}
 _OPENING_OF_IMPORT = 5000  # Captures.
 _IS_ATTACHMENT = """instr(more, '"media": "')"""  # Inside a JSON string, quotes are escaped.
 _FEW = 8  # So many rows are fetched one by one in less time than a statement for them all takes to compile.
@@ -200,7 +202,21 @@ class CaptureQueries(Scope):
 
         With `text`, each one's words are read and checked against their hash.
         """
+        if order == "recent" and self._has_future_captures():
+            return (capture for n in self._most_recent(wanted) for capture in self.captures([n], text=text))
         return self._select(*self._where(wanted), self._order(wanted, order), text=text)
+
+    def _has_future_captures(self) -> bool:
+        return self.db.execute("SELECT 1 FROM captures WHERE moment > ?", (self.now + DAY,)).fetchone() is not None
+
+    def _most_recent(self, wanted: CaptureFilter) -> Iterator[int]:
+        """Positions in the order "recent", which keeps notes from a clock that was ahead from burying newer ones."""
+        where, values = self._where(wanted)
+        values, order = [*values, self.now + DAY], self._order(wanted, "newest")
+        past = ((moment, n) for n, moment in self._capture_rows("n, moment", f"{where} AND moment <= ?", values, order))
+        future = self._capture_rows("n, time", f"{where} AND moment > ?", values, order)
+        as_written = sorted(((self.dating.written_by(time), n) for n, time in future), reverse=True)
+        return (n for _, n in heapq.merge(past, as_written, reverse=True))
 
     def attachments(self, wanted: CaptureFilter = EVERY_CAPTURE) -> list[Capture]:
         """The attachments that pass a filter, in ledger order."""
@@ -209,6 +225,8 @@ class CaptureQueries(Scope):
 
     def find_positions(self, wanted: CaptureFilter, order: "Order" = "ledger") -> Iterator[int]:
         """Where `find_captures` would find them."""
+        if order == "recent" and self._has_future_captures():
+            return self._most_recent(wanted)
         return (row[0] for row in self._capture_rows("n", *self._where(wanted), self._order(wanted, order)))
 
     def captures(self, positions: Iterable[int], *, text: bool = True) -> list[Capture]:
