@@ -10,7 +10,7 @@ from pu.facts.claims.result import Claim, Quote, present, quotes
 from pu.facts.entities import edit
 from pu.facts.state import FactState
 from pu.model import limits, recurrence
-from pu.model.claims import of_type
+from pu.model.claims import is_well_dated, made_by, of_type
 from pu.model.entities import Entity
 from pu.model.errors import NotFoundError, PuError, UsageError, quoted
 from pu.model.messages import Message
@@ -64,9 +64,9 @@ def _first_due(record: "Record[FollowupBody]") -> When:
 def _due_after(done: "Record[StepBody]", followup: "Record[FollowupBody]", due_before: When) -> When:
     """The date that a repeating follow-up moved on to. A clock that was ahead does not make it skip any."""
     written = decode_when(done.body.get("due")) or due_before
-    if done.earliest == done.latest or "every" not in followup.body:
+    if is_well_dated(done) or "every" not in followup.body:
         return written
-    true_next = recurrence.next_due(_first_due(followup), followup.body["every"], max(due_before.first, done.latest))
+    true_next = recurrence.next_due(_first_due(followup), followup.body["every"], max(due_before.first, made_by(done)))
     return true_next if true_next and true_next.first < written.first else written
 
 
@@ -162,8 +162,8 @@ def _named_record(state: FactState, typed: str) -> "Record[FollowupBody]":
             cause = f"{quoted(typed)} is a yearly date, which is neither closed nor snoozed."
             raise NotFoundError("not-found", cause, Message("facts.computed-followup"), id=typed)
         raise NotFoundError("not-found", cause, Message("facts.not-a-followup"), id=typed)
-    bounds = (record.earliest, record.latest)
-    return Record(record.order, record.time, record.body, bounds)  # For mypy, which narrows only the body.
+    written = state.view.dating.written(record.time)
+    return Record(record.order, record.time, record.body, written)  # For mypy, which narrows only the body.
 
 
 def _named_followup(draft: Draft, typed: str) -> Followup:

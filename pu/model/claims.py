@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from pu.model.records import Record
-from pu.model.time import DAY, decode_when, unstamp
+from pu.model.time import DAY, When, decode_when, unstamp
 from pu.model.vocabulary import SOURCE_LAYERS
 
 if TYPE_CHECKING:
@@ -41,6 +41,20 @@ def made_by(record: Record[Body]) -> int:
     """When a record was first made or, if the clock was wrong, the latest that can have been. Ages count from it."""
     at_origin = _time_at_origin(record)
     return record.latest if at_origin is None else at_origin
+
+
+def is_well_dated(record: Record[Body]) -> bool:
+    """Whether the clock is believed to have been right when a record was first made."""
+    return _time_at_origin(record) is not None if "origin" in record.body else record.earliest == record.latest
+
+
+def _said(record: Record[ClaimBody]) -> When | None:
+    """When a claim's source was said, unless that date came from a wrong clock."""
+    said = decode_when(record.body.get("said"))
+    if said is None or said.first > made_by(record) + _CLOCKS_MAY_DIFFER:  # Nothing is said after it is written down.
+        return None
+    clock_was_behind = record.reading < record.earliest - _CLOCKS_MAY_DIFFER
+    return None if clock_was_behind and abs(said.first - record.reading) <= _CLOCKS_MAY_DIFFER else said
 
 
 def _time_at_origin(record: Record[Body]) -> int | None:
@@ -81,9 +95,7 @@ class ClaimState:
         self.since = decode_when(body.get("since"))
         self.until = decode_when(body.get("until"))
         self.on = decode_when(body.get("on"))
-        # Nothing is said after it is written down, so a much later date came from a clock that was ahead.
-        said = decode_when(body.get("said"))
-        self.said = said if said and said.first <= self.made_by + _CLOCKS_MAY_DIFFER else None
+        self.said = _said(record)
         self.start = self._start()
         self.end = self.until.first if self.until else FOREVER
 

@@ -13,16 +13,23 @@ LAST = "last"  # Typed in place of an id, it stands for the latest capture.
 EXTRACTED_VIA = "reader:"  # Begins the `via` of an attachment's text. The name of what read it follows.
 
 
+class Written(NamedTuple):
+    """When a transaction was written. The three are equal unless the clock was wrong."""
+
+    earliest: int
+    latest: int
+    reading: int  # What the clock showed.
+
+
 class Record(Generic[BodyType]):
     """A stored body, with its place in the ledger. `pu.model.record_types` has the types of bodies."""
 
-    __slots__ = ("body", "earliest", "latest", "order", "time")
+    __slots__ = ("body", "earliest", "latest", "order", "reading", "time")
 
-    def __init__(self, order: int, time: int, body: BodyType, bounds: tuple[int, int] | None = None) -> None:
+    def __init__(self, order: int, time: int, body: BodyType, written: Written | None = None) -> None:
         self.order = order  # Its record number, which rises along the ledger.
         self.time = time  # Its recorded time, which only orders the ledger.
-        # When it was written. The two differ if the clock was wrong then.
-        self.earliest, self.latest = bounds or (time, time)
+        self.earliest, self.latest, self.reading = written or (time, time, time)
         self.body: Final = body
 
     def __eq__(self, other: object) -> bool:

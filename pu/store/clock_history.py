@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pu.model.record_types import Body
 
 _SITTING = DAY // 24
+_SMALL_STEP = DAY  # As when a time zone was wrong.
 END_OF_TIME = 1 << 62  # Later than any recorded time.
 
 
@@ -48,7 +49,7 @@ class ClockHistory:
         self._starts = [sitting.start for sitting in every]
         self._believed: list[Sitting] = []  # Where two overlap, the later one's readings are raised to follow on.
         floor = 0
-        for start, first, last in _longest_rising([sitting for sitting in every if sitting.first <= now]):
+        for start, first, last in _longest_rising(_smoothed(sitting for sitting in every if sitting.first <= now)):
             self._believed.append(Sitting(start, min(max(first, floor), now), min(max(last, floor), now)))
             floor = self._believed[-1].last
 
@@ -77,6 +78,15 @@ class ClockHistory:
     def _end_of(self, start: int) -> int:
         following = bisect_right(self._starts, start)
         return self._starts[following] if following < len(self._starts) else END_OF_TIME
+
+
+def _smoothed(sittings: Iterable[Sitting]) -> list[Sitting]:
+    """Raise each sitting that begins a little before the last one ended to follow on, so that neither is doubted."""
+    found: list[Sitting] = []
+    for start, first, last in sittings:
+        follows_on = found[-1].last + 1 if found and 0 <= found[-1].last - first < _SMALL_STEP else first
+        found.append(Sitting(start, follows_on, max(last, follows_on)))
+    return found
 
 
 def _longest_rising(candidates: list[Sitting]) -> list[Sitting]:

@@ -155,6 +155,14 @@ def test_the_latest_confirmed_value_holds_whatever_the_clock_did(archive, clock,
     assert set(codes(archive)) <= {"misdated", "clock-ahead"}
 
 
+def test_a_clock_that_was_hours_ahead_delays_a_later_write_by_no_more(archive, clock):
+    for now in ("2026-03-01T12:00Z", "2026-03-01T10:10Z", "2026-03-09T09:00Z"):
+        clock(now)
+        archive.capture(now)
+    assert [day(capture.recorded) for capture in archive.log(as_of="2026-03-01")] == ["2026-03-01"] * 2
+    assert codes(archive) == []
+
+
 def test_a_puller_keeps_its_own_time(archive, slip, tmp_path, clock):
     archive.set("me", "job", "baker")
     puller = Archive(tmp_path / "puller")

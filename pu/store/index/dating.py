@@ -5,8 +5,9 @@ from __future__ import annotations
 import sqlite3
 from functools import cached_property
 
+from pu.model.records import Written
 from pu.store.clock_history import END_OF_TIME, ClockHistory, Sitting
-from pu.store.index.schema import State, sealed, unsealed
+from pu.store.index.schema import State, malformed, sealed, unsealed
 
 
 class Dating:
@@ -17,32 +18,30 @@ class Dating:
         self._now = now
         self._head_time = state.head.time
         self._clock_was_steady = not state.stepped_back and state.head.time <= now
-        self._bounds: dict[int, tuple[int, int]] = {}  # By recorded time.
+        self._written: dict[int, Written] = {}  # By recorded time.
 
     @cached_property
     def _history(self) -> ClockHistory:
         rows = self._db.execute("SELECT * FROM sittings ORDER BY start")
         return ClockHistory([Sitting._make(unsealed(row)) for row in rows], self._now)
 
-    def reading(self, recorded: int) -> int:
-        """What the clock showed, rightly or wrongly, at the transaction with this recorded time."""
-        row = self._db.execute("SELECT * FROM commits WHERE time = ?", (recorded,)).fetchone()
-        reading: int = unsealed(row)[-1]
-        return reading
-
-    def bounds(self, recorded: int) -> tuple[int, int]:
-        """The earliest and the latest that the transaction with this recorded time can have been written."""
+    def written(self, recorded: int) -> Written:
+        """When the transaction with this recorded time was written."""
         if self._clock_was_steady:
-            return recorded, recorded
+            return Written(recorded, recorded, recorded)
         if recorded > self._head_time:  # It is being drafted.
-            return self._now, self._now
-        if recorded not in self._bounds:
-            self._bounds[recorded] = self._history.bounds(recorded, self.reading(recorded))
-        return self._bounds[recorded]
+            return Written(self._now, self._now, self._now)
+        if recorded not in self._written:
+            row = self._db.execute("SELECT * FROM commits WHERE time = ?", (recorded,)).fetchone()
+            if row is None:
+                raise malformed()
+            reading = unsealed(row)[-1]
+            self._written[recorded] = Written(*self._history.bounds(recorded, reading), reading)
+        return self._written[recorded]
 
     def written_by(self, recorded: int) -> int:
         """When the transaction with this recorded time was written or, if that is unknown, the latest it can be."""
-        return self.bounds(recorded)[1]
+        return recorded if self._clock_was_steady else self.written(recorded).latest
 
     def recorded_by(self, moment: int) -> int:
         """The recorded time up to which the ledger had been written at `moment`."""

@@ -27,7 +27,7 @@ ALL = -1  # As a limit.
 class RecordQueries(Scope):
     def _record(self, row: tuple[Any, ...]) -> Record[Any]:
         order, time, body = unsealed(row)
-        return Record(order, time, json.loads(body), self.dating.bounds(time))
+        return Record(order, time, json.loads(body), self.dating.written(time))
 
     def records(self, *wanted: Key[BodyType]) -> list[Record[BodyType]]:
         """The records filed under any of these keys, each once, in ledger order."""

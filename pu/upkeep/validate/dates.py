@@ -30,21 +30,19 @@ def check_clock(view: View) -> Iterator[Finding]:
 
 def _clock_error(view: View, recorded: int) -> int:
     """The least by which the clock was ahead at a transaction, or negative if behind. A small error counts as 0."""
-    reading = view.dating.reading(recorded)
-    earliest, latest = view.dating.bounds(recorded)
+    earliest, latest, reading = view.dating.written(recorded)
     error = reading - min(max(reading, earliest), latest)
     return error if abs(error) > _TOLERANCE else 0
 
 
 def _misdated_notes(view: View, times: range) -> Iterator[Finding]:
-    reading = view.dating.reading(times.start)
+    earliest, latest, reading = view.dating.written(times.start)
 
     def is_dated_by_clock(capture: Capture) -> bool:
         return capture.at is not None and not capture.batch and abs(capture.at.first - reading) <= _TOLERANCE
 
     latest_versions = map(view.latest_version, filter(is_dated_by_clock, view.captures_recorded(times)))
     if ids := dict.fromkeys(view.short(capture.id) for capture in latest_versions if is_dated_by_clock(capture)):
-        earliest, latest = view.dating.bounds(times.start)
         written = f"between {_day(earliest)} and {_day(latest)}" if earliest else f"by {_day(latest)}"
         message = f"Dated {_day(reading)} by the clock, but written {written}: {', '.join(ids)}."
         yield Finding("misdated", "warning", "memory/", message, Message("upkeep.redate-notes"))
@@ -57,7 +55,7 @@ def _misdated_followups(view: View) -> Iterator[Finding]:
     for record in view.records(keys.FOLLOWUPS):
         if _clock_error(view, record.time) <= 0:
             continue
-        reading = view.dating.reading(record.time)
+        reading = record.reading
         for followup in followups.among(FactState(view), [record]):
             if followup.due.last >= reading:
                 id, due = view.short(followup.id), followup.due.day()
