@@ -15,7 +15,7 @@ from collections.abc import Collection, Iterator
 
 from pu.model.bodies import erased_ids
 from pu.store import lines, platform
-from pu.store.index import columns, cues, keys, postings, schema, sync
+from pu.store.index import columns, cues, dating, keys, postings, schema, sync
 from pu.store.index.schema import State, unsealed
 from pu.store.ledger import Segment
 from pu.store.lines import Head
@@ -31,6 +31,7 @@ _REWOUND_TABLES = (
     "claims",
     "subjects",
     "commits",
+    "sittings",
     "cues",
     "readings",
 )
@@ -62,7 +63,8 @@ def state_before(db: sqlite3.Connection, state: State, folder: str, time: int) -
     if row is None:
         return None
     before = copy.deepcopy(state)
-    last_time, seq, before.captures, before.words, before.records = unsealed(row)
+    last_time, seq, before.captures, before.words, before.records, before.reading = unsealed(row)
+    before.stepped_back = state.stepped_back and dating.stepped_back_by(db, last_time)
     if (state.captures - before.captures) + (state.records - before.records) > MOST_REWOUND:
         return None
     for name in reversed(state.segments):
@@ -125,6 +127,7 @@ def cut_back(db: sqlite3.Connection, path: str, before: State) -> None:
     for table in ("records", "claims", "subjects"):
         db.execute(f"DELETE FROM {table} WHERE r > ?", (before.records,))
     db.execute("DELETE FROM commits WHERE time > ?", (before.head.time,))
+    dating.cut_back(db, before)
     before.save(db)
     db.execute("COMMIT")
     (page_size,) = db.execute("PRAGMA page_size").fetchone()
