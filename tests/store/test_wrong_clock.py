@@ -173,6 +173,17 @@ def test_a_puller_keeps_its_own_time(archive, slip, tmp_path, clock):
     assert (len(puller.pending()), codes(puller), codes(archive)) == (1, [], ["misdated"])
 
 
+def test_a_pulled_proposal_keeps_its_age_and_readings_stay_at_home(archive, slip, tmp_path, clock):
+    archive.set("me", "city", "Rome")
+    clock("2026-04-02T09:00Z")
+    puller = Archive(tmp_path / "puller")
+    puller.pull(archive.path)
+    assert len(puller.pending()) == 1
+    assert b'"type":"clock"' not in (tmp_path / "puller/memory/ledger-000001.jsonl").read_bytes()
+    clock("2026-04-04T09:00Z")
+    assert puller.pending() == []
+
+
 def test_what_a_release_dragged_along_holds_today(dragged, tmp_path, clock):
     puller = Archive(tmp_path / "puller")
     puller.pull(dragged.path)

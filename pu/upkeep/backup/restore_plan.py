@@ -160,7 +160,12 @@ def _newer_records(store: Store, snapshot_hashes: set[str]) -> Iterator[Newer]:
             if transaction.head.hash in snapshot_hashes:
                 continue
             for digest, body in ledger_scan.digests_and_bodies(transaction):
-                if not body or digest in erasures.digests or bodies.fault(body) or body["type"] == "tombstone":
+                if (
+                    not body
+                    or digest in erasures.digests
+                    or bodies.fault(body)
+                    or body["type"] in ("tombstone", "clock")
+                ):
                     continue
                 text = " ".join(values_of(body, _FIELDS_SHOWN))
                 if body["type"] == "capture" and "media" not in body:

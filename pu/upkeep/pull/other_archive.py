@@ -12,9 +12,10 @@ from pu.model.time import stamp
 from pu.model.vocabulary import ME
 from pu.store import ledger
 from pu.store.blobs import BlobReader
+from pu.store.clock_history import reading_of
 from pu.store.index import sync
 from pu.store.index.schema import State
-from pu.store.lines import Head
+from pu.store.lines import Head, Transaction
 from pu.store.store import Store
 from pu.upkeep.backup import ledger_scan
 from pu.upkeep.restore_privacy import may_hold_anything_private
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from pu.model.record_types import Body, Origin
 
 # These types of record belong to one archive alone. Tombstones do travel, but before the rest and by another way.
-NOT_PULLED = ("archive", "key", "hold", "tombstone")
+NOT_PULLED = ("archive", "clock", "key", "hold", "tombstone")
 
 
 class LinePlace(NamedTuple):
@@ -68,7 +69,7 @@ class OtherArchive:
             for raw in ledger.segment_lines(os.path.join(self.store.memory, segment.name), 0, segment.size):
                 entries = ledger.entries([raw], Head(), last=segment is self._segments[-1]) if opening in raw else ()
                 for transaction in (transaction for entry in entries for transaction in entry.transactions):
-                    origin: Origin = {"archive": self.archive_id or ME, "time": stamp(transaction.head.time)}
+                    origin = _origin_of(transaction, self.archive_id or ME)
                     for digest, body in ledger_scan.digests_and_bodies(transaction):
                         is_sound = digest not in self._erasures.digests and not bodies.fault(body)
                         if body and is_sound and body["type"] == record_type:
@@ -104,8 +105,18 @@ class OtherArchive:
                     elif body["type"] == "hold":
                         self.held_claims.add(body["target"])
                     elif body["type"] not in NOT_PULLED:
-                        origin = origin or {"archive": archive_id, "time": stamp(transaction.head.time)}
+                        origin = origin or _origin_of(transaction, archive_id)
                         yield _with_origin(body, origin)
+
+
+def _origin_of(transaction: Transaction, archive_id: str) -> Origin:
+    recorded = transaction.head.time
+    origin: Origin = {"archive": archive_id, "time": stamp(recorded)}
+    last = [body for _, body in ledger_scan.digests_and_bodies(transaction)][-1:]  # A `clock` record comes last.
+    reading = reading_of((body for body in last if body and not bodies.fault(body)), recorded)
+    if reading != recorded:
+        origin["clock"] = stamp(reading)
+    return origin
 
 
 def _with_origin(body: Body, origin: Origin) -> Body:
