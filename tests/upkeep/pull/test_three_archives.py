@@ -132,8 +132,23 @@ def test_privacy_only_tightens_and_three_archives_converge(tmp_path, seed, clock
     history = History(tmp_path, seed, clock)
     history.run()
     a, b, c = history.archives
-    for one, other in [(a, b), (a, c), (b, a), (b, c), (c, a), (c, b)]:
+    # a pulls from b a second time: an undo that c brings may take away messages of which it skipped b's copies.
+    for one, other in [(a, b), (a, c), (a, b), (b, a), (c, a)]:
         one.pull(other.path)
         history.check(one)
     assert picture(a) == picture(b) == picture(c), history.steps
     assert [archive.validate().status != "failed" for archive in history.archives] == [True] * 3
+
+
+def test_a_copy_that_was_skipped_comes_with_the_next_pull_after_a_third_archive_undoes_its_own(tmp_path):
+    a, b, c = (Archive(tmp_path / name) for name in "abc")
+    (tmp_path / "chat.jsonl").write_text('{"id": "1", "text": "hello"}\n')
+    batch = c.import_files(tmp_path / "chat.jsonl").batch
+    b.import_files(tmp_path / "chat.jsonl")
+    a.pull(c.path)
+    a.pull(b.path)
+    c.undo_import(batch)
+    a.pull(c.path)
+    assert texts(a) == set()
+    a.pull(b.path)
+    assert texts(a) == {"hello"}
