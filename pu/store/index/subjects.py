@@ -5,9 +5,11 @@ would show it. But SQLite's search then ends next to the damaged row, so the row
 """
 
 import sqlite3
+from binascii import crc32
 from collections.abc import Iterator
+from typing import Any
 
-from pu.store.index.schema import unsealed
+from pu.store.index.schema import malformed
 
 _NEXT = "SELECT key, r, crc FROM subjects WHERE (key, r) > (?, ?) ORDER BY key, r LIMIT 1"
 _BACKWARDS = "SELECT key, r, crc FROM subjects WHERE (key, r) <= (?, ?) ORDER BY key DESC, r DESC"
@@ -15,12 +17,24 @@ _PREVIOUS = "SELECT key, r, crc FROM subjects WHERE key < ? ORDER BY key DESC, r
 _FORWARDS = "SELECT key, r, crc FROM subjects WHERE key >= ? ORDER BY key, r"
 
 
+def row_for(key: str, number: int) -> tuple[str, int, int]:
+    """A row of the table. Its checksum is the key's CRC and the number together, so that a run of rows needs one CRC."""
+    return key, number, crc32(key.encode()) ^ number
+
+
+def _check(row: tuple[Any, ...]) -> None:
+    key, number, _ = row
+    if not isinstance(key, str) or not isinstance(number, int) or row != row_for(key, number):
+        raise malformed()
+
+
 def starting_with(db: sqlite3.Connection, start_of_key: str, last_record: int) -> Iterator[tuple[str, int]]:
     """Each key that begins so with each of its numbers up to `last_record`, sorted."""
     for row in db.execute(_PREVIOUS, (start_of_key,)).fetchall():
-        unsealed(row)
+        _check(row)
     for row in db.execute(_FORWARDS, (start_of_key,)):
-        key, number = unsealed(row)
+        _check(row)
+        key, number, _ = row
         if not key.startswith(start_of_key):
             return
         if number <= last_record:
@@ -30,9 +44,10 @@ def starting_with(db: sqlite3.Connection, start_of_key: str, last_record: int) -
 def numbers_under(db: sqlite3.Connection, key: str, last_record: int) -> Iterator[int]:
     """The numbers up to `last_record`, latest first."""
     for row in db.execute(_NEXT, (key, last_record)).fetchall():
-        unsealed(row)
-    for row in db.execute(_BACKWARDS, (key, last_record)):
-        found_key, number = unsealed(row)
-        if found_key != key:
+        _check(row)
+    crc_of_key = crc32(key.encode())
+    for found_key, number, checksum in db.execute(_BACKWARDS, (key, last_record)):
+        if found_key != key or not isinstance(number, int) or checksum != crc_of_key ^ number:
+            _check((found_key, number, checksum))  # It is either damaged, or a sound row of the key before.
             return
         yield number
