@@ -86,11 +86,12 @@ def build_dialog(remembered: Remembered) -> Dialog | None:
 
 
 def _answers(dialog: Dialog, response: object) -> dict[str, bool]:
-    """Each plain yes or no, by proposal id. `cancel` is neither: a client with nobody in front of it sends that."""
+    """Each box that came back ticked or cleared, by proposal id.
+
+    `cancel` and `decline` answer nothing: clients send both by themselves, without showing anyone the form.
+    """
     if not isinstance(response, dict) or clock.now() > dialog.expires:
         return {}
-    if response.get("action") == "decline":
-        return dict.fromkeys(dialog.checkboxes.values(), False)
     content = response.get("content")
     if response.get("action") != "accept" or not isinstance(content, dict):
         return {}

@@ -41,6 +41,7 @@ _LAYER_HEADINGS = {
     "unconfirmed": "Unconfirmed",
 }
 _PROPOSALS_HEADING = "Proposed, not yet true"
+_OTHER_SESSIONS_HEADING = "Recent, and perhaps from this conversation (leave any that is not)"
 _CAPTURE_OUTCOMES = {
     "new": "Kept as ",
     "given": "Read from ",
@@ -251,13 +252,15 @@ def open_items(followups: Sequence[Followup], proposals: Sequence[Proposal], fla
     return _unless_empty(sections, "Nothing is due, waiting or in doubt.")
 
 
-def open_captures(captures: Sequence[Capture]) -> list[Section]:
-    if not captures:
+def open_captures(captures: Sequence[Capture], others: Sequence[Capture]) -> list[Section]:
+    """`others` are open under another session's name, which may be this conversation's."""
+    if not captures and not others:
         return [sentence("Passed: this session has no open capture.")]
     advice = "Close each with personal_remember: its capture id, and claims or a reason."
     return [
-        sentence(f"Not passed: {len(captures)} open. {advice}"),
+        sentence(f"Not passed: {len(captures) + len(others)} open. {advice}"),
         ("", [format_record.capture(one) for one in captures]),
+        (_OTHER_SESSIONS_HEADING, [format_record.capture(one) for one in others]),
     ]
 
 

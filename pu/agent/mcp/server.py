@@ -28,6 +28,7 @@ HANDSHAKE_REVISIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")  
 _ALL_REVISIONS = (STATELESS, *HANDSHAKE_REVISIONS)
 _BATCH_REVISION = "2025-03-26"  # The only one that has batches.
 _FIRST_FORM_REVISION = "2025-06-18"  # The first that has elicitation. Its requests have no `mode`.
+_FIRST_OPTIONAL_ID_REVISION = "2025-11-25"  # The first in which an error may have no id.
 
 FRAME_BYTES = 48 << 20  # The largest text capture still fits when every character is sent as an escape.
 _SKIP_BYTES = 1 << 20  # How much of a larger frame is read and discarded at a time.
@@ -86,8 +87,15 @@ def _is_id(value: object) -> bool:
     return type(value) in (str, int)
 
 
-def _error_response(id: RequestId | None, error: RpcError) -> JsonObject:
-    return {"jsonrpc": "2.0", "id": id, "error": error.body}
+def _meta_of(params: JsonObject) -> JsonObject:
+    meta = params.get("_meta")
+    return meta if isinstance(meta, dict) else {}
+
+
+def _session_of(params: JsonObject) -> str | None:
+    """The conversation that a call belongs to, if the client says. Codex does, under the name that its hooks get."""
+    thread = _meta_of(params).get("threadId")
+    return thread if isinstance(thread, str) and thread.strip() else None
 
 
 def _supports_forms(capabilities: object) -> bool:
@@ -138,7 +146,7 @@ class Server:
             try:
                 self._receive(_decode(frame))
             except RpcError as error:
-                self._send(_error_response(None, error))
+                self._send(self._error_response(None, error))
         for token in list(self._handshake_dialogs):
             self._resume(token, None)
 
@@ -146,6 +154,16 @@ class Server:
         if message:
             self._output.write(json.dumps(message, separators=(",", ":")).encode() + b"\n")
             self._output.flush()
+
+    def _error_response(self, id: RequestId | None, error: RpcError) -> JsonObject:
+        """`id` is None if the request's could not be read.
+
+        No revision's schema allows a null id. The newer ones let it be left out. The older ones require an id and
+        have no form for this case, so their clients get JSON-RPC's own, which is null.
+        """
+        if id is None and (self._revision or STATELESS) >= _FIRST_OPTIONAL_ID_REVISION:
+            return {"jsonrpc": "2.0", "error": error.body}
+        return {"jsonrpc": "2.0", "id": id, "error": error.body}
 
     def _receive(self, value: Any) -> None:
         if not isinstance(value, list):
@@ -159,7 +177,7 @@ class Server:
     def _handle_message(self, message: Any) -> JsonObject | None:
         """Act on one message. Return its response, or None if it needs none or must wait for the person."""
         if not isinstance(message, dict):
-            return _error_response(None, RpcError(INVALID_REQUEST, "A message must be an object."))
+            return self._error_response(None, RpcError(INVALID_REQUEST, "A message must be an object."))
         id = message["id"] if _is_id(message.get("id")) else None
         method, params = message.get("method"), message.get("params")
         is_response = "method" not in message and ("result" in message or "error" in message)
@@ -170,7 +188,7 @@ class Server:
         has_bad_id = id is None and "id" in message
         if message.get("jsonrpc") != "2.0" or not isinstance(method, str) or has_bad_id:
             text = 'A request needs "jsonrpc": "2.0", a method, and a string or an integer as its id.'
-            return _error_response(id, RpcError(INVALID_REQUEST, text))
+            return self._error_response(id, RpcError(INVALID_REQUEST, text))
         if id is None:  # A notification.
             if method == "notifications/cancelled" and isinstance(params, dict):
                 self._cancel(params.get("requestId"))
@@ -182,19 +200,20 @@ class Server:
         try:
             result = job()
         except RpcError as error:
-            return _error_response(id, error)
+            return self._error_response(id, error)
         except BrokenPipeError:
             raise
         except Exception as error:  # A fault in one call must not stop the server for the rest of the conversation.
             print(f"pu: A request failed unexpectedly: {error!r}", file=sys.stderr)
-            return _error_response(id, RpcError(INTERNAL_ERROR, f"pu failed unexpectedly ({type(error).__name__})."))
+            text = f"pu failed unexpectedly ({type(error).__name__})."
+            return self._error_response(id, RpcError(INTERNAL_ERROR, text))
         return None if result is None else {"jsonrpc": "2.0", "id": id, "result": result}
 
     def _dispatch(self, id: RequestId, method: str, params: object) -> JsonObject | None:
         """Serve a request in the revision that it names. One that names none is taken to follow a handshake."""
         if not isinstance(params, dict):
             raise RpcError(INVALID_PARAMS, "The params must be an object.")
-        meta = params["_meta"] if isinstance(params.get("_meta"), dict) else {}
+        meta = _meta_of(params)
         version = meta.get(_META + "protocolVersion")
         if method == "initialize" or (method != "server/discover" and version in (None, *HANDSHAKE_REVISIONS)):
             return self._serve_with_handshake(id, method, params)
@@ -217,7 +236,7 @@ class Server:
         call = _tool_call(params)
         if params.get("requestState") is not None:
             return self._finish_stateless_call(call, params)
-        outcome = self.tools.call(*call)
+        outcome = self.tools.call(*call, session=_session_of(params))
         if client_has_forms and outcome.dialog:
             return self._require_input(call, outcome.dialog)
         return _tool_result(outcome)
@@ -257,7 +276,7 @@ class Server:
         if method != "tools/call":
             raise RpcError(NO_METHOD, "There is no such method.")
         call = _tool_call(params)
-        outcome = self.tools.call(*call)
+        outcome = self.tools.call(*call, session=_session_of(params))
         if self._client_has_forms and outcome.dialog and len(self._handshake_dialogs) < _MAX_OPEN_DIALOGS:
             self._send_dialog(id, outcome.dialog)
             return None

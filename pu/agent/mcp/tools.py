@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from bisect import bisect_right
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -22,7 +23,8 @@ from pu.model import limits
 from pu.model.errors import NotFoundError, PuError, UsageError, quoted
 from pu.model.messages import worded
 from pu.model.records import Capture
-from pu.store import location
+from pu.model.time import SECOND, utc
+from pu.store import clock, location
 from pu.text import masking
 from pu.text.memory_frame import without_recalled
 from pu.text.quoting import framed
@@ -34,6 +36,9 @@ _WIDE_TOOLS = ("personal_survey", "personal_gather", "personal_source")
 _MIN_BUDGET = 500
 _MAX_BUDGET = 48_000
 _MAX_HITS = 100
+# Gemini CLI adds this to every tool's schema, to order its own calls, and then passes it on.
+_CLIENT_ARGUMENTS = ("wait_for_previous",)
+_SECONDS_BEFORE_START = 3600  # A conversation may have begun this long before its client started the server.
 _EXCLUDED_TEXT = "The person has excluded this folder: nothing is remembered or recalled here. Go on without memory."
 _NO_DIALOG_TEXT = (
     "Error [bad-state]: This answer belongs to no open dialog, so it decided nothing. What the first call wrote is"
@@ -56,28 +61,44 @@ class Call(NamedTuple):
     renderer: Renderer
     session: str
     budget: int
+    # If `session` is only a guess: the earliest instant at which this conversation may have captured under another.
+    unnamed_since: int | None
 
 
 class Tools:
     """Each call opens the archive and reads the settings afresh, and so sees whatever other processes have done."""
 
-    def __init__(self, open_archive: Callable[[], Archive]) -> None:
+    def __init__(self, open_archive: Callable[[], Archive], started: float | None = None) -> None:
+        """`started` is `time.time()` when the server began, if that was before now."""
         self._open_archive = open_archive
+        self._started = started or time.time()
+        # This is a guess: Claude Code begins a new session at /clear, and does not tell a server that is running.
         self._session = os.environ.get("CLAUDE_CODE_SESSION_ID", "").strip() or f"mcp-{os.urandom(6).hex()}"
 
-    def call(self, name: str, arguments: dict[str, Any]) -> Outcome:
+    def call(self, name: str, arguments: dict[str, Any], session: str | None = None) -> Outcome:
+        """`session` is the client's name for the conversation, if it gave one with this call."""
+
         def job(archive: Archive) -> Outcome:
-            given = check_value(arguments, tool_list.SCHEMAS[name])
+            own_arguments = {key: value for key, value in arguments.items() if key not in _CLIENT_ARGUMENTS}
+            given = check_value(own_arguments, tool_list.SCHEMAS[name])
             is_wide = given.get("deep") or given.get("unread") or name in _WIDE_TOOLS
             default_budget = _WIDE_BUDGET if is_wide else _DEFAULT_BUDGET
             budget = _checked_budget(given.pop("budget", default_budget))
-            call = Call(archive, Renderer(archive), given.pop("session", self._session), budget)
+            named = given.pop("session", session)
+            if named is None:
+                call = Call(archive, Renderer(archive), self._session, budget, self._earliest_conversation())
+            else:
+                call = Call(archive, Renderer(archive), named, budget, unnamed_since=None)
             result = _TOOLS[name](call, **given)
             return Outcome(result) if isinstance(result, str) else result
 
         if name == "personal_remember":
             return self._run(job, after_error="Nothing of this call was kept. Mend it and send it whole again.")
         return self._run(job)
+
+    def _earliest_conversation(self) -> int:
+        """The instant before which no conversation that this server serves is taken to have begun."""
+        return clock.now() - int((time.time() - self._started + _SECONDS_BEFORE_START) * SECOND)
 
     def resume(self, dialog: Dialog | None, response: object) -> Outcome:
         """Finish a call with the person's answer. `dialog` is None if the client named no dialog that is open."""
@@ -271,7 +292,12 @@ def _feedback(call: Call, id: str, verdict: str, quote: str, capture: str | None
 def _check(call: Call, unread: bool = False, offset: int = 0) -> str:
     if unread:
         return backlog.page(call.archive, call.renderer, offset, call.budget)
-    return call.renderer.render_within(replies.open_captures(call.archive.check(call.session)), call.budget)
+    own = call.archive.check(call.session)
+    others = []
+    if call.unnamed_since is not None:
+        since = utc(call.unnamed_since)
+        others = [one for one in call.archive.check() if one.session != call.session and one.recorded >= since]
+    return call.renderer.render_within(replies.open_captures(own, others[::-1]), call.budget)
 
 
 _TOOLS: dict[str, Callable[..., str | Outcome]] = {

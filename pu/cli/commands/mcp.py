@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import time
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
@@ -15,11 +16,13 @@ if TYPE_CHECKING:
 
 
 def mcp(console: Console, args: Namespace) -> None:
+    started = time.time()
+
     def open_tools() -> Tools:
         from pu.agent.mcp.tools import Tools
         from pu.archive import Archive
 
-        return Tools(lambda: Archive(console.root, timeout=lock_timeout()))
+        return Tools(lambda: Archive(console.root, timeout=lock_timeout()), started)
 
     if console.interactive:
         console.remark("This serves MCP on stdin and stdout, for an agent's client to start. See `pu setup --help`.")

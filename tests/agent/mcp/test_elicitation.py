@@ -111,7 +111,8 @@ def test_a_client_that_shows_no_forms_is_not_asked(agent, archive):
     [
         (YES, "APPLIED"),
         ({"action": "accept", "content": {"ok": False}}, "REJECTED"),
-        ({"action": "decline"}, "REJECTED"),
+        ({"action": "decline"}, "PROPOSED"),
+        ({"action": "decline", "content": {"ok": False}}, "PROPOSED"),
         ({"action": "cancel", "content": {"ok": True}}, "PROPOSED"),
         ({"action": "accept"}, "PROPOSED"),
         ({"action": "accept", "content": {"ok": "false"}}, "PROPOSED"),
@@ -131,8 +132,15 @@ def test_a_dialog_expires_after_an_hour(agent, archive, clock):
     assert statuses(archive) == ["APPLIED", "PROPOSED"]
 
 
+def test_a_change_that_the_client_declined_is_still_the_persons_to_confirm(agent, archive):
+    reply = agent.tools.resume(agent.outcome("remember", **CTO).dialog, {"action": "decline"}).text
+    assert "said no" not in reply and "`pu pending`" in reply
+    (proposal,) = archive.pending()
+    assert (proposal.claim.decisions, archive.confirm(proposal.id).status) == ([], "APPLIED")
+
+
 def test_a_rejected_change_is_not_asked_again(agent, archive):
-    agent.tools.resume(agent.outcome("remember", **CTO).dialog, {"action": "decline"})
+    agent.tools.resume(agent.outcome("remember", **CTO).dialog, {"action": "accept", "content": {"ok": False}})
     again = agent.outcome("remember", **CTO)
     assert again.dialog is None and "stays rejected. Only the person can overrule that." in again.text
     assert statuses(archive) == ["APPLIED", "REJECTED"]

@@ -16,7 +16,7 @@ REVISIONS = ["2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05
 
 
 def error(reply):
-    return reply["id"], reply["error"]["code"]
+    return reply.get("id"), reply["error"]["code"]
 
 
 def test_discovery_answers_any_id_and_creates_nothing(home):
@@ -116,6 +116,65 @@ def test_each_bad_frame_gets_an_error_and_the_server_goes_on():
             wire.write(frame + b"\n")
             assert error(wire.receive()) == expected, frame[:80]
             assert wire.request("ping")["result"] == {}
+
+
+@pytest.mark.parametrize(
+    ("revision", "id"),
+    [(None, {}), ("2025-11-25", {}), *((older, {"id": None}) for older in REVISIONS[2:])],
+)
+def test_an_id_that_cannot_be_read_is_left_out_where_the_revision_allows_that(revision, id):
+    with Wire() as wire:
+        if revision:
+            wire.shake_hands(revision)
+        for frame in (b"garbage", b"42", b'{"jsonrpc":"2.0","id":null,"method":"ping"}'):
+            wire.write(frame + b"\n")
+            reply = wire.receive()
+            assert reply == {"jsonrpc": "2.0", **id, "error": reply["error"]}
+
+
+def test_the_model_is_told_at_once_when_to_read_and_write():
+    with Wire() as wire:
+        instructions = wire.shake_hands()["instructions"]
+        tools = wire.request("tools/list")["result"]["tools"]
+    first_line = instructions.splitlines()[0]
+    assert "personal_ask before" in first_line and "personal_remember when" in first_line
+    assert len(first_line) < 200 and len(instructions.encode()) < 2000
+    loaded = {tool["name"]: tool for tool in tools if tool.get("_meta") == {"anthropic/alwaysLoad": True}}
+    assert list(loaded) == ["personal_remember", "personal_ask"]
+    assert all(tool["description"].startswith("Call ") for tool in loaded.values())
+
+
+def test_the_argument_that_gemini_adds_to_every_call_is_passed_over(archive):
+    with Wire() as wire:
+        assert "APPLIED" in text(wire.call("remember", MANAGER | {"wait_for_previous": True}))
+        assert "product manager" in text(wire.call("ask", {"question": "Mei", "wait_for_previous": False}))
+        assert "takes no 'wait'" in text(wire.call("ask", {"question": "Mei", "wait": True}))
+
+
+def test_a_call_that_names_its_thread_writes_and_checks_in_that_session(archive):
+    def thread(name):
+        return {"_meta": meta()["_meta"] | {"threadId": name}}
+
+    archive.capture("My dad died last week.", session="t1")
+    with Wire() as wire:
+        assert "Not passed: 1 open" in text(wire.call("check", **thread("t1")))
+        assert "Passed" in text(wire.call("check", **thread("t2")))
+        wire.call("remember", MANAGER, **thread("t2"))
+    assert [capture.session for capture in archive.log()] == ["t1", "t2"]
+
+
+@pytest.mark.parametrize("env", [{}, {"CLAUDE_CODE_SESSION_ID": "before-clear"}])
+def test_no_check_passes_for_want_of_the_sessions_name(env, archive, clock):
+    clock("2026-05-01T09:00:00Z")
+    archive.capture("My cat was ill days ago.", session="long-over")
+    clock("2026-05-04T09:00:00Z")
+    with Wire(env=env) as wire:
+        assert "Passed" in text(wire.call("check"))
+        capture = archive.capture("My dad died last week.", session="after-clear")
+        reply = text(wire.call("check"))
+        assert "Not passed: 1 open" in reply and "My dad died" in reply
+        wire.call("remember", {"capture": capture.id, "reason": "nothing to add"})
+        assert "Passed" in text(wire.call("check"))
 
 
 def test_notifications_responses_and_blank_lines_are_never_answered():
