@@ -129,7 +129,7 @@ class AgentMethods(Base):
         Raises:
             PuError: `ambiguous-date`, `ambiguous-entity`, `ambiguous-id`, `assistant-source`, `bad-correction`,
                 `bad-date`, `bad-interval`, `bad-name`, `bad-number`, `damaged`, `empty`, `key-reused`, `no-file`,
-                `no-quote`, `no-words`, `not-a-file`, `not-found`, `nothing-to-unset`, `owner-only`,
+                `no-quote`, `no-words`, `not-a-file`, `not-found`, `owner-only`,
                 `quote-not-in-source`, `same-entity`, `second-footprint`, `secret`, `usage`, `weak-hypothesis`.
         """
         from pu.facts import remember

@@ -125,8 +125,11 @@ class FactState:
         return found
 
     def find_entity(self, typed: str, *, hidden: bool = False) -> Entity | None:
-        """The one visible entity with this name or id. With `hidden`, a private one is given if none is visible."""
-        matches = self.find_entities(typed)
+        """The one visible entity with this name or id. With `hidden`, a private one is given if none is visible.
+
+        A word for a relative that is nobody's name stands for the entity that has another word for them.
+        """
+        matches = self.find_entities(typed) or self.find_relative(typed)
         visible = self.visible_entities(matches)
         if len(visible) > 1:
             listed = "; ".join(
@@ -138,6 +141,32 @@ class FactState:
         if visible:
             return visible[0]
         return matches[0] if hidden and matches else None
+
+    def find_relative(self, typed: str, *, by_link: bool = True) -> list[Entity]:
+        """The one entity, if any, that a word for the owner's relative stands for. A visible one is preferred.
+
+        It has another such word as a name. Or else, with `by_link`, it is the owner's only relative of that kind.
+        """
+        from pu.facts.entities.kin import kin_meant, names_of
+
+        kin = kin_meant(typed)
+        if kin is None:
+            return []
+        names = set(names_of(kin))
+        filed = self.filed_under(*map(keys.named, names))
+        found = [entity for entity in filed if not names.isdisjoint(map(name_key, entity.names))]
+        if not found and by_link and kin.is_only_one:
+            found = self._linked_to_owner(kin.words)[::-1]
+        return (self.visible_entities(found) or found)[:1]
+
+    def _linked_to_owner(self, labels: list[str]) -> list[Entity]:
+        """A private link is passed over: filing a public fact by it would give it away."""
+        links = (record.body for record in self.active(self.view.records(keys.links_of(ME))))
+        return self.entities(
+            link["entities"][1]
+            for link in links
+            if link["entities"][0] == ME and name_key(link.get("label", "")) in labels and "private" not in link
+        )
 
     def require_entity(self, typed: str) -> Entity:
         """The one visible entity with this name or id. If there is none, the error suggests similar names."""

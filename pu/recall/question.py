@@ -184,7 +184,8 @@ def _owner_vocabulary(state: FactState, text: str) -> tuple[list[Entity], list[O
     if state.view.has(keys.ENTITIES):
         from pu.facts.entities import mentions
 
-        entities = mentions.named_in(state, text)
+        named = mentions.named_in(state, text) + mentions.relatives_in(state, text)
+        entities = list({entity.id: entity for entity in named}.values())
         groups += [OwnerGroup(mentions.searchable_names(entity)) for entity in entities]
     if state.view.has(keys.LEXICON):
         from pu.recall import owner_lexicon

@@ -3,7 +3,7 @@
 from difflib import get_close_matches
 from typing import Any
 
-from pu.agent.mcp.tool_list import Schema
+from pu.agent.mcp.tool_list import ENTITY_TYPE, Schema
 from pu.model import limits
 from pu.model.errors import UsageError, quoted
 
@@ -36,7 +36,7 @@ def check_value(value: Any, schema: Schema, path: str = "") -> Any:
         raise UsageError("bad-number", f"{path} is out of range.", "Give 0 or a modest positive number.", argument=path)
     if kind == "string":
         limits.encodable(value, path)
-    if "enum" in schema and value not in schema["enum"]:
+    if "enum" in schema and value not in schema["enum"] and schema is not ENTITY_TYPE:
         hint = f"Use one of {', '.join(schema['enum'])}."
         raise UsageError("usage", f"{path} cannot be {quoted(value)}.", hint, argument=path, value=value)
     return value

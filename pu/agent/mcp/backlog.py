@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from pu.agent.mcp import format_record
 from pu.agent.mcp.layout import Item, RecordId, Renderer, Section, StoredText
-from pu.agent.mcp.replies import sentence
+from pu.agent.mcp.replies import HOW_TO_DECIDE, sentence
 from pu.model.messages import worded
 from pu.text import masking
 
@@ -53,7 +53,7 @@ def derived(result: Derived) -> list[Section]:
     if result.batch:
         sections.append(sentence("The person can undo this with `pu derive --undo`, as ", RecordId(result.batch), "."))
     if result.proposed:
-        sections.append(sentence("What is proposed is not in effect. Tell the person; `pu pending` lets them decide."))
+        sections.append(sentence(f"What is proposed is not in effect. {HOW_TO_DECIDE}"))
     refused: list[Item] = [
         [[StoredText(one.capture or ""), f" {one.part or 'item'} [{one.code}]: ", worded(one.reason, "agent")]]
         for one in result.refused

@@ -14,13 +14,9 @@ if TYPE_CHECKING:
 _NEXT_STEPS: dict[ErrorCode, str] = {
     "not-found": "Use an [id] from a reply. personal_remember also takes the message as text instead of a capture.",
     "ambiguous-entity": "Give one of those ids in place of the name.",
-    "quote-not-in-source": (
-        "Copy the words exactly, with their case and punctuation, from the text or from personal_source."
-        " For an attachment, quote its description."
-    ),
+    "quote-not-in-source": "Copy its words, with none changed or left out. For an attachment, quote its description.",
     "weak-hypothesis": 'Add evidence: [{capture, quote}] from another capture, or use layer "unconfirmed".',
     "bad-correction": "corrects takes an applied claim of the same kind and field; personal_entity shows their ids.",
-    "nothing-to-unset": "Leave this claim out; personal_entity shows the fields that are set.",
     "key-reused": "Use a new key for new content, or repeat the first call unchanged.",
     "unsettled": "The write may have landed. Ask the person to check the disk before you send it again.",
     "stale": "It goes on waiting for the person.",

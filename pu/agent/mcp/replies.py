@@ -42,6 +42,7 @@ _LAYER_HEADINGS = {
 }
 _PROPOSALS_HEADING = "Proposed, not yet true"
 _OTHER_SESSIONS_HEADING = "Recent, and perhaps from this conversation (leave any that is not)"
+HOW_TO_DECIDE = "Tell the person: only they decide, by running `pu pending` in their own terminal."
 _CAPTURE_OUTCOMES = {
     "new": "Kept as ",
     "given": "Read from ",
@@ -60,6 +61,13 @@ _MAX_HELD_CLAIMS = 2
 def sentence(*parts: str) -> Section:
     """A section of one line, with no heading."""
     return "", [[parts]]
+
+
+def waiting(count: int) -> list[Section]:
+    """The line that opens a read while proposals wait, so that none is out of sight in a client with no dialog."""
+    if not count:
+        return []
+    return [sentence(f"Proposals waiting: {count:,}, listed by personal_open. {HOW_TO_DECIDE}")]
 
 
 def _facts(heading: str, facts: Iterable[Fact], *, with_quote: bool = True) -> Section:
@@ -159,7 +167,17 @@ def gathered(found: Gathered) -> list[Section]:
     return _unless_empty(sections, "No words matched along these lines. Give lines of your own.")
 
 
-def traced(found: Trace) -> list[Section]:
+def _trace_left_out(found: Trace, n: int) -> list[Section]:
+    """The window is cut by `n` first, and then by the budget. The advice names whichever did."""
+    beyond_n = max(len(found.window) + found.left_out.get("window", 0) - n, 0)
+    if not beyond_n:
+        return left_out_note(found.left_out)
+    advice = "A larger n, or a shorter period, shows more."
+    is_cut_by_budget = found.left_out != {"window": beyond_n}
+    return left_out_note(found.left_out, f"{advice} So does a larger budget." if is_cut_by_budget else advice)
+
+
+def traced(found: Trace, n: int) -> list[Section]:
     windows = {"Before": found.before, "Window": found.window, "After": found.after}
     sections = [
         _one_line_list(
@@ -168,7 +186,7 @@ def traced(found: Trace) -> list[Section]:
         _facts("Events", found.events, with_quote=False),
         *((heading, list(map(format_record.hit, hits))) for heading, hits in windows.items()),
         *([sentence("To browse on, trace an id above.")] if found.before or found.after else []),
-        *left_out_note(found.left_out),
+        *_trace_left_out(found, n),
     ]
     return _unless_empty(sections, "Nothing leads on from that. Try a name, a date or other words.")
 
@@ -246,7 +264,7 @@ def open_items(followups: Sequence[Followup], proposals: Sequence[Proposal], fla
     sections = [
         ("Follow-ups", list(map(format_record.followup, followups))),
         *_by_layer(_PROPOSALS_HEADING, [(one.claim.layer, format_record.proposal(one)) for one in proposals]),
-        *([sentence("Only the person decides a proposal, with `pu pending` in a terminal.")] if proposals else []),
+        *([sentence(HOW_TO_DECIDE)] if proposals else []),
         *_claims("Open doubts", flags),
     ]
     return _unless_empty(sections, "Nothing is due, waiting or in doubt.")
@@ -276,7 +294,9 @@ def _written_claim(written: Written, proposal: Proposal | None, resolution: Reso
         lines.append([_REPLACEMENT_VERBS.get(status, "replaces "), format_record.value(proposal.old_value)])
     elif written.outcome == "new":  # Similar claims let the agent see a repeat or a contradiction that pu cannot.
         for other in written.held[:_MAX_HELD_CLAIMS]:
-            lines.append(["already held: ", *format_record.claim(other, with_status=True, with_quote=False)[0]])
+            is_same_field = other.field and other.field == written.claim.field
+            label = "same field: " if is_same_field else "related, not the same: "
+            lines.append([label, *format_record.claim(other, with_status=True, with_quote=False)[0]])
     return [*lines, *([worded(remark, "agent")] for remark in remarks)]
 
 
@@ -309,7 +329,7 @@ def remembered(found: Remembered, resolutions: Mapping[str, Resolution]) -> list
         )
     proposals = {proposal.id: proposal for proposal in found.proposals}
     if any(id not in resolutions or resolutions[id].status == "PROPOSED" for id in proposals):
-        sections.append(sentence("What is PROPOSED is not in effect. Tell the person; `pu pending` lets them decide."))
+        sections.append(sentence(f"What is PROPOSED is not in effect. {HOW_TO_DECIDE}"))
     claims = []
     for written in found.claims:
         layer = written.claim.layer if written.claim else "fact"

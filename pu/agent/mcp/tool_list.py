@@ -66,6 +66,8 @@ _STRING = _string()
 _STRINGS = _array(_STRING)
 _INTEGER = {"type": "integer"}
 _BUDGET = _INTEGER | {"description": "Characters"}
+# Any other word is taken too, for the nearest type. "pet" is listed because some clients refuse what is not.
+ENTITY_TYPE = _one_of(*ENTITY_TYPES, "pet")
 _CLAIM = _object(
     "entity quote",
     entity=_string("A name, or me. For a note or flag, may be a claim id"),
@@ -100,7 +102,7 @@ TOOLS = [
             capture=_string("Its id, if a hook gave one"),
             text=_string("The whole message, verbatim"),
             claims=_array(_CLAIM, "With no field, a statement or event"),
-            entities=_array(_object("name", name=_STRING, type=_one_of(*ENTITY_TYPES), aliases=_STRINGS)),
+            entities=_array(_object("name", name=_STRING, type=ENTITY_TYPE, aliases=_STRINGS)),
             links=_array(_object("first second", first=_STRING, label=_STRING, second=_STRING)),
             followups=_array(
                 _object("text due", text=_STRING, due=_STRING, quote=_STRING, about=_STRINGS, every=_STRING)

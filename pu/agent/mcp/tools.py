@@ -14,6 +14,7 @@ from pu.agent.mcp.elicitation import Dialog, Resolution
 from pu.agent.mcp.error_text import format_error
 from pu.agent.mcp.layout import RecordId, Renderer, Section
 from pu.archive import Archive
+from pu.facts.claims.quote_matching import as_written
 from pu.facts.claims.result import Claim
 from pu.facts.entities.pages import EntityPage
 from pu.facts.followups import Followup
@@ -36,6 +37,7 @@ _WIDE_TOOLS = ("personal_survey", "personal_gather", "personal_source")
 _MIN_BUDGET = 500
 _MAX_BUDGET = 48_000
 _MAX_HITS = 100
+_TRACE_WINDOW = 10
 # Gemini CLI adds this to every tool's schema, to order its own calls, and then passes it on.
 _CLIENT_ARGUMENTS = ("wait_for_previous",)
 _SECONDS_BEFORE_START = 3600  # A conversation may have begun this long before its client started the server.
@@ -194,10 +196,26 @@ def _recall(
     call: Call, method: Callable[..., Any], to_sections: Callable[[Any], list[Section]], given: dict[str, Any]
 ) -> str:
     """Call a recall method of the archive. It fits its result to the budget by measuring the reply it would make."""
-    if "n" in given:  # To the library, 0 means no limit.
-        given["n"] = min(given["n"] or _MAX_HITS, _MAX_HITS)
-    result = method(**given, budget=call.budget, measure=call.renderer.measure(to_sections))
-    return call.renderer.render(to_sections(result))
+    if "n" in given:
+        given["n"] = _capped(given["n"])
+    opening = _waiting(call)
+
+    def reply(result: object) -> list[Section]:
+        return opening + to_sections(result)
+
+    return call.renderer.render(reply(method(**given, budget=call.budget, measure=call.renderer.measure(reply))))
+
+
+def _capped(n: int) -> int:
+    return min(n or _MAX_HITS, _MAX_HITS)  # To the library, 0 means no limit.
+
+
+def _waiting(call: Call) -> list[Section]:
+    return replies.waiting(call.archive.backlog().proposals)
+
+
+def _trace(call: Call, n: int = _TRACE_WINDOW, **given: Any) -> str:
+    return _recall(call, call.archive.trace, lambda found: replies.traced(found, _capped(n)), given | {"n": n})
 
 
 def _entity(call: Call, name: str, history: bool = False, **clocks: str) -> str:
@@ -210,7 +228,7 @@ def _entity(call: Call, name: str, history: bool = False, **clocks: str) -> str:
         missing = worded(error.cause, "agent").removesuffix(".")
         raise NotFoundError(error.code, f"{missing} as of then.", hint, name=name, as_of=clocks["as_of"]) from None
     past = call.archive.history(page.entity.id, **clocks) if history and page.declared else []
-    return call.renderer.render_within(replies.entity(page, past), call.budget)
+    return call.renderer.render_within(_waiting(call) + replies.entity(page, past), call.budget)
 
 
 def _source(call: Call, id: str, offset: int = 0) -> str:
@@ -282,6 +300,8 @@ def _open(call: Call, close: str | None = None, snooze: str | None = None, **giv
 
 def _feedback(call: Call, id: str, verdict: str, quote: str, capture: str | None = None, key: str | None = None) -> str:
     safe_quote = masking.mask(without_recalled(quote))
+    if capture and isinstance(source := call.archive.show(capture), Capture):
+        safe_quote = as_written(safe_quote, source.text or "") or safe_quote
     noted = call.archive.feedback(id, verdict, safe_quote, source=capture, key=key)
     advice = ""
     if verdict == "corrected":
@@ -297,7 +317,7 @@ def _check(call: Call, unread: bool = False, offset: int = 0) -> str:
     if call.unnamed_since is not None:
         since = utc(call.unnamed_since)
         others = [one for one in call.archive.check() if one.session != call.session and one.recorded >= since]
-    return call.renderer.render_within(replies.open_captures(own, others[::-1]), call.budget)
+    return call.renderer.render_within(replies.open_captures(own, others[::-1]) + _waiting(call), call.budget)
 
 
 _TOOLS: dict[str, Callable[..., str | Outcome]] = {
@@ -305,7 +325,7 @@ _TOOLS: dict[str, Callable[..., str | Outcome]] = {
     "personal_survey": lambda call, **given: _recall(call, call.archive.survey, replies.survey, given),
     "personal_ask": lambda call, **given: _recall(call, call.archive.ask, replies.answer, given),
     "personal_gather": lambda call, **given: _recall(call, call.archive.gather, replies.gathered, given),
-    "personal_trace": lambda call, **given: _recall(call, call.archive.trace, replies.traced, given),
+    "personal_trace": _trace,
     "personal_entity": _entity,
     "personal_source": _source,
     "personal_open": _open,

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from pu.derive.model import reply
-from pu.facts import cues, open_captures, privacy, remember, remember_request
+from pu.facts import cues, open_captures, privacy, remember, remember_dates, remember_request
 from pu.facts.entities import edit
 from pu.facts.remember_request import ClaimInput, FollowupInput, Mention, RememberRequest
 from pu.facts.state import FactState
@@ -17,7 +17,6 @@ from pu.model.messages import Message
 from pu.model.names import name_key
 from pu.model.records import Capture
 from pu.model.time import DAY, When
-from pu.store import clock
 from pu.store.draft import Draft
 
 _LONG_PAST = 30 * DAY  # A follow-up that fell due before this would only bury the live ones.
@@ -167,10 +166,10 @@ class _Application:
         if isinstance(part, ClaimInput):
             remember.add_claim(self._draft, self._dated(part, capture), [capture], private=private)
         elif isinstance(part, FollowupInput):
-            due = self._date(part.due, capture, "future")
+            due = remember_dates.due_as_said(part.due, capture, self._view.now)
             if due and due.last < self._view.now - _LONG_PAST:
                 raise PuError("bad-date", f"It fell due long ago, on {due}.")
-            remember.add_followup(self._draft, part._replace(due=due or part.due), [capture], private=private)
+            remember.add_followup(self._draft, part, [capture], private=private)
         elif private:
             raise reply.bad_reply("Agents would see a name or link that was taken from a private capture.")
         elif isinstance(part, Mention):
@@ -188,15 +187,10 @@ class _Application:
             if name_key(name) not in words and not state.visible_entities(state.find_entities(name)):
                 raise PuError("quote-not-in-source", f"The capture does not name {quoted(name)}.")
 
-    def _date(self, date: clock.Date | None, capture: Capture, lean: str | None = None) -> When | None:
-        """A date such as "Friday" counts from when the words were said."""
-        return clock.when(date or None, capture.at.first if capture.at else self._view.now, lean)
-
     def _dated(self, claim: ClaimInput, capture: Capture) -> ClaimInput:
-        since, until, on = (self._date(date, capture) for date in (claim.since, claim.until, claim.on))
-        if not since and capture.at and self._returns_to_earlier_value(claim, capture.at):
-            return claim._replace(since=capture.at, until=until, on=on, basis="inferred")
-        return claim._replace(since=since, until=until, on=on)
+        if not claim.since and capture.at and self._returns_to_earlier_value(claim, capture.at):
+            return claim._replace(since=capture.at, basis="inferred")
+        return claim
 
     def _returns_to_earlier_value(self, claim: ClaimInput, said: When) -> bool:
         """Whether this is the second Berlin of "Berlin, Paris, Berlin", while Paris still waits for the owner.

@@ -14,6 +14,7 @@ from pu.facts.claims import quotes
 from pu.facts.claims.build import build_claim
 from pu.facts.claims.request import Request, checked
 from pu.facts.entities import edit
+from pu.facts.entities.kin import kin_of
 from pu.facts.state import FactState
 from pu.model import fields, limits
 from pu.model.claims import ClaimState
@@ -124,7 +125,7 @@ def _person(draft: Draft, name: str, remarks: list[str], *, private: bool) -> En
         if private:
             remarks.append(Message("suggestions.private-entity", name=quoted(name)))
         return edit.add(draft, name, "person", (), private).entity
-    if people.kin_of(name) and not private:
+    if kin_of(name) and not private:
         edit.alias(draft, found[0].id, [name])
     return found[0]
 
@@ -135,10 +136,10 @@ def _link(draft: Draft, suggestion: Suggestion, remarks: list[str]) -> str:
     relative = _person(draft, subject_of(suggestion), remarks, private=private)
     if speaker.id == relative.id:
         raise edit.same_entity_error(suggestion.speaker, suggestion.entity)
-    kin = people.kin_of(suggestion.value or "")
+    kin = kin_of(suggestion.value or "")
     if kin and kin.is_only_one and suggestion.speaker == people.OWNER and not private:
         unnamed = people.named_by_kin_word(FactState(view), kin)
-        if unnamed and people.kin_of(unnamed.name):  # Facts about "Mom" were accepted before her name was.
+        if unnamed and kin_of(unnamed.name):  # Facts about "Mom" were accepted before her name was.
             remarks += edit.merge(draft, unnamed.id, relative.id).remarks
     quote = quotes.locate(view, view.named_capture(suggestion.capture), suggestion.quote)
     label = limits.label(suggestion.value, "label")

@@ -1,39 +1,14 @@
 """Which entity a name or a kin word stands for."""
 
 from collections.abc import Collection, Iterator
-from functools import cache
-from typing import NamedTuple
 
+from pu.facts.entities.kin import Kin, kin_of
 from pu.facts.state import FactState
 from pu.model.entities import Entity
 from pu.model.names import OWNER_NAMES, name_key
-from pu.model.package_data import read_text
-from pu.model.vocabulary import ME
 from pu.store.index import keys
 
 OWNER = "me"
-
-
-class Kin(NamedTuple):
-    words: list[str]  # All that mean this relative. The first stands for them.
-    is_only_one: bool
-
-
-@cache
-def _kin_by_word() -> dict[str, Kin]:
-    found: dict[str, Kin] = {}
-    heading = ""
-    for line in read_text(__package__, "kin.txt").splitlines():
-        if line.startswith("["):
-            heading = line
-        elif line and not line.startswith("#"):
-            words = line.split(", ")
-            found.update(dict.fromkeys(words, Kin(words, is_only_one=heading == "[one]")))
-    return found
-
-
-def kin_of(word: str) -> Kin | None:
-    return _kin_by_word().get(name_key(word))
 
 
 def word_key(word: str) -> str:
@@ -63,18 +38,7 @@ def find(state: FactState, name: str) -> list[Entity]:
         return state.visible_entities(state.find_entities(name))
     if entity := named_by_kin_word(state, kin):
         return [entity]
-    return _linked_relatives(state, kin)[-1:] if kin.is_only_one else []
-
-
-def _linked_relatives(state: FactState, kin: Kin) -> list[Entity]:
-    """A private link is passed over: filing a public fact by it would give it away."""
-    links = (record.body for record in state.active(state.view.records(keys.links_of(ME))))
-    ids = [
-        link["entities"][1]
-        for link in links
-        if link["entities"][0] == ME and name_key(link.get("label", "")) in kin.words and "private" not in link
-    ]
-    return state.visible_entities(state.entities(ids))
+    return state.visible_entities(state.find_relative(kin.words[0]))
 
 
 class KnownPeople(Collection[str]):

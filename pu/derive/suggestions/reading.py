@@ -6,8 +6,9 @@ from hashlib import sha256
 from typing import NamedTuple, cast
 
 from pu.derive import rules
-from pu.derive.suggestions.people import OWNER, KnownPeople, kin_of, subject_name, word_key
+from pu.derive.suggestions.people import OWNER, KnownPeople, subject_name, word_key
 from pu.derive.suggestions.suggestion import Suggestion, SuggestionKind
+from pu.facts.entities.kin import kin_of
 from pu.facts.state import FactState
 from pu.model.names import OWNER_NAMES, name_key
 from pu.model.package_data import read_word_lists

@@ -86,6 +86,17 @@ def named_in(state: FactState, text: str) -> list[Entity]:
     return state.visible_entities(entities.values())
 
 
+def relatives_in(state: FactState, text: str) -> list[Entity]:
+    """The entities that go by a word for a relative of which the text has another, each with that one as an alias."""
+    from pu.facts.entities.kin import kin_words_in
+
+    return [
+        entity._replace(aliases=[*entity.aliases, word])
+        for word in kin_words_in(text[:_CHARACTERS_SEARCHED])
+        for entity in state.visible_entities(state.find_relative(word, by_link=False))
+    ]
+
+
 def _entities_by_name_in(state: FactState, text: str) -> dict[str, list[Entity]]:
     """Each name that occurs in a text, folded, with the entities that still have that name."""
     text_terms = set(terms(text[:_CHARACTERS_SEARCHED]))

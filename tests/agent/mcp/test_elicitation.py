@@ -97,7 +97,8 @@ def test_a_client_that_shows_no_forms_is_not_asked(agent, archive):
             replies.append(wire.call("remember", CTO))
     assert plain(text(replies[0])) == [
         "Kept as # (closed).",
-        "What is PROPOSED is not in effect. Tell the person; `pu pending` lets them decide.",
+        "What is PROPOSED is not in effect. "
+        "Tell the person: only they decide, by running `pu pending` in their own terminal.",
         "Claims:",
         'PROPOSED # Mei · role: "CTO" (as of 2026-09-01)',
         '  would replace "product manager"',

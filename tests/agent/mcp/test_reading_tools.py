@@ -37,7 +37,7 @@ def test_an_entitys_picture_keeps_layers_proposals_and_history_apart(agent, arch
     archive.flag("Mei", "or VP?", field="role")
     archive.set("Mei", "role", "CEO")
     archive.link("Mei", "Acme", "works at")
-    assert plain(agent.entity(name="mei", history=True))[:18] == [
+    assert plain(agent.entity(name="mei", history=True))[1:19] == [
         "# Mei (person)",
         "Fields:",
         '# Mei · role: "CTO" (as of 2026-09-01)',
@@ -164,7 +164,7 @@ def test_open_items_are_listed_and_only_a_followup_can_be_closed(agent, archive)
         "Proposed, not yet true:",
         '# Mei · role: "CTO" (as of 2026-03-02)',
         '  would replace "product manager"',
-        "Only the person decides a proposal, with `pu pending` in a terminal.",
+        "Tell the person: only they decide, by running `pu pending` in their own terminal.",
         "Open doubts:",
         '# Mei · doubt: "has she moved?"',
     ]

@@ -79,7 +79,6 @@ def test_a_message_and_all_that_follows_from_it_are_one_transaction(agent, archi
         ({"until": "2020"}, "Say when it began with `since`; to say that a value simply ended, use `unset`."),
         ({"confidence": 7}, "Give a number from 0 to 1."),
         ({"corrects": "ffffffff"}, "Use an [id] from a reply."),
-        ({"field": "pet", "value": None, "unset": True}, "personal_entity shows the fields that are set."),
         ({"field": None, "layer": "hypothesis"}, "Add evidence: [{capture, quote}] from another capture"),
     ],
 )
