@@ -93,7 +93,7 @@ def test_a_useless_reply_fails_and_writes_nothing(pu, archive, home, note, reply
         ("claims", {"entity": "me", "value": "has a job"}, "bad-reply"),
         ("claims", "a job", "bad-reply"),
         ("entities", {"name": "Zed"}, "quote-not-in-source"),
-        ("entities", {"name": "Priya", "type": "colleague"}, "usage"),
+        ("entities", {"name": "Priya", "aliases": [" "]}, "empty"),
         ("links", {"first": "Priya", "second": "Priya"}, "same-entity"),
         ("followups", {"text": "thank her", "due": "2020-01-01"}, "bad-date"),
     ],

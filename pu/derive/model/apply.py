@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from pu.derive.model import reply
-from pu.facts import cues, open_captures, privacy, remember, remember_dates, remember_request
+from pu.facts import cues, open_captures, privacy, remember_dates, remember_parts, remember_request
 from pu.facts.entities import edit
 from pu.facts.remember_request import ClaimInput, FollowupInput, Mention, RememberRequest
 from pu.facts.state import FactState
@@ -164,17 +164,17 @@ class _Application:
     def _record(self, capture: Capture, part: reply.Part) -> None:
         private = self._agents_view.is_hidden(capture.position)
         if isinstance(part, ClaimInput):
-            remember.add_claim(self._draft, self._dated(part, capture), [capture], private=private)
+            remember_parts.add_claim(self._draft, self._dated(part, capture), [capture], private=private)
         elif isinstance(part, FollowupInput):
             due = remember_dates.due_as_said(part.due, capture, self._view.now)
             if due and due.last < self._view.now - _LONG_PAST:
                 raise PuError("bad-date", f"It fell due long ago, on {due}.")
-            remember.add_followup(self._draft, part, [capture], private=private)
+            remember_parts.add_followup(self._draft, part, [capture], private=private)
         elif private:
             raise reply.bad_reply("Agents would see a name or link that was taken from a private capture.")
         elif isinstance(part, Mention):
             self._require_names(capture, [part.name])
-            remember.add_entity(self._draft, part)
+            remember_parts.add_entity(self._draft, part)
         else:
             self._require_names(capture, [part.first, part.second])
             edit.link(self._draft, part.first, part.second, part.label)

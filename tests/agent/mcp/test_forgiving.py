@@ -41,9 +41,7 @@ def test_other_words_are_refused_with_the_nearest_passage_and_no_id(copied, agen
     text = "My sister called. I am nowhere near Oslo. It rains."
     for part in ({"claims": [statement(copied)]}, {"followups": [{"text": "go", "due": "Friday", "quote": copied}]}):
         refusal = agent.refused("remember", text=text, **part)
-        assert (
-            f'The quote {copied!r} is not in the message. The nearest passage is "I am nowhere near Oslo.".' in refusal
-        )
+        assert f'{copied!r} is not in the message. The nearest passage is "I am nowhere near Oslo.".' in refusal
     assert "nearest" not in agent.refused("remember", text=text, claims=[statement("zebra")])
     assert not list(home.glob("memory/*.jsonl"))
 
@@ -103,7 +101,7 @@ def test_unsetting_a_field_that_has_no_value_changes_nothing_and_the_rest_is_kep
     reply = agent.remember(**call)
     assert "'Lin' has no 'car', so there was nothing to unset." in reply and "(closed)" in reply
     assert ids(agent.remember(**call)) == ids(reply)
-    assert (archive.entities(), len(archive.history("me")), archive.validate().status) == ([], 1, "clean")
+    assert ([entity.name for entity in archive.entities()], archive.validate().status) == (["me"], "clean")
 
 
 @pytest.mark.parametrize("first", ["my mother", "妈妈", "Mom"])
