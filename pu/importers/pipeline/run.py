@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-from pu.importers.pipeline import detect
+from pu.importers.pipeline import detect, owner_name
 from pu.importers.pipeline.prepare import ImportedFile, Row, StorageOptions, in_groups, new_rows
 from pu.importers.pipeline.spool import Spool
 from pu.importers.pipeline.transcript_gate import IN_EXCLUDED_FOLDER, NOT_PERSONAL
@@ -54,16 +54,29 @@ def run(
     """Import the messages that the archive lacks. If writing fails part-way, the error says how many landed."""
     progress = progress or (lambda done, total: None)
     with closing(Batch(store, choices)) as batch, closing(Spool()) as spool:
+        my_name = None
         try:
             for rows in in_groups(_read(batch, targets, format, options), _MESSAGES_PER_LOCK, _BYTES_PER_LOCK):
                 spool.append(rows)
+                if options.me and not my_name:
+                    my_name = owner_name.spelling_in(rows, options.me)
                 progress(spool.row_count, None)
             spool.rewind()
         except OSError as error:
             raise platform.storage_error(error, "read the import through", tempfile.gettempdir()) from error
         batch.hide_existing()
         _write(batch, spool, progress)
+        if my_name:
+            _name_the_owner(batch, my_name)
     return _summary(batch)
+
+
+def _name_the_owner(batch: Batch, name: str) -> None:
+    """A private import gives no name, since agents would see it."""
+    if not batch.added or batch.choices.dry_run or batch.choices.private:
+        return
+    if notice := batch.store.write(lambda draft: owner_name.add(draft, name, batch.id)):
+        batch.notices.append(notice)
 
 
 def _read(batch: Batch, targets: Sequence[str | Source], format: str | None, options: ReadOptions) -> Iterator[Row]:

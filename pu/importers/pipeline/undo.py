@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pu.facts.claims import salience
 from pu.facts.state import FactState
+from pu.importers.pipeline import owner_name
 from pu.model.errors import NotFoundError, quoted
 from pu.model.messages import Message
 from pu.model.time import utc
@@ -88,6 +89,7 @@ def undo(draft: Draft, typed: str, dry_run: bool) -> Undone:
     claim_ids = _claims_resting_only_on(view, batch)
     for claim_id in claim_ids:
         draft.add("decision", target=claim_id, action="withdraw", by="owner", reason="its import was undone")
+    owner_name.withdraw(draft, batch)
     draft.add("withdraw", batch=batch)
     return Undone(batch, captures=batch_size(view, batch), claims=len(claim_ids), dry_run=dry_run)
 
