@@ -108,6 +108,7 @@ class ErasureSet:
     def _add_contents_of_import(self, batch: str) -> None:
         """Its claims and entities are not added here. They go only if nothing else has come to rest on them."""
         self.add_captures(self.view.find_captures(CaptureFilter(batch=batch), text=False))
+        self.add_records([name for name in self.view.records(keys.identity_of(ME)) if name.body.get("batch") == batch])
         for record in self.view.records(keys.in_batch(batch), keys.weights_of(batch)):
             if record.body["type"] in ("file", "link", "withdraw", "weight", "close"):
                 self.add_records([record])
