@@ -70,12 +70,17 @@ class Call(NamedTuple):
 class Tools:
     """Each call opens the archive and reads the settings afresh, and so sees whatever other processes have done."""
 
-    def __init__(self, open_archive: Callable[[], Archive], started: float | None = None) -> None:
-        """`started` is `time.time()` when the server began, if that was before now."""
+    def __init__(
+        self, open_archive: Callable[[], Archive], started: float | None = None, session: str | None = None
+    ) -> None:
+        """`started` is `time.time()` when the server began, if that was before now.
+
+        `session` names the conversation if the client does not. By default it is a random name.
+        """
         self._open_archive = open_archive
         self._started = started or time.time()
         # This is a guess: Claude Code begins a new session at /clear, and does not tell a server that is running.
-        self._session = os.environ.get("CLAUDE_CODE_SESSION_ID", "").strip() or f"mcp-{os.urandom(6).hex()}"
+        self._session = os.environ.get("CLAUDE_CODE_SESSION_ID", "").strip() or session or f"mcp-{os.urandom(6).hex()}"
 
     def call(self, name: str, arguments: dict[str, Any], session: str | None = None) -> Outcome:
         """`session` is the client's name for the conversation, if it gave one with this call."""

@@ -29,7 +29,7 @@ def _folder(variable: str, default: str) -> str:
 
 def _skill(skills: str, root: str) -> dict[str, Entry]:
     """The skill's file inside a client's folder of skills, with its entry."""
-    text = read_text("pu.agent", "SKILL.md").replace("\r\n", "\n")  # A checkout on Windows may have CRLF.
+    text = read_text("pu.agent", "skills/pu/SKILL.md").replace("\r\n", "\n")  # A checkout on Windows may have CRLF.
     name = re.findall(r"^name: *([a-z0-9-]+)", text, re.MULTILINE)[0]  # The folder must bear the skill's name.
     return {os.path.join(skills, name, "SKILL.md"): Skill(command_line.command(None, root), text)}
 

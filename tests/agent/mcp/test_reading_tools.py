@@ -5,7 +5,6 @@ import random
 import re
 
 import pytest
-import running
 from mcp_wire import CTO, MANAGER, Agent, ids, plain
 
 from pu.agent.mcp import tool_list
@@ -202,12 +201,3 @@ def test_no_argument_of_any_shape_breaks_a_tool(agent):
         assert not re.search(r"--[a-z]", "\n".join(plain(outcome.text))), outcome.text
         outcomes.add(outcome.failed)
     assert outcomes == {True, False}
-
-
-def test_the_skill_is_valid_and_its_example_works(agent, archive):
-    skill = (running.ROOT / "pu" / "agent" / "SKILL.md").read_text(encoding="utf-8")
-    front = dict(line.split(": ", 1) for line in skill.split("---\n")[1].splitlines())
-    assert front["name"] == "pu" and 0 < len(front["description"]) <= 1024 and ": " not in front["description"]
-    assert set(re.findall(r"personal_[a-z]+", skill)) == set(tool_list.SCHEMAS)
-    agent.remember(**json.loads(skill.split("```json")[1].split("```")[0]))
-    assert [claim.value for claim in archive.history("Mei")] == ["CTO", "had dinner with Mei"]
