@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from bisect import bisect_right
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from pu.agent.mcp.elicitation import Dialog, Resolution
 from pu.agent.mcp.error_text import format_error
 from pu.agent.mcp.layout import RecordId, Renderer, Section
 from pu.archive import Archive
+from pu.facts.claims.quote_matching import as_written
 from pu.facts.claims.result import Claim
 from pu.facts.entities.pages import EntityPage
 from pu.facts.followups import Followup
@@ -22,7 +24,8 @@ from pu.model import limits
 from pu.model.errors import NotFoundError, PuError, UsageError, quoted
 from pu.model.messages import worded
 from pu.model.records import Capture
-from pu.store import location
+from pu.model.time import SECOND, utc
+from pu.store import clock, location
 from pu.text import masking
 from pu.text.memory_frame import without_recalled
 from pu.text.quoting import framed
@@ -34,6 +37,10 @@ _WIDE_TOOLS = ("personal_survey", "personal_gather", "personal_source")
 _MIN_BUDGET = 500
 _MAX_BUDGET = 48_000
 _MAX_HITS = 100
+_TRACE_WINDOW = 10
+# Gemini CLI adds this to every tool's schema, to order its own calls, and then passes it on.
+_CLIENT_ARGUMENTS = ("wait_for_previous",)
+_SECONDS_BEFORE_START = 3600  # A conversation may have begun this long before its client started the server.
 _EXCLUDED_TEXT = "The person has excluded this folder: nothing is remembered or recalled here. Go on without memory."
 _NO_DIALOG_TEXT = (
     "Error [bad-state]: This answer belongs to no open dialog, so it decided nothing. What the first call wrote is"
@@ -56,28 +63,49 @@ class Call(NamedTuple):
     renderer: Renderer
     session: str
     budget: int
+    # If `session` is only a guess: the earliest instant at which this conversation may have captured under another.
+    unnamed_since: int | None
 
 
 class Tools:
     """Each call opens the archive and reads the settings afresh, and so sees whatever other processes have done."""
 
-    def __init__(self, open_archive: Callable[[], Archive]) -> None:
-        self._open_archive = open_archive
-        self._session = os.environ.get("CLAUDE_CODE_SESSION_ID", "").strip() or f"mcp-{os.urandom(6).hex()}"
+    def __init__(
+        self, open_archive: Callable[[], Archive], started: float | None = None, session: str | None = None
+    ) -> None:
+        """`started` is `time.time()` when the server began, if that was before now.
 
-    def call(self, name: str, arguments: dict[str, Any]) -> Outcome:
+        `session` names the conversation if the client does not. By default it is a random name.
+        """
+        self._open_archive = open_archive
+        self._started = started or time.time()
+        # This is a guess: Claude Code begins a new session at /clear, and does not tell a server that is running.
+        self._session = os.environ.get("CLAUDE_CODE_SESSION_ID", "").strip() or session or f"mcp-{os.urandom(6).hex()}"
+
+    def call(self, name: str, arguments: dict[str, Any], session: str | None = None) -> Outcome:
+        """`session` is the client's name for the conversation, if it gave one with this call."""
+
         def job(archive: Archive) -> Outcome:
-            given = check_value(arguments, tool_list.SCHEMAS[name])
+            own_arguments = {key: value for key, value in arguments.items() if key not in _CLIENT_ARGUMENTS}
+            given = check_value(own_arguments, tool_list.SCHEMAS[name])
             is_wide = given.get("deep") or given.get("unread") or name in _WIDE_TOOLS
             default_budget = _WIDE_BUDGET if is_wide else _DEFAULT_BUDGET
             budget = _checked_budget(given.pop("budget", default_budget))
-            call = Call(archive, Renderer(archive), given.pop("session", self._session), budget)
+            named = given.pop("session", session)
+            if named is None:
+                call = Call(archive, Renderer(archive), self._session, budget, self._earliest_conversation())
+            else:
+                call = Call(archive, Renderer(archive), named, budget, unnamed_since=None)
             result = _TOOLS[name](call, **given)
             return Outcome(result) if isinstance(result, str) else result
 
         if name == "personal_remember":
             return self._run(job, after_error="Nothing of this call was kept. Mend it and send it whole again.")
         return self._run(job)
+
+    def _earliest_conversation(self) -> int:
+        """The instant before which no conversation that this server serves is taken to have begun."""
+        return clock.now() - int((time.time() - self._started + _SECONDS_BEFORE_START) * SECOND)
 
     def resume(self, dialog: Dialog | None, response: object) -> Outcome:
         """Finish a call with the person's answer. `dialog` is None if the client named no dialog that is open."""
@@ -173,10 +201,26 @@ def _recall(
     call: Call, method: Callable[..., Any], to_sections: Callable[[Any], list[Section]], given: dict[str, Any]
 ) -> str:
     """Call a recall method of the archive. It fits its result to the budget by measuring the reply it would make."""
-    if "n" in given:  # To the library, 0 means no limit.
-        given["n"] = min(given["n"] or _MAX_HITS, _MAX_HITS)
-    result = method(**given, budget=call.budget, measure=call.renderer.measure(to_sections))
-    return call.renderer.render(to_sections(result))
+    if "n" in given:
+        given["n"] = _capped(given["n"])
+    opening = _waiting(call)
+
+    def reply(result: object) -> list[Section]:
+        return opening + to_sections(result)
+
+    return call.renderer.render(reply(method(**given, budget=call.budget, measure=call.renderer.measure(reply))))
+
+
+def _capped(n: int) -> int:
+    return min(n or _MAX_HITS, _MAX_HITS)  # To the library, 0 means no limit.
+
+
+def _waiting(call: Call) -> list[Section]:
+    return replies.waiting(call.archive.backlog().proposals)
+
+
+def _trace(call: Call, n: int = _TRACE_WINDOW, **given: Any) -> str:
+    return _recall(call, call.archive.trace, lambda found: replies.traced(found, _capped(n)), given | {"n": n})
 
 
 def _entity(call: Call, name: str, history: bool = False, **clocks: str) -> str:
@@ -189,7 +233,7 @@ def _entity(call: Call, name: str, history: bool = False, **clocks: str) -> str:
         missing = worded(error.cause, "agent").removesuffix(".")
         raise NotFoundError(error.code, f"{missing} as of then.", hint, name=name, as_of=clocks["as_of"]) from None
     past = call.archive.history(page.entity.id, **clocks) if history and page.declared else []
-    return call.renderer.render_within(replies.entity(page, past), call.budget)
+    return call.renderer.render_within(_waiting(call) + replies.entity(page, past), call.budget)
 
 
 def _source(call: Call, id: str, offset: int = 0) -> str:
@@ -261,6 +305,8 @@ def _open(call: Call, close: str | None = None, snooze: str | None = None, **giv
 
 def _feedback(call: Call, id: str, verdict: str, quote: str, capture: str | None = None, key: str | None = None) -> str:
     safe_quote = masking.mask(without_recalled(quote))
+    if capture and isinstance(source := call.archive.show(capture), Capture):
+        safe_quote = as_written(safe_quote, source.text or "") or safe_quote
     noted = call.archive.feedback(id, verdict, safe_quote, source=capture, key=key)
     advice = ""
     if verdict == "corrected":
@@ -271,7 +317,12 @@ def _feedback(call: Call, id: str, verdict: str, quote: str, capture: str | None
 def _check(call: Call, unread: bool = False, offset: int = 0) -> str:
     if unread:
         return backlog.page(call.archive, call.renderer, offset, call.budget)
-    return call.renderer.render_within(replies.open_captures(call.archive.check(call.session)), call.budget)
+    own = call.archive.check(call.session)
+    others = []
+    if call.unnamed_since is not None:
+        since = utc(call.unnamed_since)
+        others = [one for one in call.archive.check() if one.session != call.session and one.recorded >= since]
+    return call.renderer.render_within(replies.open_captures(own, others[::-1]) + _waiting(call), call.budget)
 
 
 _TOOLS: dict[str, Callable[..., str | Outcome]] = {
@@ -279,7 +330,7 @@ _TOOLS: dict[str, Callable[..., str | Outcome]] = {
     "personal_survey": lambda call, **given: _recall(call, call.archive.survey, replies.survey, given),
     "personal_ask": lambda call, **given: _recall(call, call.archive.ask, replies.answer, given),
     "personal_gather": lambda call, **given: _recall(call, call.archive.gather, replies.gathered, given),
-    "personal_trace": lambda call, **given: _recall(call, call.archive.trace, replies.traced, given),
+    "personal_trace": _trace,
     "personal_entity": _entity,
     "personal_source": _source,
     "personal_open": _open,
