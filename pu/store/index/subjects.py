@@ -18,7 +18,7 @@ _FORWARDS = "SELECT key, r, crc FROM subjects WHERE key >= ? ORDER BY key, r"
 
 
 def row_for(key: str, number: int) -> tuple[str, int, int]:
-    """A row of the table. Its checksum is the key's CRC and the number together, so that a run of rows needs one CRC."""
+    """A row of the table. Its checksum joins the key's CRC and the number, so that a run of rows needs one CRC."""
     return key, number, crc32(key.encode()) ^ number
 
 

@@ -12,7 +12,7 @@ from pu.model.errors import PuError
 from pu.model.records import Capture
 from pu.model.time import decode_when
 from pu.store.blobs import BlobReader
-from pu.store.index import dating, postings
+from pu.store.index import dating, postings, subjects
 from pu.store.index.keys import HIDES, keys_of
 from pu.store.index.schema import State, sealed
 from pu.store.lines import Head
@@ -163,7 +163,7 @@ class IndexWriter:
             from pu.store.index import hides
 
             hides.link_earlier_captures(self._db, body)
-        subject_rows = [sealed((key, number)) for key in keys_of(body)]
+        subject_rows = [subjects.row_for(key, number) for key in keys_of(body)]
         self._db.executemany("INSERT OR IGNORE INTO subjects VALUES (?, ?, ?)", subject_rows)
 
     def _add_claim(self, body: ClaimBody, number: int, time: int) -> None:
