@@ -26,6 +26,7 @@ class Format(NamedTuple):
     title: str
     masked: bool = False  # A chat: secrets are masked.
     gated: bool = False  # A coding transcript: it passes the capture gate and the excluded folders.
+    forked: bool = False  # A session may begin with a copy of another's messages, which have their own times.
     kept: bool = False  # The original file is always stored.
     versioned: bool = False  # A message with a known ref and other words is a new version, and corrects the old.
 
@@ -58,6 +59,24 @@ def _codex() -> "Reader":
     from pu.importers.formats import codex
 
     return codex
+
+
+def _pi() -> "Reader":
+    from pu.importers.formats import pi
+
+    return pi
+
+
+def _gemini() -> "Reader":
+    from pu.importers.formats import gemini
+
+    return gemini
+
+
+def _opencode() -> "Reader":
+    from pu.importers.formats import opencode
+
+    return opencode
 
 
 def _telegram() -> "Reader":
@@ -130,8 +149,11 @@ FORMATS = {
     "pu": Format(_pu_export, "pu's own export"),
     "chatgpt": Format(_chatgpt, "ChatGPT", masked=True),
     "claude-ai": Format(_claude_ai, "Claude.ai", masked=True),
-    "claude-code": Format(_claude_code, "Claude Code", masked=True, gated=True),
+    "claude-code": Format(_claude_code, "Claude Code", masked=True, gated=True, forked=True),
     "codex": Format(_codex, "Codex", masked=True, gated=True),
+    "pi": Format(_pi, "Pi", masked=True, gated=True, forked=True),
+    "gemini": Format(_gemini, "Gemini CLI", masked=True, gated=True),
+    "opencode": Format(_opencode, "OpenCode", masked=True, gated=True, forked=True),
     "telegram": Format(_telegram, "Telegram", masked=True),
     "dayone": Format(_dayone, "Day One", kept=True, versioned=True),
     "mcp-memory": Format(_mcp_memory, "The reference MCP memory server"),

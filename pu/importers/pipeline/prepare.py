@@ -48,6 +48,7 @@ class Row(NamedTuple):
     card: tuple[str, list[str], list[CardField]] | None = None  # A `Card`, as a plain tuple.
     exported: bool = False  # It comes from pu's own export, and its fields hold its id.
     attachment_number: int | None = None  # Among the attachments of its file.
+    fingerprint: bytes | None = None  # If a fork may have copied it: its identity, were it in no session.
 
 
 class ImportedFile:
@@ -66,6 +67,8 @@ class ImportedFile:
         self.notices: list[str] = []
         self.attachments: list[Source] = []
         self.met: set[str] = set()  # In a private import, the identities and ids under which its messages may be here.
+        # By fingerprint, the session of each message that the archive holds or has forgotten, and which of those.
+        self.known_originals: dict[bytes, tuple[str | None, str]] = {}
 
 
 def new_rows(file: ImportedFile, items: Iterable[Item], choices: StorageOptions, known: KnownMessages) -> Iterator[Row]:
@@ -111,6 +114,8 @@ class _Preparer:
         if self._format.gated and message.role == "user":
             hook_reason = self._reason_from_hook(message.session, masked_text)
             reason = reason or hook_reason
+        if reason and row.fingerprint:
+            self._file.known_originals[row.fingerprint] = (message.session, reason)
         if self._gate:
             verdict = self._gate.judge(message)
             if isinstance(verdict, Skipped):
@@ -129,6 +134,9 @@ class _Preparer:
         digest = identity(self._file.format, message.session, message.ref, message.speaker, message.at, data)
         if message.ref is None:
             digest = self._with_occurrence(digest)
+        fingerprint = None
+        if self._format.forked and message.at:
+            fingerprint = identity(self._file.format, None, message.ref, message.role, message.at, data)
         fields = _capture_fields(message)
         if masked_text != message.text:
             if self._choices.mask:
@@ -137,7 +145,7 @@ class _Preparer:
                 data = message.text.encode()
         versioned = self._format.versioned and bool(message.ref)
         card = (message.card.name, message.card.aliases, message.card.fields) if message.card else None
-        return Row(self._file.number, digest, data, fields, versioned, card)
+        return Row(self._file.number, digest, data, fields, versioned, card, fingerprint=fingerprint)
 
     def _exported_row(self, capture: ExportedCapture) -> Row:
         fields, content = capture

@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
+from pu.importers.formats.registry import FORMATS
 from pu.importers.pipeline import detect
 from pu.importers.pipeline.prepare import ImportedFile, Row, StorageOptions, in_groups, new_rows
 from pu.importers.pipeline.spool import Spool
 from pu.importers.pipeline.transcript_gate import IN_EXCLUDED_FOLDER, NOT_PERSONAL
 from pu.importers.pipeline.write import Batch
-from pu.importers.reader_types import OwnerSearch, ReadOptions
+from pu.importers.reader_types import OwnerSearch, Reading, ReadOptions
 from pu.importers.readers.source import Source, file_source
 from pu.importers.readers.zip_file import MEMBER_SIGNATURE
 from pu.model.errors import PuError
@@ -77,11 +78,18 @@ def _read(batch: Batch, targets: Sequence[str | Source], format: str | None, opt
         for reading in detect.readings(target, format, options):
             file = ImportedFile(len(batch.files), reading, container)
             batch.files.append(file)
-            yield from new_rows(file, reading.items, batch.choices, batch.known)
+            yield from _rows_of(batch, file, reading)
         files = batch.files[first_number:]
         if not any(file.messages for file in files):
             batch.notices.append(_no_messages_notice(target, files))
     owner_search.check()
+
+
+def _rows_of(batch: Batch, file: ImportedFile, reading: Reading) -> Iterator[Row]:
+    rows = new_rows(file, reading.items, batch.choices, batch.known)
+    if FORMATS[file.format].forked:
+        return batch.forks.without_stored(file, in_groups(rows, _MESSAGES_PER_LOCK, _BYTES_PER_LOCK))
+    return rows
 
 
 def _as_zip(target: str | Source) -> Source | None:

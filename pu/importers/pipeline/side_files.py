@@ -41,7 +41,17 @@ def _export_folders(folder: Folder, exports: dict[str, str]) -> set[str]:
         named_by_whatsapp = format == "whatsapp" and "whatsapp" in posixpath.basename(parent or folder.name).lower()
         if has_marker or named_by_whatsapp:
             found.add(parent)
+        if format == "gemini" and posixpath.basename(parent) == "chats":
+            found.update(_gemini_folders(folder, project=posixpath.dirname(parent)))
     return found
+
+
+def _gemini_folders(folder: Folder, project: str) -> list[str]:
+    """Gemini CLI keeps a folder for each project in its `tmp`, with plans, tool output and a second log of prompts."""
+    above = posixpath.dirname(project)
+    if project and posixpath.basename(above or folder.name) == "tmp":
+        return [above]
+    return [project] if posixpath.join(project, "logs.json") in folder.files else []
 
 
 def _side_subfolders(exports: dict[str, str]) -> dict[str, set[str]]:

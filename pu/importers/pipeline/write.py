@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from pu.importers.pipeline import privacy
+from pu.importers.pipeline.forks import Forks
 from pu.importers.pipeline.originals import Originals
 from pu.importers.pipeline.prepare import ALREADY_IMPORTED, FORGOTTEN, ImportedFile, Row, StorageOptions, in_groups
 from pu.importers.reader_types import Card
@@ -39,6 +40,7 @@ class Batch:
         self.id = self._body["id"]
         self.files: list[ImportedFile] = []
         self.known = KnownMessages()
+        self.forks = Forks(store)
         self.added = 0
         self.claim_statuses: Counter[str] = Counter()  # Of the claims made from contact cards.
         self.notices: list[str] = []
@@ -49,7 +51,7 @@ class Batch:
     def hide_existing(self) -> None:
         """In a private import, make private those of its messages that the archive has already."""
         names = {name for file in self.files for name in file.met}
-        if names and not self.choices.dry_run:
+        if names and self.choices.private and not self.choices.dry_run:
             self._add_notice(self.store.write(lambda draft: privacy.hide_existing(draft, names)))
 
     def _add_notice(self, notice: str | None) -> None:
@@ -58,6 +60,7 @@ class Batch:
 
     def write(self, rows: list[Row]) -> None:
         """Write these under one hold of the lock. What reached the disk is counted even if the rest then fails."""
+        rows = list(self.forks.without_copies(self.files, rows))
         skipped = self._count_only(rows) if self.choices.dry_run else self._append(rows)
         for row, reason in skipped:
             self.files[row.file_number].skip_reasons[reason] += 1

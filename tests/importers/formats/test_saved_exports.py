@@ -1,4 +1,4 @@
-"""Each chat, journal and memory sample gives its expected messages, however it was saved."""
+"""Each chat, journal, transcript and memory sample gives its expected messages, however it was saved."""
 
 import csv
 import io
@@ -10,7 +10,7 @@ from reader_stories import SAMPLES, items, messages, recognised, rows
 from pu.importers.formats.contacts import address_book
 from pu.importers.formats.registry import FORMATS
 
-NAMES = ("telegram", "dayone", "mcp-memory", "mem0", "wechat", "whatsapp", "jrnl")
+NAMES = ("telegram", "dayone", "mcp-memory", "mem0", "wechat", "whatsapp", "jrnl", "pi", "gemini", "opencode")
 READERS = {name: FORMATS[name].load_reader() for name in NAMES}
 EXPECTED = {}
 for format in NAMES:

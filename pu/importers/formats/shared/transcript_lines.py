@@ -46,7 +46,7 @@ def records(source: Source, options: ReadOptions) -> Iterator[JsonObject | Skipp
 
 
 def session_in_name(source: Source) -> str | None:
-    """Both clients name a transcript for its session, which serves when no line does."""
+    """Most clients name a transcript for its session, which serves when no line does."""
     found = re.search("[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", os.path.basename(source.name))
     return found[0] if found else None
 
