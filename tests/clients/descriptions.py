@@ -81,5 +81,9 @@ CLIENTS = {
         variables={f"OPENCODE_DISABLE_{download}": "1" for download in _OPENCODE_DOWNLOADS},
         files={".config/opencode/opencode.json": json.dumps({"provider": {"mock": _OPENCODE_PROVIDER}})},
         transcripts="exported",
+        export="""mkdir -p ~/exported
+            for id in $(opencode session list | grep -o '^ses_[[:alnum:]]*'); do
+                opencode export "$id" > ~/exported/"$id".json
+            done""",
     ),
 }

@@ -67,9 +67,13 @@ class ClientSandbox(Sandbox):
     def with_model(self, command, steps, stdin=""):
         script, log = self.folder / "script.json", self.folder / "requests.jsonl"
         script.write_text(json.dumps(steps), "utf-8")
-        result = self.run(*self._with_variables, sys.executable, mock_model.__file__, script, log, *command, stdin=stdin)
+        result = self.run(
+            *self._with_variables, sys.executable, mock_model.__file__, script, log, *command, stdin=stdin
+        )
         requests = [Request(json.loads(line)) for line in log.read_bytes().splitlines()]
-        assert len(requests) >= max(1, len(steps)), f"The client stopped before the script did.\n{result.out}{result.err}"
+        assert len(requests) >= max(1, len(steps)), (
+            f"The client stopped before the script did.\n{result.out}{result.err}"
+        )
         return requests
 
     def import_transcripts(self):
@@ -82,7 +86,6 @@ class Request:
     """What reached the model at one time."""
 
     def __init__(self, body):
-        self.tools = list(mock_model.offered_tools(body))
         self.text = "\n".join(_strings(body))
 
 
