@@ -5,18 +5,18 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from pu.facts import cues, followups, open_captures, remember_request
-from pu.facts.arguments import fingerprint, required, several
+from pu.facts.arguments import fingerprint
 from pu.facts.claims import proposals
 from pu.facts.claims.proposals import Proposal
 from pu.facts.claims.result import present
 from pu.facts.claims.write import Written, withheld
-from pu.facts.claims.write import write as write_claim
 from pu.facts.entities import edit
 from pu.facts.followups import Followup
 from pu.facts.privacy.files import require_open_to_agents
-from pu.facts.remember_request import ClaimInput, FollowupInput, Mention, RememberRequest, part
+from pu.facts.remember_parts import add_claim_unless_moot, add_entity, add_followup
+from pu.facts.remember_request import RememberRequest, part
 from pu.facts.state import FactState
-from pu.model.errors import NotFoundError, PuError, UsageError, quoted
+from pu.model.errors import NotFoundError, UsageError, quoted
 from pu.model.names import OWNER_NAMES, name_key
 from pu.model.records import Capture
 from pu.model.time import SECOND
@@ -25,7 +25,6 @@ from pu.store import capture_request, captures, clock, platform
 from pu.store.blobs import Staged
 from pu.store.capture_request import CaptureRequest
 from pu.store.draft import Draft
-from pu.store.index import keys
 from pu.store.index.view import View
 from pu.store.store import Store
 from pu.text import masking
@@ -108,7 +107,10 @@ def _remember(
     claims = []
     for index, claim in enumerate(request.claims):
         with part("claims", index):
-            claims.append(add_claim(draft, claim, quotable))
+            if written := add_claim_unless_moot(draft, claim, quotable):
+                claims.append(written)
+            else:
+                remarks.append(f"{quoted(claim.entity)} has no {quoted(claim.field)}, so there was nothing to unset.")
     for index, link in enumerate(request.links):
         with part("links", index):
             remarks += edit.link(draft, link.first, link.second, link.label).remarks
@@ -170,7 +172,7 @@ def _repeated(view: View, request: RememberRequest, ids: list[str]) -> Remembere
     has_message = request.text is not None or request.capture is not None
     attachments_start = 1 if has_message else 0
     claims_start = attachments_start + len(request.attachments)
-    followups_start = claims_start + len(request.claims)
+    followups_start = len(ids) - len(request.followups)  # A claim that changed nothing has no id.
 
     state = FactState(view)
     claims = [_known_claim(state, id) for id in ids[claims_start:followups_start]]
@@ -328,68 +330,3 @@ def _capture_description(draft: Draft, attachment: Capture, description: str, *,
         description.encode(), at=attachment.at, derived_from=attachment.id, masked=masked, via="agent"
     )
     return draft.view.named_capture(capture_request.add_capture(draft, capture_request.checked(words))["id"])
-
-
-# Entities, claims and follow-ups
-
-
-def add_entity(draft: Draft, mention: Mention) -> list[str]:
-    """Make an entity or fill in what it lacks, and return remarks. An agent may not retype it or reuse a name."""
-    remarks: list[str] = []
-    entity = edit.ensure(draft, required(mention.name, "name"), remarks)
-    if not FactState(draft.view).visible_entities([entity]):
-        return remarks
-    if mention.type and not entity.type:
-        edit.retype(draft, entity.id, mention.type)
-    elif mention.type and mention.type.lower() != entity.type:
-        remarks.append(f"{quoted(entity.name)} keeps its type, {entity.type}.")
-    for alias in several(mention.aliases):
-        state = FactState(draft.view)
-        others = [other for other in state.find_entities(required(alias, "alias")) if other.id != entity.id]
-        if not others:
-            edit.alias(draft, entity.id, [alias])
-        elif state.visible_entities(others):  # Of a private one nothing is said, since that would give its name away.
-            remarks.append(f"{quoted(alias)} names another entity, so it was not added. Only the person merges two.")
-    return remarks
-
-
-def _find_quote(quote: str, sources: list[Capture]) -> tuple[Capture, str]:
-    """The first of `sources` that holds a quote, and the quote as it is stored there, which may be masked.
-
-    If none holds it, the first source and the masked quote are given, so that the refusal shows no secret.
-    """
-    if not sources:
-        raise PuError("no-words", "There are no words to quote.", "Describe the attachment, and quote that.")
-    masked_quote = masking.mask(quote)
-    for source in sources:
-        for form in (quote, masked_quote):
-            if form in (source.text or ""):
-                return source, form
-    return sources[0], masked_quote
-
-
-def add_claim(draft: Draft, claim: ClaimInput, sources: list[Capture], *, private: bool = False) -> Written:
-    request = remember_request.as_request(claim)._replace(private=private)
-    quotes = [_find_quote(claim.quote, sources)]
-    quotes += [_find_quote(quote, [draft.view.named_capture(id)]) for id, quote in claim.evidence]
-    if all(_is_written_by_model(source) for source, _ in quotes):
-        request = request._replace(source_layer="AGENT_INFERENCE")
-    return write_claim(draft, request._replace(sources=[(source.id, quote) for source, quote in quotes]))
-
-
-def _is_written_by_model(capture: Capture) -> bool:
-    return capture.role == "assistant" or (capture.role == "derived" and capture.via == "agent")
-
-
-def add_followup(draft: Draft, followup: FollowupInput, sources: list[Capture], *, private: bool = False) -> Followup:
-    """An agent may go through a capture twice, so an open follow-up from it with the same text and date is reused."""
-    view = draft.view
-    source, quote = (sources[0], None) if followup.quote is None else _find_quote(followup.quote, sources)
-    due = clock.when(followup.due, view.now, "future")
-    for earlier in followups.among(FactState(view), view.records(keys.quoting(source.id))):
-        if name_key(earlier.text) == name_key(followup.text) and str(earlier.due) == str(due):
-            return earlier
-    request = followups.FollowupRequest(
-        followup.text, followup.due, about=followup.about, source=source.id, quote=quote, every=followup.every
-    )
-    return followups.add(draft, request._replace(private=private))
