@@ -10,7 +10,8 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from pu.agent.hook import events
+from pu.agent.client_profiles import PROFILES
+from pu.agent.hook import events, protocol
 from pu.cli.console import Console
 from pu.model.errors import PuError, quoted
 from pu.store import clock
@@ -18,14 +19,25 @@ from pu.store import clock
 _READ_BYTES = 1 << 20
 
 
-def _read_flags(console: Console, argv: Sequence[str]) -> None:
-    """Read the flags by hand. argparse would refuse an unknown one, and a typo in a config file would lose prompts."""
+def _read_flags(console: Console, argv: Sequence[str]) -> str | None:
+    """Read the flags, and return the client that they name, if any.
+
+    This is done by hand: argparse would refuse an unknown flag, and a typo in a config file would lose prompts.
+    """
+    values: dict[str, str] = {}
     words = iter(argv)
     for word in words:
-        if word == "--home" or word.startswith("--home="):
-            console.home = (next(words, "") if word == "--home" else word.partition("=")[2]) or None
+        flag, equals, value = word.partition("=")
+        if flag in ("--home", "--client"):
+            values[flag] = value if equals else next(words, "")
         elif word not in ("hook", "--json", "--catch-up"):
             console.remark(f"The argument {quoted(word)} is unknown, and is ignored.")
+    console.home = values.get("--home") or None
+    client = values.get("--client")
+    if client and client not in PROFILES:
+        console.remark(f"The client {quoted(client)} is unknown, and is ignored.")
+        return None
+    return client
 
 
 def _time_limit() -> float:
@@ -38,18 +50,18 @@ def _time_limit() -> float:
 
 def _read_event(data: bytearray) -> None:
     # Not through sys.stdin: a thread that waits there holds a lock which Python needs in order to exit.
-    while len(data) <= events.MAX_EVENT_BYTES and (piece := os.read(0, _READ_BYTES)):
+    while len(data) <= protocol.MAX_EVENT_BYTES and (piece := os.read(0, _READ_BYTES)):
         data += piece
 
 
-def _answer(console: Console, reply: events.Reply) -> None:
+def _answer(console: Console, client: str | None, reply: events.Reply) -> None:
     data = bytearray()
     if not console.interactive:  # A client that never closes the pipe has still sent its event.
         # A hook that runs in the background has the longest time limit, and may wait as long for its input.
         in_background = _time_limit() == events.MAX_DEADLINE_SECONDS
         seconds = events.MAX_DEADLINE_SECONDS if in_background else events.DEADLINE_SECONDS
         events.run_with_deadline(seconds, lambda: _read_event(data), reply)
-    events.respond(bytes(data), lambda: console.root, _time_limit(), reply)
+    events.respond(bytes(data), client, lambda: console.root, _time_limit(), reply)
     with suppress(OSError):
         if output := reply.output():
             console.print(output)
@@ -61,7 +73,7 @@ def _answer(console: Console, reply: events.Reply) -> None:
 
 def run_hook(console: Console, argv: Sequence[str]) -> None:
     """Run with the whole command line, unparsed. `main` calls this without building a parser."""
-    _read_flags(console, argv)
+    client = _read_flags(console, argv)
     try:
         clock.now()
     except PuError as error:
@@ -72,7 +84,7 @@ def run_hook(console: Console, argv: Sequence[str]) -> None:
         if "--catch-up" in argv:
             console.archive.catch_up()
         else:
-            _answer(console, reply)
+            _answer(console, client, reply)
     except Exception as error:
         reply.remarks.append(events.describe_error(error))
     for remark in list(reply.remarks):

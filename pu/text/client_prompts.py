@@ -37,6 +37,12 @@ _COMMENT = (
 )
 _COMMENTS_HEADING = r"(?m)^# (?:Diff|Browser) comments:[ \t]*\r?$"
 
+_PI_PREFACES = r"skill|file"
+_PI_SKILL_COMMAND = r"/skill:[\w.-]+(?:\s+|\Z)"
+
+_GEMINI_PREFACES = r"hook_context|session_context"
+_GEMINI_FILES = "\n--- Content from referenced files ---"  # What `@file` brings in follows this line.
+
 
 def typed_in_claude_code(block: str) -> str:
     """The person's words in one text block of a prompt; empty if the client wrote all of it."""
@@ -71,6 +77,20 @@ def typed_in_codex(block: str) -> str:
         typed = block[request.end() :]
         return "\n\n".join(filter(None, map(str.strip, [*comments, typed]))) if comments else typed
     return _without_leading(block, _CODEX_PREFACES)
+
+
+def typed_in_pi(block: str) -> str:
+    """The person's words in a prompt, whether its `/skill:name` is as typed or has been replaced by the skill."""
+    if block.startswith("/skill:") and (command := re.match(_PI_SKILL_COMMAND, block)):
+        return block[command.end() :]
+    typed = _without_leading(block, _PI_PREFACES)
+    return block if typed == block else typed.lstrip()
+
+
+def typed_in_gemini(block: str) -> str:
+    """The person's words in a prompt, without what hooks put before them and the files that `@` put after them."""
+    typed = _without_leading(block, _GEMINI_PREFACES).partition(_GEMINI_FILES)[0]
+    return block if typed == block else typed.strip()
 
 
 def _without_leading(text: str, tags: str) -> str:

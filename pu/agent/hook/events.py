@@ -1,20 +1,17 @@
 """Answering one event of a client's hooks. The person waits meanwhile, so all work on the archive has a deadline."""
 
-import json
 import os
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
-from pu.agent.hook import context
+from pu.agent.hook import context, protocol, state
+from pu.agent.hook.protocol import Event
 from pu.archive import Archive
 from pu.model import limits
 from pu.model.errors import PuError
 from pu.store import location
-from pu.text.client_prompts import typed_in_claude_code, typed_in_codex
-from pu.text.memory_frame import without_recalled
 
 if TYPE_CHECKING:
     from pu.facts.autocapture import Heard
@@ -22,44 +19,24 @@ if TYPE_CHECKING:
 
 DEADLINE_SECONDS = 1.5  # The deadline, unless PU_HOOK_SECONDS gives another.
 MAX_DEADLINE_SECONDS = 600  # The longest deadline. A hook that runs in the background has this one.
-MAX_EVENT_BYTES = (
-    7 * limits.TEXT_BYTES
-)  # JSON may spell each byte of a prompt in six, and an event has other fields too.
 _LOCK_SECONDS = 0.4  # How long to wait for another writer.
 _MASKED_CHARACTERS_PER_SECOND = 1_000_000  # The speed of masking at its slowest, on a text full of secrets.
-_MAX_LABEL_CHARACTERS = limits.LABEL_BYTES // 4  # A character takes up to four bytes in UTF-8.
 _SHORT_SWITCH_SECONDS = 0.0001
-
-
-class Event(NamedTuple):
-    name: str  # Such as "UserPromptSubmit".
-    session: str | None
-    folder: str | None  # The client's working folder.
-    prompt: str  # Only what the person typed.
-    ref: str | None  # The client's id for the prompt or the turn.
-    continued: bool  # A Stop hook has sent the agent back already in this turn.
 
 
 class Reply:
     """The hook's answer. It is filled in as the work goes on, so that what is done by the deadline can be given."""
 
     def __init__(self) -> None:
-        self.event = ""
+        self.event: Event | None = None
         self.text = ""  # For the agent.
         self.warning = ""  # For the person.
         self.remarks: list[str] = []  # For the client's log.
         self.late = False  # The archive needs more time than a hook has, and a thread is still at work on it.
 
     def output(self) -> str:
-        """What to print for the client: plain text at the start of a session, otherwise JSON, or nothing."""
-        if self.event == "SessionStart" and not self.warning:
-            return self.text
-        fields: dict[str, object] = {"systemMessage": self.warning} if self.warning else {}
-        if self.text and self.event == "Stop":
-            fields |= {"decision": "block", "reason": self.text}
-        elif self.text:
-            fields["hookSpecificOutput"] = {"hookEventName": self.event, "additionalContext": self.text}
-        return json.dumps(fields) if fields else ""
+        """What to print for the client, if anything."""
+        return protocol.answer(self.event, self.text, self.warning) if self.event else ""
 
 
 def describe_error(error: BaseException) -> str:
@@ -88,57 +65,10 @@ def run_with_deadline(seconds: float, job: Callable[[], object], reply: Reply) -
     return not thread.is_alive()
 
 
-def _valid_text(value: object) -> str | None:
-    """A field of the event if it is a string, else None.
-
-    Half of a surrogate pair, which a client leaves when it cuts an emoji in two, becomes U+FFFD.
-    """
-    if not isinstance(value, str):
-        return None
-    return value if value.isascii() else value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-def _label(value: object) -> str | None:
-    """An id from the event, as a string that is short enough to store."""
-    text = _valid_text(str(value) if type(value) is int else value)
-    if not text:
-        return text
-    return text.strip()[:_MAX_LABEL_CHARACTERS] or None
-
-
-def _typed_prompt(fields: dict[str, Any]) -> str:
-    """The person's own part of the prompt. A prompt to which the client added nothing stays byte for byte."""
-    prompt = _valid_text(fields.get("prompt")) or ""
-    is_codex = "turn_id" in fields
-    typed = typed_in_codex(prompt) if is_codex else typed_in_claude_code(prompt)
-    nothing_added = typed.strip() == prompt.strip()
-    return without_recalled(prompt if nothing_added else typed.strip())
-
-
-def parse(data: bytes) -> Event:
-    if len(data) > MAX_EVENT_BYTES:
-        raise limits.over_limit("a hook's event", MAX_EVENT_BYTES, "Keep a large text with `pu capture --attach`.")
-    fields: object = None
-    with suppress(ValueError, RecursionError):
-        fields = json.loads(data.decode(json.detect_encoding(data), "replace"), strict=False)
-    if not isinstance(fields, dict) or not isinstance(fields.get("hook_event_name"), str):
-        hint = "A client runs this command; `pu setup claude-code` registers it."
-        raise PuError("bad-event", "The input is not a JSON object with a hook_event_name.", hint)
-    folder = fields.get("cwd")
-    return Event(
-        name=fields["hook_event_name"],
-        session=_label(fields.get("session_id")),
-        folder=folder if isinstance(folder, str) else None,
-        prompt=_typed_prompt(fields),
-        ref=_label(fields.get("prompt_id") or fields.get("turn_id")),
-        continued=bool(fields.get("stop_hook_active")),
-    )
-
-
 def _is_excluded(event: Event) -> bool:
     excluded = location.excluded_folders()
     # An agent may leave its project's folder, and is still in that project.
-    folders = (event.folder or os.curdir, os.environ.get("CLAUDE_PROJECT_DIR"))
+    folders = (*(event.folders or [os.curdir]), os.environ.get("CLAUDE_PROJECT_DIR"))
     return bool(excluded) and any(location.is_within(folder, excluded) for folder in folders if folder)
 
 
@@ -154,6 +84,8 @@ def _on_start(archive: Archive, event: Event, seconds: float, reply: Reply) -> N
 def _on_prompt(archive: Archive, event: Event, seconds: float, reply: Reply) -> None:
     """Recall what is related to the prompt, and capture the prompt if the gate lets it through."""
     to_capture = archive.consider(event.prompt, session=event.session, ref=event.ref)
+    if to_capture and state.is_scheduled(event.session, event.prompt):
+        to_capture = None
     related: Reminders | None = None
     captured: Heard | None = None
 
@@ -177,7 +109,9 @@ def _on_prompt(archive: Archive, event: Event, seconds: float, reply: Reply) -> 
 
 
 def _on_stop(archive: Archive, event: Event, seconds: float, reply: Reply) -> None:
-    """In strict mode, send the agent back once if its session has open captures."""
+    """Note what the model has scheduled. In strict mode, send the agent back once if its session has open captures."""
+    if event.scheduled:  # When such a prompt comes, nothing in its event tells it from a typed one.
+        state.note_scheduled(event.session, event.scheduled)
 
     def job() -> None:
         # A footprint is too slight to be brought up again after its own turn.
@@ -193,35 +127,39 @@ def _on_stop(archive: Archive, event: Event, seconds: float, reply: Reply) -> No
         reply.late = not run_with_deadline(seconds, job, reply)
 
 
-_HANDLERS = {"SessionStart": _on_start, "UserPromptSubmit": _on_prompt, "Stop": _on_stop}
+_HANDLERS = {"start": _on_start, "prompt": _on_prompt, "stop": _on_stop}
 
 
 def _is_too_long_to_mask_in_time(event: Event, seconds: float) -> bool:
     """Masking cannot be interrupted at the deadline, and a prompt may not be spooled before it is masked."""
     maskable = max(seconds, DEADLINE_SECONDS) * _MASKED_CHARACTERS_PER_SECOND
-    if event.name != "UserPromptSubmit" or len(event.prompt) <= maskable:
+    if event.moment != "prompt" or len(event.prompt) <= maskable:
         return False
     # A prompt over the size limit takes no time: it is refused before masking.
     return len(event.prompt.encode()) <= limits.TEXT_BYTES
 
 
-def respond(data: bytes, locate: Callable[[], str], seconds: float, reply: Reply) -> None:
-    """Fill in the reply to the event in `data`. `locate` gives the archive's folder. This raises nothing."""
+def respond(data: bytes, client: str | None, locate: Callable[[], str], seconds: float, reply: Reply) -> None:
+    """Fill in the reply to the event in `data`. This raises nothing.
+
+    `client` is the one that the hook's command names, if it names one. `locate` gives the archive's folder.
+    """
     try:
-        event = parse(data)
-        reply.event = event.name
+        reply.event = event = protocol.parse(data, client)
+        if client or event.moment != "start":  # Without a name, Codex's start of a session is like Claude Code's.
+            state.note_run(event.client.name)
         # Settings that cannot be read might exclude this folder, so their error ends the work too.
-        if event.name not in _HANDLERS or _is_excluded(event):
+        if event.moment is None or _is_excluded(event):
             return
         if _is_too_long_to_mask_in_time(event, seconds):
-            _start_in_background(locate(), event=data)
+            _start_in_background(locate(), "--client", event.client.name, event=data)
             reply.remarks.append("The prompt is very long. It is being gated, masked and kept in the background.")
             return
         archive = Archive(locate(), notify=reply.remarks.append, timeout=_LOCK_SECONDS)
-        _HANDLERS[event.name](archive.for_agent(), event, seconds, reply)
+        _HANDLERS[event.moment](archive.for_agent(), event, seconds, reply)
     except Exception as error:
         reply.remarks.append(describe_error(error))
-        if reply.event == "UserPromptSubmit":
+        if reply.event and reply.event.moment == "prompt":
             reply.warning = f"pu did not keep this prompt. {describe_error(error)}"
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import site
-import subprocess
 import sys
 from collections.abc import Sequence
 
@@ -18,11 +18,16 @@ _RUN_FILE = "import sys; sys.path[0] = pu = sys.argv.pop(1); import runpy; runpy
 _RUN_PACKAGE = "import sys; sys.path[0] = sys.argv.pop(1); from pu.cli import run; run()"
 _RUN_INSTALLED = ["-I", "-m", "pu"]
 _SHELL_OPERATORS = {"&&", "||", ";", "|"}
+_POWERSHELL_QUOTE = "['‘’‚‛]"  # PowerShell takes each of these for a single quote.
+_POWERSHELL_WORD = rf"'((?:{_POWERSHELL_QUOTE}{{2}}|[^'])*)'|(\S+)"
 _PROGRAM_NAMES = ("pu", "pu.exe", "pu-memory")
 
 
-def command(name: str | None, root: str) -> list[str]:
-    """The words that run pu's command `name` on the archive at `root`. With no name, they only start pu."""
+def command(name: str | None, root: str, expands: str = "") -> list[str]:
+    """The words that run pu's command `name` on the archive at `root`. With no name, they only start pu.
+
+    `expands` is a pattern for what the client would replace in a path, besides `${…}`.
+    """
     if not sys.executable:
         raise PuError("no-python", "This Python does not know its own path.", "Run pu with another Python.")
     # The interpreter's path is not resolved: in a virtual environment it is a link that leads out of the environment.
@@ -31,9 +36,11 @@ def command(name: str | None, root: str) -> list[str]:
         words.append(name)
     words += ["--home", root]
     for word in words:
-        if _would_be_misread(word):
+        if _would_be_misread(word) or (expands and re.search(expands, word)):
             cause = f"A client would misread the path {quoted(word, 200)}."
-            raise PuError("bad-path", cause, "Use one without `${`, control characters or invalid Unicode.", path=word)
+            raise PuError(
+                "bad-path", cause, "Use one without `$`, `{`, control characters or invalid Unicode.", path=word
+            )
     return words
 
 
@@ -59,13 +66,27 @@ def _would_be_misread(word: str) -> bool:
 
 
 def shell_line(words: Sequence[str]) -> str:
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    """The words as a line for the shell that runs a client's hooks: PowerShell on Windows, and otherwise sh."""
+    if sys.platform != "win32":
+        return shlex.join(words)
+    # Without `&`, PowerShell takes a quoted path for a string and not for a program.
+    return "& " + " ".join("'" + re.sub(_POWERSHELL_QUOTE, r"\g<0>\g<0>", word) + "'" for word in words)
+
+
+def bash_line(words: Sequence[str]) -> str:
+    """The words as a line for an agent's shell tool, which on Windows is Git Bash."""
+    return shlex.join(word.replace("\\", "/") if sys.platform == "win32" else word for word in words)
 
 
 def split(line: str) -> list[str]:
-    """The words of a shell line; none if its quotes do not pair up."""
+    """The words of a line for sh, cmd or PowerShell; none if its quotes do not pair up."""
+    if line.startswith("& "):
+        found = re.findall(_POWERSHELL_WORD, line.removeprefix("& "))
+        return [bare.strip('"') or re.sub(rf"({_POWERSHELL_QUOTE})\1", r"\1", inside) for inside, bare in found]
     try:
-        return [word.strip('"') for word in shlex.split(line, posix=sys.platform != "win32")]
+        if sys.platform == "win32":
+            return [word.strip('"') for word in shlex.split(line, posix=False)]
+        return shlex.split(line)
     except ValueError:
         return []
 
@@ -85,6 +106,8 @@ def _is_pu_program(path: str) -> bool:
 def is_generated(words: Sequence[str], name: str) -> bool:
     """Whether `command` could have given these words, here or from another copy of pu."""
     match words:
+        case [*without_client, "--client", _] if name == "hook":
+            return is_generated(without_client, name)
         case [python, *arguments, command_name, "--home", _] if command_name == name and os.path.isabs(python):
             if len(arguments) == 1:  # A script, which is never how a hook is started.
                 return name != "hook" and os.path.isabs(arguments[0])

@@ -11,16 +11,16 @@ Each raises ValueError, with the reason, for a text that it cannot understand.
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from pu.agent.setup import command_line, json_edit, toml_syntax
+from pu.agent.setup.whole_files import WholeFile
 
 SERVER_NAME = "pu"
-EVENTS = ("SessionStart", "UserPromptSubmit", "Stop")
-_HOOK_TIMEOUT_SECONDS = 10
 _TABLE = ("mcp_servers", SERVER_NAME)
-_SKILL_NOTE = "\n## This computer\n\nOn the command line, `pu` stands for:\n\n    "
+_FLAT_HOOKS_VERSION = 1
 
 
 def _container(parent: dict[str, Any], key: str, kind: type[Any]) -> Any:
@@ -33,7 +33,11 @@ def _container(parent: dict[str, Any], key: str, kind: type[Any]) -> Any:
 
 def _command_words(entry: object) -> list[str]:
     """What a server's or a hook's entry runs."""
-    if not isinstance(entry, dict) or not isinstance(entry.get("command"), str):
+    if not isinstance(entry, dict):
+        return []
+    if isinstance(entry.get("command"), list):
+        return list(map(str, entry["command"]))
+    if not isinstance(entry.get("command"), str):
         return []
     if "args" not in entry:
         return command_line.split(entry["command"])
@@ -56,7 +60,8 @@ def _handwritten_command(server: object) -> list[str]:
 
 def _is_replaceable(server: object) -> bool:
     """Whether a server with pu's name looks like pu's own, so that set-up may change its command."""
-    return isinstance(server, dict) and "args" in server and "mcp" in _command_words(server)
+    has_word_list = isinstance(server, dict) and ("args" in server or isinstance(server.get("command"), list))
+    return has_word_list and "mcp" in _command_words(server)
 
 
 def _name_taken() -> ValueError:
@@ -80,18 +85,22 @@ def _without_empty_containers(text: str, before: str, *path: str) -> str:
 
 
 class JsonServer(NamedTuple):
-    """The `mcpServers` entry of Claude Code, Claude Desktop and Cursor."""
+    """pu's entry among the servers of a JSON file."""
 
     words: list[str]
-    needs_type: bool = False  # Claude Code's entries also name their transport.
+    key: str  # Under "mcpServers" an entry has a command and its arguments; under "mcp", one list of both.
+    settings: Mapping[str, str]  # What a new entry needs besides.
 
     def _entry(self, text: str) -> Any:
-        return _container(json_edit.load(text), "mcpServers", dict).get(SERVER_NAME)
+        return _container(json_edit.load(text), self.key, dict).get(SERVER_NAME)
+
+    def _command_settings(self, words: list[str]) -> dict[str, object]:
+        return {"command": words} if self.key == "mcp" else {"command": words[0], "args": words[1:]}
 
     def _with_command(self, text: str, words: list[str]) -> str:
-        for key, value in (("command", words[0]), ("args", words[1:])):
-            if self._entry(text)[key] != value:
-                text = json_edit.put(text, ("mcpServers", SERVER_NAME, key), value)
+        for key, value in self._command_settings(words).items():
+            if self._entry(text).get(key) != value:
+                text = json_edit.put(text, (self.key, SERVER_NAME, key), value)
         return text
 
     def describe(self, text: str) -> list[str]:
@@ -100,9 +109,7 @@ class JsonServer(NamedTuple):
     def add(self, text: str) -> str:
         present = self._entry(text)
         if present is None:
-            entry: dict[str, object] = {"type": "stdio"} if self.needs_type else {}
-            entry |= {"command": self.words[0], "args": self.words[1:]}
-            return json_edit.put(text, ("mcpServers", SERVER_NAME), entry)
+            return json_edit.put(text, (self.key, SERVER_NAME), {**self.settings, **self._command_settings(self.words)})
         if not _is_replaceable(present):
             raise _name_taken()
         return self._with_command(text, self.words)
@@ -112,20 +119,15 @@ class JsonServer(NamedTuple):
             return text
         if handwritten := _handwritten_command(self._entry(before)):
             return self._with_command(text, handwritten)
-        return _without_empty_containers(json_edit.delete(text, ("mcpServers", SERVER_NAME)), before, "mcpServers")
+        return _without_empty_containers(json_edit.delete(text, (self.key, SERVER_NAME)), before, self.key)
 
 
 class _Handler(NamedTuple):
-    """One handler that runs `pu hook`, with its place in the file. An event has a list of groups of handlers."""
+    """One handler that runs `pu hook`, with its place in the file."""
 
-    event: str
-    group: int
-    position: int  # Within the group.
+    path: json_edit.Path
+    outer_path: json_edit.Path  # What goes when it is deleted: its whole group, if that has no other handler.
     settings: dict[str, Any]
-
-    @property
-    def path(self) -> json_edit.Path:
-        return ("hooks", self.event, self.group, "hooks", self.position)
 
     @property
     def words(self) -> list[str]:
@@ -136,73 +138,102 @@ class _Handler(NamedTuple):
         return command_line.is_generated(self.words, "hook")
 
 
-def _groups(text: str, event: str) -> list[object]:
-    groups: list[object] = _container(_container(json_edit.load(text), "hooks", dict), event, list)
-    return groups
-
-
-def _pu_handlers(text: str, event: str) -> list[_Handler]:
-    return [
-        _Handler(event, group_number, position, settings)
-        for group_number, group in enumerate(_groups(text, event))
-        if isinstance(group, dict)
-        for position, settings in enumerate(_container(group, "hooks", list))
-        if command_line.runs(_command_words(settings), "hook")
-    ]
-
-
-def _without_handler(text: str, handler: _Handler) -> str:
-    """Delete a handler, and its group too if it has no other. Those after it move up, so delete the last first."""
-    in_group = json_edit.load(text)["hooks"][handler.event][handler.group]["hooks"]
-    return json_edit.delete(text, ("hooks", handler.event, handler.group) if len(in_group) == 1 else handler.path)
+def _event_items(text: str, event: str) -> list[Any]:
+    items: list[Any] = _container(_container(json_edit.load(text), "hooks", dict), event, list)
+    return items
 
 
 class Hooks(NamedTuple):
-    """The three hooks, in the nesting that Claude Code and Codex share."""
+    """The three hooks. Each is a shell line, as not every program that reads these files takes a list of arguments."""
 
     words: list[str]
-    as_shell_line: bool = False  # Codex takes no list of arguments.
+    events: tuple[str, ...]
+    is_flat: bool  # An event lists handlers, and the file has a version. Otherwise it lists groups of handlers.
+    timeout: int
+    shell_settings: Mapping[str, str]  # What tells the client which shell the line is for.
 
-    def _command_settings(self) -> dict[str, object]:
-        if self.as_shell_line:
-            return {"command": command_line.shell_line(self.words)}
-        return {"command": self.words[0], "args": self.words[1:]}
+    def _handlers(self, text: str, event: str) -> list[_Handler]:
+        """pu's handlers of an event. Those after a deleted one move up, so delete the last first."""
+        found = []
+        for number, item in enumerate(_event_items(text, event)):
+            item_path = ("hooks", event, number)
+            if self.is_flat:
+                found.append(_Handler(item_path, item_path, item))
+            elif isinstance(item, dict):
+                group = _container(item, "hooks", list)
+                for position, settings in enumerate(group):
+                    path = (*item_path, "hooks", position)
+                    found.append(_Handler(path, item_path if len(group) == 1 else path, settings))
+        return [handler for handler in found if command_line.runs(handler.words, "hook")]
 
     def describe(self, text: str) -> list[str]:
         events_by_line: dict[str, list[str]] = {}
-        for event in EVENTS:
-            for handler in _pu_handlers(text, event):
+        for event in self.events:
+            for handler in self._handlers(text, event):
                 events_by_line.setdefault(command_line.shell_line(handler.words), []).append(event)
         return [f"Hook on {', '.join(events)}: {line}" for line, events in events_by_line.items()]
 
     def add(self, text: str) -> str:
         """Leave each event with exactly one handler of pu's. One that is there already keeps its other settings."""
-        command = self._command_settings()
-        for event in EVENTS:
-            handlers = _pu_handlers(text, event)
+        command = {"command": command_line.shell_line(self.words), **self.shell_settings}
+        if self.is_flat and "version" not in json_edit.load(text):
+            text = json_edit.put(text, ("version",), _FLAT_HOOKS_VERSION)
+        for event in self.events:
+            handlers = self._handlers(text, event)
             if not handlers:
-                group = {"hooks": [{"type": "command", **command, "timeout": _HOOK_TIMEOUT_SECONDS}]}
-                text = json_edit.put(text, ("hooks", event, len(_groups(text, event))), group)
+                handler = {**command, "timeout": self.timeout}
+                item = handler if self.is_flat else {"hooks": [{"type": "command", **handler}]}
+                text = json_edit.put(text, ("hooks", event, len(_event_items(text, event))), item)
                 continue
-            first, *duplicates = handlers
-            for duplicate in reversed(duplicates):
-                text = _without_handler(text, duplicate)
-            if first.words != self.words:
-                settings = first.settings | command
-                if self.as_shell_line:
-                    settings.pop("args", None)
+            for _ in handlers[1:]:
+                text = json_edit.delete(text, self._handlers(text, event)[-1].outer_path)
+            first = handlers[0]
+            settings = {key: value for key, value in first.settings.items() if key != "args"} | command
+            if settings != first.settings:
                 text = json_edit.put(text, first.path, settings)
         return text
 
     def remove(self, text: str, before: str) -> str:
-        for event in EVENTS:
-            handwritten = [handler.settings for handler in _pu_handlers(before, event) if not handler.is_generated]
-            generated = [handler for handler in _pu_handlers(text, event) if handler.is_generated]
-            for handler in reversed(generated):
+        original = text
+        for event in self.events:
+            handwritten = [handler.settings for handler in self._handlers(before, event) if not handler.is_generated]
+            while generated := [handler for handler in self._handlers(text, event) if handler.is_generated]:
                 if handwritten:
-                    text = json_edit.put(text, handler.path, handwritten.pop(0))
+                    text = json_edit.put(text, generated[-1].path, handwritten.pop(0))
                 else:
-                    text = _without_empty_containers(_without_handler(text, handler), before, "hooks", event)
+                    text = json_edit.delete(text, generated[-1].outer_path)
+                    text = _without_empty_containers(text, before, "hooks", event)
+        only_version_is_left = text != original and json_edit.load(text) == {"version": _FLAT_HOOKS_VERSION}
+        if self.is_flat and only_version_is_left and "version" not in json_edit.load(before):
+            text = json_edit.delete(text, ("version",))
+        return text
+
+
+class JsonFile(NamedTuple):
+    """All of pu's entries in one JSON file."""
+
+    entries: list[JsonServer | Hooks]
+    allows_comments: bool
+
+    def _check(self, text: str) -> None:
+        """A client that takes only plain JSON would not read a file with comments, so pu's entries would do nothing."""
+        if not self.allows_comments:
+            json_edit.load_plain(text)
+
+    def describe(self, text: str) -> list[str]:
+        self._check(text)
+        return [line for entry in self.entries for line in entry.describe(text)]
+
+    def add(self, text: str) -> str:
+        self._check(text)
+        for entry in self.entries:
+            text = entry.add(text)
+        return text
+
+    def remove(self, text: str, before: str) -> str:
+        self._check(text)
+        for entry in reversed(self.entries):
+            text = entry.remove(text, before)
         return text
 
 
@@ -271,45 +302,11 @@ class TomlServer(NamedTuple):
         return text
 
 
-class Skill(NamedTuple):
-    """A whole SKILL.md, which ends by saying how pu is started here."""
-
-    words: list[str]
-    text: str
-
-    def _command_line(self, text: str) -> str | None:
-        """The line that set-up wrote to say how pu is started; None if set-up did not write this text."""
-        _, found, rest = text.partition(_SKILL_NOTE)
-        return rest.partition("\n")[0] if found else None
-
-    def is_edited(self, text: str) -> bool:
-        """Whether this differs from the shipped skill in more than how pu is started."""
-        return text != self._with_command_line(self._command_line(text) or "")
-
-    def _with_command_line(self, line: str) -> str:
-        return f"{self.text.rstrip()}\n{_SKILL_NOTE}{line}\n"
-
-    def describe(self, text: str) -> list[str]:
-        if not text:
-            return []
-        summary = f"Skill of {len(text.splitlines())} lines"
-        line = self._command_line(text)
-        return [f"{summary}, to run: {line}" if line else summary]
-
-    def add(self, text: str) -> str:
-        return self._with_command_line(command_line.shell_line(self.words))
-
-    def remove(self, text: str, before: str) -> str:
-        if self._command_line(text) is None:  # The person's own file.
-            return text
-        return before if self._command_line(before) is None else ""
-
-
-Entry = JsonServer | Hooks | TomlServer | Skill
+Entry = JsonFile | TomlServer | WholeFile
 
 
 def is_empty(text: str) -> bool:
     """Whether a file is blank or holds only an empty JSON object."""
     with suppress(ValueError):
-        return not json_edit.load(text)
+        return not json_edit.load_plain(text)
     return False

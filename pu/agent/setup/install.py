@@ -16,8 +16,11 @@ from contextlib import suppress
 from itertools import count
 from typing import Any, NamedTuple
 
+from pu.agent.client_profiles import SKILL, Profile
+from pu.agent.hook import state
 from pu.agent.setup import clients
-from pu.agent.setup.config_entries import Entry, Skill, is_empty
+from pu.agent.setup.config_entries import Entry, is_empty
+from pu.agent.setup.whole_files import WholeFile
 from pu.model.errors import PuError
 from pu.store import platform
 
@@ -32,6 +35,7 @@ class Change(NamedTuple):
     added: list[str]  # pu's own entries. The rest of a config may hold secrets, and is never shown.
     removed: list[str]
     copy: str | None  # Where the file is kept as it was.
+    needed_by: list[str]  # The other clients for whose sake it was not removed.
 
 
 class Setup(NamedTuple):
@@ -85,12 +89,18 @@ class _Receipt:
         self.old = _read(self.path)
         self.copies: dict[str, str | None] = {}  # The path of each config file's copy; None if set-up created the file.
         self.folders: list[str] = []  # The folders that set-up created.
+        self.digests: list[str] = []  # Of the skills and scripts that set-up wrote, to tell them from edited ones.
+        self.lone_skill = False  # The shared skill was asked for by itself, and not only as part of a client.
         # Without a readable receipt, pu's entries are still known by their shape.
         with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
             saved: Any = json.loads(self.old or b"")
             copies = {path: copy for path, copy in saved["copies"].items() if copy is None or copy.startswith(path)}
             folders = [folder for folder in saved["folders"] if isinstance(folder, str)]
             self.copies, self.folders = copies, folders
+            self.digests = [digest for digest in saved.get("digests", []) if isinstance(digest, str)]
+            # A receipt without this key is from a release in which no client brought the shared skill along.
+            has_shared_skill = any(path.startswith(clients.path_of(SKILL, SKILL.skills_folder)) for path in copies)
+            self.lone_skill = bool(saved.get("lone_skill", has_shared_skill))
 
     def note_missing_folders(self, path: str) -> None:
         """Record the folders that writing `path` will create."""
@@ -101,22 +111,30 @@ class _Receipt:
 
     def plan_write(self) -> _Write:
         """The write that saves the receipt, or deletes it once it lists no file."""
-        saved = json.dumps({"copies": self.copies, "folders": self.folders}, indent=2) + "\n"
+        fields = {
+            "copies": self.copies,
+            "folders": self.folders,
+            "digests": self.digests,
+            "lone_skill": self.lone_skill,
+        }
+        saved = json.dumps(fields, indent=2) + "\n"
         return _Write(self.path, self.old, saved.encode() if self.copies else None)
 
 
 def _plan_adding(path: str, entry: Entry, receipt: _Receipt) -> list[_Write]:
     old = _read(path)
-    new = _encode(entry.add(_decode(old)), None if isinstance(entry, Skill) else old)
+    new = _encode(entry.add(_decode(old)), None if isinstance(entry, WholeFile) else old)
     if new == old:
         return []
     receipt.note_missing_folders(path)
+    if isinstance(entry, WholeFile) and entry.digest not in receipt.digests:
+        receipt.digests.append(entry.digest)
     if old is None:
         receipt.copies[path] = None
     elif path not in receipt.copies:
         receipt.copies[path] = copy = _free_copy_name(path)
         return [_Write(copy, None, old), _Write(path, old, new)]
-    return [*_copy_of_edited_skill(path, entry, old), _Write(path, old, new)]
+    return [*_copy_if_edited(path, entry, old, receipt), _Write(path, old, new)]
 
 
 def _free_copy_name(path: str) -> str:
@@ -124,9 +142,9 @@ def _free_copy_name(path: str) -> str:
     return next(name for name in names if not os.path.lexists(name))
 
 
-def _copy_of_edited_skill(path: str, entry: Entry, old: bytes | None) -> list[_Write]:
-    """A skill is replaced or deleted whole, so what its owner changed in it would be lost without a fresh copy."""
-    edited = old is not None and isinstance(entry, Skill) and entry.is_edited(_decode(old))
+def _copy_if_edited(path: str, entry: Entry, old: bytes | None, receipt: _Receipt) -> list[_Write]:
+    """A skill or script is replaced or deleted whole, so its owner's changes would be lost without a fresh copy."""
+    edited = old is not None and isinstance(entry, WholeFile) and entry.is_edited(_decode(old), receipt.digests)
     return [_Write(_free_copy_name(path), None, old)] if edited else []
 
 
@@ -153,14 +171,14 @@ def _plan_removing(path: str, entry: Entry, receipt: _Receipt) -> list[_Write]:
         new = old
     elif copy_data is not None and before == _decode(copy_data) and _can_restore_copy(entry, remaining, before):
         new = copy_data
-    elif is_empty(remaining) and (created_by_set_up or isinstance(entry, Skill)):
+    elif is_empty(remaining) and (created_by_set_up or isinstance(entry, WholeFile)):
         new = None
     else:
         new = _encode(remaining, old)
 
     writes = []
     if new != old:
-        writes += [*_copy_of_edited_skill(path, entry, old), _Write(path, old, new)]
+        writes += [*_copy_if_edited(path, entry, old, receipt), _Write(path, old, new)]
     # The copy is deleted too, unless the config itself has gone: then the copy may be all that is left of it.
     if copy_path and copy_data is not None and old is not None:
         writes.append(_Write(copy_path, copy_data, None))
@@ -232,7 +250,7 @@ def _summarize(path: str, entry: Entry, writes: list[_Write]) -> Change:
     """What the planned writes do to `path`. Describing the new text also proves that it can still be parsed."""
     write = next((write for write in writes if write.path == path), None)
     if write is None:
-        return Change(path, "keep", added=[], removed=[], copy=None)
+        return Change(path, "keep", added=[], removed=[], copy=None, needed_by=[])
     removed = entry.describe(_decode(write.old))
     added = entry.describe(_decode(write.new))
     if write.old is None:
@@ -242,16 +260,50 @@ def _summarize(path: str, entry: Entry, writes: list[_Write]) -> Change:
     else:
         action = "change"
     copy = next((other.path for other in writes if other.path != path and other.new is not None), None)
-    return Change(path, action, added=added, removed=removed, copy=copy)
+    return Change(path, action, added=added, removed=removed, copy=copy, needed_by=[])
+
+
+def holds_entry(files: dict[str, Entry]) -> bool:
+    """Whether any of these files holds an entry of pu's. Raises `bad-config` for one that cannot be understood."""
+    for path, entry in files.items():
+        try:
+            if entry.describe(_decode(_read(path))):
+                return True
+        except ValueError as error:
+            raise PuError("bad-config", f"Cannot read {path}: {error}.", "Mend that file.", path=path) from error
+    return False
+
+
+def _others_that_need(path: str, leaving: Profile, receipt: _Receipt) -> list[str]:
+    """The clients besides `leaving` that use the file at `path` and are still connected."""
+    going = clients.entries(leaving, clients.ANY_ARCHIVE)
+    names = [SKILL.name] if receipt.lone_skill and path in clients.skill_entry(SKILL, clients.ANY_ARCHIVE) else []
+    for other in clients.CLIENTS.values():
+        files = clients.entries(other, clients.ANY_ARCHIVE)
+        if other in (leaving, SKILL) or path not in files:
+            continue
+        try:
+            is_connected = holds_entry({own: entry for own, entry in files.items() if own not in going})
+        except PuError:  # It may be connected, and will be again once its file is mended.
+            is_connected = True
+        if is_connected:
+            names.append(other.name)
+    return names
 
 
 def set_up(client: str, root: str, *, remove: bool = False, dry_run: bool = False) -> Setup:
     """Make a client use the archive at `root`, or with `remove` undo that. After an error, no file has changed."""
+    profile = clients.named(client)
     receipt = _Receipt()
+    if profile is SKILL:
+        receipt.lone_skill = not remove
     writes: list[_Write] = []
     changes = []
     plan = _plan_removing if remove else _plan_adding
-    for path, entry in clients.entries(client, root).items():
+    for path, entry in clients.entries(profile, root).items():
+        if remove and (others := _others_that_need(path, profile, receipt)):
+            changes.append(Change(path, "keep", added=[], removed=[], copy=None, needed_by=others))
+            continue
         try:
             planned = plan(path, entry, receipt)
             changes.append(_summarize(path, entry, planned))
@@ -266,5 +318,7 @@ def set_up(client: str, root: str, *, remove: bool = False, dry_run: bool = Fals
         # The receipt is written first and removed last, so that a crash leaves no change that it does not list.
         writes = [*writes, receipt_write] if remove else [receipt_write, *writes]
     if not dry_run:
+        if remove:  # This comes first, so that the folder of pu's settings can go if set-up made it.
+            state.forget_runs(client)
         _apply(writes, receipt.folders)
     return Setup(client, home=root, applied=not dry_run, changes=changes)

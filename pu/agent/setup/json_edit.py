@@ -1,16 +1,23 @@
-"""Editing JSON in path, so that every byte outside the edit stays as its owner wrote it."""
+"""Editing JSON in place, so that every byte outside the edit stays as its owner wrote it.
+
+Comments and trailing commas, which some clients allow, are read past and kept.
+"""
 
 from __future__ import annotations
 
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple, NoReturn
 
 from pu.model import limits
 
 Path = Sequence[str | int]  # Keys and positions, from the top.
 _SPACE = re.compile(r"[ \t\r\n]*")
+_STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
+_COMMENT = r"//[^\r\n]*|/\*[\s\S]*?\*/"
+_TRAILING_COMMA = r",(?=\s*[\]}])"
 _DECODER = json.JSONDecoder()
 
 
@@ -23,7 +30,28 @@ class _Member(NamedTuple):
     end: int
 
 
+def _blanked(text: str, pattern: str) -> str:
+    """`text` with spaces for each match outside a string, so that all else keeps its offset and its line."""
+    return re.sub(f"({_STRING})|{pattern}", lambda found: found[1] or re.sub(r"[^\r\n]", " ", found[0]), text)
+
+
+def _without_comments(text: str) -> str:
+    return _blanked(text, _COMMENT)
+
+
+def _plain(text: str) -> str:
+    """`text` as plain JSON, with spaces for its comments and trailing commas."""
+    return _blanked(_without_comments(text), _TRAILING_COMMA)
+
+
 def load(text: str) -> dict[str, Any]:
+    """As `load_plain`, but comments and trailing commas are allowed."""
+    with suppress(ValueError):
+        return load_plain(text)
+    return load_plain(_plain(text))
+
+
+def load_plain(text: str) -> dict[str, Any]:
     """The object that `text` holds; an empty one for a blank text. Raises ValueError with the reason if it is not."""
 
     def refuse(word: str) -> NoReturn:
@@ -94,12 +122,14 @@ def newline(text: str) -> str:
 
 
 def put(text: str, path: Path, value: object) -> str:
-    """Set what is offset `path`, making the containers on the way. A position past an array's end appends."""
-    if not text.strip():
-        text += "{}" + newline(text)
-    opening = _skip_space(text, 0)
+    """Set what is at `path`, making the containers on the way. A position past an array's end appends."""
+    plain = _plain(text)
+    if not plain.strip():
+        after_comment = newline(text) if text.strip() and not text.endswith("\n") else ""
+        return put(text + after_comment + "{}" + newline(text), path, value)
+    opening = _skip_space(plain, 0)
     for depth, key in enumerate(path):
-        members, closing = _members(text, opening)
+        members, closing = _members(plain, opening)
         member = _find_member(members, key)
         if member is None:
             for inner in reversed(path[depth + 1 :]):
@@ -115,33 +145,58 @@ def put(text: str, path: Path, value: object) -> str:
 def _append_member(text: str, opening: int, members: list[_Member], closing: int, key: str | int, value: object) -> str:
     """Add a last member to the container between `opening` and `closing`, laid out like the others."""
     label = json.dumps(key) + ": " if isinstance(key, str) else ""
+    content_end = len(text[:closing].rstrip())  # After the last member, its comma, and any comments that follow.
     if not members:
         outer = _indent_at(text, opening)
         indent = outer + _indent_unit(text)
         inside = newline(text) + indent + label + _format_value(text, value, indent) + newline(text) + outer
-        return text[: opening + 1] + inside + text[closing:]
+        return text[:content_end] + inside + text[closing:]
     last = members[-1]
-    if "\n" in text[opening : members[0].start]:
+    tail = text[last.end : content_end]
+    if "\n" in text[opening : members[0].start] or "//" in tail:
         indent = _indent_at(text, last.start)
         addition = newline(text) + indent + label + _format_value(text, value, indent)
     else:
         addition = " " + label + _format_value(text, value, None)
-    return text[: last.end] + "," + addition + text[last.end :]
+    if "," in _without_comments(tail):
+        return text[:content_end] + addition + "," + text[content_end:]
+    return text[: last.end] + "," + tail + addition + text[content_end:]
 
 
 def delete(text: str, path: Path) -> str:
-    """Take out the member offset `path`, which must exist."""
-    opening = _skip_space(text, 0)
+    """Take out the member at `path`, which must exist, with one comma. The comments around it stay."""
+    plain = _plain(text)
+    opening = _skip_space(plain, 0)
     for key in path:
         container = opening
-        members, closing = _members(text, container)
+        members, closing = _members(plain, container)
         member = _find_member(members, key)
         assert member is not None
         opening = member.value_start
     assert member is not None
     number = members.index(member)
-    if len(members) == 1:
-        return text[: container + 1] + text[closing:]
-    if number:  # The comma before it goes too. For the first member, the comma after it does.
-        return text[: members[number - 1].end] + text[member.end :]
-    return text[: member.start] + text[members[1].start :]
+    is_last = member == members[-1]
+    start = members[number - 1].end if number else container + 1
+    end = closing if is_last else members[number + 1].start
+    before, after = text[start : member.start], text[member.end : end]
+    if "," in _without_comments(after):
+        after = _without_comma(after)
+    else:
+        before = _without_comma(before)
+    return text[:start] + _joined_gaps(before, after, is_first=number == 0, is_last=is_last) + text[end:]
+
+
+def _without_comma(gap: str) -> str:
+    """What stands between two members, less the comma that separates them."""
+    offset = _without_comments(gap).find(",")
+    return gap if offset < 0 else gap[:offset] + gap[offset + 1 :]
+
+
+def _joined_gaps(before: str, after: str, *, is_first: bool, is_last: bool) -> str:
+    """What is left of the white space and comments on both sides of a member that is taken out."""
+    if is_first and not (before + after).strip():
+        return "" if is_last else before
+    # A line comment would swallow whatever came to stand after it on its line.
+    if "//" in before and not after.startswith(("\n", "\r\n")):
+        return before + after
+    return before.rstrip() + after

@@ -10,12 +10,14 @@ from pu.cli.parser import Handler, Parser
 
 
 def hook_arguments(parser: Parser) -> None:
+    parser.add_argument("--client", metavar="NAME", help="the client that sends the event, as `pu setup` names it")
     parser.add_argument("--catch-up", action="store_true", help="read no event; finish the index and take the spool")
 
 
 def hook(console: Console, args: Namespace) -> None:
     """`run_hook`, for a caller that has parsed the arguments."""
-    run_hook(console, ["--catch-up"] if args.catch_up else [])
+    flags = [f"--home={console.home or ''}", f"--client={args.client or ''}"]
+    run_hook(console, [*flags, "--catch-up"] if args.catch_up else flags)
 
 
 HANDLERS = {"hook": Handler(hook, hook_arguments)}

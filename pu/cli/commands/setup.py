@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from argparse import Namespace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from pu.cli import suggestion_hints
 from pu.cli.console import Console
@@ -13,6 +14,9 @@ from pu.cli.render.terminal import Page
 from pu.model import limits
 from pu.model.errors import UsageError
 from pu.store import location
+
+if TYPE_CHECKING:
+    from pu.agent.setup.connections import Connection
 
 
 def setup_home_arguments(parser: Parser) -> None:
@@ -50,6 +54,9 @@ def _setup_client(client: str, console: Console, args: Namespace) -> None:
                     page.line(page.style(f"  {sign} {line}", style))
             if change.copy:
                 page.line(f"  A copy {'would be' if args.dry_run else 'is'} kept in {change.copy}")
+        for change in result.changes:
+            if change.needed_by:
+                page.line(f"{change.path} stays, for: {', '.join(change.needed_by)}.")
         if not changes:
             page.line("There is nothing to remove." if args.remove else "Everything is set up already.")
         elif args.dry_run:
@@ -57,9 +64,42 @@ def _setup_client(client: str, console: Console, args: Namespace) -> None:
         elif args.remove:
             page.line("The archive itself is untouched.")
         else:
-            page.line(f"The archive is {result.home}. {CLIENTS[client]}")
+            page.line(f"The archive is {result.home}. {CLIENTS[client].next_step}")
 
     console.show(result, draw)
+
+
+def setup_list(console: Console, args: Namespace) -> None:
+    from pu.agent.setup.connections import connections
+
+    found = connections()
+
+    def draw(page: Page) -> None:
+        if not found:
+            page.line("No agent's client was found. `pu setup --help` lists those that pu can connect.")
+            return
+        page.table([client.client, _connection_summary(client), _hook_summary(client)] for client in found)
+        for client in found:
+            if client.problem:
+                page.line(client.problem)
+        if wanting := [client.client for client in found if client.missing and not client.problem]:
+            page.line(f"To connect one, run for example `pu setup {wanting[0]}`.")
+
+    console.show({"clients": found}, draw)
+
+
+def _connection_summary(client: Connection) -> str:
+    if client.problem:
+        return "cannot be read"
+    if not client.connected:
+        return "not connected"
+    return f"connected, with no {' or '.join(client.missing)}" if client.missing else "connected"
+
+
+def _hook_summary(client: Connection) -> str:
+    if client.hook_last_ran:
+        return f"hook last ran {client.hook_last_ran.start:%Y-%m-%d %H:%M}"
+    return "hook has not run yet" if "hook" in client.parts else ""
 
 
 def setup_exclude_arguments(parser: Parser) -> None:
@@ -126,8 +166,12 @@ def setup_model(console: Console, args: Namespace) -> None:
 
 
 HANDLERS = {
+    "setup list": Handler(setup_list),
     "setup claude-code": Handler(partial(_setup_client, "claude-code"), _client_arguments),
     "setup codex": Handler(partial(_setup_client, "codex"), _client_arguments),
+    "setup pi": Handler(partial(_setup_client, "pi"), _client_arguments),
+    "setup gemini": Handler(partial(_setup_client, "gemini"), _client_arguments),
+    "setup opencode": Handler(partial(_setup_client, "opencode"), _client_arguments),
     "setup claude-desktop": Handler(partial(_setup_client, "claude-desktop"), _client_arguments),
     "setup cursor": Handler(partial(_setup_client, "cursor"), _client_arguments),
     "setup skill": Handler(partial(_setup_client, "skill"), _client_arguments),

@@ -70,7 +70,8 @@ def tree(folder):
 
 def hook_words(settings):
     (handler,) = load(settings)["hooks"]["UserPromptSubmit"][0]["hooks"]
-    return [handler["command"], *handler["args"]]
+    assert "args" not in handler  # An editor that reads this file may drop them.
+    return command_line.split(handler["command"])
 
 
 def run(words, folder, stdin=DAD, **options):
@@ -296,6 +297,7 @@ def test_the_clients_own_variables_choose_the_folders(setup, user, monkeypatch):
         ("a", "skills"),
         ("b", "config.toml"),
         ("b", "hooks.json"),
+        (".agents", "skills"),
     ]
     setup("claude-code", remove=True)
     setup("codex", remove=True)

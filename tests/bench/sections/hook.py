@@ -27,7 +27,10 @@ def registered(bench, home, checkout=CHECKOUT):
     bench.env["CLAUDE_CONFIG_DIR"] = str(folder)
     bench.run(bench.pu(home, "setup", "claude-code", checkout=checkout))
     (handler,) = json.loads((folder / "settings.json").read_bytes())["hooks"]["Stop"][0]["hooks"]
-    return [handler["command"], *handler["args"]]
+    if "args" in handler:  # As an earlier release registers it.
+        return [handler["command"], *handler["args"]]
+    shell = ["powershell", "-NoProfile", "-Command"] if sys.platform == "win32" else ["/bin/sh", "-c"]
+    return [*shell, handler["command"]]
 
 
 def measure(bench):
