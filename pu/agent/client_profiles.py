@@ -29,6 +29,7 @@ class Profile(NamedTuple):
     hooks_form: Literal["grouped", "flat", "script"] = "grouped"  # A script is NAME.js in `setup/scripts/`.
     hook_timeout: int = 10  # In the client's own unit, which for most is the second.
     windows_hook_settings: tuple[tuple[str, str], ...] = ()  # What makes it run the hook's line in PowerShell.
+    blocks_on_failure: bool = False  # It drops the prompt if the hook's status is not 0 or 1, as when Python has moved.
     skills_folder: str = ""
     allows_comments: bool = False  # In its JSON files.
     expands: str = ""  # A pattern for what it would replace in a path, besides `${…}`.
@@ -42,6 +43,7 @@ class Profile(NamedTuple):
     typed: Callable[[str], str] = client_prompts.typed_in_claude_code
     # How it takes an answer. "text-at-start" is "nested" with the session's brief as plain text.
     answer_form: Literal["nested", "text-at-start", "flat"] = "nested"
+    has_dialog: bool = False  # It can ask the person to confirm a change.
 
 
 _CLAUDE_CODE = Profile(
@@ -55,6 +57,7 @@ _CLAUDE_CODE = Profile(
     windows_hook_settings=(("shell", "powershell"),),
     skills_folder="skills",
     answer_form="text-at-start",
+    has_dialog=True,
 )
 _CODEX = Profile(
     "codex",
@@ -69,6 +72,7 @@ _CODEX = Profile(
     ref_field="turn_id",
     typed=client_prompts.typed_in_codex,
     answer_form="text-at-start",
+    has_dialog=True,
 )
 _PI = Profile(
     "pi",
@@ -90,6 +94,7 @@ _GEMINI = Profile(
     server_file="settings.json",
     hooks_file="settings.json",
     hook_timeout=10_000,
+    blocks_on_failure=True,
     skills_folder=SHARED_SKILLS,
     allows_comments=True,
     expands=r"\$\w",

@@ -1,7 +1,7 @@
 """Finds what a person typed in a prompt to which a coding client has added text of its own.
 
 The hook and the import of a transcript both use this, so that they agree on whose words a prompt holds. The hook must
-not pay for compiling a pattern, so each is tried only on text that opens with markup.
+not pay for compiling a pattern, so each is tried only on text that shows a sign of it.
 """
 
 import re
@@ -17,6 +17,15 @@ _CLAUDE_CODE_OWN_BLOCKS = (
 )
 _REMINDER, _REMINDER_END = "\n<system-reminder>", "</system-reminder>"
 _NOTE, _NOTE_END = "<user-memory-input>", "</user-memory-input>"
+_PASTE_OPENING = r'<pasted_content id="(\w+)">\n?'
+_SLASH_COMMAND = r"\s*/([A-Za-z][\w:-]*)(?:\s+|\Z)"
+# A prompt that opens with one of these is about a folder, as in "/tmp is full".
+_ROOT_FOLDERS = r"bin|boot|dev|etc|home|lib|media|mnt|opt|private|proc|root|sbin|srv|sys|tmp|usr|var|Users|Volumes"
+# How a transcript holds `/skill words`. For the client's own commands, such as /model, the name comes first.
+_SKILL_CALL = (
+    r"(?s)<command-message>[^<]*</command-message>\s*<command-name>[^<]*</command-name>\s*"
+    r"<command-args>(.*)</command-args>\s*"
+)
 
 _CODEX_PREFACES = (
     r"environment_context|user_instructions|turn_aborted|user_shell_command|user_action|skill"
@@ -40,19 +49,53 @@ _COMMENTS_HEADING = r"(?m)^# (?:Diff|Browser) comments:[ \t]*\r?$"
 _PI_PREFACES = r"skill|file"
 _PI_SKILL_COMMAND = r"/skill:[\w.-]+(?:\s+|\Z)"
 
-_GEMINI_PREFACES = r"hook_context|session_context"
+_GEMINI_OWN_BLOCKS = (
+    "<session_context>",
+    "<state_snapshot>",
+    "<scratchpad>",
+    "Here is the user's editor context as a JSON object.",
+    "Here is a summary of changes in the user's editor context",
+    "I ran the following shell command:\n```",
+    "- **Workspace Directories:**",
+    "System: Potential loop detected.",
+    "[System: You ",
+)
+_HOOK_CONTEXT = r"<hook_context>[^<]*</hook_context>"  # The client escapes each "<" inside it.
 _GEMINI_FILES = "\n--- Content from referenced files ---"  # What `@file` brings in follows this line.
 
 
 def typed_in_claude_code(block: str) -> str:
     """The person's words in one text block of a prompt; empty if the client wrote all of it."""
     block = _without_leading(block, _CLAUDE_CODE_PREFACES)
+    if block.lstrip().startswith("<command-message>"):
+        call = re.fullmatch(_SKILL_CALL, _without_trailing_reminders(block).lstrip())
+        return _without_paste_tags(call[1]) if call else ""
     if block.lstrip().startswith(_CLAUDE_CODE_OWN_BLOCKS):
         return ""
     block = _without_trailing_reminders(block)
     if block.startswith(_NOTE) and block.endswith(_NOTE_END):
         return block[len(_NOTE) : -len(_NOTE_END)]
-    return block
+    return _without_paste_tags(_without_slash_command(block))
+
+
+def _without_slash_command(prompt: str) -> str:
+    command = re.match(_SLASH_COMMAND, prompt) if prompt.lstrip().startswith("/") else None
+    return prompt[command.end() :] if command and not re.fullmatch(_ROOT_FOLDERS, command[1]) else prompt
+
+
+def _without_paste_tags(text: str) -> str:
+    """`text` with each long paste unwrapped. A tag that has no partner with its id is somebody's words and stays."""
+    if "</pasted_content" not in text:
+        return text
+    pattern, kept, place = re.compile(_PASTE_OPENING), [], 0
+    while opening := pattern.search(text, place):
+        closing = f'</pasted_content id="{opening[1]}">'
+        end = text.find(closing, opening.end())
+        if end < 0:
+            break
+        kept += [text[place : opening.start()], text[opening.end() : end].removesuffix("\n")]
+        place = end + len(closing)
+    return "".join(kept) + text[place:]
 
 
 def _without_trailing_reminders(block: str) -> str:
@@ -83,14 +126,14 @@ def typed_in_pi(block: str) -> str:
     """The person's words in a prompt, whether its `/skill:name` is as typed or has been replaced by the skill."""
     if block.startswith("/skill:") and (command := re.match(_PI_SKILL_COMMAND, block)):
         return block[command.end() :]
-    typed = _without_leading(block, _PI_PREFACES)
-    return block if typed == block else typed.lstrip()
+    return _without_leading(block, _PI_PREFACES)
 
 
-def typed_in_gemini(block: str) -> str:
-    """The person's words in a prompt, without what hooks put before them and the files that `@` put after them."""
-    typed = _without_leading(block, _GEMINI_PREFACES).partition(_GEMINI_FILES)[0]
-    return block if typed == block else typed.strip()
+def typed_in_gemini(prompt: str) -> str:
+    """The person's words in a prompt, without what hooks added around them or the files that they named with @."""
+    if "<hook_context>" in prompt:
+        prompt = re.sub(_HOOK_CONTEXT, "", prompt)
+    return "" if prompt.lstrip().startswith(_GEMINI_OWN_BLOCKS) else prompt.partition(_GEMINI_FILES)[0]
 
 
 def _without_leading(text: str, tags: str) -> str:

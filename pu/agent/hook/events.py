@@ -77,6 +77,8 @@ def _on_start(archive: Archive, event: Event, seconds: float, reply: Reply) -> N
         brief = archive.brief()
         if brief.captures or brief.due:
             reply.text = context.for_session(brief, event.session)
+        if brief.proposals and not event.client.has_dialog:
+            reply.warning = context.waiting_notice(brief.totals["proposals"])
 
     reply.late = not run_with_deadline(seconds, job, reply)
 

@@ -89,7 +89,7 @@ def hooks_entry(client: Profile, root: str) -> dict[str, Entry]:
         text = "\n".join(parts).replace("\r\n", "\n")
         return {path: WholeFile("Hook script", text, SCRIPT_NOTE, json.dumps(words) + ";")}
     hooks = Hooks(
-        words,
+        command_line.shell_line(words, fails_with_1=client.blocks_on_failure),
         client.events,
         is_flat=client.hooks_form == "flat",
         timeout=client.hook_timeout,

@@ -18,6 +18,7 @@ _RUN_FILE = "import sys; sys.path[0] = pu = sys.argv.pop(1); import runpy; runpy
 _RUN_PACKAGE = "import sys; sys.path[0] = sys.argv.pop(1); from pu.cli import run; run()"
 _RUN_INSTALLED = ["-I", "-m", "pu"]
 _SHELL_OPERATORS = {"&&", "||", ";", "|"}
+_OR_EXIT_1 = " || exit 1"
 _POWERSHELL_QUOTE = "['‘’‚‛]"  # PowerShell takes each of these for a single quote.
 _POWERSHELL_WORD = rf"'((?:{_POWERSHELL_QUOTE}{{2}}|[^'])*)'|(\S+)"
 _PROGRAM_NAMES = ("pu", "pu.exe", "pu-memory")
@@ -65,10 +66,13 @@ def _would_be_misread(word: str) -> bool:
     return "${" in word or any(character < " " or "\ud800" <= character <= "\udfff" for character in word)
 
 
-def shell_line(words: Sequence[str]) -> str:
-    """The words as a line for the shell that runs a client's hooks: PowerShell on Windows, and otherwise sh."""
+def shell_line(words: Sequence[str], *, fails_with_1: bool = False) -> str:
+    """The words as a line for the shell that runs a client's hooks: PowerShell on Windows, and otherwise sh.
+
+    With `fails_with_1`, a program that cannot be started gives the status 1, as it does in PowerShell anyway.
+    """
     if sys.platform != "win32":
-        return shlex.join(words)
+        return shlex.join(words) + (_OR_EXIT_1 if fails_with_1 else "")
     # Without `&`, PowerShell takes a quoted path for a string and not for a program.
     return "& " + " ".join("'" + re.sub(_POWERSHELL_QUOTE, r"\g<0>\g<0>", word) + "'" for word in words)
 
@@ -86,7 +90,7 @@ def split(line: str) -> list[str]:
     try:
         if sys.platform == "win32":
             return [word.strip('"') for word in shlex.split(line, posix=False)]
-        return shlex.split(line)
+        return shlex.split(line.removesuffix(_OR_EXIT_1))
     except ValueError:
         return []
 

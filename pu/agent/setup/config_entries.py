@@ -146,7 +146,7 @@ def _event_items(text: str, event: str) -> list[Any]:
 class Hooks(NamedTuple):
     """The three hooks. Each is a shell line, as not every program that reads these files takes a list of arguments."""
 
-    words: list[str]
+    line: str
     events: tuple[str, ...]
     is_flat: bool  # An event lists handlers, and the file has a version. Otherwise it lists groups of handlers.
     timeout: int
@@ -175,7 +175,7 @@ class Hooks(NamedTuple):
 
     def add(self, text: str) -> str:
         """Leave each event with exactly one handler of pu's. One that is there already keeps its other settings."""
-        command = {"command": command_line.shell_line(self.words), **self.shell_settings}
+        command = {"command": self.line, **self.shell_settings}
         if self.is_flat and "version" not in json_edit.load(text):
             text = json_edit.put(text, ("version",), _FLAT_HOOKS_VERSION)
         for event in self.events:

@@ -212,7 +212,7 @@ def test_the_brief_gives_facts_due_followups_and_proposals_apart(pu, archive, cl
         f'- "me" "city" = "Berlin" (as of 2026-03-01, claim {city})',
         "Follow-ups that are due:",
         f'- "ask Mei", due 2026-03-02; context: "her scan on Monday" (follow-up {loop})',
-        "Proposed, and not facts until the user confirms them (pu pending):",
+        "Proposed, and not facts until the user confirms them, by running `pu pending` in a terminal:",
         f'- "me" "city": "Berlin" -> "Paris" (proposal {change})',
         "</pu-memory>",
     ]
