@@ -148,30 +148,3 @@ def _without_leading(text: str, tags: str) -> str:
             break
         place = end + len(closing)
     return text[place:]
-
-
-_GEMINI_OWN_BLOCKS = (
-    "<session_context>",
-    "<state_snapshot>",
-    "<scratchpad>",
-    "Here is the user's editor context as a JSON object.",
-    "Here is a summary of changes in the user's editor context",
-    "I ran the following shell command:\n```",
-    "- **Workspace Directories:**",
-    "System: Potential loop detected.",
-    "[System: You ",
-)
-_GEMINI_FILES = "\n--- Content from referenced files ---"
-_HOOK_CONTEXT = r"<hook_context>[^<]*</hook_context>"  # The client escapes each "<" inside it.
-
-
-def typed_in_gemini(prompt: str) -> str:
-    """The person's words in a prompt, without what hooks added around them or the files that they named with @."""
-    if "<hook_context>" in prompt:
-        prompt = re.sub(_HOOK_CONTEXT, "", prompt)
-    return "" if prompt.lstrip().startswith(_GEMINI_OWN_BLOCKS) else prompt.partition(_GEMINI_FILES)[0]
-
-
-def typed_in_pi(block: str) -> str:
-    """The person's words in one text block of a prompt, without the skill or the files that precede them."""
-    return _without_leading(block, "skill|file")

@@ -15,6 +15,7 @@ class Client(NamedTuple):
     transcripts: str  # The folder to import, within the home folder.
     export: str | None = None  # A shell line that fills that folder, if the client does not.
     declining: tuple[str, ...] = ()  # Arguments with which it declines every dialog, without asking anyone.
+    has_stop_hook: bool = True
 
 
 _CODEX_CONFIG = f"""\
@@ -69,6 +70,7 @@ CLIENTS = {
         variables={"PI_OFFLINE": "1"},
         files={".pi/agent/models.json": json.dumps({"providers": {"mock": _PI_PROVIDER}})},
         transcripts=".pi/agent/sessions",
+        has_stop_hook=False,
     ),
     "gemini": Client(
         command="gemini --model gemini-2.5-flash --allowed-mcp-server-names pu",
@@ -85,5 +87,6 @@ CLIENTS = {
             for id in $(opencode session list | grep -o '^ses_[[:alnum:]]*'); do
                 opencode export "$id" > ~/exported/"$id".json
             done""",
+        has_stop_hook=False,
     ),
 }

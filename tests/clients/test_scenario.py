@@ -14,6 +14,7 @@ FACT = "I live in Lisbon."
 CHANGE = "I moved to Porto last week."
 DECLINED_CHANGE = "I have settled in Braga now."
 QUESTION = "Remind me, does my sister Noor keep bees?"
+LEFT_OPEN = "My brother is getting married in June."
 AFTER_REMOVAL = "My dog Biscuit died yesterday."
 
 DONE = {"text": "Noted."}
@@ -34,6 +35,8 @@ def test_from_set_up_to_removal(tmp_path, name):
         person.pu("reject", declined)
     person.pu("confirm", a_change_is_left_to_the_person(person, CHANGE, "Porto"))
     a_new_conversation_recalls(person)
+    if person.client.has_stop_hook:
+        strict_mode_sends_the_model_back(person)
     an_import_repeats_no_prompt(person)
     removal_disconnects(person, written)
     an_import_brings_what_the_hook_missed(person)
@@ -93,6 +96,16 @@ def a_new_conversation_recalls(person):
     assert FACT not in first.text
     assert FACT in last.text  # From the tool.
     assert person.prompts() == [*before, QUESTION]  # With none of what was recalled.
+
+
+def strict_mode_sends_the_model_back(person):
+    before = person.prompts()
+    person.pu("setup", "strict", "on")
+    first, second = person.say(LEFT_OPEN, DONE, DONE)
+    person.pu("setup", "strict", "off")
+    short_id = person.captures()[-1]["id"][:8]
+    assert second.text.count(short_id) > first.text.count(short_id)
+    assert person.prompts() == [*before, LEFT_OPEN]  # Without the words by which pu sent it back.
 
 
 def an_import_repeats_no_prompt(person):
