@@ -80,7 +80,10 @@ CLIENTS = {
     ),
     "opencode": Client(
         command="opencode run --model mock/mock",
-        variables={f"OPENCODE_DISABLE_{download}": "1" for download in _OPENCODE_DOWNLOADS},
+        variables={
+            **{f"OPENCODE_DISABLE_{download}": "1" for download in _OPENCODE_DOWNLOADS},
+            "npm_config_offline": "true",  # With any plugin, it would try for 70 s to fetch a library for plugins.
+        },
         files={".config/opencode/opencode.json": json.dumps({"provider": {"mock": _OPENCODE_PROVIDER}})},
         transcripts="exported",
         export="""mkdir -p ~/exported
