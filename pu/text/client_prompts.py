@@ -93,8 +93,14 @@ def _without_paste_tags(text: str) -> str:
         end = text.find(closing, opening.end())
         if end < 0:
             break
-        kept += [text[place : opening.start()], text[opening.end() : end].removesuffix("\n")]
+        before = text[place : opening.start()]
         place = end + len(closing)
+        # The client sets a paste off with blank lines. One stays where the words would run together without it.
+        if before.endswith(" \n\n"):
+            before = before.removesuffix("\n\n")
+        if text.startswith("\n\n ", place):
+            place += len("\n\n")
+        kept += [before, text[opening.end() : end].removesuffix("\n")]
     return "".join(kept) + text[place:]
 
 

@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -14,8 +13,8 @@ from pu import PuError
 from pu.agent.setup import clients, command_line, toml_syntax
 from pu.agent.setup.install import set_up
 from pu.store import platform
+from tests.agent.setup.homes import load, run, tree, write
 
-DAD = json.dumps({"hook_event_name": "UserPromptSubmit", "session_id": "s", "prompt": "My dad died last week"})
 OTHER = {"command": "npx", "args": ["other"], "env": {"TOKEN": "hunter2"}}
 HOOK = {"matcher": "", "hooks": [{"type": "command", "command": "say done"}]}
 SETTINGS = {"theme": "夜", "mcpServers": {"other": OTHER}, "hooks": {"Stop": [HOOK]}, "last": 1}
@@ -41,42 +40,14 @@ size = -0.5e3
 
 
 @pytest.fixture
-def user(tmp_path, monkeypatch):
-    for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "CLAUDE_PROJECT_DIR"):
-        monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("PU_HOOK_SECONDS", "50")
-    (tmp_path / "user").mkdir()
-    return tmp_path / "user"
-
-
-@pytest.fixture
 def setup(user, home):
     return lambda client, root=home, **options: set_up(client, str(root), **options)
-
-
-def write(path, text):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(text if isinstance(text, bytes) else text.encode())
-    return path
-
-
-def load(path):
-    return json.loads(path.read_bytes())
-
-
-def tree(folder):
-    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
 def hook_words(settings):
     (handler,) = load(settings)["hooks"]["UserPromptSubmit"][0]["hooks"]
     assert "args" not in handler  # An editor that reads this file may drop them.
     return command_line.split(handler["command"])
-
-
-def run(words, folder, stdin=DAD, **options):
-    env = running.environment({"PU_HOME": None, "PATH": None})
-    return subprocess.run(words, input=stdin.encode(), capture_output=True, cwd=folder, env=env, check=False, **options)
 
 
 @pytest.mark.parametrize("client", clients.CLIENTS)
