@@ -134,13 +134,23 @@ def skill_call(words):
     [
         (pasted(f"{DAD}\n  {MUM}"), None, f"{DAD}\n  {MUM}"),
         (f"{DAD}: {pasted('Dear all')} Sad.", None, f"{DAD}: Dear all Sad."),
+        (f"{DAD}{pasted('Dear all')}Sad.", None, f"{DAD}\n\nDear all\n\nSad."),
         (f'{DAD} <pasted_content id="1"> x </pasted_content id="2">', None, None),
         (f"/pu {DAD}", skill_call(DAD), DAD),
         (f"/notes:add {DAD} {pasted(MUM)}", skill_call(f"{DAD} {pasted(MUM)}"), f"{DAD} {MUM}"),
         (f"/tmp has the photos. {DAD}", None, None),
         (f"/photos/2024 is all I have. {DAD}", None, None),
     ],
-    ids=["paste", "paste among words", "unpaired tags", "skill", "skill and paste", "folder", "path"],
+    ids=[
+        "paste",
+        "paste among words",
+        "paste with no spaces",
+        "unpaired tags",
+        "skill",
+        "skill and paste",
+        "folder",
+        "path",
+    ],
 )
 def test_hook_and_import_find_the_same_words(pu, hook, archive, tmp_path, in_event, in_transcript, kept):
     line = {"type": "user", "sessionId": "s1", "uuid": "u1", "parentUuid": None, "timestamp": "2026-03-01T09:00:00Z"}
