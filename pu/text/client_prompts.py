@@ -96,7 +96,7 @@ def _without_paste_tags(text: str) -> str:
         before = text[place : opening.start()]
         place = end + len(closing)
         # The client sets a paste off with blank lines. One stays where the words would run together without it.
-        if before.endswith(" \n\n"):
+        if before.endswith((" \n\n", "\n\n\n")):
             before = before.removesuffix("\n\n")
         if text.startswith("\n\n ", place):
             place += len("\n\n")

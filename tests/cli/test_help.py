@@ -57,7 +57,7 @@ def test_a_commands_help_explains_every_argument_and_has_an_example_that_parses(
         ("--home there entity Mei", "has no command 'Mei'. It has: add, show,"),
         ("followup done 3f9a", "Did you mean `pu followup close`?"),
         ("setup claude", "`pu setup claude-code` or `pu setup claude-desktop`"),
-        ("setup", "needs one of: claude-code,"),
+        ("setup zzzz", "claude-code,"),
         ("log --sinse 2020", "has no flag '--sinse'. Did you mean `--since`?"),
         ("ask tea --asof=2020", "Did you mean `--as-of`?"),
         ("ask tea --limit 3", "Did you mean `-n`?"),

@@ -69,7 +69,7 @@ COMMANDS = {
     "derive": Command(AGENTS, "Have your own model read what is not yet read", 'derive --with "ollama run qwen3"'),
     "check": Command(AGENTS, "List a session's open captures; exit 1 if any", "check --session s1"),
     "close": Command(AGENTS, "Say why a capture yields nothing", 'close 3f9a1c07 --reason "nothing new"'),
-    "setup list": Command(STARTING, "List the clients found, and which are connected", "setup"),
+    "setup list": Command(STARTING, "List the clients found, and which are connected", "setup list"),
     "setup claude-code": Command(STARTING, "Add the server, hooks and skill to Claude Code", "setup claude-code"),
     "setup codex": Command(STARTING, "Add the server, hooks and skill to Codex", "setup codex --dry-run"),
     "setup pi": Command(STARTING, "Add the server, an extension and the skill to Pi", "setup pi"),
