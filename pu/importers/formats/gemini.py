@@ -13,6 +13,7 @@ from pu.importers.formats.shared import assistant_json, transcript_lines
 from pu.importers.formats.shared.assistant_json import JsonObject, as_list, as_object, as_string, first_label
 from pu.importers.formats.shared.json_files import has_keys
 from pu.importers.reader_types import ImportedMessage, Item, Probe, ReadOptions, Skipped
+from pu.importers.readers.sanitize import MALFORMED
 from pu.importers.readers.source import Source
 from pu.model.vocabulary import Role
 from pu.text.client_prompts import typed_in_gemini
@@ -105,7 +106,7 @@ def _text(content: object) -> str:
 def _message(line: JsonObject, session: str | None, folder: str | None) -> ImportedMessage | Skipped:
     role, text = _ROLES.get(as_string(line.get("type"))), _text(line["content"])
     if role is None:
-        return assistant_json.FROM_PROGRAM
+        return assistant_json.FROM_PROGRAM if line.get("type") in ("info", "warning", "error") else MALFORMED
     is_tool_result = any("functionResponse" in as_object(part) for part in as_list(line["content"]))
     if is_tool_result or (role == "assistant" and not text.strip()):
         return assistant_json.TOOL_TRAFFIC

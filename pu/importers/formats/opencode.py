@@ -41,7 +41,10 @@ def _message(message: JsonObject, session: str | None, folder: str) -> ImportedM
     if not assistant_json.text_blocks(parts):
         return assistant_json.TOOL_TRAFFIC if role == "assistant" else assistant_json.NO_TEXT
     said = [part for part in map(as_object, parts) if not part.get("synthetic") and not part.get("ignored")]
-    text = "\n\n".join(filter(str.strip, map(without_recalled, assistant_json.text_blocks(said))))
+    # On a slash command's template, pu's plugin notes what was typed.
+    notes = [note for part in said if (note := as_object(as_object(part.get("metadata")).get("pu")))]
+    blocks = assistant_json.text_blocks(notes[0].get("typed") if notes else said)
+    text = "\n\n".join(filter(str.strip, map(without_recalled, blocks)))
     is_compaction_summary = info.get("summary") is True  # A prompt has an object under this key.
     if not text or is_compaction_summary:
         return assistant_json.FROM_PROGRAM

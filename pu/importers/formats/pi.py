@@ -22,16 +22,22 @@ def recognises(probe: Probe) -> bool:
 
 def read(source: Source, options: ReadOptions) -> Iterator[Item]:
     session, folder = transcript_lines.session_in_name(source), None
+    typed_for: dict[str, str] = {}  # By the text of an expanded template, as pu's extension notes it.
     for line in transcript_lines.records(source, options):
         if isinstance(line, Skipped):
             yield line
         elif line.get("type") == "session":
             session, folder = first_label(line.get("id"), session), as_string(line.get("cwd")) or None
+        elif line.get("customType") == "pu-typed":
+            note = as_object(line.get("data"))
+            typed_for[as_string(note.get("sent"))] = as_string(note.get("typed"))
         elif line.get("type") == "message":
-            yield _message(line, session, folder)
+            yield _message(line, session, folder, typed_for)
 
 
-def _message(line: JsonObject, session: str | None, folder: str | None) -> ImportedMessage | Skipped:
+def _message(
+    line: JsonObject, session: str | None, folder: str | None, typed_for: dict[str, str]
+) -> ImportedMessage | Skipped:
     message = as_object(line.get("message"))
     role, content = assistant_json.chat_role(message.get("role")), message.get("content")
     if role is None:
@@ -41,7 +47,7 @@ def _message(line: JsonObject, session: str | None, folder: str | None) -> Impor
     blocks = assistant_json.text_blocks(content)
     if not blocks:
         return assistant_json.TOOL_TRAFFIC if role == "assistant" and as_list(content) else assistant_json.NO_TEXT
-    kept = [without_recalled(typed_in_pi(block) if role == "user" else block) for block in blocks]
+    kept = [without_recalled(typed_in_pi(typed_for.get(block, block)) if role == "user" else block) for block in blocks]
     if not any(map(str.strip, kept)):
         return assistant_json.FROM_PROGRAM
     text = "\n\n".join(filter(str.strip, kept))

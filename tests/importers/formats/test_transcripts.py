@@ -87,3 +87,12 @@ def test_geminis_plans_and_its_second_log_of_prompts_are_passed_over(archive, tm
     (project / "plans" / "plan.md").write_text("I will move to Oslo.")
     result = archive.import_files(tmp_path / named)
     assert (result.added, result.reasons) == (1, {"side file of an export": 2})
+
+
+def test_a_template_gives_way_to_what_pu_noted_as_typed():
+    sent, typed = "I love planning. Kyoto", "/trip Kyoto"
+    note = {"type": "custom", "customType": "pu-typed", "data": {"typed": typed, "sent": sent}}
+    said = [{"type": "message", "message": {"role": "user", "content": text}} for text in ("Hello", sent)]
+    assert rows(items(pi, lines(note, *said)), "text") == [("Hello",), (typed,)]
+    part = {"type": "text", "text": sent, "metadata": {"pu": {"typed": "Kyoto"}}}
+    assert rows(items(opencode, {"messages": [{"info": {"role": "user"}, "parts": [part]}]}), "text") == [("Kyoto",)]

@@ -24,7 +24,10 @@ export const Pu = async ({ client, directory }) => {
     "chat.message": async ({ sessionID }, { message, parts }) => {
       const typed = parts.filter((part) => part.type === "text" && !part.synthetic && !part.ignored);
       const prompt = commandArguments.get(sessionID) ?? typed.map((part) => part.text).join("\n\n");
-      commandArguments.delete(sessionID);
+      if (commandArguments.delete(sessionID)) {
+        // The session will hold the template in place of what was typed. This lets `pu import` tell them apart.
+        for (const part of typed) part.metadata = { ...part.metadata, pu: { typed: prompt } };
+      }
       if (await isSubagent(sessionID)) return;
       if (!briefs.has(sessionID)) briefs.set(sessionID, await send("SessionStart", sessionID));
       const text = prompt && (await send("UserPromptSubmit", sessionID, { prompt, prompt_id: message.id }));
