@@ -60,7 +60,7 @@ class ClientSandbox(Sandbox):
             (self.home / path).write_text(text, "utf-8")
 
     def say(self, prompt, *steps, arguments=()):
-        """Give the client a prompt, to which the model replies with `steps`. Returns each request that the model got."""
+        """Give the client a prompt, to which the model replies with `steps`. Returns the model's requests."""
         program, *usual = shlex.split(self.client.command)
         return self.with_model([self.programs / program, *usual, *arguments], steps, stdin=prompt)
 
