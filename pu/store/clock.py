@@ -1,7 +1,5 @@
 """The time, and dates as callers of the library give them."""
 
-from __future__ import annotations
-
 import os
 import time
 from datetime import date, datetime, timezone

@@ -5,8 +5,6 @@ carries a `clock` record with its own *reading* of the clock. This decides which
 docs/format.md.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
@@ -33,7 +31,7 @@ class Sitting(NamedTuple):
         return self.last <= reading < self.first + _SITTING
 
 
-def reading_of(bodies: Iterable[Body], recorded: int) -> int:
+def reading_of(bodies: Iterable["Body"], recorded: int) -> int:
     """What the clock showed when a transaction was written."""
     for body in bodies:
         if body["type"] == "clock" and "origin" not in body:  # A pulled one is of another ledger.
