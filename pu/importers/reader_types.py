@@ -3,9 +3,12 @@
 A reader is a module with two functions: `recognises(probe) -> bool`, and `read(source, options)`, which yields an
 `ImportedMessage` for each message, a `Skipped` for each thing that is not one, and a `Notice` for what the person
 should know. `formats/registry.py` lists the readers.
+
+If the files of an export depend on one another, the reader also has `read_export(export, options)`, which yields the
+path and the items of each.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple, TypedDict
 
 from pu.importers.readers.source import Source
@@ -62,6 +65,7 @@ class ImportedMessage(NamedTuple):
     role: Role = "user"
     at: When | None = None
     folder: str | None = None  # The working directory of a coding session.
+    identity_text: str | None = None  # If set, a later import knows it by this, and not by its session, ref and words.
     card: Card | None = None
     exported: ExportedCapture | None = None  # If set, it is stored in place of the text and the other fields.
 
@@ -112,6 +116,14 @@ class Probe(NamedTuple):
 
     name: str  # The file's name, without its folder, in lower case.
     head: str  # Its first 64 KiB or so, decoded as well as can be told, without a byte order mark.
+
+
+class Export(NamedTuple):
+    """A folder or zip whose files in one format are read together. Each path begins with the folder's own name."""
+
+    name: str  # As errors show it.
+    chats: Mapping[str, Source]  # The files in that format, by path.
+    all_files: Mapping[str, Source]
 
 
 class Reading(NamedTuple):

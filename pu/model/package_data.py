@@ -38,3 +38,15 @@ def read_word_lists(package: str, name: str) -> dict[str, list[str]]:
         elif not line.startswith("#"):
             entries += line.split()
     return lists
+
+
+def read_phrase_lists(package: str, name: str) -> dict[str, list[str]]:
+    """The lists of a file that is laid out as a word file is, but whose entries are whole lines."""
+    lists: dict[str, list[str]] = {}
+    entries: list[str] = []
+    for line in read_text(package, name).splitlines():
+        if line.startswith("[") and line.endswith("]"):
+            entries = lists.setdefault(line[1:-1], [])
+        elif line and not line.startswith("#"):
+            entries.append(line)
+    return lists

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from typing import Protocol
 
-    from pu.importers.reader_types import Item, Probe, ReadOptions
+    from pu.importers.reader_types import Export, Item, Probe, ReadOptions
     from pu.importers.readers.source import Source
 
     class Reader(Protocol):
@@ -20,11 +20,18 @@ if TYPE_CHECKING:
 
         def read(self, source: Source, options: ReadOptions) -> Iterator[Item]: ...
 
+    class ExportReader(Reader, Protocol):
+        """One that reads the files of a folder together."""
+
+        def read_export(self, export: Export, options: ReadOptions) -> Iterator[tuple[str, Iterator[Item]]]: ...
+
 
 class Format(NamedTuple):
     load_reader: Callable[[], "Reader"]  # A function, so that only the readers that are tried are imported.
     title: str
     masked: bool = False  # A chat: secrets are masked.
+    once_misread: bool = False  # An earlier release took such a file for a journal, a note or a plain table.
+    load_export_reader: Callable[[], "ExportReader"] | None = None  # If a folder's files are read together.
     gated: bool = False  # A coding transcript: it passes the capture gate and the excluded folders.
     forked: bool = False  # A session may begin with a copy of another's messages, which have their own times.
     kept: bool = False  # The original file is always stored.
@@ -35,6 +42,12 @@ def _pu_export() -> "Reader":
     from pu.importers.formats import pu_export
 
     return pu_export
+
+
+def _deepseek() -> "Reader":
+    from pu.importers.formats import deepseek
+
+    return deepseek
 
 
 def _chatgpt() -> "Reader":
@@ -83,6 +96,36 @@ def _telegram() -> "Reader":
     from pu.importers.formats import telegram
 
     return telegram
+
+
+def _slack() -> "ExportReader":
+    from pu.importers.formats import slack
+
+    return slack
+
+
+def _messenger() -> "ExportReader":
+    from pu.importers.formats import messenger
+
+    return messenger
+
+
+def _qq() -> "Reader":
+    from pu.importers.formats import qq
+
+    return qq
+
+
+def _qq_chat_exporter() -> "ExportReader":
+    from pu.importers.formats import qq_chat_exporter
+
+    return qq_chat_exporter
+
+
+def _weflow() -> "Reader":
+    from pu.importers.formats import weflow
+
+    return weflow
 
 
 def _dayone() -> "Reader":
@@ -147,6 +190,7 @@ def _text() -> "Reader":
 
 FORMATS = {
     "pu": Format(_pu_export, "pu's own export"),
+    "deepseek": Format(_deepseek, "DeepSeek", masked=True),
     "chatgpt": Format(_chatgpt, "ChatGPT", masked=True),
     "claude-ai": Format(_claude_ai, "Claude.ai", masked=True),
     "claude-code": Format(_claude_code, "Claude Code", masked=True, gated=True, forked=True),
@@ -155,6 +199,13 @@ FORMATS = {
     "gemini": Format(_gemini, "Gemini CLI", masked=True, gated=True),
     "opencode": Format(_opencode, "OpenCode", masked=True, gated=True, forked=True),
     "telegram": Format(_telegram, "Telegram", masked=True),
+    "slack": Format(_slack, "Slack", masked=True, once_misread=True, load_export_reader=_slack),
+    "messenger": Format(
+        _messenger, "Messenger and Instagram", masked=True, once_misread=True, load_export_reader=_messenger
+    ),
+    "qq": Format(_qq, "QQ", masked=True, once_misread=True),
+    "qq-chat-exporter": Format(_qq_chat_exporter, "QQChatExporter", masked=True, load_export_reader=_qq_chat_exporter),
+    "weflow": Format(_weflow, "WeFlow's JSON", masked=True),
     "dayone": Format(_dayone, "Day One", kept=True, versioned=True),
     "mcp-memory": Format(_mcp_memory, "The reference MCP memory server"),
     "mem0": Format(_mem0, "mem0", versioned=True),

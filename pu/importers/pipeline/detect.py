@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from pu.importers import formats
 from pu.importers.formats.registry import FORMATS, NOTE_FORMATS
-from pu.importers.pipeline.folder_plan import INNER_ZIP, UNKNOWN_FORMAT, plan_folder
+from pu.importers.pipeline.folder_plan import INNER_ZIP, UNKNOWN_FORMAT, FolderPlan, plan_folder
 from pu.importers.pipeline.probe import (
     DATA_SUFFIXES,
     LEDGER_NAME,
@@ -18,7 +18,7 @@ from pu.importers.pipeline.probe import (
     make_probe,
     manifest_error,
 )
-from pu.importers.reader_types import Item, Notice, Probe, Reading, ReadOptions, Skipped
+from pu.importers.reader_types import Export, Item, Notice, Probe, Reading, ReadOptions, Skipped
 from pu.importers.readers import zip_file
 from pu.importers.readers.folder import Folder, read_folder, read_zip
 from pu.importers.readers.source import Source, bytes_source, file_source, read_head
@@ -118,8 +118,9 @@ def _folder_readings(folder: Folder, name: str, named_format: str | None, option
             notes[path] = source
         elif plan.formats[path] == INNER_ZIP:
             yield from _inner_zip_readings(source, named_format, options)
-        else:
+        elif not FORMATS[plan.formats[path]].load_export_reader:
             yield _reading(source, plan.formats[path], options, full_path)
+    yield from _export_readings(folder, name, plan, options)
     for path, reason in folder.unread.items():
         empty = bytes_source(os.path.join(name, path), b"")
         yield _skipped_reading(empty, [Skipped(reason)], f"{folder.name}/{path}")
@@ -127,6 +128,22 @@ def _folder_readings(folder: Folder, name: str, named_format: str | None, option
         from pu.importers.formats.markdown import folder_notes
 
         yield from folder_notes(folder.name, notes, options)
+
+
+def _export_readings(folder: Folder, name: str, plan: FolderPlan, options: ReadOptions) -> Iterator[Reading]:
+    """The files of the formats that are read together, as when one file names the speakers of the others."""
+    all_files = {f"{folder.name}/{path}": source for path, source in folder.files.items()}
+    for format, treatment in FORMATS.items():
+        if treatment.load_export_reader is None:
+            continue
+        paths = [
+            f"{folder.name}/{path}"
+            for path in plan.formats
+            if plan.formats[path] == format and path not in plan.skipped
+        ]
+        if chats := {path: all_files[path] for path in paths}:
+            for path, items in treatment.load_export_reader().read_export(Export(name, chats, all_files), options):
+                yield Reading(chats[path], format, items, path)
 
 
 def _refuse_unless_importable(folder: Folder, name: str, archives: set[str]) -> None:

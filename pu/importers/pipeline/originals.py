@@ -104,6 +104,10 @@ def _recorded_name(file: ImportedFile) -> str:
     return file_name(file.name)
 
 
+def digest_of_source(source: Source) -> str:
+    return digest_of(_chunks(source))
+
+
 def _chunks(source: Source) -> Iterator[bytes]:
     with source.open() as stream:
         yield from iter(partial(stream.read, platform.CHUNK), b"")

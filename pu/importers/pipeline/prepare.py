@@ -131,7 +131,11 @@ class _Preparer:
     def _row(self, message: ImportedMessage, masked_text: str) -> Row:
         # The identity is taken from the masked words even when they are stored unmasked, so that it reveals no secret.
         data = masked_text.encode()
-        digest = identity(self._file.format, message.session, message.ref, message.speaker, message.at, data)
+        if message.identity_text is None:
+            digest = identity(self._file.format, message.session, message.ref, message.speaker, message.at, data)
+        else:
+            words = self._mask(message.identity_text) if self._mask else message.identity_text
+            digest = identity(self._file.format, None, None, None, None, words.encode(errors="replace"))
         if message.ref is None:
             digest = self._with_occurrence(digest)
         fingerprint = None

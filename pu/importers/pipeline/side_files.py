@@ -6,12 +6,15 @@ An uploaded document, a tool's output or an agent's own notes would otherwise be
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Mapping
 
 from pu.importers.readers.folder import Folder, parents
 from pu.model.package_data import read_word_lists
 
 _LISTS = read_word_lists(__package__, "side_files.txt")
+# Meta's download, or in older ones only its folder of chats, at the start of the path of a chat.
+_META_FOLDER = re.compile(r"(.*?)/your_\w+_activity/|(.*/messages)/[^/]+/[^/]+/message_")
 
 
 def side_files(folder: Folder, formats: Mapping[str, str]) -> set[str]:
@@ -41,6 +44,12 @@ def _export_folders(folder: Folder, exports: dict[str, str]) -> set[str]:
         named_by_whatsapp = format == "whatsapp" and "whatsapp" in posixpath.basename(parent or folder.name).lower()
         if has_marker or named_by_whatsapp:
             found.add(parent)
+        above = posixpath.dirname(parent)
+        parent_markers = _LISTS.get(f"{format} parent markers", []) if parent else []
+        if any(posixpath.join(above.lower(), marker) in lower_paths for marker in parent_markers):
+            found.add(above)
+        if format == "messenger" and (meta := _META_FOLDER.match(f"/{folder.name}/{path}")):
+            found.add((meta[1] or meta[2] or "").removeprefix(f"/{folder.name}").lstrip("/"))
         if format == "gemini" and posixpath.basename(parent) == "chats":
             found.update(_gemini_folders(folder, project=posixpath.dirname(parent)))
     return found

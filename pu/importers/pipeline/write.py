@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from pu.importers.pipeline import privacy
 from pu.importers.pipeline.forks import Forks
+from pu.importers.pipeline.misread import Misreadings
 from pu.importers.pipeline.originals import Originals
 from pu.importers.pipeline.prepare import ALREADY_IMPORTED, FORGOTTEN, ImportedFile, Row, StorageOptions, in_groups
 from pu.importers.reader_types import Card
@@ -41,6 +42,7 @@ class Batch:
         self.files: list[ImportedFile] = []
         self.known = KnownMessages()
         self.forks = Forks(store)
+        self.misreadings = Misreadings(store)
         self.added = 0
         self.claim_statuses: Counter[str] = Counter()  # Of the claims made from contact cards.
         self.notices: list[str] = []

@@ -6,25 +6,12 @@ import re
 
 from pu.importers.formats.whatsapp.headers import DIRECTION_MARKS
 from pu.importers.reader_types import Skipped
-from pu.model.package_data import read_text
+from pu.model.package_data import read_phrase_lists
 
 NOTICE = Skipped("notice")
 IOS_MARK = "\u200e"  # On iOS, a left-to-right mark opens whatever the app wrote.
 
-
-def _read_phrase_lists() -> dict[str, list[str]]:
-    """The lists of placeholders.txt by heading. Unlike those of a word file, their entries are whole lines."""
-    lists: dict[str, list[str]] = {}
-    entries: list[str] = []
-    for line in read_text(__package__, "placeholders.txt").splitlines():
-        if line.startswith("[") and line.endswith("]"):
-            entries = lists.setdefault(line[1:-1], [])
-        elif line and not line.startswith("#"):
-            entries.append(line)
-    return lists
-
-
-_LISTS = _read_phrase_lists()
+_LISTS = read_phrase_lists(__package__, "placeholders.txt")
 
 
 def _any_of(heading: str) -> str:
