@@ -78,9 +78,9 @@ def _thread(chat: JsonObject) -> str:
     return name or _repaired(as_string(chat.get("title"))) or "chat"
 
 
-def _timestamp(message: JsonObject) -> int:
+def _timestamp(message: JsonObject) -> float:
     value = message.get("timestamp_ms", message.get("timestamp"))
-    return value if type(value) is int else 0
+    return value if isinstance(value, (int, float)) else 0
 
 
 def _sender(message: JsonObject) -> str | None:

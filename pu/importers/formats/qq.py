@@ -132,10 +132,13 @@ def _messages(text: str) -> Iterator[_Message | Skipped]:
 
 def _chat_messages(chat: str, lines: list[str], first_line: int) -> Iterator[_Message | Skipped]:
     headers = {index: header for index, line in enumerate(lines) if (header := _header(line))}
-    # QQ leaves a blank line above a header, so a line with neither that nor an account is someone's own words.
+    # QQ leaves a blank line above a header. Without that, an account or a known name, a line is someone's own words.
     certain = [index for index in headers if index == 0 or not lines[index - 1].strip() or headers[index].account]
+    senders = {(headers[index].name, headers[index].account) for index in certain}
     has_lost_blank_lines = len(certain) <= 1
-    starts = list(headers) if has_lost_blank_lines else certain
+    starts = [
+        index for index, header in headers.items() if (header.name, header.account) in senders or has_lost_blank_lines
+    ]
     preamble = "".join(lines[: starts[0]] if starts else lines).strip()
     if preamble and not re.match(PATTERNS["title"], preamble):
         yield Skipped("text with no sender")

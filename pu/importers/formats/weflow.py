@@ -42,7 +42,7 @@ def _item(message: JsonObject, session: str, senders: dict[str | None, JsonObjec
     account = clean_label(message.get("senderUsername") or sender.get("wxid"))
     name = clean_label(message.get("senderDisplayName") or sender.get("displayName"))
     at = message_time(message.get("createTime")) or message_time(message.get("formattedTime"))
-    was_sent = str(message.get("isSend")).lower() in _WORDS["sent"]
+    was_sent = message.get("isSend") in (1, "1")
     item = clean_message(text, at, session=session, speaker=name or account, role="user" if was_sent else "other")
     if not isinstance(item, ImportedMessage):
         return item

@@ -228,6 +228,20 @@ def test_a_qq_chat_without_its_headings_or_blank_lines_still_has_two_speakers(st
     assert OWNER_UNKNOWN in notices(found)[0]
 
 
+def test_a_qq_message_with_no_blank_line_above_it_is_not_added_to_the_one_before():
+    talk = ["2026-03-01 9:00:01 阿青\n一", "2026-03-01 9:00:02 小满\n二\n2026-03-01 9:00:03 阿青\n三"]
+    assert rows(items(qq, qq_chat("阿青", *talk)), "speaker", "text") == [
+        ("阿青", "一"),
+        ("小满", "二"),
+        ("阿青", "三"),
+    ]
+
+
+def test_weflow_knows_its_owner_however_the_flag_was_saved():
+    talk = [{"type": "文本消息", "content": "好", "isSend": flag} for flag in (1, 1.0, True, "1", 0, None)]
+    assert rows(items(weflow, {"messages": talk}), "role") == [("user",)] * 4 + [("other",)] * 2
+
+
 def test_a_note_about_qq_and_a_log_are_not_chats():
     assert not recognised(qq, f"导出的文件是这样的：\n{QQ_TITLE}")
     assert not recognised(qq, "2026-03-01 9:00:01 started(20001)\n2026-03-01 9:00:02 ready(20001)\n")
