@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain
 
 from pu.importers.formats.shared.assistant_json import JsonObject, as_object, as_string, message_time
@@ -16,12 +17,8 @@ from pu.importers.readers.source import Source
 from pu.model.package_data import read_phrase_lists
 from pu.model.vocabulary import Role
 
-_LISTS = read_phrase_lists(__package__, "messenger.txt")
 _SENDER = "\0"  # Takes the place of the sender's name in a text, so that one pattern serves for all senders.
-_PHRASES = {
-    reason: re.compile("|".join(phrases).replace("SENDER", _SENDER).replace("EMOJI", r"[^\w\s]{1,12}"))
-    for reason, phrases in _LISTS.items()
-}
+_EMOJI = r"[^\w\s]{1,12}"
 _LONGEST_PHRASE = 300
 _NOTICE_TYPES = ("Call", "Subscribe", "Unsubscribe")
 _MEDIA_KEYS = ("photos", "videos", "audio_files", "files", "gifs", "sticker", "share", "media")
@@ -120,4 +117,13 @@ def _reason_written_by_app(text: str, sender: str | None) -> str | None:
             if text.startswith(name):
                 text = _SENDER + text.removeprefix(name)
                 break
-    return next((reason for reason, phrases in _PHRASES.items() if phrases.fullmatch(text)), None)
+    return next((reason for reason, phrases in _phrases().items() if phrases.fullmatch(text)), None)
+
+
+@cache
+def _phrases() -> dict[str, re.Pattern[str]]:
+    """The lists of messenger.txt by reason. Compiling them late spares the import of any other format."""
+    return {
+        reason: re.compile("|".join(phrases).replace("SENDER", _SENDER).replace("EMOJI", _EMOJI))
+        for reason, phrases in read_phrase_lists(__package__, "messenger.txt").items()
+    }

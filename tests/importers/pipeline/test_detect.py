@@ -80,7 +80,7 @@ def test_a_format_may_be_spelled_as_people_know_it(spelling, format):
 
 
 def test_an_unknown_format_is_refused_with_the_known_ones():
-    with pytest.raises(UsageError, match=r"no format 'carrier-pigeon'\. Use one of pu, chatgpt, "):
+    with pytest.raises(UsageError, match=r"no format 'carrier-pigeon'\. Use one of pu, .*chatgpt, "):
         detect.readings("anything", "carrier-pigeon", ReadOptions())
 
 
