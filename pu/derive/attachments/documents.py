@@ -6,6 +6,7 @@ import email
 import email.policy
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from email.message import EmailMessage
 from html.parser import HTMLParser
 from typing import IO
@@ -18,8 +19,11 @@ from pu.text.encoding import HEAD_BYTES, detect_encoding
 MAX_DOCUMENT_BYTES = 64 << 20
 _TAGS = {name: frozenset(tags) for name, tags in read_word_lists(__package__, "html_tags.txt").items()}
 _META_CHARSET = re.compile(rb"""<meta[^<>]*charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
-# Pages and emails give these labels to text in a wider encoding, and the HTML standard says to read them as that.
-_WIDER_ENCODING = {"gb2312": "gb18030", "gbk": "gb18030", "iso-8859-1": "cp1252", "us-ascii": "cp1252"}
+_CODECS_OF_LABEL = {
+    label: codecs.split()
+    for codecs, labels in read_word_lists(__package__, "charsets.txt").items()
+    for label in labels
+}
 _EMAIL_HEADERS = ("From", "To", "Cc", "Date", "Subject")
 
 
@@ -27,11 +31,16 @@ def decode(data: bytes, declared: str | None = None) -> str:
     """Bytes as text, with none replaced. Valid UTF-8 outweighs a declared encoding, which is often out of date."""
     if not data.isascii() and _is_utf8(data):
         declared = None
-    codec = detect_encoding(data, declared and _WIDER_ENCODING.get(declared.lower(), declared))
-    try:
-        return data.decode(codec).removeprefix("\ufeff")
-    except UnicodeError:
-        raise PuError("bad-encoding", f"It is damaged, or in another encoding than {codec}.", encoding=codec) from None
+    for name in codecs_of(declared) if declared else [None]:
+        codec = detect_encoding(data, name)
+        with suppress(UnicodeError):
+            return data.decode(codec).removeprefix("\ufeff")
+    raise PuError("bad-encoding", f"It is damaged, or in another encoding than {codec}.", encoding=codec)
+
+
+def codecs_of(label: str) -> list[str]:
+    """The codecs to try, in order, for a page or an email that declares this charset."""
+    return _CODECS_OF_LABEL.get(label.lower(), [label])
 
 
 def _is_utf8(data: bytes) -> bool:
@@ -52,7 +61,7 @@ def plain_text(stream: IO[bytes]) -> str:
 def html_text(stream: IO[bytes]) -> str:
     data = _read_whole(stream)
     declared = _META_CHARSET.search(data[:HEAD_BYTES])
-    return _visible_text(decode(data, declared[1].decode() if declared else None))
+    return VisibleText().read(decode(data, declared[1].decode() if declared else None))
 
 
 def tidy_lines(text: str) -> str:
@@ -61,7 +70,9 @@ def tidy_lines(text: str) -> str:
     return "\n".join(filter(None, lines))
 
 
-class _VisibleText(HTMLParser):
+class VisibleText(HTMLParser):
+    """Collects the text that a browser would show."""
+
     def __init__(self) -> None:
         super().__init__()
         self.pieces: list[str] = []
@@ -94,15 +105,13 @@ class _VisibleText(HTMLParser):
         if not self._hidden_by:
             self.pieces.append(data if self._preformatted else re.sub(r"\s+", " ", data))
 
-
-def _visible_text(html: str) -> str:
-    parser = _VisibleText()
-    try:
-        parser.feed(html)
-        parser.close()
-    except (AssertionError, ValueError):  # The parser's answer to a malformed declaration or character number.
-        raise PuError("unreadable", "Its HTML is malformed.") from None
-    return tidy_lines("".join(parser.pieces))
+    def read(self, html: str) -> str:
+        try:
+            self.feed(html)
+            self.close()
+        except (AssertionError, ValueError):  # The parser's answer to a malformed declaration or character number.
+            raise PuError("unreadable", "Its HTML is malformed.") from None
+        return tidy_lines("".join(self.pieces))
 
 
 def email_text(stream: IO[bytes]) -> str:
@@ -129,4 +138,4 @@ def _email_lines(part: EmailMessage) -> Iterator[str]:
         yield from texts
     elif isinstance(content, bytes) and part.get_content_type() in ("text/plain", "text/html"):
         text = decode(content, part.get_content_charset())
-        yield _visible_text(text) if part.get_content_subtype() == "html" else "\n".join(text.splitlines())
+        yield VisibleText().read(text) if part.get_content_subtype() == "html" else "\n".join(text.splitlines())

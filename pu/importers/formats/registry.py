@@ -37,6 +37,12 @@ def _pu_export() -> "Reader":
     return pu_export
 
 
+def _mail() -> "Reader":
+    from pu.importers.formats.mail import reader
+
+    return reader
+
+
 def _chatgpt() -> "Reader":
     from pu.importers.formats import chatgpt
 
@@ -147,6 +153,7 @@ def _text() -> "Reader":
 
 FORMATS = {
     "pu": Format(_pu_export, "pu's own export"),
+    "mail": Format(_mail, "Email, as mbox or .eml", masked=True),
     "chatgpt": Format(_chatgpt, "ChatGPT", masked=True),
     "claude-ai": Format(_claude_ai, "Claude.ai", masked=True),
     "claude-code": Format(_claude_code, "Claude Code", masked=True, gated=True, forked=True),

@@ -1,0 +1,1 @@
+"""Email, from mbox and .eml files."""
