@@ -34,6 +34,8 @@ class CaptureFields(TypedDict, total=False):
     ref: str
     masked: Literal[True]
     tier: str
+    title: str
+    tags: list[str]
     # Only pu's own export has these.
     id: str
     identity: str
@@ -64,6 +66,9 @@ class ImportedMessage(NamedTuple):
     folder: str | None = None  # The working directory of a coding session.
     card: Card | None = None
     exported: ExportedCapture | None = None  # If set, it is stored in place of the text and the other fields.
+    # These two are searched and shown beside the text, and are no part of it or of the message's identity.
+    title: str | None = None  # Such as a note's title or a mail's subject.
+    tags: tuple[str, ...] = ()
 
 
 class Skipped(NamedTuple):

@@ -102,6 +102,8 @@ class _CaptureOptional(_Importable, total=False):
     masked: Flag
     via: str
     tier: str
+    title: str
+    tags: list[str]
 
 
 @final

@@ -1,5 +1,6 @@
 """What the ledger holds, and a capture as the library returns it."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, Final, Generic, NamedTuple, TypeVar
 
@@ -66,6 +67,9 @@ class Capture(NamedTuple):
     tier: str | None = None  # How the gate rated it, if it was captured automatically.
     corrected_by: str | None = None  # The id of the next version, if this is an old one.
     source_of: str | None = None  # In a list of captures: the claim or follow-up that these words were typed as.
+    # These two are searched and shown beside the text, and are no part of it.
+    title: str | None = None  # Of an imported note or mail.
+    tags: Sequence[str] = ()
 
     @property
     def extracted_by(self) -> str | None:

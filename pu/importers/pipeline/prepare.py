@@ -143,6 +143,10 @@ class _Preparer:
                 fields["masked"] = True
             else:
                 data = message.text.encode()
+        if message.title and self._mask and self._choices.mask:
+            fields["title"] = self._mask(message.title)
+            if fields["title"] != message.title:
+                fields["masked"] = True
         versioned = self._format.versioned and bool(message.ref)
         card = (message.card.name, message.card.aliases, message.card.fields) if message.card else None
         return Row(self._file.number, digest, data, fields, versioned, card, fingerprint=fingerprint)
@@ -183,6 +187,10 @@ def _capture_fields(message: ImportedMessage) -> CaptureFields:
         fields["speaker"] = message.speaker
     if message.ref:
         fields["ref"] = message.ref
+    if message.title:
+        fields["title"] = message.title
+    if message.tags:
+        fields["tags"] = list(message.tags)
     return fields
 
 

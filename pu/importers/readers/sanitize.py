@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from pu.importers.reader_types import ImportedMessage, Skipped
 from pu.model import limits
@@ -24,6 +25,8 @@ def clean_message(
     session: object = None,
     speaker: object = None,
     role: Role = "user",
+    title: object = None,
+    tags: Iterable[object] = (),
 ) -> ImportedMessage | Skipped:
     """A message with its text trimmed, LF for CRLF, and its time cut to the second; or why there is none."""
     text = without_surrogates(text.replace("\r\n", "\n").strip())
@@ -35,9 +38,18 @@ def clean_message(
     if at and at.start.microsecond:
         at = at._replace(start=at.start.replace(microsecond=0))
     default_speaker = role if role in ("user", "assistant") else None
-    return ImportedMessage(
+    message = ImportedMessage(
         text, clean_label(ref), clean_label(session), clean_label(speaker) or default_speaker, role, at
     )
+    return message._replace(title=_one_line(title), tags=_clean_tags(tags)) if title or tags else message
+
+
+def _one_line(value: object) -> str | None:
+    return clean_label(" ".join(value.split()) if type(value) is str else value)
+
+
+def _clean_tags(tags: Iterable[object]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(_one_line, tags))))
 
 
 def without_surrogates(text: str) -> str:
