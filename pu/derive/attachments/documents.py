@@ -5,7 +5,7 @@ from __future__ import annotations
 import email
 import email.policy
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from email.message import EmailMessage
 from html.parser import HTMLParser
@@ -20,9 +20,7 @@ MAX_DOCUMENT_BYTES = 64 << 20
 _TAGS = {name: frozenset(tags) for name, tags in read_word_lists(__package__, "html_tags.txt").items()}
 _META_CHARSET = re.compile(rb"""<meta[^<>]*charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _CODECS_OF_LABEL = {
-    label: codecs.split()
-    for codecs, labels in read_word_lists(__package__, "charsets.txt").items()
-    for label in labels
+    label: codecs.split() for codecs, labels in read_word_lists(__package__, "charsets.txt").items() for label in labels
 }
 _EMAIL_HEADERS = ("From", "To", "Cc", "Date", "Subject")
 
@@ -31,7 +29,8 @@ def decode(data: bytes, declared: str | None = None) -> str:
     """Bytes as text, with none replaced. Valid UTF-8 outweighs a declared encoding, which is often out of date."""
     if not data.isascii() and _is_utf8(data):
         declared = None
-    for name in codecs_of(declared) if declared else [None]:
+    names: Sequence[str | None] = codecs_of(declared) if declared else (None,)
+    for name in names:
         codec = detect_encoding(data, name)
         with suppress(UnicodeError):
             return data.decode(codec).removeprefix("\ufeff")

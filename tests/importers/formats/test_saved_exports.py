@@ -11,6 +11,7 @@ from pu.importers.formats.contacts import address_book
 from pu.importers.formats.registry import FORMATS
 
 NAMES = ("telegram", "dayone", "mcp-memory", "mem0", "wechat", "whatsapp", "jrnl", "pi", "gemini", "opencode")
+NAMES = ("mail", *NAMES)
 READERS = {name: FORMATS[name].load_reader() for name in NAMES}
 EXPECTED = {}
 for format in NAMES:

@@ -9,8 +9,8 @@ from pu.importers.formats.mail.body import UNKNOWN_ENCODING, Body, UnreadableBod
 from pu.importers.formats.mail.headers import Headers
 from pu.importers.formats.mail.owner import Owner
 from pu.importers.formats.mail.patterns import pattern
-from pu.importers.reader_types import ImportedMessage, Item, Notice, ReadOptions, Skipped
-from pu.importers.readers.sanitize import MALFORMED, clean_label, clean_message
+from pu.importers.reader_types import Item, Notice, ReadOptions, Skipped
+from pu.importers.readers.sanitize import MALFORMED, clean_message
 from pu.importers.readers.source import Source
 from pu.model.errors import PuError, quoted
 from pu.model.messages import Message
@@ -85,7 +85,9 @@ def _items(mail: bytearray, options: ReadOptions, folder_kinds: set[str], owner:
         return
     if len(mail) > mbox.MAIL_BYTES:
         limit = f"{mbox.MAIL_BYTES >> 20} MiB"
-        yield Notice(f"An email is over {limit}, and any text after that was not read: {quoted(headers.text('subject'))}.")
+        yield Notice(
+            f"An email is over {limit}, and any text after that was not read: {quoted(headers.text('subject'))}."
+        )
     yield from [Skipped("attachment")] * body.attachments
     yield from _messages(headers, body.text, "user" if is_own else "other")
 
@@ -95,10 +97,10 @@ def _messages(headers: Headers, text: str, role: Role) -> Iterator[Item]:
     is_reply = "in-reply-to" in headers or "references" in headers or bool(_REPLY_PREFIX.match(subject))
     parts = quotes.split(text, is_reply)
     at, ref, thread = headers.date(), headers.message_id(), headers.thread()
+    session = f"mail:{thread}" if thread else None
 
     def message(words: str, speaker: str, role: Role) -> Item:
-        item = clean_message(words, at, ref=ref, session=thread and f"mail:{thread}", speaker=speaker, role=role)
-        return item._replace(title=clean_label(subject)) if isinstance(item, ImportedMessage) else item
+        return clean_message(words, at, ref=ref, session=session, speaker=speaker, role=role, title=subject)
 
     sender = headers.sender.name or headers.sender.address or _UNKNOWN_SPEAKER
     if parts.own:

@@ -11,7 +11,6 @@ from pu.importers.reader_types import Notice, ReadOptions
 from pu.model.errors import quoted
 from pu.model.messages import Message
 
-
 _ADDRESS_SEPARATORS = str.maketrans(",;<>", "    ")  # `me` may list several addresses, or be "Name <address>".
 
 

@@ -17,7 +17,8 @@ _WRAPPED_LINES = 3  # An attribution may be wrapped over so many.
 _HEADER_LINES = 8  # Copied headers show their sender, date and subject within so many lines.
 _LEAST_HEADERS = 3  # So many labelled lines under a rule are copied headers, in any language.
 
-_DIVIDER = pattern("divider", r"(?<![-—])(?:-{2,}|—+)\s*%s\s*(?:-{2,}|—+)")
+_ATTRIBUTION_ENDS = (":", "：", "--")
+_DIVIDER = pattern("divider", r"(?<![-—])(?:-{2,}|—+)(?:\s|&nbsp;)*%s(?:\s|&nbsp;)*(?:-{2,}|—+)")
 _BARE_DIVIDER = pattern("divider")
 _FORWARD = pattern("forward", r"%s\s*[:：]")
 _WROTE = pattern("wrote", r"%s\s*(?:[:：]|-{2,})$")
@@ -27,9 +28,10 @@ _ANY_LABEL = re.compile(r"[*|\s]*[^\W\d][^:：|]{0,24}[:：|]")
 _ANSWERS_ARE_INLINE = pattern("answers are inline")
 _RULE = re.compile(r"[-_—=]{4,}(?:[^-_—=]{1,40}[-_—=]{4,})?")
 _ADDRESS = re.compile(r"[\w\"]@[\w-]+\.\w")
+_BRACKETED_ADDRESS = re.compile(r"<\s*[^<>\s]+@[^<>]+>")
 _DAY = re.compile(r"(?<![\d.a-z])(?:19|20)\d\d(?![\d@])|\b\d\d?[./-]\d\d?[./-]\d\d\b")
 _TIME = re.compile(r"\d[:h]\d\d|\d\d\.\d\d")
-_OWN_GREATER_THAN = re.compile(r">(?:[\d=]|[_.]<)")  # As in ">50%" and ">_<".
+_OWN_GREATER_THAN = re.compile(r">(?:\d+(?![\d.)、])|\d+\.\d|=|[_.]<)")  # ">50%" and ">_<", but not ">1. First".
 
 
 class Split(NamedTuple):
@@ -42,11 +44,12 @@ def split(text: str, is_reply: bool) -> Split:
     """`is_reply` says whether the email's headers show it to be a reply or a forward."""
     lines = text.split("\n")
     own: list[str] = []
+    uses_marks = _uses_marks(lines)
     has_quotation = False
     number = 0
     while number < len(lines):
         line = lines[number]
-        if _is_marked(lines, number):
+        if uses_marks and line.startswith(">"):
             has_quotation = True
             number += 1
             # The blank lines on both sides of a quotation become one.
@@ -59,8 +62,12 @@ def split(text: str, is_reply: bool) -> Split:
         length = 1 if is_announced else _attribution_length(lines, number, is_reply)
         if length and _next_is_marked(lines, number + length):
             number += length
-        elif length or _starts_headers(lines, number):
-            return _with_history(own, lines[number:], is_certain=is_reply or is_announced)
+        elif length:
+            # Without an address, "On 3 May 2024 at 9:00 the bank wrote:" may be a sentence of the sender's.
+            has_address = bool(_ADDRESS.search(" ".join(lines[number : number + length])))
+            return _with_history(own, lines[number:], is_certain=is_announced or (is_reply and has_address))
+        elif _starts_headers(lines, number):
+            return _with_history(own, lines[number:], is_certain=is_reply)
         else:
             own.append(line)
             number += 1
@@ -81,12 +88,12 @@ def _is_marked_below_headers(history: list[str]) -> bool:
     return bool(body) and body[0].startswith(">") and not all(line.startswith(">") for line in body)
 
 
-def _is_marked(lines: list[str], number: int) -> bool:
-    if not lines[number].startswith(">"):
-        return False
-    neighbours = lines[max(number - 1, 0) : number] + lines[number + 1 : number + 2]
-    is_alone = not any(line.startswith(">") or _WROTE.search(line.strip()) for line in neighbours)
-    return not (is_alone and _OWN_GREATER_THAN.match(lines[number]))
+def _uses_marks(lines: list[str]) -> bool:
+    """Whether ">" marks quotations in this email, and is not just something that the sender typed."""
+    marked = [line for line in lines if line.startswith(">")]
+    if not all(map(_OWN_GREATER_THAN.match, marked)):
+        return True
+    return bool(marked) and any(_WROTE.search(line.strip()) for line in lines)
 
 
 def _filled_lines(lines: list[str], start: int, most: int) -> list[str]:
@@ -106,18 +113,23 @@ def _attribution_length(lines: list[str], start: int, is_reply: bool) -> int:
     has_day = bool(_DAY.search(joined))
     is_stamped = has_day and bool(_TIME.search(joined))
     length = 1
-    while is_stamped and not joined.endswith((":", "：")) and length < _WRAPPED_LINES and start + length < len(lines):
+    while (
+        is_stamped
+        and not joined.endswith(_ATTRIBUTION_ENDS)
+        and length < _WRAPPED_LINES
+        and start + length < len(lines)
+    ):
         following = lines[start + length].strip()
         if not following or following.startswith(">") or (_DAY.search(following) and _TIME.search(following)):
             break
         joined += " " + following
         length += 1
-    if not joined.endswith((":", "：", "--")):
+    if not joined.endswith(_ATTRIBUTION_ENDS):
         return 0
     has_address, says_wrote = bool(_ADDRESS.search(joined)), bool(_WROTE.search(joined))
     if says_wrote and (is_stamped or has_address):
         return length
-    if is_reply and is_stamped and has_address:  # In any language.
+    if is_reply and is_stamped and _BRACKETED_ADDRESS.search(joined):  # In any language.
         return length
     return length if is_reply and says_wrote and has_day and _next_is_marked(lines, start + length) else 0
 
