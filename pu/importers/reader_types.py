@@ -22,6 +22,8 @@ class Card(NamedTuple):
     name: str
     aliases: list[str]
     fields: list[CardField]
+    uid: str | None = None
+    has_namesake: bool = False  # Another card of its file has the same name.
 
 
 class CaptureFields(TypedDict, total=False):
@@ -36,12 +38,13 @@ class CaptureFields(TypedDict, total=False):
     tier: str
     title: str
     tags: list[str]
+    name: str
+    path_hash: str
     # Only pu's own export has these.
     id: str
     identity: str
     private: Literal[True]
     encoding: str
-    name: str
     media: str
     via: str
     corrects: str

@@ -81,6 +81,8 @@ class BodyFactory(Protocol):
         masked: bool = ...,
         via: str | None = ...,
         tier: str | None = ...,
+        title: str | None = ...,
+        tags: list[str] | None = ...,
         private: bool = ...,
         batch: str | None = ...,
     ) -> CaptureBody: ...

@@ -104,6 +104,7 @@ class _CaptureOptional(_Importable, total=False):
     tier: str
     title: str
     tags: list[str]
+    path_hash: str
 
 
 @final

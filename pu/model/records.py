@@ -70,11 +70,31 @@ class Capture(NamedTuple):
     # These two are searched and shown beside the text, and are no part of it.
     title: str | None = None  # Of an imported note or mail.
     tags: Sequence[str] = ()
+    path_hash: str | None = None  # Of the place on disk that a note or a card was imported from.
+
+    @property
+    def heading(self) -> str:
+        """What it is searched by besides its text."""
+        return heading(self.title, None if self.media or self.extracted_by else self.name, self.tags)
+
+    @property
+    def searched(self) -> str:
+        """All that it is searched by: its heading and its text, or the name of an attachment."""
+        return (self.name or "") if self.media else self.heading + (self.text or "")
 
     @property
     def extracted_by(self) -> str | None:
         """What read this text out of an attachment, if anything did."""
         return self.via.removeprefix(EXTRACTED_VIA) if self.via and self.via.startswith(EXTRACTED_VIA) else None
+
+
+def heading(title: str | None, file_name: str | None, tags: Sequence[str]) -> str:
+    """A title, a file's name and tags as paragraphs to put before a text. A name with no letter is left out."""
+    if not (title or file_name or tags):
+        return ""
+    stem = (file_name or "").rpartition(".")[0] or file_name or ""
+    parts = dict.fromkeys([title, stem if any(map(str.isalpha, stem)) else None, *tags])
+    return "".join(f"{part}\n\n" for part in parts if part)
 
 
 def jsonable(value: Any) -> Any:

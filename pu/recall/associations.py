@@ -258,7 +258,7 @@ class Graph:
             return [], damping
         holds_name = mentions.name_matcher(names)
         latest = self._view.captures(holders[-_MOST_CAPTURES:])
-        naming = [capture.position for capture in latest if holds_name(hits.searched_text(capture))]
+        naming = [capture.position for capture in latest if holds_name(capture.searched)]
         return self._capture_nodes(naming), damping
 
     def _latest_current_claims(self, entity: Entity) -> list[ClaimState]:

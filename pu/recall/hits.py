@@ -9,10 +9,13 @@ from pu.model.records import Capture
 from pu.model.time import When
 from pu.store.index.view import View
 from pu.text.passage import best_passage
+from pu.text.tokenizer import terms
 
 WIDTH = 400  # Of a passage, in characters.
 _LONGEST_WORD = 16  # How far an end of a shortened passage may move to reach a space.
 _MOST_MARKS = 200
+_MOST_TAGS = 12
+_TITLE_WIDTH, _TAG_WIDTH = 160, 40
 _MOST_FLAGS = 5
 _MOST_WAITING = 3
 
@@ -61,6 +64,14 @@ class Hit(NamedTuple):
     matched: list[Matched] | None = None  # How it tells of each word of the question, if asked for.
     file: str | None = None  # The name of the attachment that this text was extracted from.
     extracted_by: str | None = None
+    # These three are of a note or a mail, and are no part of its words.
+    title: str | None = None
+    tags: Sequence[str] = ()
+    name: str | None = None  # Of the note's file.
+
+    def file_name_to_show(self) -> str | None:
+        """The name of the note's file, unless the title says the same."""
+        return None if self.name and self.name.rpartition(".")[0] == self.title else self.name
 
     def shortened(self, width: int) -> "Hit":
         """With the passage cut to `width` around its marks."""
@@ -151,7 +162,7 @@ def _window(text: str, mark_starts: list[int], width: int) -> tuple[int, int]:
 
 
 def searched_text(capture: Capture) -> str:
-    """What a capture is searched by: its text, or the name of an attachment."""
+    """What passages of a capture are taken from: its text, or the name of an attachment."""
     return (capture.name if capture.media else capture.text) or ""
 
 
@@ -216,7 +227,17 @@ def hit(state: FactState, capture: Capture, weights: Mapping[str, float], width:
         relayed=capture.via == "agent",
         file=capture.name if capture.extracted_by else None,
         extracted_by=capture.extracted_by,
+        title=capture.title and clipped(capture.title, _TITLE_WIDTH),
+        tags=_tags_to_show(capture.tags, weights),
+        name=None if capture.media or capture.extracted_by else capture.name,
     )
+
+
+def _tags_to_show(tags: Sequence[str], weights: Mapping[str, float]) -> list[str]:
+    """Of very many tags, those that match the question are kept first."""
+    if len(tags) > _MOST_TAGS:
+        tags = sorted(tags, key=lambda tag: weights.keys().isdisjoint(terms(tag)))
+    return [clipped(tag, _TAG_WIDTH) for tag in tags[:_MOST_TAGS]]
 
 
 def fact(state: FactState, claim_state: ClaimState) -> Fact:

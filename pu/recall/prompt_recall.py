@@ -257,7 +257,7 @@ def _hits(
         is_same_question = cue_words.is_question(passage) and known.postings.keys() >= set(query_terms(passage))
         if is_same_question or passage in found:
             continue
-        passage_terms = set(terms(passage))
+        passage_terms = set(terms(capture.heading + passage))
         if share := max(_coverage(sentence, passage_terms) for sentence in sentences):
             found[passage] = share, hits.hit(state, capture, weights)
     return [hit for _, hit in sorted(found.values(), key=lambda pair: (pair[1].superseded, -pair[0]))]

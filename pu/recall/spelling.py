@@ -192,6 +192,6 @@ def _character_meant(view: View, row: list[Word], place: int, in_lexicon: set[in
             is_a_word = len(meant) > 2 or concepts.senses(meant) or personal_names.name_at(meant, words(meant), 0)
             if all(term in held for term in needed) and is_a_word:
                 holders = sorted(view.positions_holding(needed))[-_CAPTURES_READ:]
-                if any(meant in (capture.text or "") for capture in view.captures(holders)):
+                if any(meant in capture.searched for capture in view.captures(holders)):
                     return left + typed + right, meant
     return None

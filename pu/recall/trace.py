@@ -133,7 +133,7 @@ def _holding(view: View, clue: str, most: int) -> list[Capture]:
     """The latest captures that hold the clue as it stands, as they would a name that was never declared."""
     holds_clue = mentions.name_matcher([clue])
     likely = view.find_captures(CaptureFilter(among=mentions.holding(view, clue)), "newest")
-    return list(islice((capture for capture in likely if holds_clue(hits.searched_text(capture))), most))
+    return list(islice((capture for capture in likely if holds_clue(capture.searched)), most))
 
 
 def _in_order_said(captures: Iterable[Capture]) -> list[Capture]:

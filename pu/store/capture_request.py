@@ -64,7 +64,7 @@ def add_capture(
     """Add one capture to a draft: the `attached` file if there is one, and otherwise the request's text.
 
     A capture that it corrects or is derived from must exist, and makes it private if that one is. A correction keeps
-    the date, speaker, role, session and source of what it corrects, where the request gives none.
+    the date, speaker, role, session, title, tags and source of what it corrects, where the request gives none.
     """
     corrected = draft.view.named_capture(request.corrects) if request.corrects else None
     source = draft.view.named_capture(request.derived_from) if request.derived_from else None
@@ -97,6 +97,8 @@ def add_capture(
         derived_from=source.id if source else inherited_source,
         encoding=request.encoding,
         name=request.name,
+        title=corrected.title if corrected else None,
+        tags=list(corrected.tags) if corrected and corrected.tags else None,
         ref=request.ref,
         identity=request.identity,
         masked=request.masked,

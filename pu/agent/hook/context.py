@@ -89,6 +89,10 @@ def _hit_row(hit: Hit) -> str:
     if excerpt.start:
         words = "…" + words
     notes = f"capture {hit.id[:_ID_LENGTH]}"
+    if hit.title:
+        notes += f"; title {_quoted(hit.title, 60)}"
+    if hit.tags:
+        notes += f"; tags {_quoted(', '.join(hit.tags), 60)}"
     if hit.superseded:
         notes += "; superseded"
         if hit.current:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from pu.agent.mcp.layout import Item, Line, RecordId, StoredText, clip, join_parts, name_part
@@ -137,6 +138,11 @@ def fact(found: Fact, *, with_quote: bool = True) -> Item:
     return lines
 
 
+def _title_and_tags(title: str | None, file_name: str | None, tags: Sequence[str]) -> list[Line]:
+    labelled = {"title ": title, "file ": file_name, "tags ": ", ".join(tags)}
+    return [[label, StoredText(text)] for label, text in labelled.items() if text]
+
+
 def hit(found: Hit) -> Item:
     words: list[str] = [StoredText(found.text)]
     if found.start > 0:
@@ -146,6 +152,7 @@ def hit(found: Hit) -> Item:
     attribution = _attribution(found.at, found.speaker, found.role, found.relayed)
     if found.file:
         attribution += [", from the file ", name_part(found.file)]
+    attribution += in_parentheses(*_title_and_tags(found.title, found.file_name_to_show(), found.tags))
     lines: list[Line] = [[RecordId(found.id), " ", *attribution, ": ", *words]]
     if found.superseded:
         now = ["; now ", StoredText(clip(found.current, _CURRENT_VALUE_WIDTH))] if found.current else []
@@ -169,6 +176,7 @@ def association(found: Association) -> Item:
 def capture_heading(found: Capture) -> list[str]:
     """A capture's id, date, speaker and relations, without its words."""
     details = (
+        *_title_and_tags(found.title, None, found.tags),
         "secrets masked" if found.masked else "",
         ["derived from ", RecordId(found.derived_from)] if found.derived_from else "",
         ["corrects ", RecordId(found.corrects)] if found.corrects else "",

@@ -15,6 +15,8 @@ def draw_capture(page: Page, capture: Capture) -> None:
         "session": capture.session,
         "ref": capture.ref,
         "file": capture.name,
+        "title": capture.title,
+        "tags": ", ".join(capture.tags),
         "media": capture.media,
         "corrects": capture.corrects and page.id(capture.corrects),
         "corrected by": capture.corrected_by
@@ -57,7 +59,9 @@ def _mark(page: Page, capture: Capture) -> str:
     """What sets a capture apart from the notes around it, if anything."""
     if capture.corrected_by:
         return f"[corrected by {page.short(capture.corrected_by)}]"
-    return "[source only]" if capture.source_of else ""
+    if capture.source_of:
+        return "[source only]"
+    return f"[{capture.title}]" if capture.title else ""
 
 
 def _content(capture: Capture) -> str:

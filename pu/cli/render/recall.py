@@ -20,6 +20,7 @@ _SECTION_NOUNS = {
 }
 _QUOTE_COLUMNS = 200
 _FILE_NAME_COLUMNS = 40
+_TITLE_COLUMNS = 80
 _CURRENT_VALUE_COLUMNS = 80
 _SIGNALS_SHOWN = 5
 # How the words of a hit stand to those of the question, by `Matched.relation`.
@@ -90,6 +91,12 @@ def draw_hit(page: Page, hit: Hit, *, mark_weak: bool = False) -> None:
     heading = [page.id(hit.id), page.style(date_text(hit.at), "dim"), speaker_name(hit.speaker, hit.role)]
     if hit.file:
         heading.append(page.style(f"{clip(hit.file, _FILE_NAME_COLUMNS)}, read by {hit.extracted_by}", "dim"))
+    if hit.title:
+        heading.append(page.style(f"[{clip(hit.title, _TITLE_COLUMNS)}]", "bold"))
+    if name := hit.file_name_to_show():
+        heading.append(page.style(clip(name, _FILE_NAME_COLUMNS), "dim"))
+    if hit.tags:
+        heading.append(page.style(f"tags: {', '.join(hit.tags)}", "dim"))
     if hit.superseded:
         now = f"; now: {clip(hit.current, _CURRENT_VALUE_COLUMNS)}" if hit.current else ""
         heading.append(page.style(f"superseded{now}", "warn"))

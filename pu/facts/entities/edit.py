@@ -147,6 +147,11 @@ def add(draft: Draft, name: str, kind: str | None, aliases: Sequence[str], priva
     return _result(draft, entity.id, entity, remarks, changed=draft.view.last_record > last_record_before)
 
 
+def add_namesake(draft: Draft, name: str, kind: EntityType, private: bool) -> Entity:
+    """Make an entity although another has its name."""
+    return _create(draft, required(name, "name"), [], kind, private=private)
+
+
 def _is_namesake(entity: Entity, wanted_type: EntityType | None) -> bool:
     """Whether an entity with the wanted name is of another type. The owner has no namesakes."""
     return wanted_type is not None and entity.type not in (None, wanted_type) and entity.id != ME

@@ -70,7 +70,7 @@ def linked(state: FactState, entity: Entity, wanted: CaptureFilter = EVERY_CAPTU
     return (
         capture
         for capture in state.view.find_captures(wanted._replace(among=positions), "recent")
-        if capture.position in quoted or names_entity(capture.text or capture.name or "")
+        if capture.position in quoted or names_entity(capture.searched)
     )
 
 

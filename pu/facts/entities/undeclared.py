@@ -87,11 +87,7 @@ def _candidates(state: FactState, entity: Entity) -> tuple[set[int], Callable[[C
     names_it = text_matcher(entity)
 
     def is_about(capture: Capture) -> bool:
-        return (
-            capture.position in quoted
-            or names_it(capture.text or capture.name or "")
-            or names_it(capture.speaker or "")
-        )
+        return capture.position in quoted or names_it(capture.searched) or names_it(capture.speaker or "")
 
     return naming | quoted | spoken, is_about
 

@@ -48,7 +48,7 @@ def _item(record: Any) -> ImportedMessage | Skipped:
         return UNDATABLE
     written, rich = record.get("text"), _rich_text(record.get("richText"))
     if type(written) is not str or not written.strip():
-        return clean_message(rich, at, ref=record.get("uuid"))
+        return clean_message(rich, at, ref=record.get("uuid"), tags=record.get("tags"))
     without_media_lines = re.sub(rf"(?m)^{_MEDIA_LINK.pattern}$\n{{0,2}}", "", written)
     text = _MEDIA_LINK.sub("", without_media_lines)
     if not text.strip():
@@ -57,7 +57,7 @@ def _item(record: Any) -> ImportedMessage | Skipped:
     from_android = "android" in str(record.get("creationOSName")).lower()
     if not from_android and text.count("\\") > rich.count("\\"):
         text = _ESCAPE.sub(r"\1", text)
-    return clean_message(text, at, ref=record.get("uuid"))
+    return clean_message(text, at, ref=record.get("uuid"), tags=record.get("tags"))
 
 
 def _rich_text(value: Any) -> str:

@@ -138,4 +138,5 @@ def _json_entry(record: Any) -> ImportedMessage | Skipped:
         at = machine_time(f"{record['date']} {record.get('time') or ''}") if record.get("date") else None
     except PuError:
         return UNDATABLE
-    return clean_message("\n".join(part for part in (record.get("title"), record.get("body")) if type(part) is str), at)
+    text = "\n".join(part for part in (record.get("title"), record.get("body")) if type(part) is str)
+    return clean_message(text, at, tags=record.get("tags"))

@@ -16,15 +16,12 @@ from pu.importers.readers.source import Source, file_source, in_file
 from pu.importers.readers.text_stream import encoding_of, whole_text
 from pu.importers.readers.timestamps import Timestamps
 from pu.model.errors import PuError, quoted
-from pu.model.package_data import read_word_lists
+from pu.text.front_matter import KEYS, NO_FRONT_MATTER, FrontMatter, split_front_matter, title_in_path
 
 _SUFFIXES = (".md", ".markdown", ".mdown", ".mkd")
 _SETTINGS_FILES = ("daily-notes.json", "templates.json")
-_DATE_KEYS = read_word_lists(__package__, "markdown.txt")["date keys"]
-_YAML_BLOCK = r"---[ \t]*\n(?P<yaml>(?:.*\n)*?)(?:---|\.\.\.)"
-_TOML_BLOCK = r"\+\+\+[ \t]*\n(?P<toml>(?:.*\n)*?)\+\+\+"
-_FRONT_MATTER = rf"\n*(?:{_YAML_BLOCK}|{_TOML_BLOCK})[ \t]*(?:\n|$)"
-_KEY_AND_VALUE = r"""["']?(?P<key>\w[^:="']{0,60})["']? ?[:=](?P<value>.*)"""
+_ONLY_BULLETS = re.compile(r"[-*\s]*")  # Logseq writes one bullet in a page that was only opened.
+_UNTYPED_KEYS = frozenset(KEYS["date"] + KEYS["bookkeeping"])
 
 
 class _Vault(NamedTuple):
@@ -87,49 +84,39 @@ def folder_notes(root_name: str, files: dict[str, Source], options: ReadOptions)
         yield Reading(files[path], "markdown" if markdown else "text", items(path, markdown), f"{root_name}/{path}")
 
 
-def split_front_matter(text: str) -> tuple[dict[str, str], str]:
-    """The top-level values of the front matter, and the text after it. Prose between two rules is not front matter."""
-    found = re.match(_FRONT_MATTER, text)
-    if found is None:
-        return {}, text
-    values = {}
-    for line in (found["yaml"] or found["toml"] or "").split("\n"):
-        if pair := re.match(_KEY_AND_VALUE, line):
-            key = re.sub(r"[\W_]", "", pair["key"].lower())
-            without_comment = pair["value"].partition(" #")[0]
-            values[key] = without_comment.strip().strip("\"'[]")
-        elif line.strip() and not line.startswith("#"):
-            continues_value = bool(values) and line[0] in " \t-]}"
-            if not continues_value:
-                return {}, text
-    only_headings = not values and (found["yaml"] or "").strip()  # In Markdown, what YAML would take for comments.
-    return ({}, text) if only_headings else (values, text[found.end() :])
-
-
 def _note(source: Source, path: str, text: str, vault: _Vault, dates: Timestamps, markdown: bool) -> Iterator[Item]:
     """The note whose `path` within its vault is given. A date in the path outranks one in the front matter."""
     if _is_template(path, text, vault):
         yield Skipped("template")
         return
-    values, text = split_front_matter(text) if markdown else ({}, text)
-    if "excalidrawplugin" in values:
+    front, text = split_front_matter(text) if markdown else (NO_FRONT_MATTER, text)
+    if "excalidrawplugin" in front.lines:
         yield Skipped("drawing")
         return
-    if not text.strip():
-        yield Skipped("empty")
-        return
-    written = _front_date(values)
+    if _ONLY_BULLETS.fullmatch(text):
+        if not _has_properties(front):
+            yield Skipped("empty")
+            return
+        text = front.written
+    written = _front_date(front)
     try:
         at = day_of(path, vault.daily_pattern, dates) or written_date(written, dates)
     except PuError as error:
         raise in_file(error, source.name) from None
     if at is None and written:
         yield Notice(f"{source.name} is kept without a date: {quoted(written)} cannot be read as one.")
-    yield clean_message(text, at, ref=path)
+    yield clean_message(text, at, ref=path, title=front.title() or title_in_path(path), tags=front.tags())
 
 
-def _front_date(values: dict[str, str]) -> str | None:
-    return next((values[key] for key in _DATE_KEYS if re.search("[0-9]", values.get(key, ""))), None)
+def _has_properties(front: FrontMatter) -> bool:
+    """Whether the person filled in any property, as opposed to those that a program gives each new note."""
+    return any(re.search(r"\w", "".join(lines)) for key, lines in front.lines.items() if key not in _UNTYPED_KEYS)
+
+
+def _front_date(front: FrontMatter) -> str | None:
+    return next(
+        (front.value(key) for key in KEYS["date"] if key in front.lines and re.search("[0-9]", front.value(key))), None
+    )
 
 
 def _is_template(path: str, text: str, vault: _Vault) -> bool:

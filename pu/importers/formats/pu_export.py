@@ -1,6 +1,7 @@
 """pu's own JSONL and CSV export. Each capture comes back with its id, its exact bytes and all its fields."""
 
 import csv
+import json
 import os
 from base64 import b64decode
 from collections.abc import Iterator
@@ -39,10 +40,12 @@ _FIELDS = (
     "tier",
     "name",
     "media",
+    "title",
+    "tags",
 )
 _MARK = "pu_export"  # The first key of each line of JSONL.
 _RENAMED_FIELDS = {"id": "capture", "ref": "id", "at": "when"}  # The export's column for each of these fields.
-_FIELDS_KEPT_AFTER_EDIT = ("role", "session", "speaker", "ref", "at", "private")
+_FIELDS_KEPT_AFTER_EDIT = ("role", "session", "speaker", "ref", "at", "private", "title", "tags")
 _HEADER_CHARACTERS = 4096
 _CHUNK_BYTES = 1 << 20
 _ID_CHARACTERS = 20
@@ -96,6 +99,8 @@ def _capture_fields(row: dict[str, Any]) -> CaptureFields:
     fields = {name: row[name] for name in _FIELDS if row.get(name)}
     fields |= {name: True for name in ("private", "masked") if str(row.get(name)).lower() == "true"}
     fields |= {name: row[column] for name, column in _RENAMED_FIELDS.items() if row.get(column)}
+    if type(fields.get("tags")) is str:  # A cell of CSV holds the list as JSON.
+        fields["tags"] = json.loads(fields["tags"])
     if row.get("encoding", "utf-8") != "utf-8":
         fields["encoding"] = row["encoding"]
     # The check wants a whole body, so the fields that the writer will set are filled in for it.

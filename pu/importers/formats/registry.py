@@ -91,6 +91,12 @@ def _dayone() -> "Reader":
     return dayone
 
 
+def _keep() -> "Reader":
+    from pu.importers.formats import keep
+
+    return keep
+
+
 def _mcp_memory() -> "Reader":
     from pu.importers.formats import mcp_memory
 
@@ -156,6 +162,7 @@ FORMATS = {
     "opencode": Format(_opencode, "OpenCode", masked=True, gated=True, forked=True),
     "telegram": Format(_telegram, "Telegram", masked=True),
     "dayone": Format(_dayone, "Day One", kept=True, versioned=True),
+    "keep": Format(_keep, "Google Keep", kept=True, versioned=True),
     "mcp-memory": Format(_mcp_memory, "The reference MCP memory server"),
     "mem0": Format(_mem0, "mem0", versioned=True),
     "wechat": Format(_wechat, "WeChat CSV", masked=True),

@@ -25,6 +25,7 @@ from pu.model.messages import Message
 INNER_ZIP = "zip"  # In place of a format, for a zip that is to be read as a folder of its own.
 UNKNOWN_FORMAT = Skipped("not a known format")
 _SIDE_FILE = Skipped("side file of an export")
+_LOGSEQ_BACKUP = re.compile("/logseq/(?:bak|version-files)/")
 _NOT_TEXT = Skipped("not a text file")
 
 
@@ -62,6 +63,8 @@ def _by_path(
     name = path.lower()
     if archives.intersection(parents(path)):
         return [Skipped(Message("importers.skipped-archive-file"))]
+    if _LOGSEQ_BACKUP.search(f"/{folder.name}/{path}"):
+        return [Skipped("backup of a note")]
     if is_vault_setting(path):
         return "markdown"
     if vaults.intersection(parents(path)) and not name.endswith(NOTE_SUFFIXES) and named_format in (None, "markdown"):

@@ -1,10 +1,13 @@
 """The first half of an import: each message masked, gated, identified and checked against what the archive has."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cached_property
+from hashlib import sha256
 from typing import NamedTuple
 
-from pu.importers.formats.registry import FORMATS
+from pu.importers.formats.registry import FORMATS, NOTE_FORMATS
 from pu.importers.pipeline.transcript_gate import TranscriptGate
 from pu.importers.reader_types import (
     CaptureFields,
@@ -25,6 +28,7 @@ from pu.store.import_state import KnownMessages
 ALREADY_IMPORTED = "already imported"
 ALREADY_CAPTURED = "already captured"
 FORGOTTEN = "forgotten"
+_PATH_HASH_DIGITS = 16
 
 
 class StorageOptions(NamedTuple):
@@ -45,7 +49,7 @@ class Row(NamedTuple):
     data: bytes  # Empty for an attachment.
     fields: CaptureFields
     versioned: bool = False  # It may be a new version of a capture with the same ref.
-    card: tuple[str, list[str], list[CardField]] | None = None  # A `Card`, as a plain tuple.
+    card: tuple[str, list[str], list[CardField], str | None, bool] | None = None  # A `Card`, as a plain tuple.
     exported: bool = False  # It comes from pu's own export, and its fields hold its id.
     attachment_number: int | None = None  # Among the attachments of its file.
     fingerprint: bytes | None = None  # If a fork may have copied it: its identity, were it in no session.
@@ -69,6 +73,13 @@ class ImportedFile:
         self.met: set[str] = set()  # In a private import, the identities and ids under which its messages may be here.
         # By fingerprint, the session of each message that the archive holds or has forgotten, and which of those.
         self.known_originals: dict[bytes, tuple[str | None, str]] = {}
+
+    @cached_property
+    def path_hash(self) -> str | None:
+        """Tells the file from others of its name, without recording the person's folders. None inside a zip."""
+        if self.container or not os.path.isfile(self.source.name):
+            return None
+        return sha256(os.fsencode(os.path.realpath(self.source.name))).hexdigest()[:_PATH_HASH_DIGITS]
 
 
 def new_rows(file: ImportedFile, items: Iterable[Item], choices: StorageOptions, known: KnownMessages) -> Iterator[Row]:
@@ -147,8 +158,14 @@ class _Preparer:
             fields["title"] = self._mask(message.title)
             if fields["title"] != message.title:
                 fields["masked"] = True
+        if self._format.kept:  # Without the field, the index would look for tags in the original.
+            fields.setdefault("tags", [])
+        if self._file.format in NOTE_FORMATS and message.ref:
+            fields["name"] = message.ref.rpartition("/")[2]
+        if (self._file.format in NOTE_FORMATS or message.card) and self._file.path_hash:
+            fields["path_hash"] = self._file.path_hash
         versioned = self._format.versioned and bool(message.ref)
-        card = (message.card.name, message.card.aliases, message.card.fields) if message.card else None
+        card = message.card[:] if message.card else None
         return Row(self._file.number, digest, data, fields, versioned, card, fingerprint=fingerprint)
 
     def _exported_row(self, capture: ExportedCapture) -> Row:

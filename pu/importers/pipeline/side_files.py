@@ -39,7 +39,9 @@ def _export_folders(folder: Folder, exports: dict[str, str]) -> set[str]:
         markers = _LISTS.get(f"{format} markers", [])
         has_marker = any(posixpath.join(parent.lower(), marker) in lower_paths for marker in markers)
         named_by_whatsapp = format == "whatsapp" and "whatsapp" in posixpath.basename(parent or folder.name).lower()
-        if has_marker or named_by_whatsapp:
+        # Takeout writes a web page beside each note. Its list of labels has a name in the person's language.
+        has_web_page = format == "keep" and f"{posixpath.splitext(path)[0]}.html" in folder.files
+        if has_marker or named_by_whatsapp or has_web_page:
             found.add(parent)
         if format == "gemini" and posixpath.basename(parent) == "chats":
             found.update(_gemini_folders(folder, project=posixpath.dirname(parent)))

@@ -126,8 +126,11 @@ class Batch:
             raise change_guard.archive_changed("import")
         new: dict[bytes, Row] = {}
         skipped = []
+        held_cards = set() if self.choices.private else self._held_cards(view, rows)
         for row in rows:
             reason = ALREADY_IMPORTED if row.identity in new else self.known.reason_to_skip(row.identity)
+            if not reason and row.card and row.data in held_cards:
+                reason = ALREADY_IMPORTED
             if not reason and row.exported:
                 reason = self._reason_to_skip_id(view, row.fields["id"])
             if reason:
@@ -135,6 +138,14 @@ class Batch:
             else:
                 new[row.identity] = row
         return list(new.values()), skipped
+
+    def _held_cards(self, view: View, rows: list[Row]) -> set[bytes]:
+        """The texts of the cards that were imported under another ref, as when a namesake is added before them."""
+        by_hash = {sha256(row.data).hexdigest(): row.data for row in rows if row.card}
+        same_bytes = list(view.scans.stored_ranges_in((), by_hash)) if by_hash else []
+        found = (view.capture(id, text=False) for id, *_ in same_bytes)
+        not_imports = {None, *undone_batches(view)} if same_bytes else set()
+        return {by_hash[capture.sha256] for capture in found if capture and capture.batch not in not_imports}
 
     def _reason_to_skip_id(self, view: View, capture_id: str) -> str | None:
         if capture_id in self.known.erased:
@@ -224,7 +235,7 @@ class Batch:
         from pu.importers.pipeline.contact_claims import add_claims
 
         draft.batch = self.id
-        statuses, notice = add_claims(draft, card, capture["id"], private="private" in capture)
+        statuses, notice = add_claims(draft, card, capture)
         self._add_notice(notice)
         return statuses
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 
 from pu.importers.reader_types import ImportedMessage, Skipped
 from pu.model import limits
@@ -26,7 +25,7 @@ def clean_message(
     speaker: object = None,
     role: Role = "user",
     title: object = None,
-    tags: Iterable[object] = (),
+    tags: object = (),
 ) -> ImportedMessage | Skipped:
     """A message with its text trimmed, LF for CRLF, and its time cut to the second; or why there is none."""
     text = without_surrogates(text.replace("\r\n", "\n").strip())
@@ -48,7 +47,9 @@ def _one_line(value: object) -> str | None:
     return clean_label(" ".join(value.split()) if type(value) is str else value)
 
 
-def _clean_tags(tags: Iterable[object]) -> tuple[str, ...]:
+def _clean_tags(tags: object) -> tuple[str, ...]:
+    if not isinstance(tags, list | tuple):
+        return ()
     return tuple(dict.fromkeys(filter(None, map(_one_line, tags))))
 
 

@@ -149,8 +149,8 @@ class _Reader:
     def ranked(self, capture: Capture) -> Ranked | None:
         question, position = self._question, capture.position
         is_note = question.reads_turns_as_notes or bool(self._state.view.columns().standalone([position]))
-        text = hits.searched_text(capture)
-        passage = hits.passage(capture, self._term_weights, _CHARACTERS_READ)
+        text = capture.searched
+        passage = capture.heading + hits.passage(capture, self._term_weights, _CHARACTERS_READ)
         match = self._topic.match(passage, closely=is_note, cued=self._cue_matches(position))
         signals = self.shortlist.signals[position]
         is_firm = (
@@ -181,7 +181,7 @@ class _Reader:
         return self._cues.match_cues(self._state.view.cues(position))
 
     def may_be_on_topic(self, ranked: Ranked) -> bool:
-        return "whole-topic" in ranked.signals or len(ranked.match.text) < len(hits.searched_text(ranked.capture))
+        return "whole-topic" in ranked.signals or len(ranked.match.text) < len(ranked.capture.searched)
 
 
 def _read_shortlist(view: View, reader: _Reader, shortlist: Shortlist, count: int) -> list[Ranked]:

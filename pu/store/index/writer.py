@@ -9,17 +9,18 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from pu.model.errors import PuError
-from pu.model.records import Capture
+from pu.model.records import EXTRACTED_VIA, Capture, heading
 from pu.model.time import decode_when
 from pu.store.blobs import BlobReader
 from pu.store.index import dating, postings, subjects
 from pu.store.index.keys import HIDES, keys_of
-from pu.store.index.schema import State, sealed
+from pu.store.index.schema import State, sealed, unsealed
 from pu.store.lines import Head
 
 if TYPE_CHECKING:
     from pu.model.record_types import Body, CaptureBody, ClaimBody, ReadingBody, RetractionBody
     from pu.store.index.cues import CueBuilder
+    from pu.store.index.old_titles import KeptOriginal
     from pu.store.index.scope import Scope
 
 # The optional fields that few captures have. They share the column `more`.
@@ -46,6 +47,8 @@ class IndexWriter:
         self._reader = reader
         self._builder = postings.Builder(db, state.captures)
         self._cues: CueBuilder | None = None
+        self._file_id: str | None = None  # Of the last file record that was looked up.
+        self._original: KeptOriginal | None = None  # That file, if it is kept.
 
     @classmethod
     def for_view(cls, view: Scope) -> IndexWriter:
@@ -121,13 +124,6 @@ class IndexWriter:
             raise PuError("over-limit", cause, "Start another archive.", limit=postings.MAX_CAPTURES)
         at, session, speaker = body.get("at"), body.get("session"), body.get("speaker")
         when = decode_when(at)
-        rare_fields = None
-        if not _RARE_FIELDS.isdisjoint(body):
-            rare_fields = json.dumps({name: body.get(name) for name in sorted(_RARE_FIELDS) if name in body})
-            relations = [(name, body.get(name), position) for name in _RELATIONS if name in body]
-            self._db.executemany("INSERT INTO relations VALUES (?, ?, ?)", relations)
-        if "open" in body:
-            self._db.execute("INSERT INTO relations VALUES ('open', ?, ?)", (session or "", position))
         if "media" in body:  # An attachment is found by the name of its file.
             text = body.get("name", "")
         else:
@@ -135,6 +131,18 @@ class IndexWriter:
             if data is None:
                 state.note_unread(self._reader.blobs, body["blob"])
             text = (data or b"").decode(body.get("encoding", "utf-8"), "replace")
+        if "file" in body and "tags" not in body and (original := self._kept_original(body["file"])):
+            body = original.completed(body, text)
+        rare_fields = None
+        if not _RARE_FIELDS.isdisjoint(body):
+            rare_fields = json.dumps({name: body.get(name) for name in sorted(_RARE_FIELDS) if name in body})
+            relations = [(name, body.get(name), position) for name in _RELATIONS if name in body]
+            self._db.executemany("INSERT INTO relations VALUES (?, ?, ?)", relations)
+            if "media" not in body:
+                file_name = None if body.get("via", "").startswith(EXTRACTED_VIA) else body.get("name")
+                text = heading(body.get("title"), file_name, body.get("tags", ())) + text
+        if "open" in body:
+            self._db.execute("INSERT INTO relations VALUES ('open', ?, ?)", (session or "", position))
         private = "private" in body
         flags = _ROLE_FLAGS.get(body["role"], 0)
         if private:
@@ -150,6 +158,17 @@ class IndexWriter:
         moment = when.first if when else clock_reading
         identity = bytearray.fromhex(body["identity"]) if "identity" in body else None
         return (*sealed(checksummed_columns), moment, identity)
+
+    def _kept_original(self, file_id: str) -> KeptOriginal | None:
+        if file_id != self._file_id:
+            self._file_id, self._original = file_id, None
+            row = self._db.execute("SELECT r, time, body, crc FROM records WHERE id = ?", (file_id,)).fetchone()
+            file = json.loads(unsealed(row)[2]) if row else {}
+            if file.get("type") == "file" and "kept" in file:
+                from pu.store.index.old_titles import KeptOriginal
+
+                self._original = KeptOriginal(file, self._reader, self._state)
+        return self._original
 
     def _add_record(self, body: Body, time: int) -> None:
         """Index a record that is not a capture."""

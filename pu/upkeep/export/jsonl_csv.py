@@ -18,6 +18,7 @@ COLUMNS = (
     *_MAIN_COLUMNS,
     *("capture", "recorded", "sha256", "when", "identity", "private", "masked"),
     *("corrects", "derived_from", "attached_to", "via", "tier", "name", "media", "encoding", "base64", "attachment"),
+    *("title", "tags"),
 )
 _BYTE_ORDER_MARK = "\ufeff"
 _REPLACEMENT_CHARACTER = "\ufffd"
@@ -44,6 +45,8 @@ def csv_lines(source: Source, path: str | None) -> Iterator[bytes]:
 def _cell(value: object) -> str:
     if isinstance(value, str):
         return guarded(value.replace("\0", "␀"))
+    if isinstance(value, list) and value:
+        return json.dumps(value, ensure_ascii=False)
     return "true" if value else ""
 
 

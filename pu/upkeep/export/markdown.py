@@ -192,6 +192,10 @@ def _capture_lines(source: Source, capture: Capture, entity_pages: list[str], fo
     links = [f"[[{page}]]" for page in entity_pages]
     yield " ".join([f"**{time}{_one_line(_speaker(capture))}**", *links])
     yield ""
+    if capture.title:
+        yield from (f"Title: {_one_line(capture.title)}", "")
+    if capture.tags:
+        yield from (f"Tags: {_one_line(', '.join(capture.tags))}", "")
     if capture.media:
         name = source.copy_attachment(capture, os.path.join(folder, "Attachments"))
         yield f"> ![[{name}]] {_one_line(capture.name)}"

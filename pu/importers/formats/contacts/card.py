@@ -15,6 +15,7 @@ from pu.model.package_data import read_word_lists
 WORDS = read_word_lists(__package__, "words.txt")
 _PLACES = [heading.removeprefix("place ") for heading in WORDS if heading.startswith("place ")]
 _PLACE_OF = {word: place for place in _PLACES for word in WORDS[f"place {place}"]}
+MOST_PREFERRED, NOT_PREFERRED = 1, 101
 _NUMBERED_REF_CHARACTERS = 1000  # Leaves room for the number within the limit for a label.
 
 
@@ -23,6 +24,7 @@ class Detail(NamedTuple):
     place: str | None  # Such as work or mobile.
     value: str
     quote: str  # The part of the card's text that gives it.
+    preference: int = NOT_PREFERRED  # As vCard's PREF: 1 is the most preferred.
 
 
 class Contact(NamedTuple):
@@ -36,7 +38,7 @@ class Contact(NamedTuple):
 def place_in(words: str) -> str | None:
     """Work, home, mobile or other, if a label or a header says so."""
     # Chinese has no spaces, so it is cut into words of two characters.
-    found = {_PLACE_OF.get(word) for word in re.findall("[a-z]+|[^\0-\x7f]{2}", words.lower())}
+    found = {_PLACE_OF.get(word) for word in re.findall("[a-zà-ÿ]+|[^\0-\xff]{2}", words.lower())}
     return next((place for place in _PLACES if place in found), None)
 
 
@@ -50,6 +52,8 @@ def full_name(given: str, middle: str, family: str) -> str:
 def contact_messages(contacts: Iterable[Contact]) -> Iterator[ImportedMessage | Skipped]:
     """A message for each contact. Namesakes get different refs, so that one card is not taken to correct another."""
     cards: dict[str, dict[str, int]] = {}  # By ref, the number of each different text that has it.
+    contacts = list(contacts)
+    name_counts = Counter(name_key(name) for name, _ in {(contact.name, contact.text) for contact in contacts})
     for contact in contacts:
         name = clean_label(" ".join(contact.name.split())) if any(map(str.isalpha, contact.name)) else None
         ref = clean_label(contact.uid) or name or next((detail.value for detail in contact.details), None)
@@ -63,17 +67,22 @@ def contact_messages(contacts: Iterable[Contact]) -> Iterator[ImportedMessage | 
         item = clean_message(contact.text, ref=ref, role="other")
         if name and isinstance(item, ImportedMessage):
             aliases = {name_key(alias): alias for alias in map(clean_label, contact.aliases) if alias}
-            aliases.pop(name_key(name), None)
-            item = item._replace(card=Card(name, list(aliases.values()), _fields(contact.details, item.text)))
+            own_aliases = [alias for key, alias in aliases.items() if key not in name_counts]
+            fields = _fields(contact.details, item.text)
+            has_namesake = name_counts[name_key(name)] > 1
+            item = item._replace(card=Card(name, own_aliases, fields, clean_label(contact.uid), has_namesake))
         yield item
 
 
 def _fields(details: list[Detail], text: str) -> list[CardField]:
-    """The details under field names that are all different, such as "phone", "phone (work)" and "phone (work) 2"."""
+    """The details under field names that are all different, such as "phone", "phone (work)" and "phone (work) 2".
+
+    The most preferred value of each kind gets the plain name.
+    """
     fields: dict[str, CardField] = {}
     seen = set()
     counts: Counter[str] = Counter()
-    for field, place, written, quote in details:
+    for field, place, written, quote, _ in sorted(details, key=lambda detail: detail.preference):
         value, quote = clean_label(" ".join(written.split())), quote.strip()
         if not value or (field, value) in seen or quote not in text:
             continue

@@ -8,10 +8,20 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from pu.importers.formats.contacts.card import WORDS, Contact, Detail, full_name, place_in
+from pu.importers.formats.contacts.card import (
+    MOST_PREFERRED,
+    NOT_PREFERRED,
+    WORDS,
+    Contact,
+    Detail,
+    full_name,
+    place_in,
+)
 
 _LEFT_OUT = frozenset(WORDS["vcard left out"])
 _FIELDS = dict(entry.split("=") for entry in WORDS["vcard fields"])
+_ANDROID_FIELDS = dict(entry.split("=") for entry in WORDS["android fields"])
+_URI = re.compile("[a-z]+:", re.IGNORECASE)  # In place of a relative's name, it points to another card.
 _ADDRESS_PARTS = 7  # No value has more components than an address.
 _CITY_PART = 3
 _APPLE_NO_YEAR = "1604"
@@ -30,21 +40,24 @@ class _Property(NamedTuple):
 
 def contacts(text: str) -> Iterator[Contact | None]:
     """Each card in `text`; None for one that is cut short."""
-    card: list[_Property] | None = None
+    open_cards: list[list[_Property]] = []  # In vCard 2.1, the card of a person's agent stands inside their own.
     for lines in _lines_by_property(text):
         found = _property(lines)
         boundary = found.name if found.value.strip().upper() == "VCARD" else None
         if boundary == "BEGIN":
-            if card is not None:
-                yield None
-            card = []
-        if card is not None and found.name not in _LEFT_OUT:
-            card.append(found)
+            if not (open_cards and _awaits_agent(open_cards[-1])):
+                yield from [None] * len(open_cards)
+                open_cards.clear()
+            open_cards.append([])
+        if open_cards and found.name not in _LEFT_OUT:
+            open_cards[-1].append(found)
             if boundary == "END":
-                yield _contact(card)
-                card = None
-    if card is not None:
-        yield None
+                yield _contact(open_cards.pop())
+    yield from [None] * len(open_cards)
+
+
+def _awaits_agent(card: list[_Property]) -> bool:
+    return card[-1].name == "AGENT" and not card[-1].value.strip()
 
 
 def _lines_by_property(text: str) -> Iterator[list[str]]:
@@ -115,7 +128,8 @@ def _unescaped(value: str) -> str:
 
 
 def _contact(card: list[_Property]) -> Contact:
-    first = {each.name: each.value for each in reversed(card)}  # The first value of each property.
+    # Of each property, the first of its most preferred values.
+    first = {each.name: each.value for each in reversed(sorted(card, key=_preference))}
     family, given, middle = _parts(first.get("N", ""))[:3]
     structured = full_name(given, middle, family)
     name = _unescaped(first.get("FN", "")).strip() or structured
@@ -134,8 +148,18 @@ def _contact(card: list[_Property]) -> Contact:
         uid = first.get("UID", "")
     # Apple labels a property by giving it the same group as an X-ABLABEL.
     labels = {each.group: each.value for each in card if each.group and each.name == "X-ABLABEL"}
-    details = [detail for each in card for detail in _details(each, labels.get(each.group, ""))]
+    details = [
+        detail._replace(preference=_preference(each))
+        for each in card
+        for detail in _details(each, labels.get(each.group, ""))
+    ]
     return Contact("\n".join(each.written for each in card), uid, name, aliases, details)
+
+
+def _preference(found: _Property) -> int:
+    """vCard 4.0 ranks values with PREF=1 to PREF=100. Earlier versions mark one as PREF or TYPE=PREF."""
+    mark = re.search(r'\bPREF\b(?:="?([0-9]{1,3}))?', found.parameters)
+    return int(mark[1] or MOST_PREFERRED) if mark else NOT_PREFERRED
 
 
 def _details(found: _Property, label: str) -> Iterator[Detail]:
@@ -152,6 +176,13 @@ def _details(found: _Property, label: str) -> Iterator[Detail]:
         yield Detail("city", place, parts[_CITY_PART], found.written)
     elif found.name == "X-ABRELATEDNAMES" and "spouse" in label.lower():
         yield Detail("spouse", None, value, found.written)
+    elif found.name == "RELATED":
+        if "SPOUSE" in found.parameters and not _URI.match(value):
+            yield Detail("spouse", None, value, found.written)
+    elif found.name == "X-ANDROID-CUSTOM":
+        kind, written, type_number = _parts(found.value)[:3]
+        if field := _ANDROID_FIELDS.get(f"{kind.rpartition('/')[2]}/{type_number}"):
+            yield Detail(field, None, _day(written), found.written)
     elif field in ("birthday", "anniversary") or (found.name == "X-ABDATE" and "anniversary" in label.lower()):
         yield Detail(field or "anniversary", None, _day(value), found.written)
     elif field:
