@@ -21,7 +21,7 @@ from pu.text.front_matter import KEYS, NO_FRONT_MATTER, FrontMatter, split_front
 _SUFFIXES = (".md", ".markdown", ".mdown", ".mkd")
 _SETTINGS_FILES = ("daily-notes.json", "templates.json")
 _ONLY_BULLETS = re.compile(r"[-*\s]*")  # Logseq writes one bullet in a page that was only opened.
-_UNTYPED_KEYS = frozenset(KEYS["date"] + KEYS["bookkeeping"])
+_UNTYPED_KEYS = frozenset(KEYS["date"] + KEYS["tags"] + KEYS["bookkeeping"])
 
 
 class _Vault(NamedTuple):
@@ -109,7 +109,7 @@ def _note(source: Source, path: str, text: str, vault: _Vault, dates: Timestamps
 
 
 def _has_properties(front: FrontMatter) -> bool:
-    """Whether the person filled in any property, as opposed to those that a program gives each new note."""
+    """Whether the person filled in any property, as opposed to those that a template or a program gives each new note."""
     return any(re.search(r"\w", "".join(lines)) for key, lines in front.lines.items() if key not in _UNTYPED_KEYS)
 
 

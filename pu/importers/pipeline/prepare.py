@@ -8,6 +8,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from pu.importers.formats.registry import FORMATS, NOTE_FORMATS
+from pu.importers.pipeline.retitled import Retitled
 from pu.importers.pipeline.transcript_gate import TranscriptGate
 from pu.importers.reader_types import (
     CaptureFields,
@@ -82,9 +83,11 @@ class ImportedFile:
         return sha256(os.fsencode(os.path.realpath(self.source.name))).hexdigest()[:_PATH_HASH_DIGITS]
 
 
-def new_rows(file: ImportedFile, items: Iterable[Item], choices: StorageOptions, known: KnownMessages) -> Iterator[Row]:
+def new_rows(
+    file: ImportedFile, items: Iterable[Item], choices: StorageOptions, known: KnownMessages, retitled: Retitled
+) -> Iterator[Row]:
     """A row for each message among `items` that the archive lacks. Everything else is counted in `file`."""
-    preparer = _Preparer(file, choices, known)
+    preparer = _Preparer(file, choices, known, retitled)
     for item in items:
         if isinstance(item, Notice):
             file.notices.append(item.text)
@@ -99,11 +102,12 @@ def new_rows(file: ImportedFile, items: Iterable[Item], choices: StorageOptions,
 class _Preparer:
     """Turns the messages of one file into rows. It must be given them in order."""
 
-    def __init__(self, file: ImportedFile, choices: StorageOptions, known: KnownMessages) -> None:
+    def __init__(self, file: ImportedFile, choices: StorageOptions, known: KnownMessages, retitled: Retitled) -> None:
         self._file = file
         self._format = FORMATS[file.format]
         self._choices = choices
         self._known = known
+        self._retitled = retitled
         self._gate = TranscriptGate() if self._format.gated and not choices.everything else None
         self._occurrences: Counter[bytes] = Counter()
         self._mask = None
@@ -119,6 +123,12 @@ class _Preparer:
         reason = self._known.reason_to_skip(row.identity)
         if self._choices.private and (reason == ALREADY_IMPORTED or row.exported):
             self._file.met.add(row.identity.hex())
+        if (
+            reason == ALREADY_IMPORTED
+            and row.versioned
+            and (digest := self._retitled.new_identity(self._file.format, row.identity, row.fields))
+        ):
+            row, reason = row._replace(identity=digest), self._known.reason_to_skip(digest)
         if not reason and len(row.data) > limits.TEXT_BYTES:
             reason = "over the limit for a text"
         # These two keep count of the messages that they see, so they are asked even when there is a reason already.

@@ -99,7 +99,7 @@ def _read(batch: Batch, targets: Sequence[str | Source], format: str | None, opt
 
 
 def _rows_of(batch: Batch, file: ImportedFile, reading: Reading) -> Iterator[Row]:
-    rows = new_rows(file, reading.items, batch.choices, batch.known)
+    rows = new_rows(file, reading.items, batch.choices, batch.known, batch.retitled)
     if FORMATS[file.format].forked:
         return batch.forks.without_stored(file, in_groups(rows, _MESSAGES_PER_LOCK, _BYTES_PER_LOCK))
     return rows

@@ -13,8 +13,14 @@ _SHORTEST_GLOBAL_UID = 16  # A shorter one may be a row's number, which another 
 
 
 def is_same_person(card: Card, earlier: Capture) -> bool:
-    """Whether the two have a UID, an email address or a phone number in common."""
+    """Whether the two have a UID, an email address or a phone number in common.
+
+    For a card that has none of these, the same name at the same employer will do.
+    """
     text = (earlier.text or "").casefold()
+    if not (card.uid or _values(card, "email") or _values(card, "phone") or card.has_namesake):
+        employers = {name.casefold() for name in _values(card, "employer")}
+        return card.name == earlier.ref and any(value.strip() in employers for value in re.split("[:;\n]", text))
     if card.uid and card.uid == earlier.ref:
         has_same_name = all(part in text for part in card.name.casefold().split())
         if has_same_name or len(card.uid) >= _SHORTEST_GLOBAL_UID:

@@ -10,6 +10,7 @@ from pu.importers.pipeline import privacy
 from pu.importers.pipeline.forks import Forks
 from pu.importers.pipeline.originals import Originals
 from pu.importers.pipeline.prepare import ALREADY_IMPORTED, FORGOTTEN, ImportedFile, Row, StorageOptions, in_groups
+from pu.importers.pipeline.retitled import Retitled
 from pu.importers.reader_types import Card
 from pu.store import change_guard
 from pu.store.blobs import Staged
@@ -40,6 +41,7 @@ class Batch:
         self.id = self._body["id"]
         self.files: list[ImportedFile] = []
         self.known = KnownMessages()
+        self.retitled = Retitled(store)
         self.forks = Forks(store)
         self.added = 0
         self.claim_statuses: Counter[str] = Counter()  # Of the claims made from contact cards.

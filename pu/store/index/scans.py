@@ -5,10 +5,12 @@ They include hidden captures: a message that was imported or must be erased coun
 
 from __future__ import annotations
 
+import json
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from pu.model.records import heading
 from pu.store.index.schema import VARIABLES, State, listed, marks
 from pu.store.index.scope import Scope
 
@@ -51,6 +53,13 @@ class Scans:
         """The id of every record, of any type."""
         records = self._scope.db.execute(f"SELECT id FROM records WHERE {self._scope._recorded('+r')}")
         return {*self.capture_ids(), *(id for (id,) in records)}
+
+    def headings(self, batch: str) -> Iterator[tuple[bytes, str]]:
+        """The identity and the `Capture.heading` of each capture that an import brought."""
+        in_batch = "n IN (SELECT c.n FROM runs JOIN captures c ON c.n BETWEEN first AND last WHERE runs.batch = ?)"
+        for identity, more in self._rows("identity, more", in_batch, batch):
+            fields = json.loads(more or "{}")
+            yield identity, heading(fields.get("title"), fields.get("name"), fields.get("tags", ()))
 
     def stored_ranges(self) -> Iterator[StoredRange]:
         """In ledger order."""

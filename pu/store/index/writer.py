@@ -163,8 +163,8 @@ class IndexWriter:
         if file_id != self._file_id:
             self._file_id, self._original = file_id, None
             row = self._db.execute("SELECT r, time, body, crc FROM records WHERE id = ?", (file_id,)).fetchone()
-            file = json.loads(unsealed(row)[2]) if row else {}
-            if file.get("type") == "file" and "kept" in file:
+            file: Body | None = json.loads(unsealed(row)[2]) if row else None
+            if file and file["type"] == "file" and "kept" in file:
                 from pu.store.index.old_titles import KeptOriginal
 
                 self._original = KeptOriginal(file, self._reader, self._state)

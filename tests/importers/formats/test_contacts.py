@@ -97,3 +97,69 @@ def test_doubtful_cells_do_not_become_facts():
         cards("Name,Birthday\nAnn,32947\n")
     assert cards("Name,Phone\nAnn,1.38E+10\n") == [("Ann", [], {})]
     assert "rounded phone numbers" in notices(items(address_book, "Name,Phone\nAnn,1.38E+10\n"))[0]
+
+
+@pytest.mark.parametrize(
+    ("lines", "fields"),
+    [
+        ("EMAIL;PREF=2:old@x.org\nEMAIL;PREF=1:new@x.org", {"email": "new@x.org", "email 2": "old@x.org"}),
+        ("TEL;TYPE=work:1\nTEL;TYPE=cell,pref:2", {"phone": "2", "phone (work)": "1"}),
+        ("TEL;HOME:1\nTEL;PREF:2", {"phone": "2", "phone (home)": "1"}),
+        ("X-MS-ANNIVERSARY:20110615", {"anniversary": "2011-06-15"}),
+        ("RELATED;TYPE=spouse:urn:uuid:1\nRELATED;TYPE=spouse;VALUE=text:Nils", {"spouse": "Nils"}),
+        ("RELATED;TYPE=friend;VALUE=text:Per", {}),
+        ("X-ANDROID-CUSTOM:vnd.android.cursor.item/relation;Nils;14;;;", {"spouse": "Nils"}),
+    ],
+)
+def test_the_preferred_value_and_the_properties_of_other_programs(lines, fields):
+    assert cards(f"BEGIN:VCARD\nFN:Ida\n{lines}\nEND:VCARD\n") == [("Ida", [], fields)]
+
+
+def test_the_card_of_an_agent_inside_another_is_a_card_of_its_own():
+    agent = "AGENT:\nBEGIN:VCARD\nN:Lund;Per\nTEL:555-0202\nEND:VCARD"
+    found = cards(f"BEGIN:VCARD\nN:Berg;Ida\n{agent}\nTEL:555-0101\nEND:VCARD\n")
+    assert found == [("Per Lund", [], {"phone": "555-0202"}), ("Ida Berg", [], {"phone": "555-0101"})]
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "fields"),
+    [
+        ("First Name,Last Name,Birth Year,Birth Month,Birth Day", "1984,06,21", {"birthday": "1984-06-21"}),
+        ("Vorname,Nachname,Geburtsjahr,Geburtsmonat,Geburtstag", ",2,29", {"birthday": "--02-29"}),
+        ("First Name,Last Name,Birth Year,Birth Month,Birth Day", "1984,,21", {}),
+        (
+            "First Name,Last Name,Home Address,Home Address 2,Home City",
+            "4 Elm Row,Flat 1,Leeds",
+            {"address": "4 Elm Row, Flat 1, Leeds", "city": "Leeds"},
+        ),
+        (
+            "First Name,Last Name,Email Home,Secondary Email,Fax Number,Home Phone",
+            "a@x.org,b@x.org,09,01",
+            {"email": "a@x.org", "email 2": "b@x.org", "fax": "09", "phone": "01"},
+        ),
+        (
+            "FirstName,LastName,SecondaryEmail,PrimaryEmail",
+            "b@x.org,a@x.org",
+            {"email": "a@x.org", "email 2": "b@x.org"},
+        ),
+        (
+            "Vorname,Nachname,Firma,Position,Telefon geschäftlich,Mobiltelefon,E-Mail-Adresse,Geburtstag,Jahrestag",
+            "Erle,Koch,030,0171,a@x.org,21.6.1984,0.0.00",
+            {"employer": "Erle", "role": "Koch", "phone": "030", "phone (mobile)": "0171"}
+            | {"email": "a@x.org", "birthday": "1984-06-21"},
+        ),
+        ("Vorname,Name,Ort geschäftlich", "Köln", {"city (work)": "Köln"}),
+        (
+            "Prénom,Nom,Téléphone (domicile),Tél. mobile,Adresse de messagerie,Téléphone de l'assistant(e)",
+            "01,06,a@x.org,09",
+            {"phone": "01", "phone (mobile)": "06", "email": "a@x.org"},
+        ),
+        (
+            "Nombre,Apellidos,Teléfono del trabajo,Dirección de correo electrónico",
+            "91,a@x.org",
+            {"phone": "91", "email": "a@x.org"},
+        ),
+    ],
+)
+def test_the_columns_of_other_programs_and_languages(header, row, fields):
+    assert cards(f"{header}\nIda,Berg,{row}\n") == [("Ida Berg", [], fields)]

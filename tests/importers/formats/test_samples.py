@@ -27,7 +27,7 @@ def as_listed(capture):
 
 
 def test_no_sample_is_missing():
-    assert sum(map(len, EXPECTED.values())) == 133
+    assert sum(map(len, EXPECTED.values())) == 135
 
 
 @pytest.mark.parametrize("sample", EXPECTED)

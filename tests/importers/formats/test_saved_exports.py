@@ -10,7 +10,7 @@ from reader_stories import SAMPLES, items, messages, recognised, rows
 from pu.importers.formats.contacts import address_book
 from pu.importers.formats.registry import FORMATS
 
-NAMES = ("telegram", "dayone", "mcp-memory", "mem0", "wechat", "whatsapp", "jrnl", "pi", "gemini", "opencode")
+NAMES = ("telegram", "dayone", "keep", "mcp-memory", "mem0", "wechat", "whatsapp", "jrnl", "pi", "gemini", "opencode")
 READERS = {name: FORMATS[name].load_reader() for name in NAMES}
 EXPECTED = {}
 for format in NAMES:

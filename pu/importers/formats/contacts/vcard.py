@@ -128,8 +128,8 @@ def _unescaped(value: str) -> str:
 
 
 def _contact(card: list[_Property]) -> Contact:
-    # Of each property, the first of its most preferred values.
-    first = {each.name: each.value for each in reversed(sorted(card, key=_preference))}
+    preferred_first = sorted(card, key=_preference)
+    first = {each.name: each.value for each in reversed(preferred_first)}  # The first value of each property.
     family, given, middle = _parts(first.get("N", ""))[:3]
     structured = full_name(given, middle, family)
     name = _unescaped(first.get("FN", "")).strip() or structured
