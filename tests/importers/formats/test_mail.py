@@ -60,7 +60,7 @@ def roles(data, name="file", **options):
         "________________________________\nFrom: Bo\nSent: 1 March 2026 09:00\nTo: Ann\nSubject: Plans\n\nTheirs.",
         "*From:* Bo <bo@example.net>\n*Sent:* Sunday\n*Subject:* Plans\n\nTheirs.",
         "De\xa0: Bo\nEnvoyé\xa0: dimanche 1 mars 2026\nÀ\xa0: Ann\nObjet\xa0: Plans\n\nTheirs.",
-        "________________\nFeladó: Bo <bo@example.net>\nElküldve: 2026. március 1. 9:00\nCímzett: Ann\n\nTheirs.",
+        "From: bo@example.net\nTo: ann@example.net\nTheirs.",
         "Date: Sun, 1 Mar 2026 09:00\nSubject: Plans\nFrom: bo@example.net\nTo: ann@example.net\n\nTheirs.",
         "---------- Forwarded message ---------\nFrom: Bo <bo@example.net>\n\nTheirs.",
         "Begin forwarded message:\n\n> From: Bo <bo@example.net>\n>\n> Theirs.",
@@ -116,8 +116,14 @@ def test_numbered_questions_are_quotations_and_their_answers_are_not():
     assert texts(mail(">1. 能来吗？\n能。\n>2、几点？\n九点。")) == ["能。\n九点。"]
 
 
-def test_what_follows_a_sentence_like_an_attribution_is_not_lost():
-    rest = "On 3 May 2026 at 10:30 the bank wrote:\nYou owe us.\nWhat do I do?"
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "On 3 May 2026 at 10:30 the bank wrote:\nYou owe us.\nWhat do I do?",
+        "________________\nFeladó: Bo <bo@example.net>\nElküldve: 2026. március 1. 9:00\nCímzett: Ann\n\nTheirs.",
+    ],
+)
+def test_what_may_or_may_not_be_a_quotation_is_neither_lost_nor_credited(rest):
     assert rows(items(reader, mail(f"Help.\n{rest}")), "speaker", "text") == [("Ann Lee", "Help."), ("unknown", rest)]
 
 

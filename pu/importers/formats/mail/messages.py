@@ -16,7 +16,7 @@ from pu.model.errors import PuError, quoted
 from pu.model.messages import Message
 from pu.model.vocabulary import Role
 
-_REPLY_PREFIX = pattern("reply prefix", r"(?:\[[^\]]*\]\s*)?%s\s*(?:\[\d+\])?[:：]")
+_REPLY_PREFIX = pattern("reply prefix", r"(?:\[[^\]]*\]\s*)?\[?%s\s*(?:\[\d+\])?[:：]")
 _UNKNOWN_SPEAKER = "unknown"
 
 

@@ -15,7 +15,8 @@ from pu.importers.formats.mail.patterns import pattern
 _LONGEST_INTRODUCTION = 400  # Characters. A longer line is prose.
 _WRAPPED_LINES = 3  # An attribution may be wrapped over so many.
 _HEADER_LINES = 8  # Copied headers show their sender, date and subject within so many lines.
-_LEAST_HEADERS = 3  # So many labelled lines under a rule are copied headers, in any language.
+_LEAST_SIGNS = 2  # Besides a From line: a date, a subject, the sender's address, a recipient's.
+_LEAST_HEADERS = 3  # So many labelled lines under a rule may be copied headers, in any language.
 
 _ATTRIBUTION_ENDS = (":", "：", "--")
 _DIVIDER = pattern("divider", r"(?<![-—])(?:-{2,}|—+)(?:\s|&nbsp;)*%s(?:\s|&nbsp;)*(?:-{2,}|—+)")
@@ -68,6 +69,8 @@ def split(text: str, is_reply: bool) -> Split:
             return _with_history(own, lines[number:], is_certain=is_announced or (is_reply and has_address))
         elif _starts_headers(lines, number):
             return _with_history(own, lines[number:], is_certain=is_reply)
+        elif is_reply and _starts_foreign_headers(lines, number):
+            return _with_history(own, lines[number:], is_certain=False)
         else:
             own.append(line)
             number += 1
@@ -137,14 +140,9 @@ def _attribution_length(lines: list[str], start: int, is_reply: bool) -> int:
 def _starts_headers(lines: list[str], start: int) -> bool:
     """Whether the headers of an earlier email were copied here. A journey also has From, To and Date."""
     line = lines[start]
-    is_rule = bool(_RULE.fullmatch(line.strip()))
-    if not (is_rule or _FROM.match(line) or _DATE.match(line) or _SUBJECT.match(line)):
+    if not (_FROM.match(line) or _DATE.match(line) or _SUBJECT.match(line)):
         return False
-    block = _filled_lines(lines, start + 1 if is_rule else start, _HEADER_LINES)
-    if is_rule:
-        labelled = [line for line in block[:_LEAST_HEADERS] if _ANY_LABEL.match(line)]
-        is_dated = any(_DAY.search(line) and _TIME.search(line) for line in labelled)
-        return len(labelled) == _LEAST_HEADERS and is_dated and bool(_ADDRESS.search(labelled[0]))
+    block = _filled_lines(lines, start, _HEADER_LINES)
     sender = next((line for line in block if _FROM.match(line)), None)
     if sender is None:
         return False
@@ -152,5 +150,17 @@ def _starts_headers(lines: list[str], start: int) -> bool:
     before = block[: block.index(sender)]
     if not all(map(_ANY_LABEL.match, before)) or (before and not lines[start + 1].strip()):
         return False
-    signs = [any(map(_DATE.match, block)), any(map(_SUBJECT.match, block)), bool(_ADDRESS.search(sender))]
-    return signs.count(False) <= 1
+    addressed = [line for line in block if _ANY_LABEL.match(line) and _ADDRESS.search(line)]
+    has_recipient = any(line != sender for line in addressed)
+    signs = [any(map(_DATE.match, block)), any(map(_SUBJECT.match, block)), sender in addressed, has_recipient]
+    return signs.count(True) >= _LEAST_SIGNS
+
+
+def _starts_foreign_headers(lines: list[str], start: int) -> bool:
+    """Whether a rule stands above what look like copied headers, in a language that patterns.txt lacks."""
+    if not _RULE.fullmatch(lines[start].strip()):
+        return False
+    block = _filled_lines(lines, start + 1, _LEAST_HEADERS)
+    if len(block) < _LEAST_HEADERS or not all(map(_ANY_LABEL.match, block)) or any(map(_FROM.match, block)):
+        return False
+    return any(map(_ADDRESS.search, block)) and any(_DAY.search(line) and _TIME.search(line) for line in block)
