@@ -27,8 +27,8 @@ def import_arguments(parser: Parser) -> None:
     add = parser.add_argument
     add("paths", nargs="*", metavar="PATH", help="a file, a folder or a zip; - is stdin")
     add("--format", help=f"if pu cannot tell: {', '.join(FORMATS)}")
-    add("--me", metavar="NAME", help="your name among the speakers")
-    add("--all", action="store_true", help="take all of a coding transcript, not only what is personal")
+    add("--me", metavar="NAME", help="your name among the speakers, or your email address")
+    add("--all", action="store_true", help="take bulk mail, and all of a coding transcript")
     add("--no-mask", action="store_true", help="leave keys and passwords in chats as they are")
     add("--keep-original", action="store_true", help="store the file itself too")
     add("--encoding", help="the files' text encoding, if pu cannot tell")

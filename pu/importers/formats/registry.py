@@ -159,7 +159,6 @@ def _text() -> "Reader":
 
 FORMATS = {
     "pu": Format(_pu_export, "pu's own export"),
-    "mail": Format(_mail, "Email, as mbox or .eml", masked=True),
     "chatgpt": Format(_chatgpt, "ChatGPT", masked=True),
     "claude-ai": Format(_claude_ai, "Claude.ai", masked=True),
     "claude-code": Format(_claude_code, "Claude Code", masked=True, gated=True, forked=True),
@@ -172,6 +171,7 @@ FORMATS = {
     "keep": Format(_keep, "Google Keep", kept=True, versioned=True),
     "mcp-memory": Format(_mcp_memory, "The reference MCP memory server"),
     "mem0": Format(_mem0, "mem0", versioned=True),
+    "mail": Format(_mail, "Email, as mbox or .eml", masked=True),
     "wechat": Format(_wechat, "WeChat CSV", masked=True),
     "contacts": Format(_contacts, "Contacts, as vCard or CSV", versioned=True),
     "whatsapp": Format(_whatsapp, "WhatsApp", masked=True),
