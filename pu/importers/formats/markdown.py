@@ -109,7 +109,7 @@ def _note(source: Source, path: str, text: str, vault: _Vault, dates: Timestamps
 
 
 def _has_properties(front: FrontMatter) -> bool:
-    """Whether the person filled in any property, as opposed to those that a template or a program gives each new note."""
+    """Whether the person filled in any property, beyond those that each new note is given."""
     return any(re.search(r"\w", "".join(lines)) for key, lines in front.lines.items() if key not in _UNTYPED_KEYS)
 
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from pu.model.record_types import CaptureBody
 
 _DAY = re.compile("(?:[0-9]{4}|-)-[0-9]{2}-[0-9]{2}")
+_MOST_NAMESAKES = 12  # A name on more cards is a label, such as "Spam", and comparing them all would be slow.
 _SALIENCE = 1  # A detail from an address book is worth keeping, but is no event in the person's life.
 
 
@@ -30,7 +31,7 @@ def add_claims(draft: Draft, card: Card, capture: "CaptureBody") -> tuple[list[s
     """
     state = FactState(draft.view)
     named = [entity for entity in state.find_entities(card.name) if entity.type in (None, "person")]
-    people = _who_it_may_be(state, card, capture.get("corrects"), named)
+    people = named if len(named) >= _MOST_NAMESAKES else _who_it_may_be(state, card, capture.get("corrects"), named)
     if len(people) > 1:
         return [], f"{card.name} fits more than one person, so that card is kept without claims."
     statuses: list[str] = []

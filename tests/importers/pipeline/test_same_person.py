@@ -43,7 +43,7 @@ TOM = "FN:Tom Hale\nN:Hale;Tom;;;\nBDAY:1950-01-20"
 def test_namesakes_stay_apart(archive, tmp_path, cards, expected, files):
     import_both(archive, tmp_path, cards, files)
     assert people(archive) == expected
-    assert not any(capture.corrected_by for capture in archive.log().captures)
+    assert not any(capture.corrected_by for capture in archive.log())
 
 
 @pytest.mark.parametrize("files", [1, 2])

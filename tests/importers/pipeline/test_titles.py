@@ -45,7 +45,7 @@ def first_hits(archive):
 
 
 def texts(archive):
-    return sorted(capture.text for capture in archive.log().captures if not capture.corrected_by)
+    return sorted(capture.text for capture in archive.log() if not capture.corrected_by)
 
 
 @pytest.fixture
@@ -100,19 +100,19 @@ def test_titles_travel(archive, notes, home, tmp_path, pu, way):
 
 def test_a_title_is_forgotten_with_its_note(archive, notes, home, pu):
     archive.import_files(notes)
-    pu("forget", "--yes", archive.ask("plumbing").hits[0].id)
+    pu("forget", "--apply", archive.ask("plumbing").hits[0].id)
     assert archive.import_files(notes).added == 0
     stored = b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file()).lower()
     assert b"dentist" in stored
     assert [word for word in (b"boiler", b"plumb", b"receipt") if word in stored] == []
 
 
-def test_a_private_name_in_a_title_or_tag_hides_the_note_from_agents(archive, home, tmp_path, pu):
+def test_a_private_name_in_a_title_or_tag_hides_the_note_from_agents(archive, tmp_path, pu):
     files = {"Mirabel.md": "Kayak on Sunday.", "b.md": "---\ntags: mirabel\n---\nKayak hire.", "c.md": "Kayak paint."}
     archive.import_files(written(tmp_path / "v", files))
     pu("entity", "add", "Mirabel", "--private")
     assert len(archive.ask("kayak").hits) == 3
-    assert [hit.text for hit in Archive(home, agent=True).ask("kayak").hits] == ["Kayak paint."]
+    assert [hit.text for hit in archive.for_agent().ask("kayak").hits] == ["Kayak paint."]
 
 
 def test_an_edit_keeps_the_title_and_a_new_tag_makes_one_new_version(archive, notes):
@@ -162,7 +162,7 @@ def test_only_a_note_from_the_same_place_is_replaced(archive, tmp_path, folders,
 
     vaults = [vault(folders[0], "renew the forklift licence"), vault(folders[1], "buy cat food")]
     for paths in [vaults] if together else [vaults[:1], vaults[1:]]:
-        archive.import_files(*paths)
+        archive.import_files(paths)
     assert len(texts(archive)) == 2
     archive.import_files(vault(folders[0], "book the van") / "2024-03-15.md")
     assert [text.split("\n")[2] for text in texts(archive)] == ["- book the van", "- buy cat food"]
@@ -179,7 +179,7 @@ def test_a_logseq_graph_gives_its_org_pages_and_not_its_backups_or_empty_days(ar
         "journals/2020_03_16.org": "*\n",
     }
     archive.import_files(written(tmp_path / "g", files))
-    found = sorted((capture.at.iso(), capture.text) for capture in archive.log().captures)
+    found = sorted((capture.at.iso(), capture.text) for capture in archive.log())
     assert found == [("2020-03-15", "* old org day"), ("2024-03-15", "- new words")]
 
 
