@@ -25,6 +25,8 @@ class Card(NamedTuple):
     name: str
     aliases: list[str]
     fields: list[CardField]
+    uid: str | None = None
+    has_namesake: bool = False  # Another card of its file has the same name.
 
 
 class CaptureFields(TypedDict, total=False):
@@ -37,12 +39,15 @@ class CaptureFields(TypedDict, total=False):
     ref: str
     masked: Literal[True]
     tier: str
+    title: str
+    tags: list[str]
+    name: str
+    path_hash: str
     # Only pu's own export has these.
     id: str
     identity: str
     private: Literal[True]
     encoding: str
-    name: str
     media: str
     via: str
     corrects: str
@@ -68,6 +73,9 @@ class ImportedMessage(NamedTuple):
     identity_text: str | None = None  # If set, a later import knows it by this, and not by its session, ref and words.
     card: Card | None = None
     exported: ExportedCapture | None = None  # If set, it is stored in place of the text and the other fields.
+    # These two are searched and shown beside the text, and are no part of it or of the message's identity.
+    title: str | None = None  # Such as a note's title or a mail's subject.
+    tags: tuple[str, ...] = ()
 
 
 class Skipped(NamedTuple):

@@ -102,6 +102,9 @@ class _CaptureOptional(_Importable, total=False):
     masked: Flag
     via: str
     tier: str
+    title: str
+    tags: list[str]
+    path_hash: str
 
 
 @final

@@ -50,6 +50,12 @@ def _deepseek() -> "Reader":
     return deepseek
 
 
+def _mail() -> "Reader":
+    from pu.importers.formats.mail import reader
+
+    return reader
+
+
 def _chatgpt() -> "Reader":
     from pu.importers.formats import chatgpt
 
@@ -134,6 +140,12 @@ def _dayone() -> "Reader":
     return dayone
 
 
+def _keep() -> "Reader":
+    from pu.importers.formats import keep
+
+    return keep
+
+
 def _mcp_memory() -> "Reader":
     from pu.importers.formats import mcp_memory
 
@@ -207,8 +219,10 @@ FORMATS = {
     "qq-chat-exporter": Format(_qq_chat_exporter, "QQChatExporter", masked=True, load_export_reader=_qq_chat_exporter),
     "weflow": Format(_weflow, "WeFlow's JSON", masked=True),
     "dayone": Format(_dayone, "Day One", kept=True, versioned=True),
+    "keep": Format(_keep, "Google Keep", kept=True, versioned=True),
     "mcp-memory": Format(_mcp_memory, "The reference MCP memory server"),
     "mem0": Format(_mem0, "mem0", versioned=True),
+    "mail": Format(_mail, "Email, as mbox or .eml", masked=True),
     "wechat": Format(_wechat, "WeChat CSV", masked=True),
     "contacts": Format(_contacts, "Contacts, as vCard or CSV", versioned=True),
     "whatsapp": Format(_whatsapp, "WhatsApp", masked=True),
