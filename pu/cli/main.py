@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from pu.cli.commands import COMMANDS, handler_of, subcommands
 from pu.cli.console import Console, Program, encode, silence
+from pu.cli.render.wrapping import terminal_columns
 from pu.model.errors import PuError, UsageError
 
 if TYPE_CHECKING:
@@ -108,7 +109,7 @@ def _no_command(name: str, arguments: list[str], console: Console) -> int:
 
         console.print(encode({"version": __version__}) if console.json else f"pu {__version__}")
     elif name in ("", "-h", "--help", "help"):
-        console.print_prose(help.everything() if name == "help" else help.first_screen())
+        console.print_prose(help.everything() if name == "help" else help.first_screen(terminal_columns(sys.stdout)))
     elif not subcommands(name):
         raise did_you_mean.no_command(name, arguments, COMMANDS)
     elif not _HELP_FLAGS.isdisjoint(arguments) or arguments == ["help"]:

@@ -23,6 +23,12 @@ def test_the_first_screen_has_the_everyday_commands_and_then_the_name_of_every_o
     assert pu("--help").out == pu("help").out == screen
 
 
+def test_the_first_screen_fits_a_terminal_of_80_by_24(terminal):
+    lines = terminal(columns=80).out.splitlines()
+    assert (len(lines) <= 24, max(map(width, lines)) <= 80) == (True, True)
+    assert "  ask      Find what was said" in lines
+
+
 def test_help_all_describes_every_command(pu):
     rows = re.findall(r"^  (.*?)  +(.*)$", pu("help", "all").out, re.MULTILINE)
     assert dict(rows) == {name: command.summary for name, command in COMMANDS.items()}

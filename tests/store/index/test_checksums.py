@@ -41,6 +41,7 @@ def cells(home, name):
     return range(start + content_start, start + PAGE)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", ["postings", "postings_by_term", "columns", "cues", "subjects", "commits"])
 def test_no_flipped_bit_changes_an_answer(archive, home, filled, name):
     expected, whole, places = answers(archive), index_file(home).read_bytes(), cells(home, name)

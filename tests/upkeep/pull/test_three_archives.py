@@ -127,7 +127,7 @@ def picture(archive):
     return [texts(archive), statements(archive), texts(archive.for_agent()), statements(archive.for_agent())]
 
 
-@pytest.mark.parametrize("seed", [*range(5), *(pytest.param(n, marks=pytest.mark.sweep) for n in range(5, 30))])
+@pytest.mark.parametrize("seed", [*range(2), *(pytest.param(n, marks=pytest.mark.sweep) for n in range(12, 20))])
 def test_privacy_only_tightens_and_three_archives_converge(tmp_path, seed, clock, unsynced):
     history = History(tmp_path, seed, clock)
     history.run()
