@@ -38,13 +38,14 @@ class CaptureFields(TypedDict, total=False):
     tier: str
     title: str
     tags: list[str]
-    name: str
+    file_name: str
     path_hash: str
     # Only pu's own export has these.
     id: str
     identity: str
     private: Literal[True]
     encoding: str
+    name: str
     media: str
     via: str
     corrects: str

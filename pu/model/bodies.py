@@ -112,7 +112,7 @@ SHAPES: dict[str, tuple[dict[str, Test], dict[str, Test]]] = {
         {"blob": _hex, "start": _count, "size": _count, "sha256": _hex, "role": _one_of(*ROLES)},
         _fields(_true, "masked open")
         | {"at": _when, "identity": _hex, "encoding": _encoding, "tags": _list_of(_text)}
-        | _fields(_text, "session speaker ref name media via tier title path_hash")
+        | _fields(_text, "session speaker ref name media via tier title file_name path_hash")
         | _fields(_id, "corrects derived_from attached_to file"),
     ),
     "batch": ({}, {}),

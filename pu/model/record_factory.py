@@ -81,6 +81,7 @@ class BodyFactory(Protocol):
         masked: bool = ...,
         via: str | None = ...,
         tier: str | None = ...,
+        file_name: str | None = ...,
         title: str | None = ...,
         tags: list[str] | None = ...,
         private: bool = ...,

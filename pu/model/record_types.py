@@ -104,6 +104,7 @@ class _CaptureOptional(_Importable, total=False):
     tier: str
     title: str
     tags: list[str]
+    file_name: str
     path_hash: str
 
 

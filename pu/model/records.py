@@ -70,12 +70,18 @@ class Capture(NamedTuple):
     # These two are searched and shown beside the text, and are no part of it.
     title: str | None = None  # Of an imported note or mail.
     tags: Sequence[str] = ()
+    file_name: str | None = None  # Of an imported note. It is searched too.
     path_hash: str | None = None  # Of the place on disk that a note or a card was imported from.
+
+    @property
+    def note_name(self) -> str | None:
+        """The name of the file whose whole text this is, whether that was imported or captured."""
+        return self.file_name or (None if self.media or self.extracted_by else self.name)
 
     @property
     def heading(self) -> str:
         """What it is searched by besides its text."""
-        return heading(self.title, None if self.media or self.extracted_by else self.name, self.tags)
+        return heading(self.title, self.note_name, self.tags)
 
     @property
     def searched(self) -> str:

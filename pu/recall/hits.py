@@ -67,11 +67,11 @@ class Hit(NamedTuple):
     # These three are of a note or a mail, and are no part of its words.
     title: str | None = None
     tags: Sequence[str] = ()
-    name: str | None = None  # Of the note's file.
+    file_name: str | None = None
 
     def file_name_to_show(self) -> str | None:
         """The name of the note's file, unless the title says the same."""
-        return None if self.name and self.name.rpartition(".")[0] == self.title else self.name
+        return None if self.file_name and self.file_name.rpartition(".")[0] == self.title else self.file_name
 
     def shortened(self, width: int) -> "Hit":
         """With the passage cut to `width` around its marks."""
@@ -229,7 +229,7 @@ def hit(state: FactState, capture: Capture, weights: Mapping[str, float], width:
         extracted_by=capture.extracted_by,
         title=capture.title and clipped(capture.title, _TITLE_WIDTH),
         tags=_tags_to_show(capture.tags, weights),
-        name=None if capture.media or capture.extracted_by else capture.name,
+        file_name=capture.note_name,
     )
 
 

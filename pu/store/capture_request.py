@@ -97,6 +97,7 @@ def add_capture(
         derived_from=source.id if source else inherited_source,
         encoding=request.encoding,
         name=request.name,
+        file_name=corrected.file_name if corrected else None,
         title=corrected.title if corrected else None,
         tags=list(corrected.tags) if corrected and corrected.tags else None,
         ref=request.ref,

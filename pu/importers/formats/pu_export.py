@@ -42,10 +42,11 @@ _FIELDS = (
     "media",
     "title",
     "tags",
+    "file_name",
 )
 _MARK = "pu_export"  # The first key of each line of JSONL.
 _RENAMED_FIELDS = {"id": "capture", "ref": "id", "at": "when"}  # The export's column for each of these fields.
-_FIELDS_KEPT_AFTER_EDIT = ("role", "session", "speaker", "ref", "at", "private", "title", "tags")
+_FIELDS_KEPT_AFTER_EDIT = ("role", "session", "speaker", "ref", "at", "private", "title", "tags", "file_name")
 _HEADER_CHARACTERS = 4096
 _CHUNK_BYTES = 1 << 20
 _ID_CHARACTERS = 20

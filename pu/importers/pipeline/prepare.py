@@ -171,7 +171,7 @@ class _Preparer:
         if self._format.kept:  # Without the field, the index would look for tags in the original.
             fields.setdefault("tags", [])
         if self._file.format in NOTE_FORMATS and message.ref:
-            fields["name"] = message.ref.rpartition("/")[2]
+            fields["file_name"] = message.ref.rpartition("/")[2]
         if (self._file.format in NOTE_FORMATS or message.card) and self._file.path_hash:
             fields["path_hash"] = self._file.path_hash
         versioned = self._format.versioned and bool(message.ref)

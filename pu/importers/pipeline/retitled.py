@@ -18,7 +18,7 @@ class Retitled:
 
     def new_identity(self, format: str, held_identity: bytes, fields: CaptureFields) -> bytes | None:
         """None unless the title and tags in `fields` have a word by which the held capture cannot be found."""
-        new = heading(fields.get("title"), fields.get("name"), fields.get("tags", ()))
+        new = heading(fields.get("title"), fields.get("file_name"), fields.get("tags", ()))
         if not new:
             return None
         if format not in self._headings:

@@ -36,7 +36,7 @@ class KeptOriginal:
         """A capture from this file, with the name, title and tags that an import would now give it."""
         body = body.copy()
         if self._is_note and "ref" in body:
-            body["name"] = posixpath.basename(body["ref"])
+            body["file_name"] = posixpath.basename(body["ref"])
             if title := self._front_matter.title() or title_in_path(body["ref"]):
                 body["title"] = title
         if tags := self._front_matter.tags() or self._tags_by_entry.get(body.get("ref", text)):

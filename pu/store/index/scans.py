@@ -59,7 +59,7 @@ class Scans:
         in_batch = "n IN (SELECT c.n FROM runs JOIN captures c ON c.n BETWEEN first AND last WHERE runs.batch = ?)"
         for identity, more in self._rows("identity, more", in_batch, batch):
             fields = json.loads(more or "{}")
-            yield identity, heading(fields.get("title"), fields.get("name"), fields.get("tags", ()))
+            yield identity, heading(fields.get("title"), fields.get("file_name"), fields.get("tags", ()))
 
     def stored_ranges(self) -> Iterator[StoredRange]:
         """In ledger order."""

@@ -139,8 +139,8 @@ class IndexWriter:
             relations = [(name, body.get(name), position) for name in _RELATIONS if name in body]
             self._db.executemany("INSERT INTO relations VALUES (?, ?, ?)", relations)
             if "media" not in body:
-                file_name = None if body.get("via", "").startswith(EXTRACTED_VIA) else body.get("name")
-                text = heading(body.get("title"), file_name, body.get("tags", ())) + text
+                captured_name = None if body.get("via", "").startswith(EXTRACTED_VIA) else body.get("name")
+                text = heading(body.get("title"), body.get("file_name", captured_name), body.get("tags", ())) + text
         if "open" in body:
             self._db.execute("INSERT INTO relations VALUES ('open', ?, ?)", (session or "", position))
         private = "private" in body

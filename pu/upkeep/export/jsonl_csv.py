@@ -18,7 +18,7 @@ COLUMNS = (
     *_MAIN_COLUMNS,
     *("capture", "recorded", "sha256", "when", "identity", "private", "masked"),
     *("corrects", "derived_from", "attached_to", "via", "tier", "name", "media", "encoding", "base64", "attachment"),
-    *("title", "tags"),
+    *("title", "tags", "file_name"),
 )
 _BYTE_ORDER_MARK = "\ufeff"
 _REPLACEMENT_CHARACTER = "\ufffd"

@@ -41,7 +41,7 @@ def written(root, files):
 
 def first_hits(archive):
     hits = {question: archive.ask(question).hits[0] for question in FOUND_BY}
-    return {question: (hit.text, hit.title, hit.tags, hit.name) for question, hit in hits.items()}
+    return {question: (hit.text, hit.title, hit.tags, hit.file_name) for question, hit in hits.items()}
 
 
 def texts(archive):
@@ -69,7 +69,7 @@ def test_captures_that_were_stored_without_titles_get_them_from_the_originals(ar
 
     def as_the_first_release(*args):
         row = make_row(*args)
-        for field in ("title", "tags", "name", "path_hash"):
+        for field in ("title", "tags", "file_name", "path_hash"):
             row.fields.pop(field, None)
         return row
 
