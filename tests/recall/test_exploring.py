@@ -101,7 +101,7 @@ def test_every_read_works_on_no_archive_and_creates_none(archive, home):
 def test_a_budget_shortens_passages_before_it_drops_hits(archive, keep, filler):
     keep(*(f"{' '.join(filler(9))} Saffron {number}. {' '.join(filler(9))}" for number in range(5)))
     whole = archive.ask("saffron")
-    shorter, fewer = archive.ask("saffron", budget=json_length(whole) - 500), archive.ask("saffron", budget=1000)
+    shorter, fewer = archive.ask("saffron", budget=json_length(whole) - 500), archive.ask("saffron", budget=1100)
     assert (whole.left_out, shorter.left_out, fewer.left_out) == ({}, {"shortened": 5}, {"hits": 3, "shortened": 2})
     for hit in shorter.hits + fewer.hits:
         assert hit.text == archive.show(hit.id).text[hit.start : hit.start + len(hit.text)]
