@@ -51,12 +51,14 @@ class ExchangeMethods(Base):
             progress: Called with the number of messages done and their total, which is None while files are being read.
 
         Returns:
-            The id of the batch, how many messages were added, and why the others were skipped.
+            The id of the batch, how many messages were added, and why the others were skipped; also the dates that
+            they cover, their speakers, and who was taken for the owner.
 
         Raises:
             PuError: `ambiguous-date`, `ambiguous-encoding`, `bad-date`, `bad-encoding`, `bad-format`, `bad-row`,
-                `bad-zip`, `encrypted`, `encrypted-zip`, `manifest`, `no-file`, `no-text-column`, `not-a-file`,
-                `not-text`, `owner-only`, `unknown-format`, `unknown-speaker`, `unreadable`, `usage`, `use-pull`.
+                `bad-zip`, `encrypted`, `encrypted-zip`, `manifest`, `no-file`, `no-messages`, `no-text-column`,
+                `not-a-file`, `not-text`, `owner-only`, `unknown-format`, `unknown-speaker`, `unreadable`,
+                `unsupported-export`, `usage`, `use-pull`.
         """
         from pu.facts.arguments import choice
         from pu.importers import reader_types

@@ -23,6 +23,7 @@ from pu.facts.remember_request import Attachment, ClaimInput, FollowupInput, Lin
 from pu.facts.replay import Change, EntityState, Replay
 from pu.facts.sql import Rows
 from pu.facts.timeline import Event, Timeline
+from pu.importers.pipeline.account import Speaker
 from pu.importers.pipeline.run import Imported
 from pu.importers.pipeline.undo import Import, Original, Undone
 from pu.model.entities import Entity
@@ -113,7 +114,8 @@ __all__ = [
     "Linked",
     "Listing",
     "Loop",
-    "Matched", "Meaning",
+    "Matched",
+    "Meaning",
     "Mended",
     "Mention",
     "ModelPrompt",
@@ -152,6 +154,7 @@ __all__ = [
     "Settled",
     "SnapshotResult",
     "SourceContext",
+    "Speaker",
     "Status",
     "Stops",
     "Stored",

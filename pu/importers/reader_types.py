@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple, TypedDict
 
 from pu.importers.readers.source import Source
-from pu.model.errors import UsageError
+from pu.model.errors import PuError, UsageError
 from pu.model.time import When
 from pu.model.vocabulary import Role
 
@@ -69,6 +69,18 @@ class ImportedMessage(NamedTuple):
     # These two are searched and shown beside the text, and are no part of it or of the message's identity.
     title: str | None = None  # Such as a note's title or a mail's subject.
     tags: tuple[str, ...] = ()
+    role_presumed: bool = False  # Nothing says that the speaker is the owner, so the role falls if several speak.
+    earlier: tuple["EarlierReading", ...] = ()  # It is skipped if the archive holds or has forgotten one of these.
+
+
+class EarlierReading(NamedTuple):
+    """What an earlier release made of a message, or how an earlier export gave it, where that has another identity.
+
+    Messages that were once read as one follow one another, and share the same tuple of these.
+    """
+
+    format: str
+    message: ImportedMessage
 
 
 class Skipped(NamedTuple):
@@ -126,3 +138,5 @@ class Reading(NamedTuple):
     format: str
     items: Iterable[Item]
     path: str | None = None  # Within an imported folder or zip, beginning with that one's own name.
+    skipped: bool = False  # It is not read, so its format means nothing.
+    refusal: PuError | None = None  # What would have been raised, had the person named this file by itself.

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from pu.cli import arguments
 from pu.cli.console import Console
 from pu.cli.parser import Handler, Parser
+from pu.cli.render.import_account import account_lines
 from pu.cli.render.summaries import progress_bar, report_transfer, skipped_text
 from pu.cli.render.terminal import Page, local_minute, plural
 from pu.importers.formats.registry import FORMATS
@@ -28,7 +29,7 @@ def import_arguments(parser: Parser) -> None:
     add("paths", nargs="*", metavar="PATH", help="a file, a folder or a zip; - is stdin")
     add("--format", help=f"if pu cannot tell: {', '.join(FORMATS)}")
     add("--me", metavar="NAME", help="your name among the speakers")
-    add("--all", action="store_true", help="take all of a coding transcript, not only what is personal")
+    add("--all", action="store_true", help="take all of a coding transcript, and what was pasted into Claude.ai")
     add("--no-mask", action="store_true", help="leave keys and passwords in chats as they are")
     add("--keep-original", action="store_true", help="store the file itself too")
     add("--encoding", help="the files' text encoding, if pu cannot tell")
@@ -93,7 +94,7 @@ def _import_paths(console: Console, args: Namespace) -> None:
         console.remark(f"Not shown: {plural(len(unshown), 'more notice')}. --json lists them all.")
     if args.private and (earlier := result.reasons.get("already imported")):
         console.remark(f"--private does not change the {plural(earlier, 'message')} imported before.")
-    report_transfer(console, result, result.batch, _summary(result))
+    report_transfer(console, result, result.batch, _summary(result), account_lines(result))
 
 
 def _progress_line(done: int, total: int | None) -> str:

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 from pu.cli.console import Console
 
 if TYPE_CHECKING:
-    pass
+    from collections.abc import Sequence
+
+    from pu.cli.render.terminal import Page
 
 _PROGRESS_BAR_COLUMNS = 30
 _RECORD_NOUNS = {
@@ -36,11 +38,20 @@ def progress_bar(done: int, total: int) -> str:
     return f"[{bar}] {100 * done // total:3}%  {done:,} of {total:,}"
 
 
-def report_transfer(console: Console, result: object, batch: str | None, summary: str) -> None:
-    """Report an import or a pull. A pipeline gets the batch's id on stdout, and the summary on stderr."""
+def report_transfer(
+    console: Console, result: object, batch: str | None, summary: str, details: Sequence[str] = ()
+) -> None:
+    """Report an import or a pull. A pipeline gets the batch's id on stdout, and the rest on stderr."""
     if console.quiet:
         return
     ids = [batch] if batch else []
-    console.wrote(result, ids, lambda page: page.line(summary, *(page.join(" Batch ", page.id(id), ".") for id in ids)))
+
+    def draw(page: Page) -> None:
+        page.line(summary, *(page.join(" Batch ", page.id(id), ".") for id in ids))
+        for line in details:
+            page.line(line)
+
+    console.wrote(result, ids, draw)
     if not console.json and not console.terminal:
-        console.remark(summary)
+        for line in (summary, *details):
+            console.remark(line)

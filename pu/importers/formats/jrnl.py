@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from pu.importers.formats.shared.json_files import documents, json_keys
-from pu.importers.reader_types import ImportedMessage, Item, Notice, Probe, ReadOptions, Skipped
+from pu.importers.reader_types import EarlierReading, ImportedMessage, Item, Notice, Probe, ReadOptions, Skipped
 from pu.importers.readers.sanitize import MALFORMED, UNDATABLE, clean_message
-from pu.importers.readers.source import Source, in_row
+from pu.importers.readers.source import Source, in_row, read_head
 from pu.importers.readers.text_stream import unix_lines, whole_text
 from pu.importers.readers.timestamps import Timestamps, machine_time, needs_date_order
 from pu.model.errors import PuError
@@ -19,8 +19,14 @@ from pu.model.time import When
 
 _BRACKETED = re.compile(r"\[([^][]{4,60})\](?:\s|$)")
 _CLOCK = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?:\s?[AaPp][Mm])?"
-_BARE = re.compile(rf"([0-9]{{4}}[-/.][0-9]{{1,2}}[-/.][0-9]{{1,2}}\s{_CLOCK})(?:[ \xa0](?![AP]M\b)|$)")  # Version 1.
+# Version 1 has no brackets. It puts the year first, unless the person chose another form.
+_END_OF_TIME = r"(?:[ \xa0](?![AP]M\b)|$)"
+_YEAR_FIRST = re.compile(rf"([0-9]{{4}}[-/.][0-9]{{1,2}}[-/.][0-9]{{1,2}}\s{_CLOCK}){_END_OF_TIME}")
+_DAY_AND_MONTH = r"[0-9]{1,2}[-/.][0-9]{1,2}[-/.]|[0-9]{1,2}[- ][A-Za-z]{3,9}[- ]|[A-Za-z]{3,9} [0-9]{1,2},? "
+_WEEKDAY = r"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? "
+_YEAR_LAST = re.compile(rf"((?:{_WEEKDAY})?(?:{_DAY_AND_MONTH})[0-9]{{2,4}},?\s{_CLOCK}){_END_OF_TIME}")
 _ENCRYPTED = re.compile(r"gAAAAA[\w=-]{90,}\s*")
+_ENCRYPTED_V3 = "JRNLv3"  # Two bytes follow, which give the length of a header.
 _PREAMBLE_LINES = 10  # The first entry must start within so many lines.
 
 
@@ -32,6 +38,8 @@ class _Heading(NamedTuple):
 
 
 def recognises(probe: Probe) -> bool:
+    if _is_encrypted_v3(probe.head):
+        return True
     if keys := json_keys(probe.head):
         return {"entries", "title", "body", "date", "time"} <= keys
     if probe.name.endswith((".csv", ".tsv", ".log", ".json", ".jsonl")):
@@ -50,15 +58,16 @@ def recognises(probe: Probe) -> bool:
     if not bracketed and len(after_blank) <= len(starts) / 2:
         return False
     if starts[0] == 0:
-        return True
+        return len(starts) > 1 or not _YEAR_LAST.match(lines[0])
     return (len(starts) > 1 or bracketed) and starts[0] < _PREAMBLE_LINES
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Item]:
+    if _is_encrypted_v3(read_head(source, len(_ENCRYPTED_V3) + 1).decode("latin-1")):
+        raise _encrypted(source)
     text = whole_text(source, options.encoding)
     if _ENCRYPTED.fullmatch(text):
-        hint = Message("importers.jrnl-encrypted")
-        raise PuError("encrypted", f"{source.name} is an encrypted journal.", hint, path=source.name)
+        raise _encrypted(source)
     if re.match(r'\s*\{\s*"', text):
         for document in documents(source, options):
             if type(document) is not dict or type(document.get("entries")) is not list:
@@ -66,12 +75,36 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
                 raise PuError("bad-format", f"{source.name} has no list of entries.", hint, path=source.name)
             yield from map(_json_entry, document["entries"])
     else:
-        yield from _entries(source.name, text.split("\n"), options)
+        yield from _text_entries(source.name, text, options)
 
 
-def _entries(name: str, lines: list[str], options: ReadOptions) -> Iterator[Item]:
-    """The entries of a journal file. Each runs from a line with a readable time up to the next such line."""
+def _is_encrypted_v3(head: str) -> bool:
+    return head.startswith(_ENCRYPTED_V3 + "\0")
+
+
+def _encrypted(source: Source) -> PuError:
+    hint = Message("importers.jrnl-encrypted")
+    return PuError("encrypted", f"{source.name} is an encrypted journal.", hint, path=source.name)
+
+
+def _text_entries(name: str, text: str, options: ReadOptions) -> Iterator[Item]:
+    lines = text.split("\n")
     headings = _headings(lines, _day_in_path(name))
+    if text.strip() and not headings:
+        yield Notice(Message("importers.jrnl-no-entries", path=name))
+    entries = _entries(name, lines, headings, options)
+    has_year_last = any(_YEAR_LAST.match(lines[index]) for index in headings)
+    if not has_year_last or isinstance(whole := clean_message(text), Skipped):
+        yield from entries
+        return
+    # Earlier releases kept such a journal as one message: a note, or an undated entry.
+    earlier = (EarlierReading("text", whole._replace(ref=os.path.basename(name))), EarlierReading("jrnl", whole))
+    for item in entries:
+        yield item._replace(earlier=earlier) if isinstance(item, ImportedMessage) else item
+
+
+def _entries(name: str, lines: list[str], headings: dict[int, _Heading], options: ReadOptions) -> Iterator[Item]:
+    """The entries of a journal file. Each runs from a line with a readable time up to the next such line."""
     timestamps = Timestamps(options.date_order, lambda: (heading.time for heading in headings.values()))
     at: When | None = None
     body: list[str] = []
@@ -109,10 +142,17 @@ def _day_in_path(name: str) -> str | None:
 
 def _headings(lines: list[str], day: str | None) -> dict[int, _Heading]:
     """The lines that may open an entry, by index. `day` is the date for those that give only a time of day."""
+    headings = _headings_with(_YEAR_FIRST, lines, day)
+    if any(_looks_dated(heading.time) for heading in headings.values()):
+        return headings
+    return _headings_with(_YEAR_LAST, lines, day)
+
+
+def _headings_with(bare_time: re.Pattern[str], lines: list[str], day: str | None) -> dict[int, _Heading]:
     headings = {}
     uses_brackets = False  # Once a date has stood in brackets, a bare one is ordinary text.
     for index, line in enumerate(lines):
-        found = _BRACKETED.match(line) or (None if uses_brackets else _BARE.match(line))
+        found = _BRACKETED.match(line) or (None if uses_brackets else bare_time.match(line))
         if found is None:
             continue
         time = f"{day} {found[1]}" if day and re.fullmatch(_CLOCK, found[1]) else found[1]

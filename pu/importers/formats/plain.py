@@ -9,8 +9,8 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any, TextIO
 
-from pu.importers.formats.shared.owner import list_speakers, speaker_key
-from pu.importers.reader_types import ImportedMessage, Item, Notice, Probe, ReadOptions, Skipped
+from pu.importers.formats.shared.owner import speaker_key
+from pu.importers.reader_types import EarlierReading, ImportedMessage, Item, Probe, ReadOptions, Skipped
 from pu.importers.readers.csv_table import column_key, find_columns, read_table
 from pu.importers.readers.json_stream import json_array, json_lines, json_values
 from pu.importers.readers.sanitize import without_surrogates
@@ -19,14 +19,15 @@ from pu.importers.readers.text_stream import encoding_of, open_text
 from pu.importers.readers.timestamps import Timestamps
 from pu.model import limits
 from pu.model.errors import PuError, quoted
-from pu.model.messages import Message
 from pu.model.package_data import read_word_lists
 from pu.model.vocabulary import ROLES, Role
 
 _WORDS = read_word_lists(__package__, "plain.txt")
-_FIELDS = ("text", "id", "session", "speaker", "role", "at", "time")
+_FIELDS = ("text", "id", "session", "speaker", "other speaker", "sent", "role", "at", "time")
 _SYNONYMS = {field: _WORDS[f"column {field}"] for field in _FIELDS}
 _ROLE_OF_WORD = {word: role for role in ROLES for word in _WORDS[f"role {role}"]}
+_ROLE_OF_SENT: dict[str, Role] = {**dict.fromkeys(_WORDS["sent"], "user"), **dict.fromkeys(_WORDS["received"], "other")}
+_ROLE_OF_NAME: dict[str, Role] = {**_ROLE_OF_WORD, **dict.fromkeys(_WORDS["assistant names"], "assistant")}
 _JSON_KINDS = {
     dict: "an object",
     list: "a list",
@@ -79,27 +80,22 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
     encoding = encoding_of(source, options.encoding)
     timestamps = Timestamps(options.date_order, lambda: _every_date(source, encoding))
     me = speaker_key(options.me) if options.me else None
-    inferred_roles: dict[str, Role] = {}  # The role of each speaker whose rows give none.
-    for line, (text, ref, session, speaker, role, at, time) in _rows(source, encoding):
+    for line, (text, ref, session, speaker, other_speaker, sent, role, at, time) in _rows(source, encoding):
         try:
             text = _text(text)
             if not text or text.isspace():
                 yield Skipped("empty")
                 continue
-            speaker, written_role = _label(speaker, "speaker"), _label(role, "role")
-            role = _role(written_role, speaker, me)
-            if me and speaker and not written_role:
-                inferred_roles[speaker] = role
+            speaker = _speaker(speaker if other_speaker is None else other_speaker)
+            role = _role(_label(role, "role"), None if sent is None else str(sent), speaker, me)
             when = timestamps.read(_date_and_time(at, time))
-            yield ImportedMessage(text, _label(ref, "id"), _label(session, "session"), speaker, role, when)
+            ref, session = _label(ref, "id"), _label(session, "session")
+            message = ImportedMessage(text, ref, session, speaker, role or "user", when, role_presumed=role is None)
         except PuError as error:
             raise in_row(error, source.name, line) from None
-    # A name that nobody has is not refused, since importing with no name would take every speaker for the owner.
-    if "other" in inferred_roles.values() and "user" not in inferred_roles.values():
-        speakers = list_speakers(list(inferred_roles))
-        yield Notice(
-            Message("importers.owner-not-among-speakers", path=source.name, me=quoted(options.me), speakers=speakers)
-        )
+        if other_speaker is not None and speaker:
+            message = message._replace(earlier=(EarlierReading("plain", message._replace(speaker=None)),))
+        yield message
 
 
 def _every_date(source: Source, encoding: str) -> Iterator[object]:
@@ -194,7 +190,8 @@ def _table_rows(text: TextIO, name: str) -> Iterator[_Row]:
 
 def _known_columns(names: list[str]) -> int:
     columns = find_columns(names, _SYNONYMS)
-    return len(columns) if "text" in columns else 0
+    # These do not make a line any likelier to be the header.
+    return len(columns.keys() - {"other speaker", "sent"}) if "text" in columns else 0
 
 
 @lru_cache(maxsize=256)
@@ -208,6 +205,8 @@ def _field_getter(names: tuple[str, ...]) -> Callable[[list[Any]], Sequence[Any]
         return None
     if "at" in columns and column_key(names[columns["at"]]) not in _WORDS["dates without a time"]:
         columns.pop("time", None)
+    if "speaker" in columns:
+        columns.pop("other speaker", None)
     return itemgetter(*(columns.get(field, -1) for field in _FIELDS))
 
 
@@ -263,15 +262,25 @@ def _label(value: object, what: str) -> str | None:
     raise PuError("bad-row", f"The {what} is {_JSON_KINDS[type(value)]}.", "Write it as a string or a number.")
 
 
+def _speaker(value: object) -> str | None:
+    if type(value) is dict:
+        value = next((value[key] for key in _WORDS["keys of a name"] if value.get(key)), value)
+    return _label(value, "speaker")
+
+
 @lru_cache(maxsize=256)
-def _role(written_role: str | None, speaker: str | None, me: str | None) -> Role:
-    """The role that a row gives, or else the one that its speaker implies. `me` is the owner's `speaker_key`."""
+def _role(written_role: str | None, sent: str | None, speaker: str | None, me: str | None) -> Role | None:
+    """The role that a row gives or implies; None if it may or may not be the owner's. `me` is a `speaker_key`."""
     if written_role is not None:
         if written_role.casefold() not in _ROLE_OF_WORD:
             hint = "Use user, assistant, other or derived, or rename the column if it means something else."
             raise PuError("bad-row", f"The role {quoted(written_role)} is not known.", hint, role=written_role)
         return _ROLE_OF_WORD[written_role.casefold()]
-    name = speaker and speaker_key(speaker)
-    if name == "assistant":
-        return "assistant"
-    return "other" if me and name and name != me else "user"
+    if sent and (role := _ROLE_OF_SENT.get(sent.strip().casefold())):
+        return role
+    if not speaker:
+        return None
+    name = speaker_key(speaker)
+    if name == me:
+        return "user"
+    return _ROLE_OF_NAME.get(name, "other" if me else None)

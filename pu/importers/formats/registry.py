@@ -27,6 +27,7 @@ class Format(NamedTuple):
     masked: bool = False  # A chat: secrets are masked.
     gated: bool = False  # A coding transcript: it passes the capture gate and the excluded folders.
     forked: bool = False  # A session may begin with a copy of another's messages, which have their own times.
+    renamed: bool = False  # Its messages have no ids, and a later export may give a speaker another name.
     kept: bool = False  # The original file is always stored.
     versioned: bool = False  # A message with a known ref and other words is a new version, and corrects the old.
 
@@ -160,10 +161,11 @@ FORMATS = {
     "mem0": Format(_mem0, "mem0", versioned=True),
     "wechat": Format(_wechat, "WeChat CSV", masked=True),
     "contacts": Format(_contacts, "Contacts, as vCard or CSV", versioned=True),
-    "whatsapp": Format(_whatsapp, "WhatsApp", masked=True),
+    "whatsapp": Format(_whatsapp, "WhatsApp", masked=True, renamed=True),
     "jrnl": Format(_jrnl, "jrnl", kept=True),
     "markdown": Format(_markdown, "Markdown and Obsidian", kept=True, versioned=True),
     "plain": Format(_plain, "JSONL, a JSON array or CSV of messages"),
     "text": Format(_text, "Plain text", kept=True, versioned=True),
 }
 NOTE_FORMATS = ("markdown", "text")  # Those in which a whole file is one message.
+GENERAL_FORMATS = ("jrnl", "plain", *NOTE_FORMATS)  # Those that the export of another program may resemble.

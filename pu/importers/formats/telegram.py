@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,16 +11,20 @@ from typing import Any, NamedTuple
 
 from pu.importers.formats.shared.json_files import documents, json_keys
 from pu.importers.formats.shared.owner import owner_names
+from pu.importers.formats.telegram_text import link_addresses, message_text
 from pu.importers.reader_types import ImportedMessage, Item, Notice, Probe, ReadOptions, Skipped
+from pu.importers.readers.json_stream import json_values
 from pu.importers.readers.sanitize import MALFORMED, UNDATABLE, clean_label, clean_message
 from pu.importers.readers.source import Source
+from pu.importers.readers.text_stream import whole_text
 from pu.importers.readers.timestamps import machine_time
 from pu.model.errors import PuError
 from pu.model.time import When
 from pu.model.vocabulary import Role
 
 _CHAT_TYPE = r'"type"\s*:\s*"(?:(?:personal|bot)_chat|saved_messages|(?:private|public)_(?:group|supergroup|channel))"'
-_MEDIA_KEYS = frozenset(("photo", "file", "media_type", "location_information", "contact_information", "poll"))
+_MEDIA_KEYS = frozenset(("photo", "file", "media_type", "location_information", "contact_information", "rich_message"))
+_ESCAPE = r"\\(?:x(?P<hex>[01][0-9A-Fa-f])|.)"
 
 _TITLE_CHARACTERS = 999  # The export of a whole account names Telegram within so many characters of its start.
 _ZONE_STEP_SECONDS = 15 * 60  # Every time zone's offset is a multiple of this.
@@ -47,7 +52,7 @@ def recognises(probe: Probe) -> bool:
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Item]:
-    for document in documents(source, options):
+    for document in _documents(source, options):
         chats = _chats(document)
         if not chats:
             hint = "In Telegram Desktop, export again as machine-readable JSON, with some chats ticked."
@@ -58,6 +63,18 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
             session = f"telegram:{clean_label(chat.get('id')) or clean_label(chat.get('name')) or 'chat'}"
             for message in chat["messages"]:
                 yield _item(message, session, owner) if type(message) is dict else MALFORMED
+
+
+def _documents(source: Source, options: ReadOptions) -> list[Any]:
+    r"""Some versions of Telegram Desktop write a control character as \x0C, which JSON does not allow."""
+    try:
+        return documents(source, options)
+    except PuError as error:
+        if error.code != "bad-row":
+            raise
+    text = whole_text(source, options.encoding)
+    text = re.sub(_ESCAPE, lambda escape: rf"\u00{escape['hex']}" if escape["hex"] else escape[0], text)
+    return [value for _, value in json_values(io.StringIO(text), source.name)]
 
 
 def _find_owner(
@@ -117,7 +134,9 @@ def _sender(message: _Object) -> str | None:
 def _item(message: _Object, session: str, owner: _Owner) -> ImportedMessage | Skipped:
     if message.get("type") == "service":
         return Skipped("notice")
-    text = _text(message.get("text")) or _text(message.get("text_entities"))
+    if message.get("type") == "unsupported":
+        return Skipped("not exported by Telegram")
+    text = message_text(message)
     if not text.strip():
         return Skipped("media" if _MEDIA_KEYS.intersection(message) else "empty")
     try:
@@ -129,14 +148,8 @@ def _item(message: _Object, session: str, owner: _Owner) -> ImportedMessage | Sk
         speaker, user = clean_label(message["forwarded_from"]) or "unknown", _user_id(message.get("forwarded_from_id"))
     is_owner = user in owner.ids if user else speaker in owner.names
     role: Role = "user" if is_owner else "other"
-    return clean_message(text, at, ref=message.get("id"), session=session, speaker=speaker, role=role)
-
-
-def _text(value: object) -> str:
-    """A message's text, which is a string, or a list of strings and of objects for its formatted spans."""
-    spans = value if type(value) is list else [value]
-    parts = [span.get("text") if type(span) is dict else span for span in spans]
-    return "".join(str(part) for part in parts if type(part) in (str, int))
+    links = " ".join(link_addresses(message))  # The sender did not write them in the text, so they stand beside it.
+    return clean_message(text, at, ref=message.get("id"), session=session, speaker=speaker, role=role, title=links)
 
 
 def _time(message: _Object) -> When | None:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from pu.importers import formats
-from pu.importers.formats.registry import FORMATS, NOTE_FORMATS
+from pu.importers.formats.registry import FORMATS, GENERAL_FORMATS, NOTE_FORMATS
 from pu.importers.pipeline.folder_plan import INNER_ZIP, UNKNOWN_FORMAT, plan_folder
 from pu.importers.pipeline.probe import (
     DATA_SUFFIXES,
@@ -18,6 +18,7 @@ from pu.importers.pipeline.probe import (
     make_probe,
     manifest_error,
 )
+from pu.importers.pipeline.refusals import binary_refusal, text_refusal
 from pu.importers.reader_types import Item, Notice, Probe, Reading, ReadOptions, Skipped
 from pu.importers.readers import zip_file
 from pu.importers.readers.folder import Folder, read_folder, read_zip
@@ -41,10 +42,12 @@ def readings(target: str | Source, format: str | None, options: ReadOptions) -> 
     source = file_source(target) if isinstance(target, str) else target
     head = read_head(source, PROBE_BYTES)
     if head.startswith(zip_file.SIGNATURES):
+        if named_format is None and (refusal := binary_refusal(source, b"")):  # Some exports are zips by another name.
+            raise refusal
         return _folder_readings(read_zip(source), source.name, named_format, options)
     probe = make_probe(source, head, options)
     if probe is None:
-        raise _not_text(source)
+        raise binary_refusal(source, head) or _not_text(source)
     if named_format not in NOTE_FORMATS:
         _refuse_ledger_or_manifest(source, probe)
     return iter([_reading(source, named_format or _detected_format(source, probe), options)])
@@ -65,9 +68,11 @@ def _reading(source: Source, format: str, options: ReadOptions, path: str | None
     return Reading(source, format, FORMATS[format].load_reader().read(source, options), path)
 
 
-def _skipped_reading(source: Source, items: list[Item], path: str | None = None) -> Reading:
+def _skipped_reading(
+    source: Source, items: list[Item], path: str | None = None, refusal: PuError | None = None
+) -> Reading:
     """For a file that is not read. It has no messages, so its format is never used."""
-    return Reading(source, "text", items, path)
+    return Reading(source, "text", items, path, skipped=True, refusal=refusal)
 
 
 def _not_text(source: Source) -> PuError:
@@ -89,6 +94,16 @@ def _refuse_ledger_or_manifest(source: Source, probe: Probe) -> None:
 
 def _detected_format(source: Source, probe: Probe) -> str:
     """The format of a file that the person named by itself."""
+    format = _likeliest_format(probe)
+    if format in (None, *GENERAL_FORMATS) and (refusal := text_refusal(source, probe, format)):
+        raise refusal
+    if format is None:
+        hint = Message("importers.name-the-format", formats=", ".join(FORMATS))
+        raise PuError("unknown-format", f"The format of {source.name} is not recognised.", hint, path=source.name)
+    return format
+
+
+def _likeliest_format(probe: Probe) -> str | None:
     if format := first_recognised(probe, (format for format in FORMATS if format != "text")):
         return format
     from pu.importers.formats.plain import is_json
@@ -98,10 +113,7 @@ def _detected_format(source: Source, probe: Probe) -> str:
         return "plain"
     if first_recognised(probe, ["text"]):
         return "text"
-    if not probe.head.strip():
-        return "plain"
-    hint = Message("importers.name-the-format", formats=", ".join(FORMATS))
-    raise PuError("unknown-format", f"The format of {source.name} is not recognised.", hint, path=source.name)
+    return None if probe.head.strip() else "plain"
 
 
 def _folder_readings(folder: Folder, name: str, named_format: str | None, options: ReadOptions) -> Iterator[Reading]:
@@ -113,7 +125,7 @@ def _folder_readings(folder: Folder, name: str, named_format: str | None, option
     for path, source in folder.files.items():
         full_path = f"{folder.name}/{path}"
         if path in plan.skipped:
-            yield _skipped_reading(source, plan.skipped[path], full_path)
+            yield _skipped_reading(source, plan.skipped[path], full_path, plan.refusals.get(path))
         elif plan.formats[path] == "markdown":
             notes[path] = source
         elif plan.formats[path] == INNER_ZIP:

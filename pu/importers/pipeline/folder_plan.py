@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from typing import NamedTuple
 
-from pu.importers.formats.registry import FORMATS, NOTE_FORMATS
+from pu.importers.formats.registry import FORMATS, GENERAL_FORMATS, NOTE_FORMATS
 from pu.importers.pipeline.probe import (
     DATA_SUFFIXES,
     MEDIA_SUFFIXES,
@@ -16,10 +17,12 @@ from pu.importers.pipeline.probe import (
     make_probe,
     manifest_error,
 )
+from pu.importers.pipeline.refusals import binary_refusal, text_refusal
 from pu.importers.pipeline.side_files import side_files
 from pu.importers.reader_types import Item, Notice, Probe, ReadOptions, Skipped
 from pu.importers.readers.folder import Folder, is_vault_setting, parents, vault_folders
 from pu.importers.readers.source import read_head
+from pu.model.errors import PuError
 from pu.model.messages import Message
 
 INNER_ZIP = "zip"  # In place of a format, for a zip that is to be read as a folder of its own.
@@ -29,15 +32,16 @@ _NOT_TEXT = Skipped("not a text file")
 
 
 class FolderPlan(NamedTuple):
-    """Both are keyed by path. A file that is in both is skipped."""
+    """All are keyed by path. A file that has a format and is among the skipped is skipped."""
 
     formats: dict[str, str]
     skipped: dict[str, list[Item]]  # The reason, and sometimes a notice.
+    refusals: dict[str, PuError]  # For those of the skipped that are known not to be readable.
 
 
 def plan_folder(folder: Folder, archives: set[str], named_format: str | None, options: ReadOptions) -> FolderPlan:
     """`archives` are the paths of the pu archives inside the folder, and `named_format` is the person's choice."""
-    plan = FolderPlan(formats={}, skipped={})
+    plan = FolderPlan(formats={}, skipped={}, refusals={})
     vaults = vault_folders(folder.files)
     for path in folder.files:
         outcome = _by_path(folder, path, archives, vaults, named_format)
@@ -45,14 +49,34 @@ def plan_folder(folder: Folder, archives: set[str], named_format: str | None, op
             outcome = _by_content(folder, path, named_format, options)
         if isinstance(outcome, str):
             plan.formats[path] = outcome
+        elif isinstance(outcome, PuError):
+            plan.refusals[path] = outcome
         else:
             plan.skipped[path] = outcome
+    _skip_refused(plan)
     side = set() if named_format in NOTE_FORMATS else side_files(folder, plan.formats)
     for path in side:
         plan.skipped[path] = [_SIDE_FILE]
+        plan.refusals.pop(path, None)
     if named_format:
         _hold_to_format(plan, named_format, side)
     return plan
+
+
+def _skip_refused(plan: FolderPlan) -> None:
+    """Skip the refused files. An unsupported export has one notice for all its files, and its README is no note."""
+    exports = set()
+    for path, refusal in plan.refusals.items():
+        export = refusal.facts.get("export")
+        plan.skipped[path] = [Skipped("in an unsupported export" if export else "chat in an unknown format")]
+        if export not in exports:
+            plan.skipped[path].append(
+                Notice(Message("importers.error-as-notice", error=refusal.cause, advice=refusal.hint))
+            )
+        if export:
+            exports.add(export)
+            readmes = (posixpath.join(parent, "README.txt") for parent in parents(path))
+            plan.skipped.update({readme: [_SIDE_FILE] for readme in readmes if readme in plan.formats})
 
 
 def _by_path(
@@ -76,16 +100,22 @@ def _by_path(
     return None
 
 
-def _by_content(folder: Folder, path: str, named_format: str | None, options: ReadOptions) -> str | list[Item]:
-    """A file's format, or what is said of skipping it."""
+def _by_content(
+    folder: Folder, path: str, named_format: str | None, options: ReadOptions
+) -> str | list[Item] | PuError:
+    """A file's format, or what is said of skipping it, or why it is refused."""
     source = folder.files[path]
-    probe = make_probe(source, read_head(source, PROBE_BYTES), options)
+    head = read_head(source, PROBE_BYTES)
+    probe = make_probe(source, head, options)
     if probe is None:
-        return [_NOT_TEXT]
+        return binary_refusal(source, head) or [_NOT_TEXT]
     if manifest := manifest_error(source, probe):
         was_downloaded = any("conversations" in other for other in folder.files)
         return [_SIDE_FILE] if was_downloaded else [_SIDE_FILE, Notice(str(manifest))]
-    if format := _recognised_format(probe, named_format):
+    format = _recognised_format(probe, named_format)
+    if not named_format and format in (None, *GENERAL_FORMATS) and (refusal := text_refusal(source, probe, format)):
+        return refusal
+    if format:
         return format
     # A part of ChatGPT's export that is too damaged to be recognised must fail, and not go unnoticed.
     if re.fullmatch(r"conversations(?:-[0-9]+)?\.json", probe.name):

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from pu.importers.formats.registry import FORMATS
+from pu.importers.pipeline.account import Account
 from pu.importers.pipeline.transcript_gate import TranscriptGate
 from pu.importers.reader_types import (
     CaptureFields,
     CardField,
+    EarlierReading,
     ExportedCapture,
     ImportedMessage,
     Item,
@@ -49,6 +51,7 @@ class Row(NamedTuple):
     exported: bool = False  # It comes from pu's own export, and its fields hold its id.
     attachment_number: int | None = None  # Among the attachments of its file.
     fingerprint: bytes | None = None  # If a fork may have copied it: its identity, were it in no session.
+    role_presumed: bool = False
 
 
 class ImportedFile:
@@ -60,9 +63,12 @@ class ImportedFile:
         self.format = reading.format
         self.name = reading.path or reading.source.name
         self.in_folder = reading.path is not None  # Or in a zip.
+        self.refusal = reading.refusal
         self.container = container  # The zip that the person named, if the file is in one.
         self.messages = 0  # How many were read, whether or not they are new.
         self.masked = 0
+        self.imported_otherwise = False  # An import that still stands read the same bytes in another format.
+        self.was_private = False  # A private import did, and was undone.
         self.skip_reasons: Counter[str] = Counter()
         self.notices: list[str] = []
         self.attachments: list[Source] = []
@@ -71,9 +77,25 @@ class ImportedFile:
         self.known_originals: dict[bytes, tuple[str | None, str]] = {}
 
 
-def new_rows(file: ImportedFile, items: Iterable[Item], choices: StorageOptions, known: KnownMessages) -> Iterator[Row]:
+def skip_reasons(files: list[ImportedFile]) -> Counter[str]:
+    reasons: Counter[str] = Counter()
+    for file in files:
+        reasons.update(file.skip_reasons)
+    return reasons
+
+
+class ImportState(NamedTuple):
+    """What the files of one import share while they are read."""
+
+    choices: StorageOptions
+    known: KnownMessages
+    account: Account
+    once_private: set[str]  # The identities of the messages that were private in an import that was undone.
+
+
+def new_rows(file: ImportedFile, items: Iterable[Item], state: ImportState) -> Iterator[Row]:
     """A row for each message among `items` that the archive lacks. Everything else is counted in `file`."""
-    preparer = _Preparer(file, choices, known)
+    preparer = _Preparer(file, state)
     for item in items:
         if isinstance(item, Notice):
             file.notices.append(item.text)
@@ -88,12 +110,15 @@ def new_rows(file: ImportedFile, items: Iterable[Item], choices: StorageOptions,
 class _Preparer:
     """Turns the messages of one file into rows. It must be given them in order."""
 
-    def __init__(self, file: ImportedFile, choices: StorageOptions, known: KnownMessages) -> None:
+    def __init__(self, file: ImportedFile, state: ImportState) -> None:
         self._file = file
         self._format = FORMATS[file.format]
-        self._choices = choices
-        self._known = known
-        self._gate = TranscriptGate() if self._format.gated and not choices.everything else None
+        self._choices = state.choices
+        self._known = state.known
+        self._account = state.account
+        self._once_private = state.once_private
+        self._last_earlier: tuple[tuple[EarlierReading, ...], list[bytes]] = ((), [])  # With their identities.
+        self._gate = TranscriptGate() if self._format.gated and not state.choices.everything else None
         self._occurrences: Counter[bytes] = Counter()
         self._mask = None
         if self._format.masked:
@@ -108,6 +133,9 @@ class _Preparer:
         reason = self._known.reason_to_skip(row.identity)
         if self._choices.private and (reason == ALREADY_IMPORTED or row.exported):
             self._file.met.add(row.identity.hex())
+        if message.earlier or self._file.imported_otherwise or self._file.was_private:
+            earlier_reason = self._reason_from_earlier(message, row)
+            reason = reason or earlier_reason
         if not reason and len(row.data) > limits.TEXT_BYTES:
             reason = "over the limit for a text"
         # These two keep count of the messages that they see, so they are asked even when there is a reason already.
@@ -122,6 +150,8 @@ class _Preparer:
                 reason = reason or verdict.reason
             elif verdict:
                 row.fields["tier"] = verdict
+        if reason in (None, ALREADY_IMPORTED, ALREADY_CAPTURED):
+            self._account.count(self._file.number, row.fields, row.role_presumed)
         if reason:
             return Skipped(reason)
         if self._mask and "masked" in row.fields:
@@ -149,7 +179,16 @@ class _Preparer:
                 fields["masked"] = True
         versioned = self._format.versioned and bool(message.ref)
         card = (message.card.name, message.card.aliases, message.card.fields) if message.card else None
-        return Row(self._file.number, digest, data, fields, versioned, card, fingerprint=fingerprint)
+        return Row(
+            self._file.number,
+            digest,
+            data,
+            fields,
+            versioned,
+            card,
+            fingerprint=fingerprint,
+            role_presumed=message.role_presumed,
+        )
 
     def _exported_row(self, capture: ExportedCapture) -> Row:
         fields, content = capture
@@ -162,6 +201,25 @@ class _Preparer:
         number = len(self._file.attachments)
         self._file.attachments.append(content)
         return Row(self._file.number, digest, b"", fields, exported=True, attachment_number=number)
+
+    def _reason_from_earlier(self, message: ImportedMessage, row: Row) -> str | None:
+        """Why to skip a message that was read in another way before. If it was private then, it is marked to stay so."""
+        if message.earlier is not self._last_earlier[0]:
+            self._last_earlier = (message.earlier, [self._earlier_identity(each) for each in message.earlier])
+        digests = self._last_earlier[1]
+        names = [digest.hex() for digest in digests]
+        if self._choices.private:
+            self._file.met.update(names)
+        elif self._file.was_private or not self._once_private.isdisjoint(names):
+            self._once_private.add(row.identity.hex())
+        reason = next(filter(None, map(self._known.reason_to_skip, digests)), None)
+        return reason or (ALREADY_IMPORTED if self._file.imported_otherwise else None)
+
+    def _earlier_identity(self, earlier: EarlierReading) -> bytes:
+        format, message = earlier
+        text = self._mask(message.text) if self._mask and FORMATS[format].masked else message.text
+        digest = identity(format, message.session, message.ref, message.speaker, message.at, text.encode())
+        return self._with_occurrence(digest) if message.ref is None else digest
 
     def _reason_from_hook(self, session: str | None, masked_text: str) -> str | None:
         """Why to skip a prompt, if the hook captured it when it was typed."""

@@ -2,14 +2,22 @@
 
 import os
 import tempfile
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
 from pu.importers.formats.registry import FORMATS
-from pu.importers.pipeline import detect, owner_name
-from pu.importers.pipeline.prepare import ImportedFile, Row, StorageOptions, in_groups, new_rows
+from pu.importers.pipeline import detect, empty_imports, owner_name
+from pu.importers.pipeline.account import Speaker, names_of
+from pu.importers.pipeline.prepare import (
+    ImportedFile,
+    ImportState,
+    Row,
+    StorageOptions,
+    in_groups,
+    new_rows,
+    skip_reasons,
+)
 from pu.importers.pipeline.spool import Spool
 from pu.importers.pipeline.transcript_gate import IN_EXCLUDED_FOLDER, NOT_PERSONAL
 from pu.importers.pipeline.write import Batch
@@ -18,6 +26,7 @@ from pu.importers.readers.source import Source, file_source
 from pu.importers.readers.zip_file import MEMBER_SIGNATURE
 from pu.model.errors import PuError
 from pu.model.messages import Message
+from pu.model.time import When
 from pu.store import platform
 from pu.store.store import Store
 
@@ -26,7 +35,6 @@ Progress = Callable[[int, int | None], None]  # Messages done, and of how many; 
 # So many messages, or so many bytes of them, are written under one hold of the lock, with one commit of the index.
 _MESSAGES_PER_LOCK = 8192
 _BYTES_PER_LOCK = 4 << 20
-_REASONS_SHOWN = 5
 
 
 class Imported(NamedTuple):
@@ -42,6 +50,12 @@ class Imported(NamedTuple):
     claims: int  # Made from contact cards.
     proposed: int  # Of those, how many wait for the person.
     notices: list[str]
+    # These describe the messages that were added, with those that were skipped for being here already.
+    first_at: When | None = None
+    last_at: When | None = None
+    undated: int = 0
+    speakers: Sequence[Speaker] = ()  # Whoever said most comes first.
+    owner: Sequence[str] = ()  # The names of those who were taken for the owner.
 
 
 def run(
@@ -56,6 +70,8 @@ def run(
     progress = progress or (lambda done, total: None)
     with closing(Batch(store, choices)) as batch, closing(Spool()) as spool:
         my_name = None
+        owner_search = OwnerSearch()
+        options = options._replace(owner_search=owner_search)
         try:
             for rows in in_groups(_read(batch, targets, format, options), _MESSAGES_PER_LOCK, _BYTES_PER_LOCK):
                 spool.append(rows)
@@ -65,6 +81,8 @@ def run(
             spool.rewind()
         except OSError as error:
             raise platform.storage_error(error, "read the import through", tempfile.gettempdir()) from error
+        owner_search.check()
+        batch.notices += owner_name.notices(batch.account, batch.files, options)
         batch.hide_existing()
         _write(batch, spool, progress)
         if my_name:
@@ -83,8 +101,7 @@ def _name_the_owner(batch: Batch, name: str) -> None:
 def _read(batch: Batch, targets: Sequence[str | Source], format: str | None, options: ReadOptions) -> Iterator[Row]:
     """The rows of every target. Each file that is met is added to `batch.files`."""
     batch.store.read(batch.known.refresh)
-    owner_search = OwnerSearch()
-    options = options._replace(owner_search=owner_search)
+    files_by_target = {}
     for target in targets:
         first_number = len(batch.files)
         container = _as_zip(target)
@@ -92,17 +109,32 @@ def _read(batch: Batch, targets: Sequence[str | Source], format: str | None, opt
             file = ImportedFile(len(batch.files), reading, container)
             batch.files.append(file)
             yield from _rows_of(batch, file, reading)
-        files = batch.files[first_number:]
-        if not any(file.messages for file in files):
-            batch.notices.append(_no_messages_notice(target, files))
-    owner_search.check()
+        files_by_target[target if isinstance(target, str) else target.name] = batch.files[first_number:]
+    batch.notices += empty_imports.check(files_by_target)
 
 
 def _rows_of(batch: Batch, file: ImportedFile, reading: Reading) -> Iterator[Row]:
-    rows = new_rows(file, reading.items, batch.choices, batch.known)
+    items = reading.items
+    if FORMATS[file.format].renamed and batch.known.held:
+        from pu.importers.pipeline.renamed_speakers import with_former_names
+
+        items = with_former_names(items, file.format, batch.store, batch.known)
+    if not reading.skipped:
+        _compare_with_earlier_imports(batch, file, reading)
+    rows = new_rows(file, items, ImportState(batch.choices, batch.known, batch.account, batch.once_private))
     if FORMATS[file.format].forked:
         return batch.forks.without_stored(file, in_groups(rows, _MESSAGES_PER_LOCK, _BYTES_PER_LOCK))
     return rows
+
+
+def _compare_with_earlier_imports(batch: Batch, file: ImportedFile, reading: Reading) -> None:
+    earlier_files = batch.earlier_files.in_other_formats(reading)
+    file.was_private = any(earlier.private and earlier.undone for earlier in earlier_files)
+    if standing := next((earlier for earlier in earlier_files if not earlier.undone), None):
+        file.imported_otherwise = True
+        short = batch.store.read(lambda view: view.short(standing.batch))
+        formats = {"earlier": standing.format, "format": file.format}
+        file.notices.append(Message("importers.imported-otherwise", path=file.source.name, short=short, **formats))
 
 
 def _as_zip(target: str | Source) -> Source | None:
@@ -114,22 +146,13 @@ def _as_zip(target: str | Source) -> Source | None:
         return source if stream.read(len(MEMBER_SIGNATURE)) == MEMBER_SIGNATURE else None
 
 
-def _skip_reasons(files: list[ImportedFile]) -> Counter[str]:
-    reasons: Counter[str] = Counter()
-    for file in files:
-        reasons.update(file.skip_reasons)
-    return reasons
-
-
-def _no_messages_notice(target: str | Source, files: list[ImportedFile]) -> str:
-    name = target if isinstance(target, str) else target.name
-    why = ", ".join(f"{count:,} {reason}" for reason, count in _skip_reasons(files).most_common(_REASONS_SHOWN))
-    return f"{name} holds no messages: {why}." if why else f"{name} holds no messages."
-
-
 def _write(batch: Batch, spool: Spool, progress: Progress) -> None:
     done = 0
+    not_the_owner = batch.account.wrongly_presumed()
     for rows in spool.groups():
+        for row in rows if not_the_owner else ():
+            if row.role_presumed and (row.file_number, row.fields.get("speaker")) in not_the_owner:
+                row.fields["role"] = "other"
         try:
             batch.write(rows)
         except (PuError, KeyboardInterrupt) as error:
@@ -146,7 +169,9 @@ def _write(batch: Batch, spool: Spool, progress: Progress) -> None:
 
 
 def _summary(batch: Batch) -> Imported:
-    reasons = _skip_reasons(batch.files)
+    reasons = skip_reasons(batch.files)
+    first_at, last_at = batch.account.dates()
+    speakers = batch.account.speakers()
     notices = [notice for file in batch.files for notice in file.notices] + batch.notices
     if reasons[NOT_PERSONAL.reason] or reasons[IN_EXCLUDED_FOLDER.reason]:
         notices.append(Message("importers.transcripts-were-gated"))
@@ -161,4 +186,9 @@ def _summary(batch: Batch) -> Imported:
         claims=batch.claim_statuses.total(),
         proposed=batch.claim_statuses["PROPOSED"],
         notices=list(dict.fromkeys(notices)),
+        first_at=first_at,
+        last_at=last_at,
+        undated=batch.account.undated,
+        speakers=speakers,
+        owner=names_of(speakers, "user"),
     )

@@ -7,6 +7,8 @@ from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from pu.importers.pipeline import privacy
+from pu.importers.pipeline.account import Account
+from pu.importers.pipeline.earlier_imports import EarlierFiles
 from pu.importers.pipeline.forks import Forks
 from pu.importers.pipeline.originals import Originals
 from pu.importers.pipeline.prepare import ALREADY_IMPORTED, FORGOTTEN, ImportedFile, Row, StorageOptions, in_groups
@@ -41,12 +43,14 @@ class Batch:
         self.files: list[ImportedFile] = []
         self.known = KnownMessages()
         self.forks = Forks(store)
+        self.earlier_files = store.read(EarlierFiles)
+        self.account = Account()
         self.added = 0
         self.claim_statuses: Counter[str] = Counter()  # Of the claims made from contact cards.
         self.notices: list[str] = []
         self._watch = store.read(change_guard.ChangeGuard)
         self._originals = Originals(store, self.id, choices, self.notices)
-        self._once_private = set() if choices.private else store.read(privacy.once_private)
+        self.once_private = set() if choices.private else store.read(privacy.once_private)
 
     def hide_existing(self) -> None:
         """In a private import, make private those of its messages that the archive has already."""
@@ -85,7 +89,7 @@ class Batch:
             last_draft = draft
             transactions.clear()  # The store may start again with a new draft.
             new, skipped = self._still_new(draft.view, rows)
-            notice = privacy.hide_returning(draft, new, self._once_private) if self._once_private else None
+            notice = privacy.hide_returning(draft, new, self.once_private) if self.once_private else None
             for group in in_groups(new, _MESSAGES_PER_TRANSACTION, _BYTES_PER_TRANSACTION):
                 statuses = self._add_transaction(draft, group, attachments)
                 transactions.append((len(group), statuses))

@@ -47,5 +47,8 @@ def list_speakers(speakers: list[str]) -> str:
 def speaker_key(name: str) -> str:
     """What the spellings of one name or phone number share."""
     key = name_key(name)
-    is_phone_number = re.fullmatch(r"\+?[\d ().‐-]{6,}", key)
-    return re.sub(r"\D", "", key) if is_phone_number else key
+    return re.sub(r"\D", "", key) if is_phone_number(key) else key
+
+
+def is_phone_number(name: str) -> bool:
+    return bool(re.fullmatch(r"\+?[\d ().‐-]{6,}", name))

@@ -12,9 +12,10 @@ from typing import NamedTuple
 
 from pu.importers.formats.shared.owner import owner_names
 from pu.importers.formats.whatsapp.date_order import read_days
-from pu.importers.formats.whatsapp.headers import DIRECTION_MARKS, Header, message_time, parse_header
+from pu.importers.formats.whatsapp.headers import UNMARKED_LAYOUT, Header, message_time, parse_header
 from pu.importers.formats.whatsapp.placeholders import IOS_MARK, NOTICE, own_words
-from pu.importers.reader_types import Item, Notice, Probe, ReadOptions, Skipped
+from pu.importers.formats.whatsapp.speakers import split_speaker, unspaced_speakers
+from pu.importers.reader_types import EarlierReading, ImportedMessage, Item, Notice, Probe, ReadOptions, Skipped
 from pu.importers.readers.sanitize import clean_message
 from pu.importers.readers.source import Source
 from pu.importers.readers.text_stream import unix_lines, whole_text
@@ -23,14 +24,11 @@ from pu.model.messages import Message
 from pu.model.vocabulary import Role
 
 _TITLE_LINES = 5  # The most that may stand before the first message.
-_NAME_CHARACTERS = 100
 _OPENING_CHARACTERS = 500  # A chat's notice about encryption is within so many characters of its start.
 _MIN_SPOKEN_SHARE = 1 / 3  # Of the posts. The others are notices.
 _FEW_MESSAGES = 3
 _MESSAGES_PER_SPEAKER = 2
-_TO_PLAIN_NAME = str.maketrans("\u2011", "-", DIRECTION_MARKS)
 _LOG_LEVELS = re.compile(r"\b(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL)\b")
-_NOTICE_VERBS = re.compile(r" (?:changed (?:the|this) (?:subject|group)|created (?:the )?group|pinned a message)\b")
 
 
 class _Post(NamedTuple):
@@ -39,6 +37,7 @@ class _Post(NamedTuple):
     header: Header
     speaker: str | None  # None for a notice.
     lines: list[str]
+    misread: _Post | None = None  # As earlier releases split it, where they took part of the words for the name.
 
 
 def recognises(probe: Probe) -> bool:
@@ -51,6 +50,8 @@ def recognises(probe: Probe) -> bool:
     named_as_chat = "whatsapp" in probe.name or probe.name.endswith("_chat.txt")
     if named_as_chat or "end-to-end encrypted" in probe.head[:_OPENING_CHARACTERS]:
         return True
+    if posts[0].header.layout == UNMARKED_LAYOUT:
+        return False
     if IOS_MARK not in probe.head and _looks_like_journal(posts):
         return False
     if len(speakers) / len(posts) > _MIN_SPOKEN_SHARE:
@@ -93,12 +94,21 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
             unreadable_times += 1
         role: Role = "user" if post.speaker in own_names else "other"
         session = f"whatsapp:{day or 'undated'}"
-        yield clean_message(text, message_time(day, clock), session=session, speaker=post.speaker, role=role)
+        item = clean_message(text, message_time(day, clock), session=session, speaker=post.speaker, role=role)
+        yield _with_earlier_reading(item, post.misread) if post.misread and isinstance(item, ImportedMessage) else item
     if unreadable_times:
         yield Notice(
             f"In {source.name}, {unreadable_times:,} of the dates or times cannot be read;"
             " the words are kept without them."
         )
+
+
+def _with_earlier_reading(message: ImportedMessage, misread: _Post) -> ImportedMessage:
+    text = _text(misread)
+    if isinstance(text, Skipped):
+        return message
+    earlier = message._replace(speaker=misread.speaker, text=text.strip())
+    return message._replace(earlier=(EarlierReading("whatsapp", earlier),))
 
 
 def _text(post: _Post) -> str | Skipped:
@@ -108,31 +118,36 @@ def _text(post: _Post) -> str | Skipped:
 
 
 def _split_posts(text: str) -> tuple[list[str], list[_Post]]:
-    """The lines before the first header, and the rest. A header in another layout was pasted, and is text."""
+    """The lines before the first header, and the rest."""
+    title, posts = _posts_in_layout(text, None)
+    # `20:15:11 Ann: Hello` can pass for a time with a word such as "pm", and then a notice.
+    if not posts or posts[0].header.layout == "old ios":
+        unmarked_title, unmarked = _posts_in_layout(text, UNMARKED_LAYOUT)
+        if _spoken(unmarked) > _spoken(posts):
+            return unmarked_title, unmarked
+    return title, posts
+
+
+def _spoken(posts: list[_Post]) -> int:
+    return sum(1 for post in posts if post.speaker)
+
+
+def _posts_in_layout(text: str, layout: str | None) -> tuple[list[str], list[_Post]]:
+    """With no layout, that of the first header. A header in another layout was pasted, and is text."""
     title: list[str] = []
     posts: list[_Post] = []
-    layout = None
+    first_lines = []
     for line in text.split("\n"):
         if found := parse_header(line, layout):
             layout = found.layout
-            speaker, words = _speaker(found)
+            speaker, words = split_speaker(found.rest)
+            first_lines.append(found.rest)
             posts.append(_Post(found._replace(rest=""), speaker, [words]))
         elif posts:
             posts[-1].lines.append(line)
         elif line.strip():
             title.append(line)
+    for index, (speaker, words) in unspaced_speakers(first_lines, [post.speaker for post in posts]).items():
+        post = posts[index]
+        posts[index] = _Post(post.header, speaker, [words, *post.lines[1:]], misread=post if post.speaker else None)
     return title, posts
-
-
-def _speaker(found: Header) -> tuple[str | None, str]:
-    """The speaker, who is None in a notice, and the rest of the line."""
-    name, colon, words = found.rest.partition(": ")
-    if not colon and name.endswith(":"):  # The words start on the next line.
-        name, colon = name[:-1], ":"
-    # A notice such as `Ann renamed the group to "Bees: spring"` has its colon inside the quotes.
-    in_quotes = len(re.findall('["“”„«»「」]', name)) % 2 == 1
-    if not colon or in_quotes or len(name) > _NAME_CHARACTERS or _NOTICE_VERBS.search(name):
-        return None, found.rest
-    name = " ".join(name.translate(_TO_PLAIN_NAME).split())
-    # A tilde marks a name that is not in the phone's contacts.
-    return name.removeprefix("~").strip() or name or "unknown", words

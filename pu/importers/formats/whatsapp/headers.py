@@ -37,6 +37,13 @@ _LAYOUTS = {
     "android, time first": rf"{_CLOCK},? {_DATE} [-–](?: |$)",
 }
 _PATTERNS = {layout: re.compile(pattern) for layout, pattern in _LAYOUTS.items()}
+# With nothing between the time and the name, this fits journals and logs too. It is tried only when it is asked for.
+UNMARKED_LAYOUT = "unmarked"
+_AM_OR_PM = r"[AaPp]\.? ?[Mm]\.?"
+_PATTERNS[UNMARKED_LAYOUT] = re.compile(
+    rf"{_DATE}[,،]? +(?P<before>)(?P<hour>\d{{1,2}})[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?"
+    rf"(?: ?(?P<after>{_AM_OR_PM}))? (?!{_AM_OR_PM}:)"
+)
 _TO_PLAIN_TEXT = str.maketrans("\xa0\u202f\u2009", "   ", DIRECTION_MARKS)
 _FILLERS = ("", *_WORDS["fillers"])
 
@@ -52,7 +59,7 @@ def parse_header(line: str, layout: str | None = None) -> Header | None:
     """The header that opens `line`, in the given layout or else in any."""
     start = line[:_HEADER_CHARACTERS]
     plain = start if start.isascii() else start.translate(_TO_PLAIN_TEXT)
-    for name in [layout] if layout else _PATTERNS:
+    for name in [layout] if layout else _LAYOUTS:
         if found := _PATTERNS[name].match(plain):
             end = found.end()
             if len(plain) < len(start):  # Marks were taken out, so the header ends further on in the line itself.
