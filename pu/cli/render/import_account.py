@@ -19,10 +19,10 @@ _NAME_CHARACTERS = 40
 def account_lines(result: Imported) -> list[str]:
     if not result.speakers:
         return []
-    return [
-        f"Read as {', '.join(result.formats)}: {_dates(result)}.",
-        f"Speakers: {_listed(result.speakers)}. Taken for you: {_owner(result.speakers)}.",
-    ]
+    read = f"Read as {', '.join(result.formats)}: {_dates(result)}."
+    if not result.owner and all(speaker.role == "user" for speaker in result.speakers):
+        return [read, "No speaker is named, so all of it is taken for yours."]
+    return [read, f"Speakers: {_listed(result.speakers)}. Taken for you: {_owner(result.speakers)}."]
 
 
 def _dates(result: Imported) -> str:
@@ -43,5 +43,5 @@ def _listed(speakers: Sequence[Speaker], *, counts: bool = True) -> str:
 
 
 def _name(speaker: Speaker) -> str:
-    name = " ".join((speaker.name or "unnamed").split())
+    name = " ".join((speaker.name or ("another memory system" if speaker.role == "derived" else "unnamed")).split())
     return name if len(name) <= _NAME_CHARACTERS else name[: _NAME_CHARACTERS - 1] + "…"

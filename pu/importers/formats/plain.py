@@ -88,6 +88,8 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
                 continue
             speaker = _speaker(speaker if other_speaker is None else other_speaker)
             role = _role(_label(role, "role"), None if sent is None else str(sent), speaker, me)
+            if sent is not None and other_speaker is not None and role == "user":
+                speaker = None  # Beside such a flag, a column like `handle` names the other party in every row.
             when = timestamps.read(_date_and_time(at, time))
             ref, session = _label(ref, "id"), _label(session, "session")
             message = ImportedMessage(text, ref, session, speaker, role or "user", when, role_presumed=role is None)

@@ -10,21 +10,21 @@ _REASONS_SHOWN = 5
 _UNREADABLE = (MALFORMED.reason, UNDATABLE.reason, UNKNOWN_FORMAT.reason)
 
 
-def check(files_by_target: dict[str, list[ImportedFile]]) -> list[str]:
+def check(files_by_target: list[tuple[str, list[ImportedFile]]]) -> list[str]:
     """Refuse an import that has no messages, or a target that could not be read. Returns notices of the empty rest.
 
     A target that was understood and is merely empty, such as a session of tool calls, does not stop the others.
     """
-    empty = {name: files for name, files in files_by_target.items() if not any(file.messages for file in files)}
-    for name, files in empty.items():
+    empty = [(name, files) for name, files in files_by_target if not any(file.messages for file in files)]
+    for name, files in empty:
         if refusal := next((file.refusal for file in files if file.refusal), None):
             raise refusal
         if len(empty) == len(files_by_target) or any(map(_is_unreadable, files)):
             advice = [notice for file in files for notice in file.notices]
             hint = advice[0] if advice else Message("importers.no-messages")
             raise PuError("no-messages", _no_messages(name, files), hint, path=name)
-    notices = [_no_messages(name, files) for name, files in empty.items()]
-    for files in files_by_target.values():
+    notices = [_no_messages(name, files) for name, files in empty]
+    for _, files in files_by_target:
         notices += [_no_messages(file.source.name, [file]) for file in files if _is_damaged(file)]
     return notices
 

@@ -44,9 +44,8 @@ def plan_folder(folder: Folder, archives: set[str], named_format: str | None, op
     plan = FolderPlan(formats={}, skipped={}, refusals={})
     vaults = vault_folders(folder.files)
     for path in folder.files:
-        outcome = _by_path(folder, path, archives, vaults, named_format)
-        if outcome is None:
-            outcome = _by_content(folder, path, named_format, options)
+        by_path = _by_path(folder, path, archives, vaults, named_format)
+        outcome = by_path or _by_content(folder, path, named_format, options)
         if isinstance(outcome, str):
             plan.formats[path] = outcome
         elif isinstance(outcome, PuError):

@@ -203,7 +203,7 @@ class _Preparer:
         return Row(self._file.number, digest, b"", fields, exported=True, attachment_number=number)
 
     def _reason_from_earlier(self, message: ImportedMessage, row: Row) -> str | None:
-        """Why to skip a message that was read in another way before. If it was private then, it is marked to stay so."""
+        """Why to skip a message that was read in another way before. If it was private then, it will stay so."""
         if message.earlier is not self._last_earlier[0]:
             self._last_earlier = (message.earlier, [self._earlier_identity(each) for each in message.earlier])
         digests = self._last_earlier[1]

@@ -101,7 +101,7 @@ def _name_the_owner(batch: Batch, name: str) -> None:
 def _read(batch: Batch, targets: Sequence[str | Source], format: str | None, options: ReadOptions) -> Iterator[Row]:
     """The rows of every target. Each file that is met is added to `batch.files`."""
     batch.store.read(batch.known.refresh)
-    files_by_target = {}
+    files_by_target = []
     for target in targets:
         first_number = len(batch.files)
         container = _as_zip(target)
@@ -109,7 +109,7 @@ def _read(batch: Batch, targets: Sequence[str | Source], format: str | None, opt
             file = ImportedFile(len(batch.files), reading, container)
             batch.files.append(file)
             yield from _rows_of(batch, file, reading)
-        files_by_target[target if isinstance(target, str) else target.name] = batch.files[first_number:]
+        files_by_target.append((target if isinstance(target, str) else target.name, batch.files[first_number:]))
     batch.notices += empty_imports.check(files_by_target)
 
 

@@ -4,7 +4,6 @@ As a journal or a note it would all become the owner's words, so it is refused. 
 """
 
 import re
-from collections import Counter
 from functools import cache
 
 from pu.importers.formats.shared.owner import list_speakers
@@ -19,7 +18,7 @@ _LINES = 80  # So many of a file's lines are looked at, apart from blank ones.
 _LINE_CHARACTERS = 120
 _MIN_SHARE_OF_LINES = 0.2  # So many of the lines open a turn, at least.
 _MIN_SHARE_OF_TIMES = 0.6  # And so many of the lines that start with a date or a time.
-_RECURRING_TURNS = 1.5  # Turns for each speaker.
+_RECURRING_TURNS = 1.5  # Turns for each speaker, and for each day.
 _STARTS_WITH_TIME = re.compile(r"\[?\d{1,4}[-/.:年] ?\d")
 
 
@@ -44,10 +43,11 @@ def _speakers(lines: list[str], heading: str, turns_each: float) -> list[str]:
         return []
     fewest_turns = max(fewest_turns, _MIN_SHARE_OF_TIMES * sum(1 for line in timed if _STARTS_WITH_TIME.match(line)))
     for layout in _layouts(heading):
-        names = (found["name"] for line in timed if (found := layout.match(line)))
-        turns = Counter(name for name in names if name.casefold() not in _LABELS)
-        if len(turns) > 1 and turns.total() >= max(fewest_turns, turns_each * len(turns)):
-            return list(turns)
+        turns = [found for found in map(layout.match, timed) if found and found["name"].casefold() not in _LABELS]
+        names = list(dict.fromkeys(turn["name"] for turn in turns))
+        days = {turn.groupdict().get("day") for turn in turns}
+        if len(names) > 1 and len(turns) >= max(fewest_turns, turns_each * len(names), turns_each * len(days)):
+            return names
     return []
 
 

@@ -23,7 +23,7 @@ def test_a_repeat_writes_nothing_and_prints_no_batch(pu, archive, home):
     assert (first.out, texts(archive)) == (archive.log()[0].batch + "\n", ["ok", "ok"])
     again = pu("import", "-", stdin="text\nok\nok\n")
     assert (again.out, truth(home)) == ("", before)
-    assert again.err.splitlines() == ["pu: Added 0 messages; skipped 2 (2 already imported)."]
+    assert again.err.splitlines()[0] == "pu: Added 0 messages; skipped 2 (2 already imported)."
 
 
 def test_two_files_numbered_alike_are_six_messages(archive, tmp_path):
@@ -66,8 +66,8 @@ def test_packed_messages_come_back_byte_for_byte(archive, tmp_path):
 
 
 def test_a_dry_run_or_an_empty_file_creates_no_archive(pu, home):
-    assert pu("import", "-", "--dry-run", stdin="text\none\ntwo\n").err == "pu: Would add 2 messages.\n"
-    assert "holds no messages" in pu("import", "-", stdin="text\n").err
+    assert pu("import", "-", "--dry-run", stdin="text\none\ntwo\n").err.startswith("pu: Would add 2 messages.\n")
+    assert "holds no messages" in pu("import", "-", stdin="text\n", status=1).err
     assert not home.exists()
 
 

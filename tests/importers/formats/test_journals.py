@@ -64,3 +64,17 @@ def test_day_one_undoes_only_its_own_escapes():
 def test_a_day_one_entry_falls_on_its_writers_day(zone, day):
     found = items(dayone, {"entries": [{"text": "Hi", "creationDate": "2026-03-02T17:30:00Z", "timeZone": zone}]})
     assert messages(found)[0].at.calendar() == day
+
+
+@pytest.mark.parametrize(
+    "stamp", ["14/03/2026 21:00", "03/14/26 09:00 PM", "Saturday, March 14, 2026 09:00 PM", "14 Mar 2026 21:00"]
+)
+def test_version_1_may_put_the_year_last(stamp):
+    journal = f"{stamp} Bees.\nTwo hives.\n\n{stamp} Honey.\n"
+    assert recognised(jrnl, journal)
+    assert rows(items(jrnl, journal), "at") == [("2026-03-14T21:00:00",)] * 2
+
+
+def test_a_journal_keeps_to_one_form_of_date_and_one_with_none_is_pointed_out():
+    assert len(messages(items(jrnl, "2026-03-14 21:00 Bees.\n\n15.03.2026 10:00 is the next visit\n"))) == 1
+    assert "kept as one undated entry" in notices(items(jrnl, "Bees.\n"))[0]

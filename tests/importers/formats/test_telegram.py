@@ -41,3 +41,34 @@ def test_a_message_keeps_the_day_on_which_its_writer_saw_it():
 def test_an_export_without_chats_says_so():
     with pytest.raises(PuError, match="holds no Telegram chat"):
         items(telegram, {"personal_information": {"user_id": 1}})
+
+
+def test_a_rich_message_and_a_poll_give_their_words_and_a_link_its_address():
+    def plain(text):
+        return {"type": "plain", "text": text}
+
+    link = {"type": "text_link", "href": "https://example.org/flat", "text": plain("квартира")}
+    blocks = [
+        {"type": "heading", "level": 1, "text": {"type": "concat", "text": [plain("Наша "), link]}},
+        {
+            "type": "list",
+            "kind": "bullet",
+            "items": [{"task_state": "none", "content": "text", "text": plain("ключи")}],
+        },
+        {"type": "table", "title": {"type": "empty"}, "rows": [{"cells": [{"text": plain("500")}]}]},
+    ]
+    talk = [
+        said(1, "A", 1, "", rich_message={"blocks": blocks}),
+        said(2, "A", 1, "", poll={"question": "When?", "answers": [{"text": "May", "voters": 2}]}),
+        said(3, "A", 1, ["Flat is ", link | {"text": "here"}]),
+    ]
+    assert rows(items(telegram, {"messages": talk}), "text", "title") == [
+        ("Наша квартира\nключи\n500", link["href"]),
+        ("When?\nMay", None),
+        ("Flat is here", link["href"]),
+    ]
+
+
+def test_a_hex_escape_is_read_and_a_written_backslash_is_left_alone():
+    export = r'{"messages": [{"id": 1, "from": "A", "text": "a\x1Bb C:\\x0C"}]}'
+    assert rows(items(telegram, export), "text") == [("a\x1bb C:\\x0C",)]

@@ -109,3 +109,27 @@ def test_a_name_may_have_quotes_but_a_notice_is_no_name():
 
 def test_a_journal_whose_titles_have_colons_is_not_a_chat():
     assert not recognised(whatsapp, "[2026-03-01 09:00:00 PM] Idea: bees\n\n[2026-03-02 09:00:00 PM] Plan: buy\n")
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (["阿青：我怀孕了", "+44 7700 900123:10:30 then"], [("阿青", "我怀孕了"), ("+44 7700 900123", "10:30 then")]),
+        (["Ann: Hi", "Ann:note: buy milk"], [("Ann", "Hi"), ("Ann", "note: buy milk")]),
+        (["Work:Ann: Hi", "Work:Ann left", "You added Work:Ann"], [("Work:Ann", "Hi")]),
+        (["Ann: Hi", "Call at 10:30", "See https://example.org"], [("Ann", "Hi")]),
+    ],
+)
+def test_a_colon_with_no_space_ends_a_name_unless_it_is_part_of_one_or_of_a_notice(lines, expected):
+    chat = "".join(f"[2026/7/19 08:10:09] {line}\n" for line in lines)
+    assert rows(items(whatsapp, chat), "speaker", "text") == expected
+
+
+@pytest.mark.parametrize("header", ["14. 3. 2026. 21:05:00", "3/14/26, 9:05 PM", "14.03.2026 21.05"])
+def test_a_name_may_follow_the_time_directly(header):
+    chat = f"{header} Ann: note: milk\n{header} +44 7700 900123: Hi\n"
+    assert recognised(whatsapp, chat, "_chat.txt") and not recognised(whatsapp, chat)
+    assert rows(items(whatsapp, chat), "speaker", "at", "text") == [
+        ("Ann", "2026-03-14T21:05:00", "note: milk"),
+        ("+44 7700 900123", "2026-03-14T21:05:00", "Hi"),
+    ]

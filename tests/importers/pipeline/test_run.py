@@ -152,9 +152,9 @@ def test_undo_withdraws_by_appending_and_the_file_can_be_imported_again(archive,
 
 
 @pytest.mark.parametrize("content", ["[]", '[{"uuid": "c", "chat_messages": []}]'])
-def test_a_file_that_yields_nothing_says_so(pu, tmp_path, home, content):
+def test_a_file_that_yields_nothing_is_an_error(pu, tmp_path, home, content):
     (tmp_path / "conversations.json").write_text(content)
-    assert "holds no messages" in pu("import", tmp_path / "conversations.json").err
+    assert "holds no messages" in pu("import", tmp_path / "conversations.json", status=1).err
     assert not home.exists()
 
 
@@ -174,7 +174,7 @@ def test_notices_that_do_not_fit_on_the_screen_are_counted(pu, tmp_path):
     paths = [tmp_path / f"{number}.jsonl" for number in range(23)]
     for path in paths:
         path.touch()
-    assert "Not shown: 3 more notices." in pu("import", *paths).err
+    assert "Not shown: 3 more notices." in pu("import", chat(tmp_path / "chat.json", "hello"), *paths).err
 
 
 def test_a_session_begun_in_an_excluded_folder_stays_excluded_when_the_agent_leaves_it(pu, tmp_path):
