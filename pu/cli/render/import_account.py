@@ -19,10 +19,16 @@ _NAME_CHARACTERS = 40
 def account_lines(result: Imported) -> list[str]:
     if not result.speakers:
         return []
-    read = f"Read as {', '.join(result.formats)}: {_dates(result)}."
+    lines = [f"Read as {', '.join(result.formats)}: {_dates(result)}.", _who_spoke(result)]
+    if "already imported" in result.reasons:
+        lines.append("What was imported before keeps the dates and speakers that it was given then.")
+    return lines
+
+
+def _who_spoke(result: Imported) -> str:
     if not result.owner and all(speaker.role == "user" for speaker in result.speakers):
-        return [read, "No speaker is named, so all of it is taken for yours."]
-    return [read, f"Speakers: {_listed(result.speakers)}. Taken for you: {_owner(result.speakers)}."]
+        return "No speaker is named, so all of it is taken for yours."
+    return f"Speakers: {_listed(result.speakers)}. Taken for you: {_owner(result.speakers)}."
 
 
 def _dates(result: Imported) -> str:

@@ -133,8 +133,11 @@ def _compare_with_earlier_imports(batch: Batch, file: ImportedFile, reading: Rea
     if standing := next((earlier for earlier in earlier_files if not earlier.undone), None):
         file.imported_otherwise = True
         short = batch.store.read(lambda view: view.short(standing.batch))
-        formats = {"earlier": standing.format, "format": file.format}
-        file.notices.append(Message("importers.imported-otherwise", path=file.source.name, short=short, **formats))
+        path = file.source.name
+        notice = Message(
+            "importers.imported-otherwise", path=path, earlier=standing.format, format=file.format, short=short
+        )
+        file.notices.append(notice)
 
 
 def _as_zip(target: str | Source) -> Source | None:

@@ -16,6 +16,7 @@ from pu.model.errors import PuError
 from pu.model.time import decode_when
 
 SAMPLES = Path(__file__).parents[2] / "fixtures" / "formats"
+MISREAD = SAMPLES.with_name("misread")
 FILES = sorted(
     path.relative_to(SAMPLES).as_posix()
     for path in SAMPLES.glob("*/**/*")
@@ -111,3 +112,10 @@ def test_a_damaged_sample_gives_a_result_or_a_clear_error(file):
         damaged = mutated(random.Random(f"{file} {number}"), data)
         source = bytes_source("vault.zip", zipped(vault | {file: damaged})) if vault else bytes_source(file, damaged)
         assert faults(source, format if number % 2 else None) == [], number
+
+
+@pytest.mark.parametrize("path", sorted(MISREAD.rglob("*.*")), ids=lambda path: path.relative_to(MISREAD).as_posix())
+def test_so_does_a_damaged_file_in_a_rarer_layout(path):
+    for number in range(ROUNDS):
+        damaged = mutated(random.Random(number), path.read_bytes())
+        assert faults(bytes_source(path.name, damaged), None) == [], number
