@@ -25,7 +25,7 @@ _PLACEHOLDER = re.compile(
 def recognises(probe: Probe) -> bool:
     if has_keys(probe.head, "chat_messages"):
         return True
-    return has_keys(probe.head, "messages", "uuid") and bool(re.search(r'"sender"\s*:\s*"human"', probe.head))
+    return has_keys(probe.head, "messages", "uuid") and bool(re.search(r'(?i)"sender"\s*:\s*"\s*human\s*"', probe.head))
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Item]:
