@@ -10,7 +10,7 @@ ErrorCode = Literal[
     "bad-role", "bad-row", "bad-settings", "bad-snapshot", "bad-sql", "bad-text", "bad-type", "bad-word", "bad-zip",
     "closed", "config-busy", "damaged", "damaged-blob", "disk-full", "editor", "empty", "encrypted", "encrypted-zip",
     "excluded", "exists", "expired", "index-failed", "io-error", "key-reused", "manifest", "missing-blob",
-    "misread-before", "model-failed", "no-messages", "unsupported-export",
+    "model-failed", "no-messages", "unsupported-export",
     "no-archive", "no-entity", "no-file", "no-permission", "no-python", "no-quote", "no-snapshot", "no-text-column",
     "no-words", "not-a-file", "not-a-flag", "not-applied", "not-excluded", "not-forgettable", "not-found",
     "not-revertible", "not-text", "not-the-user", "nothing-to-unset", "out-of-memory", "over-limit", "owner-only",

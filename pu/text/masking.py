@@ -14,7 +14,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from pu.model.package_data import read_word_lists
-from pu.text import ansi
+from pu.text import ansi, spaces
 
 if TYPE_CHECKING:
     _Secret = tuple[str, int, int]  # Its kind, and its start and end in the text.
@@ -302,10 +302,12 @@ def _secrets(text: str, pattern: str, find: _Finder) -> Iterator[_Secret]:
             yield found
 
 
-def _coloured_secrets(text: str, pattern: str, find: _Finder) -> Iterator[_Secret]:
-    """The secrets that are found once colour codes are removed, which may stand inside one or after its name."""
-    shown, place = ansi.removed(text)
-    return ((kind, place(start), place(end - 1) + 1) for kind, start, end in _secrets(shown, pattern, find))
+def _shown_secrets(text: str, pattern: str, find: _Finder, *, any_space: bool) -> Iterator[_Secret]:
+    """The secrets in the text as a reader sees it: without colour codes, and with every space an ordinary one."""
+    uncoloured, in_text = ansi.removed(text)
+    shown, in_uncoloured = spaces.made_ordinary(uncoloured) if any_space else (uncoloured, lambda place: place)
+    for kind, start, end in _secrets(shown, pattern, find):
+        yield kind, in_text(in_uncoloured(start)), in_text(in_uncoloured(end - 1)) + 1
 
 
 def _replaced(text: str, secrets: Iterator[_Secret]) -> str:
@@ -316,8 +318,11 @@ def _replaced(text: str, secrets: Iterator[_Secret]) -> str:
     return "".join([*parts, text[done:]])
 
 
-def mask(text: str) -> str:
-    """`text` with each secret replaced by `[masked: KIND]`, or the same object if it has none. Idempotent."""
+def mask(text: str, *, any_space: bool = True) -> str:
+    """`text` with each secret replaced by `[masked: KIND]`, or the same object if it has none. Idempotent.
+
+    Without `any_space`, only ASCII's count as spaces. Earlier releases masked so, and took identities from the result.
+    """
     coloured = ansi.ESCAPE in text
     lowered = (ansi.removed(text)[0] if coloured else text).lower()
     for cue in _CUES:
@@ -326,10 +331,11 @@ def mask(text: str) -> str:
     else:
         return text
     masked = text
+    looks_different = coloured or (any_space and spaces.has_unusual(text))
     for cues, pattern, find in _RULES:
         if any(cue in lowered for cue in cues):
             masked = _replaced(masked, _secrets(masked, pattern, find))
-            if coloured:
-                masked = _replaced(masked, _coloured_secrets(masked, pattern, find))
+            if looks_different:
+                masked = _replaced(masked, _shown_secrets(masked, pattern, find, any_space=any_space))
     # A marker can change what the text beside it looks like, so masking goes on until nothing changes.
-    return text if masked == text else mask(masked)
+    return text if masked == text else mask(masked, any_space=any_space)

@@ -141,3 +141,25 @@ def test_an_ordinary_message_compiles_nothing():
 )
 def test_colour_codes_hide_no_secret(text, masked):
     assert (mask(text), mask(masked)) == (masked, masked)
+
+
+@pytest.mark.parametrize("space", ["\xa0", "\u202f", "\u2009", "\u3000", "\u200b", " \u200e", "\xa0 ", "\xa0\x1b[0m"])
+@pytest.mark.parametrize(
+    ("sentence", "secret", "kind"),
+    [
+        ("so my password is {} now", "hunter2x", "password"),
+        ("Password : {}", "Tr0ub4dor", "password"),
+        ("密码 {} 别说", "abc12345", "password"),
+        ("the PIN is {}", "4821", "pin"),
+        ("my api key is {} ok", noise(24), "api key"),
+        ("Authorization: Bearer {}", noise(24), "token"),
+    ],
+)
+def test_any_kind_of_space_may_stand_by_a_secret_and_is_kept(space, sentence, secret, kind):
+    spaced = sentence.replace(" ", space)
+    assert mask(spaced.format(secret)) == spaced.format(f"[masked: {kind}]")
+
+
+def test_an_unusual_space_makes_no_secret_of_a_word():
+    text = "my\xa0password\xa0is\xa0too\xa0short"
+    assert mask(text) is text

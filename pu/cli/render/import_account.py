@@ -19,7 +19,9 @@ _NAME_CHARACTERS = 40
 def account_lines(result: Imported) -> list[str]:
     if not result.speakers:
         return []
-    lines = [f"Read as {', '.join(result.formats)}: {_dates(result)}.", _who_spoke(result)]
+    lines = [f"Read as {', '.join(result.formats)}: {_dates(result)}."]
+    if any(speaker.name or speaker.role != "other" for speaker in result.speakers):  # Nobody speaks in a contact card.
+        lines.append(_who_spoke(result))
     if "already imported" in result.reasons:
         lines.append("What was imported before keeps the dates and speakers that it was given then.")
     return lines

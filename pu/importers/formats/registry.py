@@ -30,11 +30,10 @@ class Format(NamedTuple):
     load_reader: Callable[[], "Reader"]  # A function, so that only the readers that are tried are imported.
     title: str
     masked: bool = False  # A chat: secrets are masked.
-    once_misread: bool = False  # An earlier release took such a file for a journal, a note or a plain table.
     load_export_reader: Callable[[], "ExportReader"] | None = None  # If a folder's files are read together.
     gated: bool = False  # A coding transcript: it passes the capture gate and the excluded folders.
     forked: bool = False  # A session may begin with a copy of another's messages, which have their own times.
-    renamed: bool = False  # Its messages have no ids, and a later export may give a speaker another name.
+    renamed: bool = False  # Its messages may lack ids, and a later export may give a speaker another name.
     kept: bool = False  # The original file is always stored.
     versioned: bool = False  # A message with a known ref and other words is a new version, and corrects the old.
 
@@ -212,11 +211,9 @@ FORMATS = {
     "gemini": Format(_gemini, "Gemini CLI", masked=True, gated=True),
     "opencode": Format(_opencode, "OpenCode", masked=True, gated=True, forked=True),
     "telegram": Format(_telegram, "Telegram", masked=True),
-    "slack": Format(_slack, "Slack", masked=True, once_misread=True, load_export_reader=_slack),
-    "messenger": Format(
-        _messenger, "Messenger and Instagram", masked=True, once_misread=True, load_export_reader=_messenger
-    ),
-    "qq": Format(_qq, "QQ", masked=True, once_misread=True),
+    "slack": Format(_slack, "Slack", masked=True, load_export_reader=_slack),
+    "messenger": Format(_messenger, "Messenger and Instagram", masked=True, load_export_reader=_messenger),
+    "qq": Format(_qq, "QQ", masked=True, renamed=True),
     "qq-chat-exporter": Format(_qq_chat_exporter, "QQChatExporter", masked=True, load_export_reader=_qq_chat_exporter),
     "weflow": Format(_weflow, "WeFlow's JSON", masked=True),
     "dayone": Format(_dayone, "Day One", kept=True, versioned=True),
@@ -224,7 +221,7 @@ FORMATS = {
     "mcp-memory": Format(_mcp_memory, "The reference MCP memory server"),
     "mem0": Format(_mem0, "mem0", versioned=True),
     "mail": Format(_mail, "Email, as mbox or .eml", masked=True),
-    "wechat": Format(_wechat, "WeChat CSV", masked=True),
+    "wechat": Format(_wechat, "WeChat CSV", masked=True, renamed=True),
     "contacts": Format(_contacts, "Contacts, as vCard or CSV", versioned=True),
     "whatsapp": Format(_whatsapp, "WhatsApp", masked=True, renamed=True),
     "jrnl": Format(_jrnl, "jrnl", kept=True),

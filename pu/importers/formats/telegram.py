@@ -14,7 +14,7 @@ from pu.importers.formats.shared.owner import owner_names
 from pu.importers.formats.telegram_text import link_addresses, message_text
 from pu.importers.reader_types import ImportedMessage, Item, Notice, Probe, ReadOptions, Skipped
 from pu.importers.readers.json_stream import json_values
-from pu.importers.readers.sanitize import MALFORMED, UNDATABLE, clean_label, clean_message
+from pu.importers.readers.sanitize import LABEL_CHARACTERS, MALFORMED, UNDATABLE, clean_label, clean_message
 from pu.importers.readers.source import Source
 from pu.importers.readers.text_stream import whole_text
 from pu.importers.readers.timestamps import machine_time
@@ -27,6 +27,7 @@ _MEDIA_KEYS = frozenset(("photo", "file", "media_type", "location_information", 
 _ESCAPE = r"\\(?:x(?P<hex>[01][0-9A-Fa-f])|.)"
 
 _TITLE_CHARACTERS = 999  # The export of a whole account names Telegram within so many characters of its start.
+_ADDRESS_CHARACTERS = LABEL_CHARACTERS - len("links: ") - len(" (9999 not kept)")
 _ZONE_STEP_SECONDS = 15 * 60  # Every time zone's offset is a multiple of this.
 
 _Object = dict[str, Any]
@@ -148,8 +149,20 @@ def _item(message: _Object, session: str, owner: _Owner) -> ImportedMessage | Sk
         speaker, user = clean_label(message["forwarded_from"]) or "unknown", _user_id(message.get("forwarded_from_id"))
     is_owner = user in owner.ids if user else speaker in owner.names
     role: Role = "user" if is_owner else "other"
-    links = " ".join(link_addresses(message))  # The sender did not write them in the text, so they stand beside it.
+    links = _links_title(link_addresses(message))
     return clean_message(text, at, ref=message.get("id"), session=session, speaker=speaker, role=role, title=links)
+
+
+def _links_title(addresses: list[str]) -> str | None:
+    """The sender did not write the addresses in the text, so they stand beside it. None is cut short to fit."""
+    if not addresses:
+        return None
+    kept: list[str] = []
+    for address in addresses:
+        if len(" ".join([*kept, address])) <= _ADDRESS_CHARACTERS:
+            kept.append(address)
+    left_out = [f"({len(addresses) - len(kept)} not kept)"] if len(kept) < len(addresses) else []
+    return " ".join(["link:" if len(addresses) == 1 else "links:", *kept, *left_out])
 
 
 def _time(message: _Object) -> When | None:

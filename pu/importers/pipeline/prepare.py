@@ -72,8 +72,6 @@ class ImportedFile:
         self.container = container  # The zip that the person named, if the file is in one.
         self.messages = 0  # How many were read, whether or not they are new.
         self.masked = 0
-        self.imported_otherwise = False  # An import that still stands read the same bytes in another format.
-        self.was_private = False  # A private import did, and was undone.
         self.skip_reasons: Counter[str] = Counter()
         self.notices: list[str] = []
         self.attachments: list[Source] = []
@@ -153,14 +151,22 @@ class _Preparer:
             and (digest := self._retitled.new_identity(self._file.format, row.identity, row.fields))
         ):
             row, reason = row._replace(identity=digest), self._known.reason_to_skip(digest)
-        if message.earlier or self._file.imported_otherwise or self._file.was_private:
-            earlier_reason = self._reason_from_earlier(message, row)
+        released_text = masked_text  # As earlier releases masked it.
+        if self._mask and masked_text != message.text:
+            released_text = self._mask(message.text, any_space=False)
+        earlier = self._identities_of(message.earlier) if message.earlier else []
+        if released_text != masked_text:
+            earlier = [*earlier, self._identity(self._file.format, message, released_text)]
+        if earlier:
+            earlier_reason = self._reason_from_earlier(earlier, row)
             reason = reason or earlier_reason
         if not reason and len(row.data) > limits.TEXT_BYTES:
             reason = "over the limit for a text"
         # These two keep count of the messages that they see, so they are asked even when there is a reason already.
         if self._format.gated and message.role == "user":
             hook_reason = self._reason_from_hook(message.session, masked_text)
+            if released_text != masked_text:
+                hook_reason = hook_reason or self._reason_from_hook(message.session, released_text)
             reason = reason or hook_reason
         if reason and row.fingerprint:
             self._file.known_originals[row.fingerprint] = (message.session, reason)
@@ -232,22 +238,31 @@ class _Preparer:
         self._file.attachments.append(content)
         return Row(self._file.number, digest, b"", fields, exported=True, attachment_number=number)
 
-    def _reason_from_earlier(self, message: ImportedMessage, row: Row) -> str | None:
-        """Why to skip a message that was read in another way before. If it was private then, it will stay so."""
-        if message.earlier is not self._last_earlier[0]:
-            self._last_earlier = (message.earlier, [self._earlier_identity(each) for each in message.earlier])
-        digests = self._last_earlier[1]
+    def _identities_of(self, readings: tuple[EarlierReading, ...]) -> list[bytes]:
+        """Messages that were once read as one share their readings, which must be counted as one occurrence."""
+        if readings is not self._last_earlier[0]:
+            self._last_earlier = (readings, list(self._earlier_identities(readings)))
+        return self._last_earlier[1]
+
+    def _reason_from_earlier(self, digests: list[bytes], row: Row) -> str | None:
+        """Why to skip a message that had these identities before. If it was private then, it will stay so."""
         names = [digest.hex() for digest in digests]
         if self._choices.private:
             self._file.met.update(names)
-        elif self._file.was_private or not self._once_private.isdisjoint(names):
+        elif not self._once_private.isdisjoint(names):
             self._once_private.add(row.identity.hex())
-        reason = next(filter(None, map(self._known.reason_to_skip, digests)), None)
-        return reason or (ALREADY_IMPORTED if self._file.imported_otherwise else None)
+        return next(filter(None, map(self._known.reason_to_skip, digests)), None)
 
-    def _earlier_identity(self, earlier: EarlierReading) -> bytes:
-        format, message = earlier
-        text = self._mask(message.text) if self._mask and FORMATS[format].masked else message.text
+    def _earlier_identities(self, readings: Iterable[EarlierReading]) -> Iterator[bytes]:
+        """Of each reading as it is masked now, and as earlier releases masked it."""
+        for format, message in readings:
+            texts = [message.text]
+            if self._mask and FORMATS[format].masked:
+                texts = [self._mask(message.text), self._mask(message.text, any_space=False)]
+            for text in set(texts):
+                yield self._identity(format, message, text)
+
+    def _identity(self, format: str, message: ImportedMessage, text: str) -> bytes:
         digest = identity(format, message.session, message.ref, message.speaker, message.at, text.encode())
         return self._with_occurrence(digest) if message.ref is None else digest
 

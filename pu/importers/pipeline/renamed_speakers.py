@@ -45,7 +45,7 @@ class _Search:
         self._speakers_in = cache(self._stored_speakers)
         self._by_speaker: dict[str, list[ImportedMessage]] = {}
         for item in items:
-            if isinstance(item, ImportedMessage) and item.speaker and item.at:
+            if isinstance(item, ImportedMessage) and item.speaker and item.at and item.ref is None:
                 self._by_speaker.setdefault(item.speaker, []).append(item)
 
     def former_names(self) -> dict[str, list[str]]:

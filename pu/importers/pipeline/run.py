@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -108,38 +108,25 @@ def _read(batch: Batch, targets: Sequence[str | Source], format: str | None, opt
         for reading in detect.readings(target, format, options):
             file = ImportedFile(len(batch.files), reading, container)
             batch.files.append(file)
-            yield from _rows_of(batch, file, reading)
+            yield from _rows_of(batch, file, reading, options)
         files_by_target.append((target if isinstance(target, str) else target.name, batch.files[first_number:]))
     batch.notices += empty_imports.check(files_by_target)
 
 
-def _rows_of(batch: Batch, file: ImportedFile, reading: Reading) -> Iterator[Row]:
-    items = batch.misreadings.checked(file, reading.items) if FORMATS[file.format].once_misread else reading.items
+def _rows_of(batch: Batch, file: ImportedFile, reading: Reading, options: ReadOptions) -> Iterable[Row]:
+    items = reading.items
     if FORMATS[file.format].renamed and batch.known.held:
         from pu.importers.pipeline.renamed_speakers import with_former_names
 
         items = with_former_names(items, file.format, batch.store, batch.known)
-    if not reading.skipped:
-        _compare_with_earlier_imports(batch, file, reading)
-    rows = new_rows(
+    rows: Iterable[Row] = new_rows(
         file, items, ImportState(batch.choices, batch.known, batch.account, batch.retitled, batch.once_private)
     )
+    if not reading.skipped:
+        rows = batch.earlier_imports.without_doubles(file, rows, options)
     if FORMATS[file.format].forked:
         return batch.forks.without_stored(file, in_groups(rows, _MESSAGES_PER_LOCK, _BYTES_PER_LOCK))
     return rows
-
-
-def _compare_with_earlier_imports(batch: Batch, file: ImportedFile, reading: Reading) -> None:
-    earlier_files = batch.earlier_files.in_other_formats(reading)
-    file.was_private = any(earlier.private and earlier.undone for earlier in earlier_files)
-    if standing := next((earlier for earlier in earlier_files if not earlier.undone), None):
-        file.imported_otherwise = True
-        short = batch.store.read(lambda view: view.short(standing.batch))
-        path = file.source.name
-        notice = Message(
-            "importers.imported-otherwise", path=path, earlier=standing.format, format=file.format, short=short
-        )
-        file.notices.append(notice)
 
 
 def _as_zip(target: str | Source) -> Source | None:
@@ -177,7 +164,8 @@ def _summary(batch: Batch) -> Imported:
     reasons = skip_reasons(batch.files)
     first_at, last_at = batch.account.dates()
     speakers = batch.account.speakers()
-    notices = [notice for file in batch.files for notice in file.notices] + batch.notices
+    notices = list(batch.earlier_imports.notices())
+    notices += [notice for file in batch.files for notice in file.notices] + batch.notices
     if reasons[NOT_PERSONAL.reason] or reasons[IN_EXCLUDED_FOLDER.reason]:
         notices.append(Message("importers.transcripts-were-gated"))
     return Imported(

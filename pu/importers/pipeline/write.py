@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 
 from pu.importers.pipeline import privacy
 from pu.importers.pipeline.account import Account
-from pu.importers.pipeline.earlier_imports import EarlierFiles
+from pu.importers.pipeline.earlier_imports import EarlierImports
 from pu.importers.pipeline.forks import Forks
-from pu.importers.pipeline.misread import Misreadings
 from pu.importers.pipeline.originals import Originals
 from pu.importers.pipeline.prepare import ALREADY_IMPORTED, FORGOTTEN, ImportedFile, Row, StorageOptions, in_groups
 from pu.importers.pipeline.retitled import Retitled
@@ -46,8 +45,6 @@ class Batch:
         self.known = KnownMessages()
         self.retitled = Retitled(store)
         self.forks = Forks(store)
-        self.misreadings = Misreadings(store)
-        self.earlier_files = store.read(EarlierFiles)
         self.account = Account()
         self.added = 0
         self.claim_statuses: Counter[str] = Counter()  # Of the claims made from contact cards.
@@ -55,6 +52,7 @@ class Batch:
         self._watch = store.read(change_guard.ChangeGuard)
         self._originals = Originals(store, self.id, choices, self.notices)
         self.once_private = set() if choices.private else store.read(privacy.once_private)
+        self.earlier_imports = EarlierImports(store, set() if choices.private else self.once_private)
 
     def hide_existing(self) -> None:
         """In a private import, make private those of its messages that the archive has already."""

@@ -73,26 +73,6 @@ def test_a_chat_that_was_once_misread_is_credited_to_its_speakers(pu, path, flag
     assert (OWNER_UNKNOWN in result.out + result.err) == (path in (SLACK_DAY, MESSENGER_FILE))
 
 
-@pytest.mark.parametrize(("path", "misread_as"), [(QQ_FILE, "text"), (SLACK_DAY, "plain"), (MESSENGER_FILE, "plain")])
-def test_a_misread_chat_is_refused_until_that_import_is_undone(archive, path, misread_as):
-    batch = archive.import_files([REPORTED / path], format=misread_as).batch
-    with pytest.raises(PuError, match=f"misread as {misread_as} by batch {batch[:8]}") as refusal:
-        archive.import_files([REPORTED / path])
-    assert (refusal.value.code, refusal.value.facts["batch"]) == ("misread-before", batch)
-    archive.undo_import(batch)
-    assert archive.import_files([REPORTED / path]).added > 0
-
-
-def test_a_newer_export_of_a_misread_chat_is_refused_and_another_chat_of_that_name_is_not(archive, tmp_path):
-    old, new = in_messenger(1, "Ivo", "我搬到成都了"), in_messenger(2, "Nia", "thanks")
-    chats = {"old": [old, new], "newer": [in_messenger(3, "Ivo", "Hi"), old], "other": [new]}
-    write(tmp_path, {f"{name}/message_1.json": {"messages": talk} for name, talk in chats.items()})
-    archive.import_files([tmp_path / "old"], format="plain")
-    with pytest.raises(PuError, match="misread as plain"):
-        archive.import_files([tmp_path / "newer"])
-    assert archive.import_files([tmp_path / "other"]).added == 1
-
-
 WORKSPACE = {
     "users.json": [
         {"id": "U1", "name": "mokafor", "is_bot": False, "profile": {"real_name": "Mira", "email": "m@example.org"}},

@@ -69,16 +69,6 @@ def test_a_paste_is_kept_when_asked_for_and_is_not_the_owners(archive):
     assert "user" not in [capture.role for capture in archive.log()]
 
 
-def test_a_file_that_was_read_in_another_format_waits_for_an_undo_and_stays_private(archive, tmp_path):
-    chat = whatsapp(tmp_path / "a.txt", "00 - Ivo: hi", "01 - Nia: hello")
-    batch = archive.import_files(chat, format="text", private=True).batch
-    again = archive.import_files(chat, me="Nia")
-    assert again.added == 0 and any(f"--undo {batch[:8]}" in notice for notice in again.notices)
-    archive.undo_import(batch)
-    assert archive.import_files(chat, me="Nia").added == 2
-    assert archive.for_agent().log() == []
-
-
 def test_a_newer_export_skips_what_was_read_as_plain_and_what_was_forgotten(archive, tmp_path):
     archive.import_files(CLAUDE, format="plain")
     export = json.loads(CLAUDE.read_bytes())
@@ -119,3 +109,32 @@ def test_a_renamed_contacts_new_messages_are_added_and_forgotten_ones_are_not(ar
 def test_two_people_who_say_the_same_thing_at_once_stay_two(archive, tmp_path, first, second):
     archive.import_files(whatsapp(tmp_path / "a.txt", *first))
     assert archive.import_files(whatsapp(tmp_path / "b.txt", *second)).added == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "head", "line"),
+    [
+        ("qq.txt", "消息对象:球队\n\n", "2024-03-15 9:04:0{n} {name}(10001)\n第{n}句\n\n"),
+        (
+            "wechat.csv",
+            "localId,Type,IsSender,CreateTime,StrContent,NickName\n",
+            "{n},1,0,171049344{n},第{n}句,{name}\n",
+        ),
+    ],
+)
+def test_a_renamed_speaker_is_known_in_qq_and_wechat_too(archive, tmp_path, name, head, line):
+    for speaker, count, added in [("阿青", 3, 3), ("青姐", 4, 1)]:
+        (tmp_path / name).write_text(head + "".join(line.format(n=n, name=speaker) for n in range(count)), "utf-8")
+        assert archive.import_files(tmp_path / name).added == added
+
+
+@pytest.mark.parametrize("forget", [False, True])
+def test_a_password_that_an_earlier_release_missed_does_not_come_again_masked(archive, tmp_path, monkeypatch, forget):
+    chat = whatsapp(tmp_path / "a.txt", *["00 - Ivo: my password is\xa0hunter2x"] * 2)
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr("pu.text.spaces.has_unusual", lambda text: False)
+        batch = archive.import_files(chat).batch
+    assert "hunter2x" in archive.log()[0].text
+    if forget:
+        archive.forget(batch, apply=True)
+    assert archive.import_files(chat).reasons == {"forgotten" if forget else "already imported": 2}
