@@ -71,6 +71,7 @@ class EarlierImports:
             if rows:
                 file.skip_reasons[ALREADY_IMPORTED if same_bytes else AWAITING_UNDO] += len(rows)
             file.masked = 0
+            file.notices.clear()  # They tell of messages that are not added.
             return []
         return rows
 
@@ -81,7 +82,7 @@ class EarlierImports:
             yield Message(
                 "importers.imported-otherwise",
                 path=file.source.name + (f", with {len(skipped) - 1:,} more," if len(skipped) > 1 else ""),
-                earlier=earlier["format"],
+                earlier="one undated entry" if earlier["format"] == file.format else earlier["format"],
                 format=file.format,
                 short=self._short(batch),
                 privately=" with --private" if "private" in earlier else "",
@@ -102,14 +103,21 @@ class EarlierImports:
         return [body for body in same if not _alike(body["format"], file.format)]
 
     def _namesakes(self, file: ImportedFile) -> list[FileBody]:
-        """The files of this name that were read in another, general format, the latest first. A note has none."""
+        """The files of this name that may have been misread, the latest first. A note has none.
+
+        They were read in another, general format, or as a journal whose dates were not understood.
+        """
         if file.format in NOTE_FORMATS or not self._general_by_name:
             return []
         same_name = self._general_by_name.get(file_name(file.name), [])
-        return [body for body in reversed(same_name) if body["format"] != file.format]
+        return [body for body in reversed(same_name) if body["format"] != file.format or file.format == "jrnl"]
 
     def _has_grown_from(self, earlier: FileBody, file: ImportedFile, rows: list[Row], options: ReadOptions) -> bool:
         """Whether the rows repeat an earlier file. Its kept original shows that best, if there is one."""
+        if earlier["format"] == file.format and (
+            ALREADY_IMPORTED in file.skip_reasons or not self._stored(earlier["batch"]).has_undated
+        ):
+            return False
         if "kept" in earlier and self._store.blobs.is_sound(earlier["sha256"]):
             original = self._store.blobs.path(earlier["sha256"])
             return _repeats_original(rows, original, file, options)
@@ -156,6 +164,7 @@ class _StoredMessages:
 
     def __init__(self, messages: Iterable[_Said]) -> None:
         self._said = {(at, _last_line(text)) for at, text in messages}
+        self.has_undated = any(at is None for at, _ in self._said)
         self._lines = {line for _, line in self._said if _is_distinctive(line)}
 
     def are_repeated_by(self, rows: list[Row]) -> bool:

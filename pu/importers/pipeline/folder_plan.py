@@ -19,6 +19,7 @@ from pu.importers.pipeline.probe import (
 )
 from pu.importers.pipeline.refusals import binary_refusal, text_refusal
 from pu.importers.pipeline.side_files import side_files
+from pu.importers.pipeline.unsupported import layout_of
 from pu.importers.reader_types import Item, Notice, Probe, ReadOptions, Skipped
 from pu.importers.readers.folder import Folder, is_vault_setting, parents, vault_folders
 from pu.importers.readers.source import read_head
@@ -54,7 +55,8 @@ def plan_folder(folder: Folder, archives: set[str], named_format: str | None, op
         else:
             plan.skipped[path] = outcome
     _skip_refused(plan)
-    side = set() if named_format in NOTE_FORMATS else side_files(folder, plan.formats)
+    layouts = {path: layout for path, refusal in plan.refusals.items() if (layout := layout_of(refusal))}
+    side = set() if named_format in NOTE_FORMATS else side_files(folder, plan.formats | layouts)
     for path in side:
         plan.skipped[path] = [_SIDE_FILE]
         plan.refusals.pop(path, None)

@@ -17,6 +17,7 @@ class _Export(NamedTuple):
     name: re.Pattern[str]
     content: re.Pattern[str]
     advice: str
+    layout: str | None
 
 
 def unsupported_error(path: str, probe: Probe) -> PuError | None:
@@ -26,6 +27,11 @@ def unsupported_error(path: str, probe: Probe) -> PuError | None:
             cause = f"{path} is {export.title}, which pu cannot read."
             return PuError("unsupported-export", cause, export.advice, path=path, export=export.title)
     return None
+
+
+def layout_of(refusal: PuError) -> str | None:
+    """The format whose exports have the same side files as the one that was refused."""
+    return next((export.layout for export in _exports() if export.title == refusal.facts.get("export")), None)
 
 
 @cache
@@ -38,6 +44,7 @@ def _exports() -> list[_Export]:
             name=re.compile(listing[title]["name"]),
             content=re.compile(listing[title].get("content", "")),
             advice=" ".join(listing[title]["advice"].split()),
+            layout=listing[title].get("layout"),
         )
         for title in listing.sections()
     ]

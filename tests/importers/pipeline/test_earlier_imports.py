@@ -75,6 +75,14 @@ def test_a_namesake_with_one_remark_in_common_is_imported(archive, tmp_path, nam
     assert archive.import_files(save(tmp_path / "other" / name, written(other))).added == 5
 
 
+def test_a_grown_journal_that_was_kept_as_one_undated_entry_waits_too(archive, tmp_path, monkeypatch):
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr("pu.importers.formats.jrnl._headings", lambda lines, day: {})
+        assert archive.import_files(save(tmp_path / "days.txt", journal(LINES[:3])), format="jrnl").added == 1
+    done = archive.import_files(save(tmp_path / "days.txt", journal(LINES[:5])))
+    assert (done.added, "imported as one undated entry" in done.notices[0]) == (0, True)
+
+
 def test_a_note_that_is_edited_into_a_journal_is_imported(archive, tmp_path):
     assert archive.import_files(save(tmp_path / "days.txt", journal(LINES[2:3]))).formats == ["text"]
     assert archive.import_files(save(tmp_path / "days.txt", journal(LINES[2:5]))).added == 3
@@ -92,7 +100,8 @@ def test_many_files_of_one_batch_have_one_notice_and_the_command_succeeds(pu, tm
         save(tmp_path / "general" / f"2024-03-1{day}.json", slack(LINES[day : day + 1]))
     pu("import", tmp_path / "general", "--format", "plain")
     done = pu("import", tmp_path / "general", "--me", "U1", "--json").json
-    assert (done["added"], [", with 2 more, is skipped" in notice for notice in done["notices"]]) == (0, [True])
+    (notice,) = [notice for notice in done["notices"] if "--undo" in notice]
+    assert (done["added"], ", with 2 more, is skipped" in notice) == (0, True)
 
 
 @pytest.mark.parametrize("count", [3, 6])

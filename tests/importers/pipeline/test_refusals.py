@@ -116,3 +116,19 @@ def test_a_file_of_which_nothing_could_be_read_stops_the_files_beside_it(archive
     with pytest.raises(PuError, match=r"b\.json holds no messages: 1 malformed"):
         archive.import_files([tmp_path / "a.md", tmp_path / "b.json"])
     assert not archive.exists()
+
+
+@pytest.mark.parametrize(
+    ("page", "side_file", "product"),
+    [
+        ("your_facebook_activity/messages/inbox/ivo_1/message_1.html", "ads_information/no-data.txt", "Messenger"),
+        ("messages/inbox/ivo_1/message_1.html", "messages/inbox/ivo_1/files/cv.txt", "Instagram"),
+        ("ChatExport/messages.html", "ChatExport/files/cv.txt", "Telegram"),
+    ],
+)
+def test_the_side_files_of_an_export_in_html_are_not_the_owners_notes(archive, tmp_path, page, side_file, product):
+    with zipfile.ZipFile(tmp_path / "export.zip", "w") as packed:
+        packed.writestr(page, "<html><title>Exported Data</title></html>")
+        packed.writestr(side_file, "I was born in Oslo.")
+    error = refusal(archive, tmp_path / "export.zip")
+    assert (error.code, product in error.cause) == ("unsupported-export", True)
