@@ -34,6 +34,7 @@ class Format(NamedTuple):
     gated: bool = False  # A coding transcript: it passes the capture gate and the excluded folders.
     forked: bool = False  # A session may begin with a copy of another's messages, which have their own times.
     renamed: bool = False  # Its messages may lack ids, and a later export may give a speaker another name.
+    named_chats: bool = False  # Its messages have no ids, and its sessions are names that may change.
     kept: bool = False  # The original file is always stored.
     versioned: bool = False  # A message with a known ref and other words is a new version, and corrects the old.
 
@@ -213,7 +214,7 @@ FORMATS = {
     "telegram": Format(_telegram, "Telegram", masked=True),
     "slack": Format(_slack, "Slack", masked=True, load_export_reader=_slack),
     "messenger": Format(_messenger, "Messenger and Instagram", masked=True, load_export_reader=_messenger),
-    "qq": Format(_qq, "QQ", masked=True, renamed=True),
+    "qq": Format(_qq, "QQ", masked=True, renamed=True, named_chats=True),
     "qq-chat-exporter": Format(_qq_chat_exporter, "QQChatExporter", masked=True, load_export_reader=_qq_chat_exporter),
     "weflow": Format(_weflow, "WeFlow's JSON", masked=True),
     "dayone": Format(_dayone, "Day One", kept=True, versioned=True),

@@ -27,7 +27,7 @@ _MEDIA_KEYS = frozenset(("photo", "file", "media_type", "location_information", 
 _ESCAPE = r"\\(?:x(?P<hex>[01][0-9A-Fa-f])|.)"
 
 _TITLE_CHARACTERS = 999  # The export of a whole account names Telegram within so many characters of its start.
-_ADDRESS_CHARACTERS = LABEL_CHARACTERS - len("links: ") - len(" (9999 not kept)")
+_ADDRESS_CHARACTERS = LABEL_CHARACTERS - len("links to ") - len(" (9999 not kept)")
 _ZONE_STEP_SECONDS = 15 * 60  # Every time zone's offset is a multiple of this.
 
 _Object = dict[str, Any]
@@ -162,7 +162,7 @@ def _links_title(addresses: list[str]) -> str | None:
         if len(" ".join([*kept, address])) <= _ADDRESS_CHARACTERS:
             kept.append(address)
     left_out = [f"({len(addresses) - len(kept)} not kept)"] if len(kept) < len(addresses) else []
-    return " ".join(["link:" if len(addresses) == 1 else "links:", *kept, *left_out])
+    return " ".join(["links to", *kept, *left_out])
 
 
 def _time(message: _Object) -> When | None:

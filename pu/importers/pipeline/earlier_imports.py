@@ -85,8 +85,9 @@ class EarlierImports:
                 earlier="one undated entry" if earlier["format"] == file.format else earlier["format"],
                 format=file.format,
                 short=self._short(batch),
-                privately=" with --private" if "private" in earlier else "",
             )
+            if "private" in earlier:
+                yield Message("importers.earlier-import-was-private", short=self._short(batch))
 
     def _short(self, batch: str) -> str:
         return self._store.read(lambda view: view.short(batch))

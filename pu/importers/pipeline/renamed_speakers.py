@@ -17,8 +17,8 @@ from pu.store.store import Store
 from pu.text.masking import mask
 
 _SAMPLES = 12  # So many of a speaker's messages are looked up, evenly spread, with the first and the last.
-_CONCLUSIVE_TEXTS = 3  # Two people do not say so many different things at the same times.
-_MIN_AGREEMENT = 0.8  # Of a speaker's messages from the first match to the last. The rest may have been edited.
+CONCLUSIVE_TEXTS = 3  # Two people do not say so many different things at the same times.
+MIN_AGREEMENT = 0.8  # Of a speaker's messages from the first match to the last. The rest may have been edited.
 
 
 def with_former_names(items: Iterable[Item], format: str, store: Store, known: KnownMessages) -> Iterator[Item]:
@@ -33,6 +33,16 @@ def with_former_names(items: Iterable[Item], format: str, store: Store, known: K
             readings = [EarlierReading(format, item._replace(speaker=name)) for name in former_names[item.speaker]]
             item = item._replace(earlier=(*item.earlier, *readings))
         yield item
+
+
+def sample_of(messages: list[ImportedMessage]) -> list[ImportedMessage]:
+    return [*messages[:: max(1, len(messages) // _SAMPLES)], messages[-1]]
+
+
+def is_known(known: KnownMessages, format: str, message: ImportedMessage) -> bool:
+    """Whether the archive holds or has forgotten a message that has no id."""
+    shared = identity(format, message.session, None, message.speaker, message.at, mask(message.text).encode())
+    return known.reason_to_skip(with_occurrence(shared, 1)) is not None
 
 
 class _Search:
@@ -57,10 +67,9 @@ class _Search:
 
     def _candidates(self, messages: list[ImportedMessage]) -> list[str]:
         """The names that are not in this chat, and under which the archive has one of a sample of these messages."""
-        sample = [*messages[:: max(1, len(messages) // _SAMPLES)], messages[-1]]
         names = {
             name
-            for message in sample
+            for message in sample_of(messages)
             if not self._is_known(message, message.speaker)
             for name in self._speakers_in(message.session)
             if name not in self._by_speaker and self._is_known(message, name)
@@ -70,9 +79,9 @@ class _Search:
     def _was_called(self, name: str, former: str) -> bool:
         messages = self._by_speaker[name]
         matches = [index for index, message in enumerate(messages) if self._is_known(message, former)]
-        if len(matches) < _MIN_AGREEMENT * (matches[-1] - matches[0] + 1):
+        if len(matches) < MIN_AGREEMENT * (matches[-1] - matches[0] + 1):
             return False
-        if len({messages[index].text for index in matches}) >= _CONCLUSIVE_TEXTS:
+        if len({messages[index].text for index in matches}) >= CONCLUSIVE_TEXTS:
             return True
         return _may_be_one_person(name, former) and self._was_imported_before()
 
@@ -81,8 +90,7 @@ class _Search:
         return any(self._is_known(message, name) for name, said in self._by_speaker.items() for message in said)
 
     def _is_known(self, message: ImportedMessage, speaker: str | None) -> bool:
-        shared = identity(self._format, message.session, None, speaker, message.at, mask(message.text).encode())
-        return self._known.reason_to_skip(with_occurrence(shared, 1)) is not None
+        return is_known(self._known, self._format, message._replace(speaker=speaker))
 
     def _stored_speakers(self, session: str | None) -> set[str]:
         wanted = CaptureFilter(session=session)

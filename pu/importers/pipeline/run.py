@@ -119,6 +119,10 @@ def _rows_of(batch: Batch, file: ImportedFile, reading: Reading, options: ReadOp
         from pu.importers.pipeline.renamed_speakers import with_former_names
 
         items = with_former_names(items, file.format, batch.store, batch.known)
+    if FORMATS[file.format].named_chats and batch.known.held:
+        from pu.importers.pipeline.renamed_chats import with_former_chats
+
+        items = with_former_chats(items, file.format, batch.store, batch.known)
     rows: Iterable[Row] = new_rows(
         file, items, ImportState(batch.choices, batch.known, batch.account, batch.retitled, batch.once_private)
     )

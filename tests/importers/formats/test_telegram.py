@@ -63,9 +63,9 @@ def test_a_rich_message_and_a_poll_give_their_words_and_a_link_its_address():
         said(3, "A", 1, ["Flat is ", link | {"text": "here"}]),
     ]
     assert rows(items(telegram, {"messages": talk}), "text", "title") == [
-        ("Наша квартира\nключи\n500", "link: https://example.org/flat"),
+        ("Наша квартира\nключи\n500", "links to https://example.org/flat"),
         ("When?\nMay", None),
-        ("Flat is here", "link: https://example.org/flat"),
+        ("Flat is here", "links to https://example.org/flat"),
     ]
 
 
@@ -73,7 +73,7 @@ def test_an_address_that_does_not_fit_is_counted_and_not_cut_short():
     addresses = ["https://example.org/" + "a" * 2000, "https://example.org/b"]
     spans = [{"type": "text_link", "text": "this ", "href": address} for address in addresses]
     assert rows(items(telegram, {"messages": [said(1, "A", 1, spans)]}), "title") == [
-        ("links: https://example.org/b (1 not kept)",)
+        ("links to https://example.org/b (1 not kept)",)
     ]
 
 

@@ -108,7 +108,7 @@ def test_many_files_of_one_batch_have_one_notice_and_the_command_succeeds(pu, tm
 def test_what_was_private_stays_so_after_the_undo(archive, tmp_path, count):
     batch = archive.import_files(save(tmp_path / "Inbox", mbox(LINES[:3])), format="text", private=True).batch
     file = save(tmp_path / "Inbox", mbox(LINES[:count]))
-    assert "again with --private" in archive.import_files(file).notices[0]
+    assert "pass --private" in archive.import_files(file).notices[1]
     archive.undo_import(batch)
     assert archive.import_files(file).added == count
     assert archive.for_agent().log() == []

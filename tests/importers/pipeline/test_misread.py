@@ -138,3 +138,22 @@ def test_a_password_that_an_earlier_release_missed_does_not_come_again_masked(ar
     if forget:
         archive.forget(batch, apply=True)
     assert archive.import_files(chat).reasons == {"forgotten" if forget else "already imported": 2}
+
+
+@pytest.mark.parametrize(
+    ("old_speakers", "new_speakers", "added"),
+    [("青满青", "姐满姐姐", 1), ("青满青", "青满青青", 1), ("满满满", "满满满姐", 4)],
+    ids=["with the friend", "alone", "not by what the owner sent to both"],
+)
+def test_a_renamed_qq_chat_is_known(archive, tmp_path, old_speakers, new_speakers, added):
+    def imported(chat, speakers):
+        talk = "".join(f"2024-03-15 9:04:0{n} {name}\n第{n}句\n\n" for n, name in enumerate(speakers))
+        (tmp_path / "qq.txt").write_text(f"消息对象:{chat}\n\n{talk}", "utf-8")
+        return archive.import_files(tmp_path / "qq.txt").added
+
+    assert [imported("青", old_speakers), imported("姐", new_speakers), imported("姐", new_speakers)] == [3, added, 0]
+
+
+def test_a_chat_with_no_space_after_any_name_has_no_colon_in_one(archive, tmp_path):
+    archive.import_files(whatsapp(tmp_path / "_chat.txt", "00 - Jörg:Wann?", "01 - Ute:ok: morgen"))
+    assert said(archive) == [("Jörg", "Wann?"), ("Ute", "ok: morgen")]

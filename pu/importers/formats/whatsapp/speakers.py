@@ -27,7 +27,8 @@ def unspaced_speakers(lines: list[str], speakers: list[str | None]) -> dict[int,
     """By index, the speaker and words of each line such as `Ann:Hello`. `speakers` are what `split_speaker` found.
 
     A name may itself hold a colon, as `Work:Ann` does. So the part before one is a speaker only if it speaks
-    elsewhere in the chat, or opens a line that has no other speaker and mentions none.
+    elsewhere in the chat, or opens a line that has no other speaker and mentions none, or if the chat has such
+    a line and no ordinary one.
     """
     found = {
         index: split
@@ -37,7 +38,10 @@ def unspaced_speakers(lines: list[str], speakers: list[str | None]) -> dict[int,
     names = set(filter(None, speakers))
     with_colons = [name for name in names if ":" in name or "：" in name]
     found = {i: split for i, split in found.items() if speakers[i] or not any(name in lines[i] for name in with_colons)}
-    names.update(name for index, (name, _) in found.items() if speakers[index] is None)
+    unspaced_names = {name for index, (name, _) in found.items() if speakers[index] is None}
+    if unspaced_names and len(names) == len(with_colons):
+        return found
+    names |= unspaced_names
     return {index: split for index, split in found.items() if split[0] in names}
 
 
