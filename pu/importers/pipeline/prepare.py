@@ -8,11 +8,13 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from pu.importers.formats.registry import FORMATS, NOTE_FORMATS
+from pu.importers.pipeline.account import Account
 from pu.importers.pipeline.retitled import Retitled
 from pu.importers.pipeline.transcript_gate import TranscriptGate
 from pu.importers.reader_types import (
     CaptureFields,
     CardField,
+    EarlierReading,
     ExportedCapture,
     ImportedMessage,
     Item,
@@ -54,6 +56,7 @@ class Row(NamedTuple):
     exported: bool = False  # It comes from pu's own export, and its fields hold its id.
     attachment_number: int | None = None  # Among the attachments of its file.
     fingerprint: bytes | None = None  # If a fork may have copied it: its identity, were it in no session.
+    role_presumed: bool = False
 
 
 class ImportedFile:
@@ -65,6 +68,7 @@ class ImportedFile:
         self.format = reading.format
         self.name = reading.path or reading.source.name
         self.in_folder = reading.path is not None  # Or in a zip.
+        self.refusal = reading.refusal
         self.container = container  # The zip that the person named, if the file is in one.
         self.messages = 0  # How many were read, whether or not they are new.
         self.masked = 0
@@ -83,11 +87,26 @@ class ImportedFile:
         return sha256(os.fsencode(os.path.realpath(self.source.name))).hexdigest()[:_PATH_HASH_DIGITS]
 
 
-def new_rows(
-    file: ImportedFile, items: Iterable[Item], choices: StorageOptions, known: KnownMessages, retitled: Retitled
-) -> Iterator[Row]:
+def skip_reasons(files: list[ImportedFile]) -> Counter[str]:
+    reasons: Counter[str] = Counter()
+    for file in files:
+        reasons.update(file.skip_reasons)
+    return reasons
+
+
+class ImportState(NamedTuple):
+    """What the files of one import share while they are read."""
+
+    choices: StorageOptions
+    known: KnownMessages
+    account: Account
+    retitled: Retitled
+    once_private: set[str]  # The identities of the messages that were private in an import that was undone.
+
+
+def new_rows(file: ImportedFile, items: Iterable[Item], state: ImportState) -> Iterator[Row]:
     """A row for each message among `items` that the archive lacks. Everything else is counted in `file`."""
-    preparer = _Preparer(file, choices, known, retitled)
+    preparer = _Preparer(file, state)
     for item in items:
         if isinstance(item, Notice):
             file.notices.append(item.text)
@@ -102,13 +121,16 @@ def new_rows(
 class _Preparer:
     """Turns the messages of one file into rows. It must be given them in order."""
 
-    def __init__(self, file: ImportedFile, choices: StorageOptions, known: KnownMessages, retitled: Retitled) -> None:
+    def __init__(self, file: ImportedFile, state: ImportState) -> None:
         self._file = file
         self._format = FORMATS[file.format]
-        self._choices = choices
-        self._known = known
-        self._retitled = retitled
-        self._gate = TranscriptGate() if self._format.gated and not choices.everything else None
+        self._choices = state.choices
+        self._known = state.known
+        self._account = state.account
+        self._retitled = state.retitled
+        self._once_private = state.once_private
+        self._last_earlier: tuple[tuple[EarlierReading, ...], list[bytes]] = ((), [])  # With their identities.
+        self._gate = TranscriptGate() if self._format.gated and not state.choices.everything else None
         self._occurrences: Counter[bytes] = Counter()
         self._mask = None
         if self._format.masked:
@@ -129,11 +151,22 @@ class _Preparer:
             and (digest := self._retitled.new_identity(self._file.format, row.identity, row.fields))
         ):
             row, reason = row._replace(identity=digest), self._known.reason_to_skip(digest)
+        released_text = masked_text  # As earlier releases masked it.
+        if self._mask and masked_text != message.text:
+            released_text = self._mask(message.text, any_space=False)
+        earlier = self._identities_of(message.earlier) if message.earlier else []
+        if released_text != masked_text:
+            earlier = [*earlier, self._identity(self._file.format, message, released_text)]
+        if earlier:
+            earlier_reason = self._reason_from_earlier(earlier, row)
+            reason = reason or earlier_reason
         if not reason and len(row.data) > limits.TEXT_BYTES:
             reason = "over the limit for a text"
         # These two keep count of the messages that they see, so they are asked even when there is a reason already.
         if self._format.gated and message.role == "user":
             hook_reason = self._reason_from_hook(message.session, masked_text)
+            if released_text != masked_text:
+                hook_reason = hook_reason or self._reason_from_hook(message.session, released_text)
             reason = reason or hook_reason
         if reason and row.fingerprint:
             self._file.known_originals[row.fingerprint] = (message.session, reason)
@@ -143,6 +176,8 @@ class _Preparer:
                 reason = reason or verdict.reason
             elif verdict:
                 row.fields["tier"] = verdict
+        if reason in (None, ALREADY_IMPORTED, ALREADY_CAPTURED):
+            self._account.count(self._file.number, row.fields, row.role_presumed)
         if reason:
             return Skipped(reason)
         if self._mask and "masked" in row.fields:
@@ -180,7 +215,16 @@ class _Preparer:
             fields["path_hash"] = self._file.path_hash
         versioned = self._format.versioned and bool(message.ref)
         card = message.card[:] if message.card else None
-        return Row(self._file.number, digest, data, fields, versioned, card, fingerprint=fingerprint)
+        return Row(
+            self._file.number,
+            digest,
+            data,
+            fields,
+            versioned,
+            card,
+            fingerprint=fingerprint,
+            role_presumed=message.role_presumed,
+        )
 
     def _exported_row(self, capture: ExportedCapture) -> Row:
         fields, content = capture
@@ -193,6 +237,34 @@ class _Preparer:
         number = len(self._file.attachments)
         self._file.attachments.append(content)
         return Row(self._file.number, digest, b"", fields, exported=True, attachment_number=number)
+
+    def _identities_of(self, readings: tuple[EarlierReading, ...]) -> list[bytes]:
+        """Messages that were once read as one share their readings, which must be counted as one occurrence."""
+        if readings is not self._last_earlier[0]:
+            self._last_earlier = (readings, list(self._earlier_identities(readings)))
+        return self._last_earlier[1]
+
+    def _reason_from_earlier(self, digests: list[bytes], row: Row) -> str | None:
+        """Why to skip a message that had these identities before. If it was private then, it will stay so."""
+        names = [digest.hex() for digest in digests]
+        if self._choices.private:
+            self._file.met.update(names)
+        elif not self._once_private.isdisjoint(names):
+            self._once_private.add(row.identity.hex())
+        return next(filter(None, map(self._known.reason_to_skip, digests)), None)
+
+    def _earlier_identities(self, readings: Iterable[EarlierReading]) -> Iterator[bytes]:
+        """Of each reading as it is masked now, and as earlier releases masked it."""
+        for format, message in readings:
+            texts = [message.text]
+            if self._mask and FORMATS[format].masked:
+                texts = [self._mask(message.text), self._mask(message.text, any_space=False)]
+            for text in set(texts):
+                yield self._identity(format, message, text)
+
+    def _identity(self, format: str, message: ImportedMessage, text: str) -> bytes:
+        digest = identity(format, message.session, message.ref, message.speaker, message.at, text.encode())
+        return self._with_occurrence(digest) if message.ref is None else digest
 
     def _reason_from_hook(self, session: str | None, masked_text: str) -> str | None:
         """Why to skip a prompt, if the hook captured it when it was typed."""
