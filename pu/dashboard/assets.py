@@ -4,8 +4,19 @@ from pu.model.package_data import read_text
 
 # In this order they make one script, so that the served page and the exported one run the same code.
 _SCRIPTS = (
-    "labels", "dom", "api", "components", "claims", "charts",
-    "entity", "checks", "overview", "waiting", "browse", "source", "ask", "app",
+    "labels", "dom", "api", "components",
+    # Reading.
+    "charts", "overview", "browse", "source", "ask",
+    # Cards, and acting on them.
+    "claims", "entity", "waiting",
+    # Checks, and the exported copy.
+    "checks",
+    # It draws the first view, so it comes last.
+    "app",
+)  # fmt: skip
+# In this order they make one style sheet.
+_STYLES = (
+    "style",
 )  # fmt: skip
 
 
@@ -15,6 +26,10 @@ def read(name: str) -> str:
 
 def script() -> str:
     return '"use strict";\n' + "\n".join(read(f"{name}.js") for name in _SCRIPTS)
+
+
+def style() -> str:
+    return "\n".join(read(f"{name}.css") for name in _STYLES)
 
 
 def document(head: str, tail: str) -> str:

@@ -182,7 +182,7 @@ def _html(crawler: _Crawler) -> str:
     }
     # With no "<" in it, nothing in the data can end its element.
     data = json.dumps(contents, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
-    style, script = assets.read("style.css"), assets.script()
+    style, script = assets.style(), assets.script()
     policy = (
         f"default-src 'none'; script-src {_csp_hash(script)}; style-src {_csp_hash(style)};"
         " img-src data:; base-uri 'none'; form-action 'none'"

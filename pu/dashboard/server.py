@@ -155,7 +155,7 @@ class _Handler(BaseHTTPRequestHandler):
                 HTTPStatus.OK, "text/html", assets.document(head, f'<script src="/app.js?token={token}"></script>')
             )
         elif path == "/style.css":
-            self._send_text(HTTPStatus.OK, "text/css", assets.read("style.css"))
+            self._send_text(HTTPStatus.OK, "text/css", assets.style())
         elif path == "/app.js":
             self._send_text(HTTPStatus.OK, "text/javascript", assets.script())
         elif path == "/file":

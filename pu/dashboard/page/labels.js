@@ -46,6 +46,11 @@ const CHINESE = {
   "transactions": "事务", "blobs": "文件", "records": "记录", "snapshots": "快照",
 };
 
+// Each part of the page keeps its own labels in a file, labels-PART.js, that calls this.
+function addChinese(labels) {
+  Object.assign(CHINESE, labels);
+}
+
 // Reads a preference, such as the language or the theme; given a value, sets it first.
 // A page opened from disk may be refused storage. The choice then lasts until the page is closed.
 const choices = {};

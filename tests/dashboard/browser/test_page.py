@@ -4,42 +4,11 @@ import re
 import sys
 from pathlib import Path
 
-import pytest
-
 from pu.dashboard import assets, demo_archive
 from pu.dashboard.export import export
+from tests.dashboard.browser.steps import arrive, follow, held, until
 
 CAREER = [("Northwind", "product manager"), ("Brightloop", "head of product"), ("Kestrel Labs", "CTO")]
-
-
-@pytest.fixture(params=["served", "exported"])
-def address_of(request, serve, tmp_path):
-    def address(archive):
-        if request.param == "served":
-            return serve(archive).url
-        return Path(export(archive, str(tmp_path / "page.html")).path).as_uri()
-
-    return address
-
-
-def until(page, selector):
-    page.wait_for_selector(selector, state="attached", timeout=20_000)
-
-
-def arrive(page, title):
-    page.wait_for_function("title => document.title === title + ' · pu'", arg=title, timeout=20_000)
-
-
-def follow(page, selector, title):
-    page.locator(selector).first.click()
-    arrive(page, title)
-
-
-def held(page, *fields):
-    """What the card shows for these fields, once it has caught up with the slider."""
-    script = """fields => !document.querySelector('[aria-busy=true]') && fields.map(field => (
-        document.querySelector(`[data-field="${field}"] > div > .claim .value`)?.textContent ?? ''))"""
-    return tuple(page.wait_for_function(script, arg=list(fields)).json_value())
 
 
 def drag_back(page):
@@ -191,7 +160,7 @@ def test_every_label_has_its_chinese():
     script = assets.script()
     labels = re.findall(r'\b(?:t|figure|actionButton|side|reportSection)\("([^"]+)"', script)
     assert len(labels) > 60
-    assert [label for label in labels if f'"{label}": "' not in assets.read("labels.js")] == []
+    assert [label for label in labels if f'"{label}": "' not in script] == []
 
 
 def test_markup_in_any_kind_of_text_stays_text(page, archive, address_of, tmp_path, unsynced):
