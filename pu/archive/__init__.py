@@ -16,6 +16,7 @@ from pu.archive.derivation import DerivationMethods
 from pu.archive.entities import EntityMethods
 from pu.archive.exchange import ExchangeMethods
 from pu.archive.followups import FollowupMethods
+from pu.archive.health import HealthMethods
 from pu.archive.history import HistoryMethods
 from pu.archive.recall import RecallMethods
 from pu.archive.recall_tuning import RecallTuningMethods
@@ -42,6 +43,7 @@ class Archive(
     DerivationMethods,
     ExchangeMethods,
     UpkeepMethods,
+    HealthMethods,
 ):
     """A person's memory, kept in one folder. Any number of threads and processes may use it at once.
 

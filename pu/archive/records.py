@@ -34,6 +34,7 @@ from pu.recall.gather import Found, Gathered, Pattern
 from pu.recall.hits import Association, Fact, Hit, Matched, Turn
 from pu.recall.learned_words import Word
 from pu.recall.log import Session
+from pu.recall.look_up import LookedUp
 from pu.recall.owner_lexicon import Entry
 from pu.recall.prompt_recall import Reminders
 from pu.recall.session_brief import Brief
@@ -113,6 +114,7 @@ __all__ = [
     "Linked",
     "Listing",
     "Loop",
+    "LookedUp",
     "Matched", "Meaning",
     "Mended",
     "Mention",

@@ -10,13 +10,14 @@ _SCRIPTS = (
     # Cards, and acting on them.
     "claims", "entity", "waiting",
     # Checks, and the exported copy.
-    "checks",
+    "labels-health", "stopped", "findings", "checks",
     # It draws the first view, so it comes last.
     "app",
 )  # fmt: skip
 # In this order they make one style sheet.
 _STYLES = (
     "style",
+    "health",
 )  # fmt: skip
 
 

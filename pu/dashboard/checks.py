@@ -7,6 +7,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from threading import Lock, Thread
 from typing import Any
@@ -14,8 +15,12 @@ from typing import Any
 from pu.archive import Archive
 from pu.dashboard.page_json import result_json
 from pu.model.errors import PuError
+from pu.model.time import utc
+from pu.store import clock
 
 _PACKAGE_PARENT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+# A disk can lose bytes and leave the file's size and time as they were, so no report is trusted for longer.
+_STALE_AFTER_SECONDS = 3600
 _CHILD_PROGRAM = (
     "import sys; sys.path[0] = sys.argv[1]; from pu.dashboard.checks import write_reports; write_reports(*sys.argv[2:])"
 )
@@ -23,7 +28,7 @@ _CHILD_PROGRAM = (
 
 def reports(archive: Archive) -> Iterator[dict[str, Any]]:
     """What is known after each check, so that the archive's health need not wait for the review."""
-    found: dict[str, Any] = {}
+    found: dict[str, Any] = {"checked_at": result_json(utc(clock.now()))}
     try:
         found["validation"] = result_json(archive.validate())
         yield found | {"running": True}
@@ -41,7 +46,7 @@ def write_reports(path: str, audience: str) -> None:
 
 
 class Checks:
-    """Starts the child process when the archive has changed, and keeps its latest reports."""
+    """Starts the child process when the archive's files have changed or the reports are old, and keeps the latest."""
 
     def __init__(self, archive: Archive, public: bool) -> None:
         self._archive = archive
@@ -49,7 +54,8 @@ class Checks:
         audience = "public" if public else "owner"
         self._command = [sys.executable, "-c", _CHILD_PROGRAM, _PACKAGE_PARENT, archive.path, audience]
         self._running: tuple[subprocess.Popen[bytes], Thread] | None = None
-        self._checked_head: str | None = None  # The ledger's head when the last checks began.
+        self._checked_files: str | None = None  # The archive's fingerprint when the last checks began.
+        self._stale_at = 0.0
         self._reports: dict[str, Any] = {}
 
     def _collect(self, process: subprocess.Popen[bytes]) -> None:
@@ -59,18 +65,19 @@ class Checks:
                 if line.startswith(b"{") and line.endswith(b"\n"):
                     self._reports = json.loads(line)
         if self._reports.get("running"):
-            self._reports = {"failure": "The checks did not finish. Run `pu validate` and `pu review`."}
+            finished = {name: report for name, report in self._reports.items() if name != "running"}
+            self._reports = finished | {"failure": "The checks did not finish. Run `pu validate` and `pu review`."}
 
     def latest(self, again: bool) -> dict[str, Any]:
         """The reports on the archive as it stands. While they are being made, `running` is among the keys.
 
-        `again` checks afresh even if the ledger has not changed.
+        `again` checks afresh even if nothing has changed.
         """
         with self._lock:
             if self._running and self._running[1].is_alive():
                 return self._reports | {"running": True}
-            head = self._archive.head()
-            if head == self._checked_head and not again:
+            files = self._archive.fingerprint()
+            if files == self._checked_files and time.time() < self._stale_at and not again:
                 return self._reports
             try:
                 process = subprocess.Popen(
@@ -81,7 +88,7 @@ class Checks:
             self._reports = {"running": True}
             collector = Thread(target=self._collect, args=(process,), daemon=True)
             collector.start()
-            self._checked_head = head
+            self._checked_files, self._stale_at = files, time.time() + _STALE_AFTER_SECONDS
             self._running = (process, collector)
             return {"running": True}
 

@@ -14,6 +14,7 @@ from urllib.parse import parse_qsl, quote, urlsplit
 from pu.archive import Archive
 from pu.dashboard import assets
 from pu.dashboard.checks import Checks
+from pu.dashboard.inline_page import stopped_page
 from pu.dashboard.page_json import error_json, failure_json, result_json
 from pu.dashboard.views import Query, Views, image_type
 from pu.model.errors import NotFoundError, PuError, UsageError
@@ -23,6 +24,7 @@ _CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self';"
     " base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
+_WRONG_TOKEN = "The token is missing or wrong."
 _HEADERS = {
     "Content-Security-Policy": _CONTENT_SECURITY_POLICY,
     "X-Content-Type-Options": "nosniff",
@@ -119,8 +121,18 @@ class _Handler(BaseHTTPRequestHandler):
         if any(origin != f"http://{hosts[0].lower()}" for origin in origins):
             return "This request comes from another site."
         if not hmac.compare_digest(query.get("token", "").encode(), self.server.token.encode()):
-            return "The token is missing or wrong."
+            return _WRONG_TOKEN
         return None
+
+    def _refuse(self, path: str, reason: str) -> None:
+        """A person who reloads the page of an earlier run is told so in a page. Any other refusal is JSON."""
+        if reason == _WRONG_TOKEN and path == "/" and "text/html" in self.headers.get("Accept", ""):
+            html, policy = stopped_page()
+            data, headers = html.encode(), {"Content-Security-Policy": policy}
+            self._send(HTTPStatus.FORBIDDEN, "text/html; charset=utf-8", [data], len(data), headers)
+        else:
+            hint = "Open the address that `pu dashboard` printed."
+            self._send_json(HTTPStatus.FORBIDDEN, failure_json("forbidden", f"{reason} {hint}"))
 
     def _handle(self) -> None:
         try:
@@ -131,8 +143,7 @@ class _Handler(BaseHTTPRequestHandler):
         body = self._read_body()
         try:
             if refusal := self._reason_to_refuse(query):
-                hint = "Open the address that `pu dashboard` printed."
-                self._send_json(HTTPStatus.FORBIDDEN, failure_json("forbidden", f"{refusal} {hint}"))
+                self._refuse(address.path, refusal)
             elif self.command == "POST":
                 self._post(address.path, body)
             else:

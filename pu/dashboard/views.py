@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from pu.archive import Archive
-from pu.model.errors import NotFoundError, UsageError, quoted
+from pu.model.errors import NotFoundError, PuError, UsageError, quoted
 from pu.model.records import Capture
 from pu.recall.browse import paged
 
@@ -63,7 +63,13 @@ class Views:
         """The overview's slow figures. They come separately, since the size of every blob must be read."""
         status = self._archive.status()
         snapshot = status.last_snapshot and status.last_snapshot.created
-        return {"size": sum(status.bytes.values()), "last_snapshot": snapshot}
+        backed_up_transactions = status.last_snapshot.transactions if status.last_snapshot else 0
+        return {
+            "size": sum(status.bytes.values()),
+            "last_snapshot": snapshot,
+            "captures_since_snapshot": status.captures_since_snapshot,
+            "changed_since_snapshot": status.transactions != backed_up_transactions,
+        }
 
     def entities(self, query: Query) -> object:
         return self._archive.directory(query.get("q", ""), _page(query))
@@ -105,13 +111,26 @@ class Views:
         return self._archive.ask(query.get("q", ""))
 
     def checks(self, query: Query) -> object:
-        """The reports that are ready, each with one page of its findings."""
+        """The reports that are ready, each with one page of its findings, and the records that those are about."""
         page = _page(query)
         reports = dict(self._reports("again" in query))
+        ids: list[str] = []
         for name in ("validation", "review"):
             if name in reports:
-                reports[name] = reports[name] | {"findings": paged(reports[name]["findings"], page)}
-        return reports
+                findings = paged(reports[name]["findings"], page)
+                reports[name] = reports[name] | {"findings": findings, "total": len(reports[name]["findings"])}
+                ids += (id for finding in findings.items for id in finding["records"])
+        return reports | {"records": self._archive.look_up(ids)}
+
+    def file(self, query: Query) -> object:
+        """Whether a capture's stored bytes are damaged. It comes separately, since a large file is slow to hash."""
+        try:
+            self._archive.stream(query.get("id", ""))
+        except PuError as error:
+            if error.code != "damaged":
+                raise
+            return {"damaged": True}
+        return {"damaged": False}
 
     def act(self, action: str, id: str, force: bool) -> object:
         if action not in ACTIONS:
@@ -132,6 +151,7 @@ VIEWS: dict[str, Callable[[Views, Query], object]] = {
     "captures": Views.captures,
     "ask": Views.ask,
     "checks": Views.checks,
+    "file": Views.file,
 }
 # Each is given the archive, a record's id, and whether to confirm a stale proposal anyway.
 ACTIONS: dict[str, Callable[[Archive, str, bool], object]] = {

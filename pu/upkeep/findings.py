@@ -1,6 +1,6 @@
 """What a check reports."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 
@@ -10,6 +10,7 @@ class Finding(NamedTuple):
     location: str
     message: str
     fix: str  # The command or step that would settle it.
+    records: Sequence[str] = ()  # The ids of the records that it is about; of many, the first few.
 
 
 class Report(NamedTuple):

@@ -31,12 +31,14 @@ class Status(NamedTuple):
     damage: list[str]
     last_snapshot: LastSnapshot | None
     unread_attachments: int = 0  # Those that nothing has tried to get the text of.
+    captures_since_snapshot: int = 0  # Those that the last snapshot lacks; with no snapshot, all.
 
 
 def status(store: Store, view: View) -> Status:
     head, began = view.state.head, view.began()
     ledger_sizes = [segment["size"] for segment in view.state.segments.values()]
     visible_captures = view.size()[0] if view.public else view.count
+    snapshot = catalog.latest(store)
     return Status(
         home=store.root,
         exists=any(ledger_sizes),
@@ -52,14 +54,17 @@ def status(store: Store, view: View) -> Status:
             "index": _size(store.index_path),
         },
         damage=view.state.damage,
-        last_snapshot=_last_snapshot(store),
+        last_snapshot=LastSnapshot(snapshot.path, utc(snapshot.created), snapshot.head.seq) if snapshot else None,
         unread_attachments=count_unread(view),
+        captures_since_snapshot=_captures_after(view, snapshot.head.time if snapshot else 0),
     )
 
 
-def _last_snapshot(store: Store) -> LastSnapshot | None:
-    latest = catalog.latest(store)
-    return LastSnapshot(latest.path, utc(latest.created), latest.head.seq) if latest else None
+def _captures_after(view: View, recorded: int) -> int:
+    """How many captures that may be seen were written after the transaction with this recorded time."""
+    first = view.at(view.now, recorded).count
+    hidden = sum(len(range(max(run.start, first), run.stop)) for run in view.hidden_runs())
+    return view.count - first - hidden
 
 
 def _size(path: str) -> int:

@@ -23,6 +23,8 @@ def status(console: Console, args: Namespace) -> None:
             rows["on disk"] = ", ".join(f"{name} {size_text(count)}" for name, count in found.bytes.items())
             last = found.last_snapshot
             rows["snapshot"] = f"{local_minute(last.created)}, {last.path}" if last else "none; `pu snapshot` cuts one"
+            if last and found.captures_since_snapshot:
+                rows["not backed up"] = plural(found.captures_since_snapshot, "capture")
         else:
             rows["holds"] = "nothing yet; the first `pu capture` creates it"
         page.table((page.style(name, "dim"), value) for name, value in rows.items())

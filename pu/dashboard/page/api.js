@@ -2,6 +2,7 @@
 // EXPORTED is the data that export.py put in the page, or null if a server is running.
 const EXPORTED = JSON.parse(document.getElementById("held")?.textContent ?? "null");
 const TOKEN = new URLSearchParams(location.search).get("token");
+const FORBIDDEN = 403;
 
 // A claim that many answers show is stored once, and stands in them as {"$": its number}.
 function withSharedClaims(value) {
@@ -41,9 +42,10 @@ function exportedAnswer(view, query) {
 async function fetchAnswer(path, query, options) {
   try {
     const response = await fetch(`/api/${path}?${new URLSearchParams({ ...query, token: TOKEN })}`, options);
-    return await response.json();
+    // A later run on the same port refuses this page's token.
+    return response.status === FORBIDDEN ? { error: stoppedError() } : await response.json();
   } catch {
-    return { error: { message: t("The dashboard has stopped. Start it again with pu dashboard.") } };
+    return { error: stoppedError() };
   }
 }
 

@@ -36,7 +36,6 @@ const CHINESE = {
   "This is not in the exported copy.": "导出的副本中没有这一项。", "Validation": "校验", "Review": "复核",
   "Check again": "重新检查", "Checking…": "检查中…", "clean": "完好", "warnings": "有警告", "failed": "未通过",
   "No findings.": "没有发现问题。",
-  "The dashboard has stopped. Start it again with pu dashboard.": "面板已停止，请重新运行 pu dashboard。",
   "person": "人物", "group": "群体", "organization": "机构", "place": "地点", "object": "物品", "work": "作品",
   "game": "游戏", "concept": "概念", "environment": "环境", "untyped": "未分类", "proposed": "待确认",
   "rejected": "已否决", "expired": "已过期", "confirmed": "已确认", "reverted": "已撤销", "brought back": "已恢复",

@@ -24,6 +24,7 @@ class Quote(NamedTuple):
     role: Role
     at: When | None
     relayed: bool  # An agent supplied the source's words; pu did not capture them itself.
+    damaged: bool = False  # The source's stored words are missing or changed.
 
 
 class Decision(NamedTuple):
@@ -109,6 +110,7 @@ def quotes(view: View, ranges: "Iterable[QuoteRange]") -> list[Quote]:
                 role=source.role,
                 at=source.at,
                 relayed=source.via == "agent",
+                damaged=data is None and not source.media,
             )
         )
     return found

@@ -58,8 +58,9 @@ def review(state: FactState) -> Review:
     )
 
 
-def _warning(code: str, record_type: str, id: str, message: str, fix: str) -> Finding:
-    return Finding(code, "warning", f"{record_type} {id}", message, fix)
+def _warning(code: str, record_type: str, id: str, message: str, fix: str, beside: str | None = None) -> Finding:
+    """`beside` is the id of a second record, with which this one is compared."""
+    return Finding(code, "warning", f"{record_type} {id}", message, fix, [beside, id] if beside else [id])
 
 
 def _described(state: FactState, claim: ClaimState) -> str:
@@ -95,7 +96,7 @@ def check_hypotheses(state: FactState, current: list[ClaimState]) -> Iterator[Fi
             fact_id, hypothesis_id = state.view.short(fact.id), state.view.short(hypothesis.id)
             message = f"{_described(state, fact)} repeats the hypothesis {hypothesis_id} as a fact."
             fix = f"pu revert {fact_id}  # or, if it is now known: pu revert {hypothesis_id}"
-            yield _warning("hypothesis-as-fact", "claim", fact.id, message, fix)
+            yield _warning("hypothesis-as-fact", "claim", fact.id, message, fix, beside=hypothesis.id)
 
 
 def check_contradictions(state: FactState, current: list[ClaimState]) -> Iterator[Finding]:
@@ -104,14 +105,14 @@ def check_contradictions(state: FactState, current: list[ClaimState]) -> Iterato
             earlier_id, later_id = state.view.short(earlier.id), state.view.short(later.id)
             message = f"{_described(state, earlier)} and {_described(state, later)} both stand."
             fix = f"pu revert {earlier_id}  # or: pu revert {later_id}; or, if both hold: pu note {later_id} checked"
-            yield _warning("contradiction", "claim", later.id, message, fix)
+            yield _warning("contradiction", "claim", later.id, message, fix, beside=earlier.id)
 
 
 def check_duplicates(state: FactState, current: list[ClaimState]) -> Iterator[Finding]:
     for first, second in duplicates.likely(state):
         message = f"{quoted(first.name)} and {quoted(second.name)} may be one."
         fix = Message("upkeep.merge-or-link", entity=state.view.short(second.id), into=state.view.short(first.id))
-        yield _warning("duplicate-entities", "entity", second.id, message, fix)
+        yield _warning("duplicate-entities", "entity", second.id, message, fix, beside=first.id)
 
 
 def check_footprints(state: FactState, current: list[ClaimState]) -> Iterator[Finding]:

@@ -14,6 +14,7 @@ from pu.store.index.view import View
 from pu.upkeep.findings import Finding
 
 _TOLERANCE = DAY  # A clock that was off by less is not reported.
+_IDS_LISTED = 5
 
 
 def check_clock(view: View) -> Iterator[Finding]:
@@ -42,10 +43,10 @@ def _misdated_notes(view: View, times: range) -> Iterator[Finding]:
         return capture.at is not None and not capture.batch and abs(capture.at.first - reading) <= _TOLERANCE
 
     latest_versions = map(view.latest_version, filter(is_dated_by_clock, view.captures_recorded(times)))
-    if ids := dict.fromkeys(view.short(capture.id) for capture in latest_versions if is_dated_by_clock(capture)):
+    if ids := dict.fromkeys(capture.id for capture in latest_versions if is_dated_by_clock(capture)):
         written = f"between {_day(earliest)} and {_day(latest)}" if earliest else f"by {_day(latest)}"
-        message = f"Dated {_day(reading)} by the clock, but written {written}: {', '.join(ids)}."
-        yield Finding("misdated", "warning", "memory/", message, Message("upkeep.redate-notes"))
+        message = f"Dated {_day(reading)} by the clock, but written {written}: {', '.join(map(view.short, ids))}."
+        yield Finding("misdated", "warning", "memory/", message, Message("upkeep.redate-notes"), list(ids)[:_IDS_LISTED])
 
 
 def _misdated_followups(view: View) -> Iterator[Finding]:

@@ -179,7 +179,7 @@ def check_blobs(store: Store, view: View, present: list[str]) -> Iterator[Findin
         more = f" and {len(ids) - _IDS_LISTED:,} more" if len(ids) > _IDS_LISTED else ""
         affected = f" Captures affected: {', '.join(ids[:_IDS_LISTED])}{more}." if ids else ""
         place = os.path.relpath(store.blobs.path(name), store.root).replace(os.sep, "/")
-        yield _repairable(code, place, f"This blob {problem}.{affected}")
+        yield _repairable(code, place, f"This blob {problem}.{affected}")._replace(records=ids[:_IDS_LISTED])
 
 
 def check_index(in_use: View, rebuilt: View) -> Iterator[Finding]:

@@ -53,7 +53,7 @@ def _bodies_of_known_types(view: View) -> Iterator[Body]:
 
 
 def _error(code: str, id: str, message: str) -> Finding:
-    return Finding(code, "error", f"record {id}", message, Message("upkeep.impossible-record"))
+    return Finding(code, "error", f"record {id}", message, Message("upkeep.impossible-record"), [id])
 
 
 def check_references(view: View) -> Iterator[Finding]:
@@ -170,7 +170,8 @@ def _unasked_change(state: FactState, claim: ClaimState) -> Iterator[Finding]:
     if fields.effect(rivals_then, as_written).changes:
         # Not an error, which would stop snapshots: pu itself writes this while the older value's line is damaged.
         fix = Message("upkeep.unasked-change", id=claim.id)
-        yield Finding("unasked-change", "warning", f"record {claim.id}", "It changed a field without your yes.", fix)
+        message = "It changed a field without your yes."
+        yield Finding("unasked-change", "warning", f"record {claim.id}", message, fix, [claim.id])
 
 
 def check_forgetting(view: View) -> Iterator[Finding]:
