@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, BinaryIO
 
 from pu.archive.base import Base, Path
+from pu.model import limits
 from pu.store import location
 from pu.store.clock import Date
 
 if TYPE_CHECKING:
     from pu.importers.pipeline.run import Imported, Progress
     from pu.importers.pipeline.undo import Import, Undone
+    from pu.recall.inventory import Inventory
     from pu.upkeep.export.run import Exported
     from pu.upkeep.pull.transfer import Pulled
 
@@ -148,3 +150,20 @@ class ExchangeMethods(Base):
 
         self._store.require()
         return export(self._store, self._read, to, format, as_of, force)
+
+    def inventory(self, n: int = 0) -> Inventory:
+        """Read the captures whole, each with the claims that quote it, as an exported dashboard holds them.
+
+        Args:
+            n: How many of the latest; 0 for all.
+
+        Returns:
+            The captures in the order that they were said, the number of earlier ones, and the facts that hold now.
+
+        Raises:
+            PuError: `bad-number`.
+        """
+        from pu.recall.inventory import inventory
+
+        limits.not_negative(n)
+        return self._read_facts(lambda state: inventory(state, n))

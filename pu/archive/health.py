@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from pu.archive.base import Base
+from pu.model.errors import PuError
 
 if TYPE_CHECKING:
     from pu.recall.look_up import LookedUp
@@ -25,6 +26,28 @@ class HealthMethods(Base):
 
         # Reading first brings the index level, which would otherwise change it just afterwards.
         return self._read(lambda view: view.state.head.hash) + fingerprint(self._store)
+
+    def is_damaged(self, id: str) -> bool:
+        """Check one capture's stored bytes against their hash.
+
+        Args:
+            id: The capture's id.
+
+        Returns:
+            True if they are missing or changed.
+
+        Raises:
+            PuError: `ambiguous-id`, `not-found`.
+        """
+        from pu.store.captures import stored_bytes
+
+        try:
+            stored_bytes(self._store, self._read(lambda view: view.named_capture(id)))
+        except PuError as error:
+            if error.code != "damaged":
+                raise
+            return True
+        return False
 
     def look_up(self, ids: Iterable[str]) -> LookedUp:
         """Look up several records at once, such as the `records` of a finding.

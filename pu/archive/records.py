@@ -32,6 +32,7 @@ from pu.recall.ask import Answer, Leads
 from pu.recall.browse import Activity, Agenda, Backlog, Paged, Part, Period, SourceContext
 from pu.recall.gather import Found, Gathered, Pattern
 from pu.recall.hits import Association, Fact, Hit, Matched, Turn
+from pu.recall.inventory import Inventory, InventoryItem, QuotedRange
 from pu.recall.learned_words import Word
 from pu.recall.log import Session
 from pu.recall.look_up import LookedUp
@@ -106,6 +107,8 @@ __all__ = [
     "Hit",
     "Import",
     "Imported",
+    "Inventory",
+    "InventoryItem",
     "Item",
     "LastSnapshot",
     "Leads",
@@ -113,9 +116,10 @@ __all__ = [
     "LinkInput",
     "Linked",
     "Listing",
-    "Loop",
     "LookedUp",
-    "Matched", "Meaning",
+    "Loop",
+    "Matched",
+    "Meaning",
     "Mended",
     "Mention",
     "ModelPrompt",
@@ -134,6 +138,7 @@ __all__ = [
     "Proposal",
     "Pulled",
     "Quote",
+    "QuotedRange",
     "Refusal",
     "Remark",
     "RememberRequest",

@@ -10,7 +10,8 @@ _SCRIPTS = (
     # Cards, and acting on them.
     "claims", "entity", "waiting",
     # Checks, and the exported copy.
-    "labels-health", "stopped", "findings", "checks",
+    "labels-health", "stopped", "findings", "checks", "attachments",
+    "labels-exported", "exported", "exported-captures", "exported-terms", "exported-search",
     # It draws the first view, so it comes last.
     "app",
 )  # fmt: skip

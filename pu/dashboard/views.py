@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from pu.archive import Archive
-from pu.model.errors import NotFoundError, PuError, UsageError, quoted
+from pu.model.errors import NotFoundError, UsageError, quoted
 from pu.model.records import Capture
 from pu.recall.browse import paged
 
@@ -124,13 +124,7 @@ class Views:
 
     def file(self, query: Query) -> object:
         """Whether a capture's stored bytes are damaged. It comes separately, since a large file is slow to hash."""
-        try:
-            self._archive.stream(query.get("id", ""))
-        except PuError as error:
-            if error.code != "damaged":
-                raise
-            return {"damaged": True}
-        return {"damaged": False}
+        return {"damaged": self._archive.is_damaged(query.get("id", ""))}
 
     def act(self, action: str, id: str, force: bool) -> object:
         if action not in ACTIONS:

@@ -11,7 +11,7 @@ from pu.text.lexicon.stopwords import ENGLISH
 
 _LISTS = read_word_lists("pu.text", "stemmer_words.txt")
 _IRREGULAR_FORMS = {word: forms for word, *forms in (entry.split(":") for entry in _LISTS["irregular"])}
-_WORD_OF_FORM = {form: word for word, forms in _IRREGULAR_FORMS.items() for form in forms}
+WORD_OF_FORM = {form: word for word, forms in _IRREGULAR_FORMS.items() for form in forms}
 _UNINFLECTED = frozenset(_LISTS["uninflected"]) | ENGLISH
 _UNDERIVED = frozenset(_LISTS["underived"])
 
@@ -51,11 +51,11 @@ def stem(word: str) -> str:
     """
     if not (word.isascii() and word.isalpha()):
         return word[:-2] if word.endswith(("st", "nd", "rd", "th")) and word[:-2].isdigit() else word
-    word = _WORD_OF_FORM.get(word, word)
+    word = WORD_OF_FORM.get(word, word)
     if len(word) <= _SHORTEST_STEM or word in _UNINFLECTED:
         return word
     singular = _singular(word)
-    singular = _WORD_OF_FORM.get(singular, singular)
+    singular = WORD_OF_FORM.get(singular, singular)
     if singular in _UNINFLECTED:
         return word if singular in ENGLISH else singular
     root = _root(_base(singular))

@@ -9,8 +9,8 @@ from contextlib import suppress
 from pu.cli import arguments
 from pu.cli.console import Console
 from pu.cli.parser import Handler, Parser
-from pu.cli.render.terminal import size_text
-from pu.model.errors import NotFoundError
+from pu.cli.render.terminal import plural, size_text
+from pu.model.errors import NotFoundError, UsageError
 
 
 def dashboard_arguments(parser: Parser) -> None:
@@ -18,10 +18,13 @@ def dashboard_arguments(parser: Parser) -> None:
     add("--port", type=arguments.count, default=0, help="on 127.0.0.1 (default: any free one)")
     add("--no-open", "--no-browser", action="store_true", help="only print the address")
     add("--export", metavar="FILE", help="write one read-only page that opens from disk, and serve nothing")
+    add("--all", action="store_true", help="with --export: leave nothing out, however large the page becomes")
     add("--no-private", action="store_true", help="leave out whatever is private")
 
 
 def dashboard(console: Console, args: Namespace) -> None:
+    if args.all and args.export is None:
+        raise UsageError("usage", "--all is only for an export.", "Add --export FILE, or leave it out.")
     if not console.archive.exists():
         path = console.archive.path
         raise NotFoundError(
@@ -36,10 +39,20 @@ def dashboard(console: Console, args: Namespace) -> None:
 def _export(console: Console, args: Namespace) -> None:
     from pu.dashboard.export import export
 
-    done = export(console.archive.for_agent() if args.no_private else console.archive, args.export)
+    archive = console.archive.for_agent() if args.no_private else console.archive
+    done = export(archive, args.export, everything=args.all)
     console.show(done, lambda page: page.line(f"Wrote {done.path} ({size_text(done.size)})."))
-    if not done.complete:
-        console.remark("Some of the archive did not fit in the page. `pu dashboard` shows all of it.")
+    left_out = done.left_out
+    over_limits = [
+        (left_out.captures, f"the earliest {plural(left_out.captures, 'capture')}"),
+        (left_out.attachments, f"the largest {plural(left_out.attachments, 'attachment')}"),
+        (left_out.histories, f"past cards of {plural(left_out.histories, 'entity', 'entities')}"),
+    ]
+    if missing := [words for count, words in over_limits if count]:
+        console.remark(f"To keep the page small, it leaves out {' and '.join(missing)}. Add --all to include them.")
+    if left_out.damaged:
+        damaged = plural(left_out.damaged, "damaged capture")
+        console.remark(f"The page leaves out {damaged}. Run `pu validate --repair`, and export again.")
 
 
 def _serve(console: Console, args: Namespace) -> None:

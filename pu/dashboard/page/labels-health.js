@@ -12,6 +12,7 @@ addChinese({
   "Later changes are not backed up": "之后的更改尚未备份",
   "To make one, run pu snapshot in a terminal.": "要创建快照，请在终端运行 pu snapshot。",
   "damaged": "已损坏", "This file is damaged, and cannot be shown or saved.": "此文件已损坏，无法显示或保存。",
+  "This picture cannot be shown.": "这张图片无法显示。",
   "See Checks": "查看“检查”", "Details": "详情（英文）", "error": "错误", "warning": "警告",
 
   "Run pu validate --repair in a terminal, to refill it from a snapshot.": "请在终端运行 pu validate --repair，用快照修复。",
