@@ -46,7 +46,7 @@ def _export(console: Console, args: Namespace) -> None:
     over_limits = [
         (left_out.captures, f"the earliest {plural(left_out.captures, 'capture')}"),
         (left_out.attachments, f"the largest {plural(left_out.attachments, 'attachment')}"),
-        (left_out.histories, f"past cards of {plural(left_out.histories, 'entity', 'entities')}"),
+        (left_out.histories, f"past cards of {plural(left_out.histories, 'entity')}"),
     ]
     if missing := [words for count, words in over_limits if count]:
         console.remark(f"To keep the page small, it leaves out {' and '.join(missing)}. Add --all to include them.")
