@@ -46,9 +46,8 @@ def _misdated_notes(view: View, times: range) -> Iterator[Finding]:
     if ids := dict.fromkeys(capture.id for capture in latest_versions if is_dated_by_clock(capture)):
         written = f"between {_day(earliest)} and {_day(latest)}" if earliest else f"by {_day(latest)}"
         message = f"Dated {_day(reading)} by the clock, but written {written}: {', '.join(map(view.short, ids))}."
-        yield Finding(
-            "misdated", "warning", "memory/", message, Message("upkeep.redate-notes"), list(ids)[:_IDS_LISTED]
-        )
+        first_ids = list(ids)[:_IDS_LISTED]
+        yield Finding("misdated", "warning", "memory/", message, Message("upkeep.redate-notes"), first_ids)
 
 
 def _misdated_followups(view: View) -> Iterator[Finding]:

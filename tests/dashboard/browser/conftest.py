@@ -44,7 +44,7 @@ def new_tab(browser):
     """
     contexts, trouble = [], []
     defaults = {"viewport": {"width": 1100, "height": 900}, "locale": "en-GB", "timezone_id": "UTC"}
-    own = ("http://127.0.0.1:", "file:", "data:")
+    own = ("http://127.0.0.1:", "file:", "data:", "blob:")
 
     def open_tab(refusals=False, **options):
         def note_message(message):
