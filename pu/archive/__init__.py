@@ -17,6 +17,7 @@ from pu.archive.entities import EntityMethods
 from pu.archive.exchange import ExchangeMethods
 from pu.archive.followups import FollowupMethods
 from pu.archive.history import HistoryMethods
+from pu.archive.journal import JournalMethods
 from pu.archive.recall import RecallMethods
 from pu.archive.recall_tuning import RecallTuningMethods
 from pu.archive.sql import SqlMethods
@@ -38,6 +39,7 @@ class Archive(
     RecallMethods,
     RecallTuningMethods,
     BrowseMethods,
+    JournalMethods,
     AgentMethods,
     DerivationMethods,
     ExchangeMethods,

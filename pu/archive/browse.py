@@ -157,12 +157,13 @@ class BrowseMethods(Base):
 
         return self._read_facts(lambda state: browse.latest(state, page))
 
-    def setting(self, capture: str, *, claim: str | None = None) -> SourceContext:
+    def setting(self, capture: str, *, claim: str | None = None, whole: bool = False) -> SourceContext:
         """Look up a capture in its context.
 
         Args:
             capture: The capture's id.
             claim: The whole id of a claim, to mark only that claim's quotes.
+            whole: Give all of a long text, and not 20,000 characters from near its first quote.
 
         Returns:
             Its text with the quoted words marked, the claims that rest on it and the captures around it.
@@ -172,4 +173,4 @@ class BrowseMethods(Base):
         """
         from pu.recall import browse
 
-        return self._read_facts(lambda state: browse.source_context(state, capture, claim))
+        return self._read_facts(lambda state: browse.source_context(state, capture, claim, whole))

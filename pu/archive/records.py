@@ -30,8 +30,10 @@ from pu.model.records import Capture
 from pu.model.time import When
 from pu.recall.ask import Answer, Leads
 from pu.recall.browse import Activity, Agenda, Backlog, Paged, Part, Period, SourceContext
+from pu.recall.calendar import Calendar, Filters, ImportedSource
 from pu.recall.gather import Found, Gathered, Pattern
 from pu.recall.hits import Association, Fact, Hit, Matched, Turn
+from pu.recall.journal import Journal, Selection
 from pu.recall.learned_words import Word
 from pu.recall.log import Session
 from pu.recall.owner_lexicon import Entry
@@ -71,6 +73,7 @@ __all__ = [
     "Attachment",
     "Backlog",
     "Brief",
+    "Calendar",
     "Capture",
     "Card",
     "Change",
@@ -95,6 +98,7 @@ __all__ = [
     "Field",
     "FileChange",
     "FilesDerived",
+    "Filters",
     "Finding",
     "Followup",
     "FollowupInput",
@@ -105,7 +109,9 @@ __all__ = [
     "Hit",
     "Import",
     "Imported",
+    "ImportedSource",
     "Item",
+    "Journal",
     "LastSnapshot",
     "Leads",
     "Link",
@@ -113,7 +119,8 @@ __all__ = [
     "Linked",
     "Listing",
     "Loop",
-    "Matched", "Meaning",
+    "Matched",
+    "Meaning",
     "Mended",
     "Mention",
     "ModelPrompt",
@@ -147,6 +154,7 @@ __all__ = [
     "Reweighted",
     "Rows",
     "SeenName",
+    "Selection",
     "Session",
     "Setting",
     "Settled",

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from pu.archive import Archive
+from pu.dashboard.journal_views import JOURNAL_VIEWS
 from pu.model.errors import NotFoundError, UsageError, quoted
 from pu.model.records import Capture
 from pu.recall.browse import paged
@@ -12,6 +13,7 @@ Query = Mapping[str, str]
 Reports = Callable[[bool], dict[str, Any]]  # Gives the reports of the checks. Its argument says to run them afresh.
 _EXCERPT_LENGTH = 400
 _MAIN_ENTITIES = 8
+_HITS_A_PAGE = 10
 _MAX_PAGE_DIGITS = 7
 _DECIDED_BY = "dashboard"
 _IMAGE_SIGNATURES = {b"\x89PNG\r\n\x1a\n": "image/png", b"\xff\xd8\xff": "image/jpeg", b"GIF8": "image/gif"}
@@ -47,6 +49,8 @@ class Views:
         self._reports = reports
 
     def data(self, view: str, query: Query) -> object:
+        if view in JOURNAL_VIEWS:
+            return JOURNAL_VIEWS[view](self._archive, query)
         if view not in VIEWS:
             raise NotFoundError("not-found", f"There is no view {quoted(view)}.", "Go back to the overview.", view=view)
         return VIEWS[view](self, query)
@@ -86,7 +90,7 @@ class Views:
         return card._asdict() | {"claims": claims, "captures": captures, "shared": list(card.shared.items())}
 
     def source(self, query: Query) -> object:
-        return self._archive.setting(query.get("id", ""), claim=query.get("claim"))
+        return self._archive.setting(query.get("id", ""), claim=query.get("claim"), whole=bool(query.get("whole")))
 
     def waiting(self, query: Query) -> object:
         return self._archive.agenda(_page(query))
@@ -102,7 +106,8 @@ class Views:
         return self._archive.latest(_page(query))
 
     def ask(self, query: Query) -> object:
-        return self._archive.ask(query.get("q", ""))
+        """Each further page has the hits of those before it too, since a longer list may be ranked differently."""
+        return self._archive.ask(query.get("q", ""), _HITS_A_PAGE * (_page(query) + 1))
 
     def checks(self, query: Query) -> object:
         """The reports that are ready, each with one page of its findings."""

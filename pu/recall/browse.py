@@ -1,6 +1,7 @@
 """Looking through the archive: lists by the page, activity over time, and a quote in its place."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
@@ -12,11 +13,12 @@ from pu.facts.claims.result import Claim, present_all
 from pu.facts.followups import Followup
 from pu.facts.state import FactState
 from pu.facts.timeline import Event
+from pu.model.claims import ClaimState
 from pu.model.entities import Entity
 from pu.model.names import name_key
 from pu.model.records import Capture
 from pu.model.time import DAY, When, local, utc
-from pu.model.vocabulary import LAYERS
+from pu.model.vocabulary import LAYERS, Layer
 from pu.recall import hits, survey
 from pu.recall.hits import Hit
 from pu.recall.survey import Subject
@@ -113,13 +115,19 @@ def _needed_for(page: int) -> int:
     return (page + 1) * PAGE + 1
 
 
+def said_moments(view: View, positions: Iterable[int] | None = None) -> list[int]:
+    """When the captures at these positions, or all that may be seen, were said; in order, with UNDATED for no date."""
+    said_at = view.columns().at.between(0, view.count)
+    if positions is not None:
+        return sorted(said_at[position] for position in positions)
+    for run in reversed(view.hidden_runs()):
+        del said_at[run.start : run.stop]
+    return sorted(said_at)
+
+
 def activity(view: View) -> Activity:
     """Captures by the day, month or year in which they were said, whichever gives a readable number of periods."""
-    said_at = view.columns().at.between(0, view.count)
-    if view.hidden_runs():
-        moments = sorted(moment for position, moment in enumerate(said_at) if not view.is_hidden(position))
-    else:
-        moments = sorted(said_at)
+    moments = said_moments(view)
     undated = bisect_right(moments, UNDATED)
     up_to_now = bisect_right(moments, view.now + DAY)  # A note dated in the future must not stretch the chart.
     periods: list[Period] = []
@@ -167,12 +175,19 @@ def _claim_count(view: View, entity: Entity) -> int:
 
 def events(state: FactState, layer: str, dated: bool, page: int) -> Paged[Event]:
     """The latest first. Those with no date are a list of their own."""
-    chosen_layer = choice(layer, LAYERS, "layer")
-    numbers = state.view.events(chosen_layer, dated=dated, limit=PAGE + 1, skip=page * PAGE)
-    claims = state.claim_states(state.view.records_at(numbers[:PAGE]))
-    with_date, without_date = timeline.dated_and_undated(state, claims, chosen_layer)
-    found = with_date if dated else without_date
-    return Paged([timeline.event(state, claim) for claim in reversed(found)], more=len(numbers) > PAGE)
+    standing = _standing_events(state, choice(layer, LAYERS, "layer"), dated, _needed_for(page))
+    on_page = paged(list(islice(standing, _needed_for(page))), page)
+    return Paged([timeline.event(state, claim) for claim in on_page.items], on_page.more)
+
+
+def _standing_events(state: FactState, layer: Layer, dated: bool, at_a_time: int) -> Iterator[ClaimState]:
+    """The events that hold and may be seen, latest first. The index also lists those that were reverted or rejected."""
+    skip = 0
+    while numbers := state.view.events(layer, dated=dated, limit=at_a_time, skip=skip):
+        claims = state.claim_states(state.view.records_at(numbers))
+        with_date, without_date = timeline.dated_and_undated(state, claims, layer)
+        yield from reversed(with_date if dated else without_date)
+        skip += at_a_time
 
 
 def _page_of_captures(state: FactState, positions: list[int], page: int) -> Paged[Hit]:
@@ -211,7 +226,7 @@ def backlog(state: FactState) -> Backlog:
     )
 
 
-def source_context(state: FactState, typed_id: str, claim_id: str | None) -> SourceContext:
+def source_context(state: FactState, typed_id: str, claim_id: str | None, whole: bool = False) -> SourceContext:
     """A capture with the quotes of one claim marked in it, or else those of all the claims that rest on it."""
     view = state.view
     capture = view.named_capture(typed_id)
@@ -226,7 +241,7 @@ def source_context(state: FactState, typed_id: str, claim_id: str | None) -> Sou
     ]
     data = b"" if capture.media else view.data(capture) or b""
     parts = _split_at_quotes(data, capture.encoding, quoted_ranges)
-    is_too_long = sum(len(part.text) for part in parts) > _SOURCE_CHARACTERS
+    is_too_long = not whole and sum(len(part.text) for part in parts) > _SOURCE_CHARACTERS
     related: dict[str, list[Capture]] = {}
     for relation in _RELATIONS:
         others = view.captures(view.related(relation, capture.id)[:PAGE])

@@ -61,6 +61,8 @@ class Hit(NamedTuple):
     matched: list[Matched] | None = None  # How it tells of each word of the question, if asked for.
     file: str | None = None  # The name of the attachment that this text was extracted from.
     extracted_by: str | None = None
+    private: bool = False
+    media: str | None = None  # Set for an attachment, whose `text` is its name.
 
     def shortened(self, width: int) -> "Hit":
         """With the passage cut to `width` around its marks."""
@@ -213,6 +215,8 @@ def hit(state: FactState, capture: Capture, weights: Mapping[str, float], width:
         marks=[(mark_start - start, mark_end - start) for mark_start, mark_end in marks[:_MOST_MARKS]],
         superseded=is_superseded,
         current=current,
+        private=capture.private,
+        media=capture.media,
         relayed=capture.via == "agent",
         file=capture.name if capture.extracted_by else None,
         extracted_by=capture.extracted_by,

@@ -22,7 +22,7 @@ class Status(NamedTuple):
     home: str
     exists: bool
     format: int  # The latest version that this pu reads and writes.
-    captures: int
+    captures: int  # Without those of imports that were undone.
     transactions: int
     head: str | None  # The hash of the last transaction.
     first_recorded: datetime | None
@@ -31,17 +31,17 @@ class Status(NamedTuple):
     damage: list[str]
     last_snapshot: LastSnapshot | None
     unread_attachments: int = 0  # Those that nothing has tried to get the text of.
+    withdrawn: int = 0  # The captures of imports that were undone. They are still on disk.
 
 
 def status(store: Store, view: View) -> Status:
     head, began = view.state.head, view.began()
     ledger_sizes = [segment["size"] for segment in view.state.segments.values()]
-    visible_captures = view.size()[0] if view.public else view.count
     return Status(
         home=store.root,
         exists=any(ledger_sizes),
         format=lines.VERSION,
-        captures=visible_captures,
+        captures=view.size()[0],
         transactions=head.seq,
         head=head.hash if head.seq else None,
         first_recorded=None if began is None else utc(began),
@@ -54,6 +54,7 @@ def status(store: Store, view: View) -> Status:
         damage=view.state.damage,
         last_snapshot=_last_snapshot(store),
         unread_attachments=count_unread(view),
+        withdrawn=0 if view.public else view.count - view.size()[0],
     )
 
 

@@ -17,6 +17,8 @@ def status(console: Console, args: Namespace) -> None:
         rows = {"archive": found.home}
         if found.first_recorded and found.last_recorded:
             rows["holds"] = f"{plural(found.captures, 'capture')} in {plural(found.transactions, 'transaction')}"
+            if found.withdrawn:
+                rows["withdrawn"] = f"{plural(found.withdrawn, 'capture')} of undone imports, still on disk"
             if unread := found.unread_attachments:
                 rows["not read"] = f"{plural(unread, 'attachment')}; `pu derive --files` makes the text searchable"
             rows["recorded"] = f"{local_minute(found.first_recorded)} to {local_minute(found.last_recorded)}"

@@ -40,6 +40,10 @@ class CaptureFilter(NamedTuple):
     quoted: bool = False
     among: Collection[int] | None = None  # Positions.
     unread: bool = False  # It is text, has not been corrected, and no model has read it.
+    undated: bool = False
+    not_imported: bool = False
+    before: tuple[int, int] | None = None  # These two are places in the order "oldest", as `place_of` gives.
+    onward: tuple[int, int] | None = None  # At that place or after it.
 
 
 EVERY_CAPTURE = CaptureFilter()
@@ -91,6 +95,11 @@ class CaptureQueries(Scope):
         row = self.db.execute(f"SELECT {_COLUMNS} FROM captures WHERE n = ?", (capture.position,)).fetchone()
         time: int = unsealed(row)[2]
         return time
+
+    def place_of(self, capture: Capture) -> tuple[int, int]:
+        """What the order "oldest" sorts a capture by: when it was said, or else recorded, and then its position."""
+        (moment,) = self.db.execute("SELECT moment FROM captures WHERE n = ?", (capture.position,)).fetchone()
+        return moment, capture.position
 
     def captures_recorded(self, times: range) -> Iterator[Capture]:
         """The captures of the transactions with these recorded times, without text."""
@@ -174,6 +183,16 @@ class CaptureQueries(Scope):
         if wanted.said:
             conditions.append("moment >= ? AND moment < ?")
             values += wanted.said
+        if wanted.undated:
+            conditions.append("at IS NULL")
+        if wanted.not_imported:
+            conditions.append("batch IS NULL")
+        if wanted.before:
+            conditions.append("(moment, n) < (?, ?)")
+            values += wanted.before
+        if wanted.onward:
+            conditions.append("(moment, n) >= (?, ?)")
+            values += wanted.onward
         if wanted.session is not None:
             conditions.append("session = ?")
             values.append(wanted.session)
