@@ -6,6 +6,7 @@ from pu.model.package_data import read_text
 _SCRIPTS = (
     "labels", "dom", "api", "components",
     # Reading.
+    "labels-reading", "hits", "calendar", "entries", "verbatim", "journal",
     "charts", "overview", "browse", "source", "ask",
     # Cards, and acting on them.
     "claims", "entity", "waiting",
@@ -17,6 +18,7 @@ _SCRIPTS = (
 # In this order they make one style sheet.
 _STYLES = (
     "style",
+    "reading",
 )  # fmt: skip
 
 

@@ -3,12 +3,14 @@
 from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter
+from collections.abc import Iterable
 from datetime import datetime, timedelta
+from itertools import chain, filterfalse
 from typing import NamedTuple
 
 from pu.model.time import DAY, When, instant, local, utc
 from pu.recall.browse import Period, said_moments
-from pu.recall.journal import Selection
+from pu.recall.journal import DIRECT, Selection
 from pu.store.import_state import batch_size, undone_batches
 from pu.store.index import keys
 from pu.store.index.columns import UNDATED, speaker_code
@@ -44,10 +46,7 @@ class Filters(NamedTuple):
 
 def calendar(view: View, selection: Selection, within_month: int | None) -> Calendar:
     """Every month, and the days of the one that holds the instant `within_month`: by default, the latest up to now."""
-    if selection == Selection():
-        moments = said_moments(view)
-    else:
-        moments = said_moments(view, view.find_positions(selection.conditions()._replace(dated=False)))
+    moments = said_moments(view, _positions(view, selection))
     undated = bisect_right(moments, UNDATED)
     dated = moments[undated:]
     if within_month is None and dated:
@@ -58,6 +57,15 @@ def calendar(view: View, selection: Selection, within_month: int | None) -> Cale
     month, month_end = _period_of(within_month, "month")
     in_month = dated[bisect_left(dated, month.first) : bisect_left(dated, month_end)]
     return Calendar(months=_counted(dated, "month"), month=month, days=_counted(in_month, "day"), undated=undated)
+
+
+def _positions(view: View, selection: Selection) -> Iterable[int] | None:
+    """Where the selected captures are, dated or not; None for all. An import's are known without a search."""
+    if selection == Selection():
+        return None
+    if selection.speaker is None and selection.source and selection.source != DIRECT:
+        return filterfalse(view.is_hidden, chain.from_iterable(view.batch_runs(selection.source)))
+    return view.find_positions(selection.conditions()._replace(dated=False))
 
 
 def _period_of(moment: int, unit: str) -> tuple[When, int]:

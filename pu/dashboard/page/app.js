@@ -3,12 +3,13 @@
 const VIEWS = new Map(Object.entries({
   "": overviewView, entities: entitiesView, entity: entityView, card: cardView, source: sourceView,
   waiting: waitingView, timeline: timelineView, captures: capturesView, ask: askView, checks: checksView,
+  journal: journalView,
 }));
 const MENU = {
-  "": "Overview", entities: "Entities", waiting: "Waiting",
-  timeline: "Timeline", captures: "Captures", checks: "Checks",
+  "": "Overview", journal: "Journal", entities: "Entities",
+  timeline: "Timeline", waiting: "Waiting", checks: "Checks",
 };
-const MENU_ITEM_OF = { entity: "entities", card: "entities", source: "captures" };
+const MENU_ITEM_OF = { entity: "entities", card: "entities", source: "journal", captures: "journal" };
 const main = document.getElementById("view");
 let latestRender = 0;
 let toastTimer;
@@ -65,6 +66,38 @@ function drawHeader(view, query) {
     switchButton("theme", theme === "dark" ? "light" : "dark", "◐", { "aria-label": t("Switch theme") })));
 }
 
+// Going to the address that is showing draws it again, since the archive may have changed.
+function goTo(hash) {
+  if (hash !== location.hash) {
+    location.hash = hash;
+  } else {
+    history.replaceState(null, "");
+    render();
+  }
+}
+
+// To where the reader left this view; or on a first visit, to the words that the address points at.
+function scrollToPlace({ around }) {
+  const { scroll, entry } = history.state ?? {};
+  const left = entry && entryNode(entry.id);
+  scrollTo(0, entry ? 0 : scroll ?? 0);
+  if (left) {
+    scrollBy(0, left.getBoundingClientRect().top - entry.top);
+  } else if (entry || scroll === undefined) {
+    const target = main.querySelector(".verbatim mark") ?? main.querySelector(".opened") ?? (around && entryNode(around));
+    const { height, bottom } = target ? target.getBoundingClientRect() : {};
+    if (bottom > innerHeight) target.scrollIntoView({ block: height > innerHeight ? "start" : "center" });
+  }
+}
+
+// A list of entries may have grown since it was drawn, so a place in it is kept by the entry and not by the distance.
+function rememberPlace(clicked) {
+  const inView = [...main.querySelectorAll(".entry")].find((entry) => entry.getBoundingClientRect().bottom > 0);
+  const node = clicked.closest(".entry") ?? inView;
+  const entry = node && { id: node.dataset.id, top: node.getBoundingClientRect().top };
+  history.replaceState({ ...history.state, scroll: scrollY, entry }, "");
+}
+
 // Draws the view that the address names. With `stay`, the page does not scroll, as after pressing a button.
 // `focus` is the index of the item to focus, -1 for the whole view, or null to leave the focus alone.
 async function render({ stay = false, focus = -1 } = {}) {
@@ -76,20 +109,20 @@ async function render({ stay = false, focus = -1 } = {}) {
   const nodes = await (VIEWS.get(view) ?? overviewView)(query)
     .catch((error) => [h("section.panel", { role: "alert" }, error.message)]);
   if (thisRender !== latestRender) return;
-  const scroll = stay ? scrollY : history.state?.scroll;
+  const scroll = scrollY;
   if (!stay) main.replaceChildren();
   keepingHistoriesOpen(main, () => main.replaceChildren(h("div", {}, nodes)));
   main.ariaBusy = "false";
   document.title = joinWithDots(main.querySelector("h1")?.textContent, "pu");
-  scrollTo(0, scroll ?? 0);
-  if (scroll === undefined) main.querySelector(".verbatim mark")?.scrollIntoView({ block: "center" });
+  if (stay) scrollTo(0, scroll);
+  else scrollToPlace(query);
   if (focus !== null) focusItem(focus);
 }
 
 // A view is drawn after its data comes, which is too late for the browser to put the reader back where they were.
 history.scrollRestoration = "manual";
 main.addEventListener("click", (event) => {
-  if (event.target.closest("a")) history.replaceState({ scroll: scrollY }, "");
+  if (event.target.closest("a")) rememberPlace(event.target);
 });
 addEventListener("hashchange", () => render());
 render({ focus: null });

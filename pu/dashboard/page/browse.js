@@ -65,7 +65,7 @@ async function cardView(query) {
 async function capturesView(query) {
   const { items, more } = await load("captures", query);
   return [
-    heading(t("Captures")),
+    heading(t("Captures"), orderChoice("captures")),
     items.length ? h("section.panel", {}, items.map(hitItem)) : quiet(t("Nothing here.")),
     pager("captures", query, more),
   ];

@@ -1,20 +1,5 @@
-// The two drawings: activity over time, and an entity's neighbourhood.
+// The drawing of an entity's neighbourhood.
 const NEIGHBOURS_DRAWN = 8;
-
-function activityChart(periods) {
-  const most = Math.max(1, ...periods.map((one) => one.captures));
-  const bars = periods.map(({ period, captures }) => {
-    const bar = h("span.bar", { title: `${period}: ${formatCount(captures)}` });
-    bar.style.height = `${captures ? Math.max(3, (100 * captures) / most) : 0}%`;
-    return bar;
-  });
-  const labelled = [periods[0], periods[periods.length >> 1], periods.at(-1)];
-  const summary = `${t("Activity")}: ${periods[0].period} – ${periods.at(-1).period}`;
-  return h("figure.chart", { role: "img", "aria-label": summary },
-    h("span.most", {}, formatCount(most)),
-    h("div.bars", {}, bars),
-    h("figcaption", {}, labelled.map((one) => h("span", {}, one.period))));
-}
 
 function graphNode({ name }, [x, y], radius, labelAbove = false) {
   const isWide = /[\u2e80-\ud7ff]/.test(name); // Chinese, Japanese and Korean characters take twice the room.

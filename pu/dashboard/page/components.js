@@ -53,7 +53,7 @@ function searchForm(view, label, value) {
   const box = h("input", { type: "search", value, placeholder: t(label), "aria-label": t(label), autocomplete: "off" });
   const onsubmit = (event) => {
     event.preventDefault();
-    location.hash = address(view, { q: box.value.trim() });
+    goTo(address(view, { q: box.value.trim() }));
   };
   return h("form", { role: "search", onsubmit }, box);
 }
@@ -71,22 +71,6 @@ function withHighlights(characters, ranges) {
     done = end;
   }
   return [...pieces, characters.slice(done).join("")];
-}
-
-function hitItem(hit) {
-  const characters = Array.from(hit.text);
-  const isPassage = hit.length !== undefined;
-  return h("a.hit", { href: address("source", { id: hit.id }) },
-    h("span.meta", {},
-      joinWithDots(formatMoment(hit.at), speaker(hit), hit.relayed && t("relayed by an agent")),
-      hit.superseded && tag(t("superseded")),
-      hit.earlier && !hit.superseded && tag(t("earlier")),
-      hit.weak && tag(t("near in meaning")),
-      hit.current && t("now: {0}", hit.current)),
-    h("span.words", {},
-      isPassage && hit.start > 0 && "…",
-      withHighlights(characters, hit.marks ?? []),
-      isPassage && hit.length > hit.start + characters.length && "…"));
 }
 
 function entityTile({ id, name, type, claims }) {

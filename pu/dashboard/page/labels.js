@@ -21,7 +21,7 @@ const CHINESE = {
   "approximate": "大约", "inferred": "推断", "Confirm": "确认", "Confirm anyway": "仍然确认", "Reject": "否决",
   "Revert": "撤销", "Bring back": "恢复", "Resolve": "解决", "Done": "完成", "Saved.": "已保存。", "Old": "原值",
   "New": "新值", "stale": "已过时", "overdue": "已逾期", "due {0}": "{0} 到期", "Source": "原文", "Said": "说于",
-  "Recorded": "记录于", "Session": "会话", "What rests on it": "以此为据的陈述", "Around it": "上下文",
+  "Recorded": "记录于", "Session": "会话", "What rests on it": "以此为据的陈述",
   "Attachments": "附件", "Corrected by": "更正", "Paraphrases": "转述", "Corrects": "更正了", "Derived from": "转述自",
   "Attached to": "附于", "Save the file": "保存文件", "attachment": "附件",
   "Only part of this long text is shown.": "原文较长，只显示一部分。", "private": "私密", "masked": "已遮盖密钥",

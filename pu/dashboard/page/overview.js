@@ -13,7 +13,7 @@ function overviewFigures(activity) {
     snapshot.textContent = status.last_snapshot ? formatDay(status.last_snapshot) : t("None yet");
   }, (error) => toast(error.message));
   return h("div.figures", {},
-    figure("Captures", formatCount(activity.captures), "captures"),
+    figure("Captures", formatCount(activity.captures), "journal"),
     figure("Entities", formatCount(activity.entities), "entities"),
     figure("Claims", formatCount(activity.claims), "timeline"),
     figure("On disk", size),
@@ -31,13 +31,11 @@ function backlogSection({ proposals, flags, open, due, first_due: firstDue }) {
 }
 
 async function overviewView() {
-  const { activity, backlog, entities } = await load("overview");
+  const [{ activity, backlog, entities }, calendar] = await Promise.all([load("overview"), load("calendar")]);
   return [
     heading(t("Overview")),
     overviewFigures(activity),
-    section(t("Activity"),
-      activity.periods.length > 0 && activityChart(activity.periods),
-      activity.undated > 0 && quiet(t("{0} undated", formatCount(activity.undated)))),
+    section(t("Activity"), wholeCalendar(calendar)),
     h("div.halves", {},
       backlogSection(backlog),
       section(t("Main entities"), entities.length > 0 && h("div.tiles", {}, entities.map(entityTile)))),

@@ -1,4 +1,4 @@
-// One capture: its words or its file, where it came from, and the claims that quote it.
+// One capture in its conversation or day: its words or its file, where it came from, and the claims that quote it.
 function attachment({ id, name, media, size }) {
   const file = fileAddress(id);
   const isPicture = file && /^image\/(png|jpeg|gif|webp)$/.test(media);
@@ -6,7 +6,7 @@ function attachment({ id, name, media, size }) {
     isPicture && h("img", { src: file, alt: name ?? "", onerror: (event) => event.target.remove() }),
     h("figcaption", {},
       link("source", { id }, name),
-      ` · ${formatBytes(size)}`,
+      size !== undefined && ` · ${formatBytes(size)}`,
       !EXPORTED && [" · ", h("a", { href: file, download: name ?? true }, t("Save the file"))]));
 }
 
@@ -27,24 +27,33 @@ function provenance(capture, related) {
   return h("dl", {}, given.map(([label, value]) => [h("dt", {}, t(label)), h("dd", {}, value)]));
 }
 
+function readingLinks(capture, { session }) {
+  return h("p.reading-links", {},
+    session && link("journal", { session, around: capture.id }, t("Read this conversation")),
+    capture.at && link("journal", { since: dayOf(capture) }, t("Read that day")));
+}
+
 async function sourceView(query) {
-  const { capture, parts, cut, claim, claims, related, turns } = await load("source", query);
-  const isRelayed = capture.via === "agent";
-  const marks = [capture.private && "private", capture.masked && "masked", isRelayed && "relayed by an agent"];
-  const words = parts.map((part) => (part.marked ? h("mark", {}, part.text) : part.text));
+  const [{ capture, parts, cut, claim, claims, related }, surroundings] = await Promise.all([
+    load("source", { id: query.id, claim: query.claim, whole: 1 }),
+    load("surroundings", { id: query.id }),
+  ]);
   const resting = [claim, ...claims.filter((one) => one.id !== claim?.id)].filter(Boolean);
   const titles = { ...LAYERS, fact: "What rests on it" };
+  const body = h("div", {},
+    capture.media ? attachment(capture) : verbatimText(parts, query.marks),
+    capture.damaged && doubt(t("These words are damaged, and are not shown.")),
+    cut && quiet(t("Only part of this long text is shown.")),
+    related.attached_to.map(attachment));
+  const opened = { id: capture.id, body, attachments: related.attached_to.map((one) => one.id) };
   return [
     heading(t("Source"),
       quiet(joinWithDots(speaker(capture), capture.id.slice(0, 8))),
-      marks.filter(Boolean).map((mark) => tag(t(mark)))),
-    h("section.panel", {},
-      capture.media ? attachment(capture) : h("div.verbatim", {}, words),
-      capture.damaged && doubt(t("These words are damaged, and are not shown.")),
-      cut && quiet(t("Only part of this long text is shown.")),
-      related.attached_to.map(attachment),
-      provenance(capture, related)),
-    layerSections((layer) => resting.filter((one) => one.layer === layer), { named: true }, titles),
-    section(t("Around it"), turns.map(hitItem)),
+      capture.masked && tag(t("masked"))),
+    h("div.source", {},
+      entryList(surroundings, opened),
+      h("aside.side", {},
+        layerSections((layer) => resting.filter((one) => one.layer === layer), { named: true }, titles),
+        section(t("Details"), provenance(capture, related), readingLinks(capture, surroundings.selection)))),
   ];
 }
