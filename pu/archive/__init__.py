@@ -18,6 +18,7 @@ from pu.archive.exchange import ExchangeMethods
 from pu.archive.followups import FollowupMethods
 from pu.archive.health import HealthMethods
 from pu.archive.history import HistoryMethods
+from pu.archive.journal import JournalMethods
 from pu.archive.recall import RecallMethods
 from pu.archive.recall_tuning import RecallTuningMethods
 from pu.archive.sql import SqlMethods
@@ -39,6 +40,7 @@ class Archive(
     RecallMethods,
     RecallTuningMethods,
     BrowseMethods,
+    JournalMethods,
     AgentMethods,
     DerivationMethods,
     ExchangeMethods,

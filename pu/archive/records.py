@@ -30,9 +30,11 @@ from pu.model.records import Capture
 from pu.model.time import When
 from pu.recall.ask import Answer, Leads
 from pu.recall.browse import Activity, Agenda, Backlog, Paged, Part, Period, SourceContext
+from pu.recall.calendar import Calendar, Filters, ImportedSource
 from pu.recall.gather import Found, Gathered, Pattern
 from pu.recall.hits import Association, Fact, Hit, Matched, Turn
 from pu.recall.inventory import Inventory, InventoryItem, QuotedRange
+from pu.recall.journal import Journal, Selection
 from pu.recall.learned_words import Word
 from pu.recall.log import Session
 from pu.recall.look_up import LookedUp
@@ -73,6 +75,7 @@ __all__ = [
     "Attachment",
     "Backlog",
     "Brief",
+    "Calendar",
     "Capture",
     "Card",
     "Change",
@@ -97,6 +100,7 @@ __all__ = [
     "Field",
     "FileChange",
     "FilesDerived",
+    "Filters",
     "Finding",
     "Followup",
     "FollowupInput",
@@ -107,9 +111,11 @@ __all__ = [
     "Hit",
     "Import",
     "Imported",
+    "ImportedSource",
     "Inventory",
     "InventoryItem",
     "Item",
+    "Journal",
     "LastSnapshot",
     "Leads",
     "Link",
@@ -154,6 +160,7 @@ __all__ = [
     "Reweighted",
     "Rows",
     "SeenName",
+    "Selection",
     "Session",
     "Setting",
     "Settled",
