@@ -63,6 +63,7 @@ class Hit(NamedTuple):
     extracted_by: str | None = None
     private: bool = False
     media: str | None = None  # Set for an attachment, whose `text` is its name.
+    damaged: bool = False  # Its stored words are missing or changed, so `text` is empty.
 
     def shortened(self, width: int) -> "Hit":
         """With the passage cut to `width` around its marks."""
@@ -95,6 +96,7 @@ class Fact(NamedTuple):
     source_layer: str
     flags: list[str]
     waiting: Sequence[WaitingChange] = ()
+    quote_damaged: bool = False
 
     def shortened(self, width: int) -> "Fact":
         quote = self.quote and clipped(self.quote, width)
@@ -217,6 +219,7 @@ def hit(state: FactState, capture: Capture, weights: Mapping[str, float], width:
         current=current,
         private=capture.private,
         media=capture.media,
+        damaged=capture.damaged,
         relayed=capture.via == "agent",
         file=capture.name if capture.extracted_by else None,
         extracted_by=capture.extracted_by,
@@ -243,6 +246,7 @@ def fact(state: FactState, claim_state: ClaimState) -> Fact:
             WaitingChange(change.id, change.value and clipped(change.value, WIDTH // 2), change.dates())
             for change in result.present_all(state, _proposals_against(state, claim_state))[-_MOST_WAITING:]
         ],
+        quote_damaged=bool(claim.quotes) and claim.quotes[0].damaged,
     )
 
 

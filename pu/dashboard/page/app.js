@@ -111,7 +111,7 @@ async function render({ stay = false, focus = -1 } = {}) {
   if (thisRender !== latestRender) return;
   const scroll = scrollY;
   if (!stay) main.replaceChildren();
-  keepingHistoriesOpen(main, () => main.replaceChildren(h("div", {}, nodes)));
+  keepingHistoriesOpen(main, () => main.replaceChildren(h("div", {}, leftOutNotice(), nodes)));
   main.ariaBusy = "false";
   document.title = joinWithDots(main.querySelector("h1")?.textContent, "pu");
   if (stay) scrollTo(0, scroll);

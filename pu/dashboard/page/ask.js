@@ -54,6 +54,7 @@ function hitSections(answer) {
 }
 
 function factItem(fact) {
+  const quoted = fact.quote === null ? t("attachment") : h("q", {}, fact.quote);
   return h("article.claim", {},
     h("p.says", {},
       entityLink(fact.entity, fact.entity),
@@ -63,7 +64,7 @@ function factItem(fact) {
     fact.waiting.map(waitingChangeItem),
     fact.flags.map(doubt),
     fact.source && h("a.quote", { href: address("source", { id: fact.source, claim: fact.id }) },
-      fact.quote === null ? t("attachment") : h("q", {}, fact.quote)));
+      fact.quote_damaged ? damagedTag() : quoted));
 }
 
 // A path names a capture or a claim by the start of its id. A reader knows it better by what the answer shows of it.
@@ -105,7 +106,7 @@ async function askView(query) {
   const { facts, hits, associations, leads, respelt = {} } = answer;
   return [
     heading(query.q),
-    EXPORTED && h("p.notice", {}, t("This copy searches only for the exact words, in the captures that it holds.")),
+    EXPORTED && h("p.notice", {}, t("This copy searches by words alone. The dashboard also knows synonyms and dates.")),
     Object.entries(respelt).map(([typed, meant]) => h("p.notice", {}, t("Reading {0} as {1}.", typed, meant))),
     !facts.length && !hits.length && noMatchPanel(leads),
     Object.entries({ ...LAYERS, fact: "Facts" }).map(([layer, title]) => (

@@ -1,9 +1,12 @@
-// An attached file: its picture if it is one, and a way to save it; or the reason why there is neither.
+// An attached file, with its picture and a way to save it; and the marks of a file or words that are damaged.
 const PICTURE_TYPE = /^image\/(png|jpeg|gif|webp)$/;
 
 function damageNotice(message) {
-  return h("p.damage", {}, tag(t("damaged"), "rejected"), " ", message, " ", link("checks", {}, t("See Checks")));
+  return h("p.damage", {}, message, " ", link("checks", {}, t("See Checks")));
 }
+
+const damagedTag = () => tag(t("damaged"), "rejected");
+const damagedWords = () => damageNotice(t("These words are damaged, and are not shown."));
 
 function fileProblem({ damaged, left_out: isLeftOut }) {
   if (damaged) return damageNotice(t("This file is damaged, and cannot be shown or saved."));
@@ -12,7 +15,7 @@ function fileProblem({ damaged, left_out: isLeftOut }) {
 
 // The name is there at once. The rest follows when the file has been checked against its hash.
 function attachment({ id, name, media, size }) {
-  const caption = h("figcaption", {}, link("source", { id }, name), ` · ${formatBytes(size)}`);
+  const caption = h("figcaption", {}, link("source", { id }, name), size !== undefined && ` · ${formatBytes(size)}`);
   const node = h("figure.attachment", {}, caption);
   const fillIn = (state) => {
     const problem = fileProblem(state);

@@ -33,8 +33,9 @@ function datesOf(claim) {
 // A paraphrase is nobody's words, so it gets no quotation marks.
 function quoteLink(quote, claimId) {
   const isVerbatim = quote.text !== null && quote.role !== "derived";
+  const words = quote.text === null ? t("attachment") : clipped(quote.text, 240);
   return h("a.quote", { href: address("source", { id: quote.capture, claim: claimId }) },
-    h(isVerbatim ? "q" : "span", {}, quote.text === null ? t("attachment") : clipped(quote.text, 240)),
+    quote.damaged ? damagedTag() : h(isVerbatim ? "q" : "span", {}, words),
     " ",
     h("small", {}, joinWithDots(speaker(quote), formatDay(quote.at), quote.relayed && t("relayed by an agent"))));
 }

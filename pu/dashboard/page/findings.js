@@ -1,7 +1,7 @@
 // One finding of the checks: what is wrong and what to do, in the reader's language, with the records it is about.
 const REPAIR = "Run pu validate --repair in a terminal, to refill it from a snapshot.";
 const REVERT_IF_WRONG = "If it is wrong, press Revert.";
-const SEE_DETAILS = "The details say how to settle it in a terminal.";
+const SEE_DETAILS = "The technical details say how to settle it in a terminal.";
 
 // For each code, what is wrong and the next step.
 const FINDINGS = {
@@ -42,7 +42,7 @@ const FINDINGS = {
 
 // What the terminal would say, which is in English and may name commands.
 function terminalDetails(...children) {
-  return h("details.terminal", {}, h("summary", {}, t("Details")), h("div", { lang: "en" }, children));
+  return h("details.terminal", {}, h("summary", {}, t("Technical details")), h("div", { lang: "en" }, children));
 }
 
 function recordItems(ids, { captures, claims, entities }) {

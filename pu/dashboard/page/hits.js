@@ -3,6 +3,7 @@ const MARKS_IN_ADDRESS = 20;
 
 function hitMarks(hit) {
   return [
+    hit.damaged && damagedTag(),
     hit.private && tag(t("private"), "private"),
     hit.media && tag(t("attachment")),
     hit.file && h("span", {}, t("from {0}", hit.file)),

@@ -13,11 +13,11 @@ addChinese({
   "To make one, run pu snapshot in a terminal.": "要创建快照，请在终端运行 pu snapshot。",
   "damaged": "已损坏", "This file is damaged, and cannot be shown or saved.": "此文件已损坏，无法显示或保存。",
   "This picture cannot be shown.": "这张图片无法显示。",
-  "See Checks": "查看“检查”", "Details": "详情（英文）", "error": "错误", "warning": "警告",
+  "See Checks": "查看“检查”", "Technical details": "技术详情（英文）", "error": "错误", "warning": "警告",
 
   "Run pu validate --repair in a terminal, to refill it from a snapshot.": "请在终端运行 pu validate --repair，用快照修复。",
   "If it is wrong, press Revert.": "如果不对，请点“撤销”。",
-  "The details say how to settle it in a terminal.": "详情里有在终端处理的方法。",
+  "The technical details say how to settle it in a terminal.": "技术详情里有在终端处理的方法。",
   "The next write settles this.": "下次写入时会自动处理。",
   "Run pu snapshot in a terminal, then delete the damaged one.": "请在终端运行 pu snapshot，再删除损坏的那份。",
   "Run pu reindex in a terminal.": "请在终端运行 pu reindex。",

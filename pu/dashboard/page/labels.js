@@ -32,7 +32,6 @@ const CHINESE = {
   "No note has these words; nearest in meaning": "没有记录含这些词；以下意思最相近",
   "Notes shown: {0} of {1}.": "共 {1} 条记录，显示 {0} 条。", "This counts notes, not events.": "这是记录的条数，不是事情发生的次数。",
   "No words matched, which does not mean that it never happened.": "没有匹配的词，但这不代表没发生过。",
-  "This copy searches only for the exact words, in the captures that it holds.": "此副本只在所含原话中逐字查找。",
   "This is not in the exported copy.": "导出的副本中没有这一项。", "Validation": "校验", "Review": "复核",
   "Check again": "重新检查", "Checking…": "检查中…", "clean": "完好", "warnings": "有警告", "failed": "未通过",
   "No findings.": "没有发现问题。",

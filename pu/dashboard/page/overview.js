@@ -5,20 +5,18 @@ function figure(label, value, view) {
 }
 
 function overviewFigures(activity) {
-  const [health, size, snapshot] = [h("span"), h("span", {}, "…"), h("span", {}, "…")];
-  pollChecks(health, {}, ({ validation, failure }) => (
-    validation || failure ? healthTag(validation?.status ?? "failed") : checking()));
+  const [size, snapshot] = [h("span", {}, "…"), h("span", {}, "…")];
   load("status").then((status) => {
     size.textContent = formatBytes(status.size);
-    snapshot.textContent = status.last_snapshot ? formatDay(status.last_snapshot) : t("None yet");
+    snapshot.replaceChildren(...snapshotFigure(status));
   }, (error) => toast(error.message));
   return h("div.figures", {},
     figure("Captures", formatCount(activity.captures), "journal"),
     figure("Entities", formatCount(activity.entities), "entities"),
     figure("Claims", formatCount(activity.claims), "timeline"),
     figure("On disk", size),
-    figure("Health", health, "checks"),
-    figure("Last snapshot", snapshot));
+    figure("Health", healthFigure(), "checks"),
+    figure("Last snapshot", snapshot, "checks"));
 }
 
 function backlogSection({ proposals, flags, open, due, first_due: firstDue }) {

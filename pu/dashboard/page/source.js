@@ -1,15 +1,4 @@
 // One capture in its conversation or day: its words or its file, where it came from, and the claims that quote it.
-function attachment({ id, name, media, size }) {
-  const file = fileAddress(id);
-  const isPicture = file && /^image\/(png|jpeg|gif|webp)$/.test(media);
-  return h("figure.attachment", {},
-    isPicture && h("img", { src: file, alt: name ?? "", onerror: (event) => event.target.remove() }),
-    h("figcaption", {},
-      link("source", { id }, name),
-      size !== undefined && ` · ${formatBytes(size)}`,
-      !EXPORTED && [" · ", h("a", { href: file, download: name ?? true }, t("Save the file"))]));
-}
-
 function provenance(capture, related) {
   const links = (...ids) => ids[0] && ids.map((id) => [link("source", { id }, id.slice(0, 8)), " "]);
   const rows = {
@@ -42,7 +31,7 @@ async function sourceView(query) {
   const titles = { ...LAYERS, fact: "What rests on it" };
   const body = h("div", {},
     capture.media ? attachment(capture) : verbatimText(parts, query.marks),
-    capture.damaged && doubt(t("These words are damaged, and are not shown.")),
+    capture.damaged && damagedWords(),
     cut && quiet(t("Only part of this long text is shown.")),
     related.attached_to.map(attachment));
   const opened = { id: capture.id, body, attachments: related.attached_to.map((one) => one.id) };
