@@ -29,7 +29,7 @@ class JournalMethods(Base):
         session: str | None = None,
         undated: bool = False,
     ) -> Journal:
-        """Read about 40 captures in the order that they were said: by default, the latest.
+        """Read about 40 captures in the order that they were said; or with no date or id, the latest eight.
 
         Args:
             since: Begin at this date.

@@ -114,6 +114,7 @@ def _by_concept(state: FactState, question: Question, ranked: Ranked) -> Associa
         speaker=capture.speaker,
         role=capture.role,
         at=capture.at,
+        private=capture.private,
     )
 
 
@@ -343,6 +344,7 @@ class Graph:
             speaker=capture.speaker,
             role=capture.role,
             at=capture.at,
+            private=capture.private,
         )
 
     def _described(self, path: list[Node]) -> list[str]:

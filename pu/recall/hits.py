@@ -117,9 +117,10 @@ class Association(NamedTuple):
     type: str  # "capture" or "claim"
     label: str
     activation: float
-    speaker: str | None = None  # These three are of a capture.
+    speaker: str | None = None  # These four are of a capture.
     role: str | None = None
     at: When | None = None
+    private: bool = False
 
     def shortened(self, width: int) -> "Association":
         path = [clipped(step, width // 2) for step in self.path]

@@ -15,6 +15,7 @@ from pu.store.index.view import View
 DIRECT = "direct"  # As a source, this stands for every capture that no import brought.
 _ENTRY_CHARACTERS = 2000
 _NEIGHBOURS_EACH_SIDE = 5
+_LATEST = 8  # So few that the last of them is on the first screen, or near it.
 
 # A capture's place in the order: when it was said (or recorded, if it is undated), then its position in the ledger.
 Place = tuple[int, int]
@@ -55,7 +56,7 @@ def starting_at(state: FactState, selection: Selection, moment: int) -> Journal:
 
 def latest(state: FactState, selection: Selection) -> Journal:
     """The last captures up to now. One that is dated in the future comes later."""
-    return _stretch(state, selection, (state.view.now + DAY, 0), before=PAGE, onward=0)
+    return _stretch(state, selection, (state.view.now + DAY, 0), before=_LATEST, onward=0)
 
 
 def before(state: FactState, selection: Selection, capture: Capture) -> Journal:

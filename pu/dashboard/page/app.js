@@ -92,8 +92,7 @@ function scrollToPlace({ around }) {
 
 // A list of entries may have grown since it was drawn, so a place in it is kept by the entry and not by the distance.
 function rememberPlace(clicked) {
-  const inView = [...main.querySelectorAll(".entry")].find((entry) => entry.getBoundingClientRect().bottom > 0);
-  const node = clicked.closest(".entry") ?? inView;
+  const node = clicked.closest(".entry") ?? topEntryNode();
   const entry = node && { id: node.dataset.id, top: node.getBoundingClientRect().top };
   history.replaceState({ ...history.state, scroll: scrollY, entry }, "");
 }

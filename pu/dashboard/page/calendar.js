@@ -33,6 +33,7 @@ function calendarCells(periods, textOf, counts, { filter, current }) {
       "aria-label": description,
       "aria-current": period === current && "date",
       "data-period": period,
+      "data-count": formatCount(captures),
     }, textOf(period));
   });
 }

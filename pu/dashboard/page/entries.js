@@ -3,6 +3,7 @@ const dayOf = (entry) => entry.at && formatDay(entry.at);
 const timeOf = (entry) => entry.at?.includes("T") && formatMoment(entry.at).slice(-"00:00".length);
 const isSameSession = (entry, other) => Boolean(entry.session) && entry.session === other?.session;
 const entryNode = (id) => main.querySelector(`.entry[data-id="${CSS.escape(id)}"]`);
+const topEntryNode = () => [...main.querySelectorAll(".entry")].find((node) => node.getBoundingClientRect().bottom > 0);
 
 function entryBody(entry) {
   if (entry.media) return attachment({ ...entry, name: entry.text });
@@ -13,7 +14,7 @@ function entryBody(entry) {
 // In a chat, each turn is a bubble under its speaker's name. A note of the owner's needs neither.
 function entryItem(entry, { inChat, body }) {
   const isOwn = entry.role === "user";
-  const item = h("article.entry", { "data-id": entry.id, tabindex: -1, "aria-current": Boolean(body) && "true" },
+  const item = h("article.entry", { "data-id": entry.id, "data-day": dayOf(entry), tabindex: -1 },
     h("p.meta", {},
       (inChat || !isOwn) && h("strong", {}, speaker(entry)),
       link("source", { id: entry.id }, timeOf(entry) || t("Open")),

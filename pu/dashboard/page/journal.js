@@ -49,16 +49,33 @@ async function loadJournal(query) {
   return load("journal", { ...journal.selection, around: left.id }).catch(() => journal);
 }
 
-// The day that the calendar marks: that of the entry which the address leads to.
-function dayShown({ entries }, { since, around }) {
-  const entry = entries.find(({ id }) => id === around) ?? (since ? entries[0] : entries.at(-1));
-  return entry && dayOf(entry);
+// A calendar that marks the day at the top of the screen, and turns its pages as the reader scrolls.
+function followingCalendar(firstCalendar, filter, firstDay) {
+  const frame = h("div", {}, sideCalendar(firstCalendar, filter, firstDay));
+  let [calendar, day] = [firstCalendar, firstDay];
+
+  async function follow() {
+    if (!isShowing(frame)) return;
+    const topDay = topEntryNode()?.dataset.day;
+    if (!topDay || topDay === day) return;
+    day = topDay;
+    const month = monthOf(day);
+    const next = month === calendar.month ? calendar : await load("calendar", { ...filter, month }).catch(() => calendar);
+    if (day !== topDay) return;
+    calendar = next;
+    frame.replaceChildren(h("div", {}, sideCalendar(calendar, filter, day)));
+  }
+
+  // There is one such handler at a time, so that of an earlier view is let go.
+  document.onscroll = follow;
+  return frame;
 }
 
 async function journalView(query) {
   const filter = { speaker: query.speaker, source: query.source };
   const [journal, filters] = await Promise.all([loadJournal(query), load("filters")]);
-  const day = dayShown(journal, query);
+  const first = journal.entries.find(({ id }) => id === query.around) ?? journal.entries[0];
+  const day = first && dayOf(first);
   const calendar = await load("calendar", { ...filter, month: day && monthOf(day) });
   const hasOnlyUndated = !calendar.months.length && calendar.undated > 0;
   if (hasOnlyUndated && !journal.entries.length && !query.undated) return journalView({ ...filter, undated: "1" });
@@ -68,7 +85,7 @@ async function journalView(query) {
     h("div.journal", {},
       h("details.panel.side", { open: matchMedia(WIDE_SCREEN).matches },
         h("summary", {}, t("Calendar and filters")),
-        sideCalendar(calendar, filter, day),
+        followingCalendar(calendar, filter, day),
         filterControls(filters, query)),
       h("div", {},
         !history.state?.entry && emptyPeriodNotice(query.since, journal.entries),

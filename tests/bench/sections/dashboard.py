@@ -56,6 +56,9 @@ def _served(bench, home):
 def _views(fetch, questions):
     stops = fetch("stops", id="me")["valid"]
     source = fetch("timeline")["dated"]["items"][0]["claim"]
+    months = [month["period"] for month in fetch("calendar")["months"]]
+    entry = fetch("journal", since=months[len(months) // 2])["entries"][0]
+    batch = fetch("filters")["sources"][0]["batch"]
     return {
         "overview": lambda n: fetch("overview"),
         "the overview's size on disk": lambda n: fetch("status"),
@@ -69,6 +72,14 @@ def _views(fetch, questions):
         "waiting": lambda n: fetch("waiting"),
         "timeline": lambda n: fetch("timeline"),
         "captures": lambda n: fetch("captures"),
+        "calendar": lambda n: fetch("calendar"),
+        "calendar of one speaker": lambda n: fetch("calendar", speaker="me"),
+        "calendar of one import": lambda n: fetch("calendar", source=batch),
+        "the journal's filters": lambda n: fetch("filters"),
+        "journal, from a month": lambda n: fetch("journal", since=months[7 * n % len(months)]),
+        "journal of a speaker who said nothing": lambda n: fetch("journal", speaker="nobody"),
+        "a hit's surroundings": lambda n: fetch("surroundings", id=entry["id"]),
+        "ask, after More": lambda n: fetch("ask", q=questions[n % len(questions)][0], page=1),
         "ask": lambda n: fetch("ask", q=questions[n % len(questions)][0]),
         "checks, once they have run": lambda n: fetch("checks"),
     }
