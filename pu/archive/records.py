@@ -33,9 +33,11 @@ from pu.recall.browse import Activity, Agenda, Backlog, Paged, Part, Period, Sou
 from pu.recall.calendar import Calendar, Filters, ImportedSource
 from pu.recall.gather import Found, Gathered, Pattern
 from pu.recall.hits import Association, Fact, Hit, Matched, Turn
+from pu.recall.inventory import Inventory, InventoryItem, QuotedRange
 from pu.recall.journal import Journal, Selection
 from pu.recall.learned_words import Word
 from pu.recall.log import Session
+from pu.recall.look_up import LookedUp
 from pu.recall.owner_lexicon import Entry
 from pu.recall.prompt_recall import Reminders
 from pu.recall.session_brief import Brief
@@ -110,6 +112,8 @@ __all__ = [
     "Import",
     "Imported",
     "ImportedSource",
+    "Inventory",
+    "InventoryItem",
     "Item",
     "Journal",
     "LastSnapshot",
@@ -118,6 +122,7 @@ __all__ = [
     "LinkInput",
     "Linked",
     "Listing",
+    "LookedUp",
     "Loop",
     "Matched",
     "Meaning",
@@ -139,6 +144,7 @@ __all__ = [
     "Proposal",
     "Pulled",
     "Quote",
+    "QuotedRange",
     "Refusal",
     "Remark",
     "RememberRequest",
