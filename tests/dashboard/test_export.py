@@ -1,11 +1,15 @@
-"""The dashboard as one file. What it does in a browser is in test_browser.py."""
+"""The dashboard as one file. What it does in a browser is in browser/test_exported.py."""
 
+import json
 import os
+from base64 import b64encode
 
 import pytest
 
+from pu.cli.main import main
 from pu.dashboard import export
 from pu.model.errors import PuError
+from tests.dashboard.damage import damage
 
 
 def test_an_export_replaces_an_earlier_one_and_nothing_else(archive, home, tmp_path):
@@ -19,7 +23,7 @@ def test_an_export_replaces_an_earlier_one_and_nothing_else(archive, home, tmp_p
     assert diary.read_text() == "Dear diary"
     export.export(archive, str(page))
     archive.capture("Hello again.")
-    assert export.export(archive, str(page)) == (str(page), page.stat().st_size, True)
+    assert export.export(archive, str(page))[:3] == (str(page), page.stat().st_size, True)
     assert b"Hello again." in page.read_bytes()
     assert os.name != "posix" or page.stat().st_mode & 0o077 == 0
 
@@ -33,10 +37,55 @@ def test_an_export_can_leave_out_what_is_private(pu, story, tmp_path):
         assert sum(word in (tmp_path / "page.html").read_bytes() for word in (b"Quokka", b"pelican", b"zebra")) == count
 
 
-@pytest.mark.parametrize("limit", ["_MAX_ANSWERS", "_MAX_PICTURE_BYTES"])
-def test_an_export_says_when_it_is_not_whole(story, tmp_path, monkeypatch, limit):
-    monkeypatch.setattr(export, limit, 20)
-    assert not export.export(story, str(tmp_path / "page.html")).complete
+@pytest.mark.parametrize(
+    ("limit", "kind", "words"),
+    [
+        ("_MAX_CAPTURES", "captures", "the earliest 2 captures"),
+        ("_MAX_FILE_BYTES", "attachments", "the largest 1 attachment"),
+        ("_MAX_PAST_CARDS", "histories", "past cards of 1 entity"),
+    ],
+)
+def test_an_export_says_what_it_leaves_out_and_all_includes_it(
+    archive, tmp_path, monkeypatch, capsys, unsynced, limit, kind, words
+):
+    (tmp_path / "lease.pdf").write_bytes(b"%PDF")
+    archive.set("Ann", "city", "Oslo", since="2020")
+    archive.capture("The lease.", attach=[tmp_path / "lease.pdf"])
+    monkeypatch.setattr(export, limit, 1)
+    command = ["dashboard", "--export", str(tmp_path / "page.html"), "--json"]
+
+    assert main(command) == 0
+    out, err = capsys.readouterr()
+    result = json.loads(out)
+    assert result["complete"] is False
+    assert [name for name, count in result["left_out"].items() if count] == [kind]
+    assert f"leaves out {words}. Add --all" in err
+
+    assert main([*command, "--all"]) == 0
+    out, err = capsys.readouterr()
+    assert (json.loads(out)["complete"], err) == (True, "")
+
+
+def test_an_export_of_a_damaged_archive_is_not_complete(archive, tmp_path):
+    (tmp_path / "lease.pdf").write_bytes(b"%PDF")
+    note = archive.capture("The lease.", attach=[tmp_path / "lease.pdf"])
+    for capture in (note, *archive.attachments(note.id)):
+        damage(archive, capture)
+    written = export.export(archive, str(tmp_path / "page.html"), everything=True)
+    assert (written.complete, written.left_out) == (False, export.LeftOut(damaged=2))
+
+
+def test_private_files_names_and_corrections_stay_out_of_a_public_export(archive, tmp_path, unsynced):
+    (tmp_path / "scan-wombat.pdf").write_bytes(b"%PDF secret")
+    archive.capture("zebra", attach=[tmp_path / "scan-wombat.pdf"], private=True, speaker="Dr Quokka", session="ibis")
+    archive.capture("It was the pelican.", corrects=archive.capture("It was the heron.").id, private=True)
+    said = archive.capture("Ann is well.")
+    archive.set("Ann", "diagnosis", "marmot", sources=[(said.id, "Ann is well")], private=True)
+    secrets = [b"zebra", b"wombat", b"Quokka", b"ibis", b"pelican", b"heron", b"marmot", b64encode(b"%PDF secret")]
+    for reader, shown in ((archive, secrets), (archive.for_agent(), [])):
+        written = export.export(reader, str(tmp_path / "page.html"))
+        assert written.complete
+        assert [secret for secret in secrets if secret in (tmp_path / "page.html").read_bytes()] == shown
 
 
 def test_a_field_may_be_named_like_a_key_of_the_data(archive, tmp_path, unsynced):

@@ -18,9 +18,20 @@ function passageOf(row, width, start = 0) {
   return { ...hit, text, start, length: characters.length, marks: [] };
 }
 
+// One that is dated in the future sorts as when it was recorded, so that it does not bury newer ones.
+const timeListed = (row) => Date.parse(row.future || !row.at ? row.recorded : row.at);
+const capturesLatestFirst = once(() => {
+  const rows = heldCaptures().filter((row) => !row.future);
+  for (const row of heldCaptures().filter((one) => one.future)) {
+    const last = rows.findLastIndex((other) => timeListed(other) <= timeListed(row));
+    rows.splice(last + 1, 0, row);
+  }
+  return rows.reverse();
+});
+
 function exportedLatest({ page = 0 }) {
   const end = (Number(page) + 1) * CAPTURES_A_PAGE;
-  const latestFirst = heldCaptures().toReversed();
+  const latestFirst = capturesLatestFirst();
   const items = latestFirst.slice(end - CAPTURES_A_PAGE, end).map((row) => passageOf(row, PASSAGE_CHARACTERS));
   return { items, more: latestFirst.length > end };
 }
