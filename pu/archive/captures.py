@@ -103,7 +103,13 @@ class CaptureMethods(Base):
         return kept
 
     def edit(
-        self, id: str, text: str | bytes | None = None, *, at: Date | None = None, private: bool = False
+        self,
+        id: str,
+        text: str | bytes | None = None,
+        *,
+        at: Date | None = None,
+        private: bool = False,
+        if_latest: bool = False,
     ) -> Capture:
         """Put a capture right by appending a new version, which keeps whatever is not given. The old one stays.
 
@@ -112,15 +118,16 @@ class CaptureMethods(Base):
             text: The new words, as text or as their exact bytes.
             at: When it was really said.
             private: Hide all its versions, and what rests on them, from agents. An edit never makes one public.
+            if_latest: Refuse to replace words other than those of `id`, as a later version may have.
 
         Returns:
             The new version. If nothing would change, nothing is written and this is the latest version.
 
         Raises:
-            PuError: `ambiguous-date`, `ambiguous-id`, `bad-date`, `damaged`, `empty`, `not-found`, `usage`.
+            PuError: `ambiguous-date`, `ambiguous-id`, `bad-date`, `damaged`, `empty`, `not-found`, `stale`, `usage`.
         """
         from pu.store.capture_request import CaptureRequest
-        from pu.store.edit import edit
+        from pu.store.edit import check_was_seen, edit
 
         data = limits.encodable(text, "text") if isinstance(text, str) else text
         wanted = CaptureRequest(
@@ -132,7 +139,10 @@ class CaptureMethods(Base):
         )
 
         def job(draft: Draft) -> tuple[Capture, list[str]]:
-            old = draft.view.latest_version(draft.view.named_capture(id))
+            seen = draft.view.named_capture(id)
+            old = draft.view.latest_version(seen)
+            if if_latest:
+                check_was_seen(draft, old, seen, data)
             new = draft.view.named_capture(edit(draft, old, wanted))
             return new, _make_named_entities(draft, new) if new.sha256 != old.sha256 else []
 
@@ -160,6 +170,23 @@ class CaptureMethods(Base):
             PuError: `ambiguous-id`, `not-found`.
         """
         return self._read(lambda view: view.latest_version(view.named_capture(id)))
+
+    def versions(self, id: str, n: int = 20) -> list[Capture]:
+        """List a capture's versions.
+
+        Args:
+            id: The id of any of them.
+            n: The most to give. The latest is always given.
+
+        Returns:
+            The versions, latest first.
+
+        Raises:
+            PuError: `ambiguous-id`, `not-found`.
+        """
+        from pu.recall.versions import versions
+
+        return self._read(lambda view: versions(view, id, n))
 
     def show(self, id: str, *, as_of: Date | None = None) -> Capture | Claim | EntityPage | Followup | Stored:
         """Look up a record of any type.

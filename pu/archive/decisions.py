@@ -10,6 +10,7 @@ from pu.model.errors import UsageError
 from pu.store.clock import Date
 
 if TYPE_CHECKING:
+    from pu.facts.actions import Acted
     from pu.facts.claims.proposals import Decided, Proposal
     from pu.facts.claims.result import Claim
     from pu.store.draft import Draft
@@ -167,6 +168,37 @@ class DecisionMethods(Base):
         from pu.facts.claims import proposals
 
         return self._write(lambda draft: proposals.resolve(draft, id, reason=reason, by=by))
+
+    def act(
+        self,
+        action: str,
+        id: str,
+        *,
+        seen: str | None = None,
+        replacing: Sequence[str] | None = None,
+        by: str = "owner",
+    ) -> Acted:
+        """Decide on something as it was last seen. If it is decided already, or has changed, nothing is written.
+
+        Args:
+            action: For a claim, "confirm", "reject", "revert", "restore" or "resolve". For a link or a dismissal,
+                "revert" or "restore". For a follow-up, "close", "stop" (one that repeats) or "reopen", which takes
+                back its last step.
+            id: The record's id.
+            seen: The `status` that a claim had, or the `revision` that a follow-up had. A follow-up needs it.
+            replacing: Confirm even a stale proposal, if these are the ids of the values that it would displace.
+            by: Who decided.
+
+        Returns:
+            The outcome, which is "done", "repeated" or "out-of-date", and the record as it is now.
+
+        Raises:
+            PuError: `ambiguous-id`, `not-found`, `usage`.
+        """
+        from pu.facts import actions
+
+        request = actions.ActionRequest(action, id, seen=seen, replacing=replacing, by=by)
+        return self._write(lambda draft: actions.act(draft, request))
 
     def policy(self) -> dict[str, bool]:
         """Say which source layers may change a field unasked.

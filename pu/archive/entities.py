@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from pu.facts.entities.pages import Card, EntityPage
     from pu.facts.entities.undeclared import SeenName
     from pu.model.entities import Entity
+    from pu.recall.hits import Hit
 
 
 class EntityMethods(Base):
@@ -218,3 +219,22 @@ class EntityMethods(Base):
         from pu.facts.entities import pages
 
         return self._read_facts(lambda state: pages.card(state, first, second), as_of, on)
+
+    def mentioning(self, entity: str, n: int = 10) -> list[Hit]:
+        """List the latest notes that name an entity. Only those that were recorded last are read; `log` reads all.
+
+        Args:
+            entity: An entity's name, alias or id.
+            n: The most to give.
+
+        Returns:
+            The passage of each that has the name, the latest said first.
+
+        Raises:
+            PuError: `ambiguous-entity`, `bad-number`, `no-entity`.
+        """
+        from pu.model import limits
+        from pu.recall.mentioning import mentioning
+
+        limits.not_negative(n)
+        return self._read_facts(lambda state: mentioning(state, entity, n))

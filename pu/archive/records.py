@@ -6,17 +6,19 @@ from pu.derive.model.backlog import Unread
 from pu.derive.model.prompt import ModelPrompt
 from pu.derive.model.undo import Retracted
 from pu.derive.suggestions.suggestion import Settled, Suggestion, Suggestions
+from pu.facts.actions import Acted
 from pu.facts.autocapture import Heard
 from pu.facts.claims.proposals import Decided, Proposal
 from pu.facts.claims.result import Claim, Decision, Quote, Remark
 from pu.facts.claims.write import Written
-from pu.facts.entities.audit import ChangePoints, Dossier, Field, Neighbour
+from pu.facts.entities.audit import ChangePoints, Dossier, Field
 from pu.facts.entities.edit import Named
 from pu.facts.entities.links import Link
+from pu.facts.entities.neighbours import Connection, Neighbour
 from pu.facts.entities.pages import Card, EntityPage, Name, Stored
 from pu.facts.entities.undeclared import SeenName
 from pu.facts.feedback import Noted
-from pu.facts.followups import Followup
+from pu.facts.followups import Followup, Step
 from pu.facts.open_captures import Closed
 from pu.facts.remember import Remembered
 from pu.facts.remember_request import Attachment, ClaimInput, FollowupInput, LinkInput, Mention, RememberRequest
@@ -64,6 +66,7 @@ Setting = SourceContext
 Stops = ChangePoints
 
 __all__ = [
+    "Acted",
     "Activity",
     "Agenda",
     "Answer",
@@ -78,6 +81,7 @@ __all__ = [
     "Claim",
     "ClaimInput",
     "Closed",
+    "Connection",
     "Corrected",
     "Cut",
     "Decided",
@@ -113,7 +117,8 @@ __all__ = [
     "Linked",
     "Listing",
     "Loop",
-    "Matched", "Meaning",
+    "Matched",
+    "Meaning",
     "Mended",
     "Mention",
     "ModelPrompt",
@@ -153,6 +158,7 @@ __all__ = [
     "SnapshotResult",
     "SourceContext",
     "Status",
+    "Step",
     "Stops",
     "Stored",
     "Subject",

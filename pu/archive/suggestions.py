@@ -59,6 +59,24 @@ class SuggestionMethods(Base):
 
         return self._read_facts(job, as_of)
 
+    def suggestion_page(self, page: int = 0) -> Suggestions:
+        """List the suggestions in one stretch of the captures, at a cost that does not grow with the archive.
+
+        Args:
+            page: Which stretch, counting from 0 for the newest. An archive of up to 500 captures has only one.
+
+        Returns:
+            Its suggestions, which may be none. They are `complete` if no older captures remain.
+
+        Raises:
+            PuError: `bad-number`.
+        """
+        from pu.derive.suggestions import listing
+        from pu.model import limits
+
+        limits.not_negative(page)
+        return self._read_facts(lambda state: listing.in_stretch(state, page))
+
     def accept(self, ids: str | Sequence[str], *, value: str | None = None, due: Date | None = None) -> list[Settled]:
         """Accept suggestions as the owner, all or none. Accepting one a second time writes nothing.
 

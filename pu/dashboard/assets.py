@@ -8,7 +8,8 @@ _SCRIPTS = (
     # Reading.
     "charts", "overview", "browse", "source", "ask",
     # Cards, and acting on them.
-    "claims", "entity", "waiting",
+    "labels-act", "refusals", "actions", "claims", "followups", "slider", "neighbours", "entity", "waiting",
+    "write", "suggestions",
     # Checks, and the exported copy.
     "checks",
     # It draws the first view, so it comes last.
@@ -17,6 +18,7 @@ _SCRIPTS = (
 # In this order they make one style sheet.
 _STYLES = (
     "style",
+    "act",
 )  # fmt: skip
 
 

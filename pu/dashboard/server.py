@@ -12,7 +12,7 @@ from itertools import chain
 from urllib.parse import parse_qsl, quote, urlsplit
 
 from pu.archive import Archive
-from pu.dashboard import assets
+from pu.dashboard import actions, assets
 from pu.dashboard.checks import Checks
 from pu.dashboard.page_json import error_json, failure_json, result_json
 from pu.dashboard.views import Query, Views, image_type
@@ -31,7 +31,6 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cross-Origin-Opener-Policy": "same-origin",
 }
-_MAX_BODY_BYTES = 4096
 _MAX_LENGTH_DIGITS = 8  # A longer Content-Length is not even converted to a number.
 
 
@@ -51,6 +50,7 @@ class Server(socketserver.ThreadingTCPServer):
     def __init__(self, archive: Archive, port: int = 0, *, public: bool = False) -> None:
         """With `public`, whatever is private is left out."""
         self.archive = archive.for_agent() if public else archive
+        self.public = public
         self._checks = Checks(self.archive, public)
         try:
             super().__init__(("127.0.0.1", port), _Handler)
@@ -100,14 +100,14 @@ class _Handler(BaseHTTPRequestHandler):
         """Refuse in JSON. The base class would answer in HTML, and without the security headers."""
         self._send_json(code, failure_json("bad-request", "The dashboard does not take this request."))
 
-    def _read_body(self) -> bytes:
+    def _read_body(self, max_bytes: int) -> bytes:
         """The request's body, or nothing if it is too long.
 
         It is read even when the request is refused: closing with unread data would reset the connection.
         """
         length = self.headers.get("Content-Length", "")
         is_number = length.isascii() and length.isdigit() and len(length) <= _MAX_LENGTH_DIGITS
-        if is_number and int(length) <= _MAX_BODY_BYTES:
+        if is_number and int(length) <= max_bytes:
             return self.rfile.read(int(length))
         return b""
 
@@ -128,7 +128,7 @@ class _Handler(BaseHTTPRequestHandler):
         except ValueError:
             address = urlsplit("")
         query = dict(parse_qsl(address.query, keep_blank_values=True))
-        body = self._read_body()
+        body = self._read_body(actions.max_body_bytes(address.path.removeprefix("/api/")))
         try:
             if refusal := self._reason_to_refuse(query):
                 hint = "Open the address that `pu dashboard` printed."
@@ -151,6 +151,8 @@ class _Handler(BaseHTTPRequestHandler):
         token = self.server.token
         if path == "/":
             head = f'<link rel="stylesheet" href="/style.css?token={token}">'
+            if self.server.public:
+                head += '<meta name="pu-public">'
             self._send_text(
                 HTTPStatus.OK, "text/html", assets.document(head, f'<script src="/app.js?token={token}"></script>')
             )
@@ -182,8 +184,10 @@ class _Handler(BaseHTTPRequestHandler):
             if self.headers.get_content_type() != "application/json":
                 raise ValueError
             fields = json.loads(body)
-            id, force = str(fields["id"]), fields.get("force") is True
-        except (ValueError, KeyError, TypeError, RecursionError):
-            cause = "The request is not a short JSON object with an id."
-            raise UsageError("usage", cause, "Reload the page.") from None
-        self._send_json(HTTPStatus.OK, self.server.views.act(path.removeprefix("/api/"), id, force))
+            if not isinstance(fields, dict):
+                raise ValueError
+        except (ValueError, RecursionError):
+            raise UsageError("usage", "The request is not a JSON object, or is too long.", "Reload the page.") from None
+        action = path.removeprefix("/api/")
+        done = actions.run(self.server.archive, action, actions.Body(fields), public=self.server.public)
+        self._send_json(HTTPStatus.OK, done)

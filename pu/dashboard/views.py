@@ -1,4 +1,4 @@
-"""What each view of the page asks of the library, and what its buttons do."""
+"""What each view of the page asks of the library."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -13,7 +13,6 @@ Reports = Callable[[bool], dict[str, Any]]  # Gives the reports of the checks. I
 _EXCERPT_LENGTH = 400
 _MAIN_ENTITIES = 8
 _MAX_PAGE_DIGITS = 7
-_DECIDED_BY = "dashboard"
 _IMAGE_SIGNATURES = {b"\x89PNG\r\n\x1a\n": "image/png", b"\xff\xd8\xff": "image/jpeg", b"GIF8": "image/gif"}
 
 
@@ -40,7 +39,7 @@ def _as_hit(capture: Capture) -> dict[str, object]:
 
 
 class Views:
-    """`data` serves GET /api/VIEW through the method of that name, and `act` serves POST /api/ACTION."""
+    """`data` serves GET /api/VIEW through the method of that name."""
 
     def __init__(self, archive: Archive, reports: Reports) -> None:
         self._archive = archive
@@ -71,7 +70,10 @@ class Views:
     def entity(self, query: Query) -> object:
         at = query.get("at") or None
         clocks = {"on": at} if query.get("clock") == "valid" else {"as_of": at}
-        return {"dossier": self._archive.dossier(query.get("id", ""), page=_page(query), **clocks)}
+        dossier = self._archive.dossier(query.get("id", ""), page=_page(query), **clocks)
+        is_front_page = at is None and _page(query) == 0
+        mentions = self._archive.mentioning(dossier.entity.id) if dossier and is_front_page else []
+        return {"dossier": dossier, "mentions": mentions}
 
     def stops(self, query: Query) -> object:
         """The moments at which an entity changed, on each clock: the positions of its time slider."""
@@ -90,6 +92,16 @@ class Views:
 
     def waiting(self, query: Query) -> object:
         return self._archive.agenda(_page(query))
+
+    def suggestions(self, query: Query) -> object:
+        if capture := query.get("capture"):
+            return self._archive.suggest(0, capture=capture)
+        return self._archive.suggestion_page(_page(query))
+
+    def versions(self, query: Query) -> object:
+        """The latest version whole, for editing, and the beginning of each earlier one."""
+        latest, *earlier = self._archive.versions(query.get("id", ""))
+        return {"latest": latest, "earlier": [_as_hit(version) for version in earlier]}
 
     def timeline(self, query: Query) -> object:
         layer, page = query.get("layer", "fact"), _page(query)
@@ -113,11 +125,6 @@ class Views:
                 reports[name] = reports[name] | {"findings": paged(reports[name]["findings"], page)}
         return reports
 
-    def act(self, action: str, id: str, force: bool) -> object:
-        if action not in ACTIONS:
-            raise NotFoundError("not-found", f"There is no action {quoted(action)}.", "Reload the page.", action=action)
-        return ACTIONS[action](self._archive, id, force)
-
 
 VIEWS: dict[str, Callable[[Views, Query], object]] = {
     "overview": Views.overview,
@@ -128,16 +135,10 @@ VIEWS: dict[str, Callable[[Views, Query], object]] = {
     "card": Views.card,
     "source": Views.source,
     "waiting": Views.waiting,
+    "suggestions": Views.suggestions,
+    "versions": Views.versions,
     "timeline": Views.timeline,
     "captures": Views.captures,
     "ask": Views.ask,
     "checks": Views.checks,
-}
-# Each is given the archive, a record's id, and whether to confirm a stale proposal anyway.
-ACTIONS: dict[str, Callable[[Archive, str, bool], object]] = {
-    "confirm": lambda archive, id, force: archive.confirm(id, force=force, by=_DECIDED_BY),
-    "reject": lambda archive, id, _: archive.reject(id, by=_DECIDED_BY),
-    "revert": lambda archive, id, _: archive.revert(id, by=_DECIDED_BY),
-    "resolve": lambda archive, id, _: archive.resolve(id, by=_DECIDED_BY),
-    "close": lambda archive, id, _: archive.close_followup(id),
 }

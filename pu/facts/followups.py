@@ -1,6 +1,7 @@
 """Follow-ups: things to come back to, each with its context and a due date that may repeat."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pu.facts import anniversaries
@@ -10,12 +11,12 @@ from pu.facts.claims.result import Claim, Quote, present, quotes
 from pu.facts.entities import edit
 from pu.facts.state import FactState
 from pu.model import limits, recurrence
-from pu.model.claims import is_well_dated, made_by, of_type
+from pu.model.claims import is_well_dated, made, made_by, of_type
 from pu.model.entities import Entity
 from pu.model.errors import NotFoundError, PuError, UsageError, quoted
 from pu.model.messages import Message
 from pu.model.records import Record
-from pu.model.time import DAY, When, decode_when
+from pu.model.time import DAY, When, decode_when, utc
 from pu.store import clock
 from pu.store.draft import Draft
 from pu.store.index import keys
@@ -25,6 +26,17 @@ if TYPE_CHECKING:
 
 LOOK_AHEAD = 3 * DAY
 _CONTEXT_CHARACTERS = 600
+_MOST_STEPS = 10
+
+
+class Step(NamedTuple):
+    """Something that was done to a follow-up."""
+
+    id: str
+    action: str  # "snooze", "close", or "done" for one that repeats.
+    due: When | None  # The date that it was snoozed until, or moved on to.
+    recorded: datetime
+    undone: bool
 
 
 class Followup(NamedTuple):
@@ -40,6 +52,9 @@ class Followup(NamedTuple):
     source: Quote | None
     reason: str | None  # Why it was closed.
     computed: bool = False  # It is a birthday or an anniversary, and `id` is that of the claim which gives the date.
+    entity_ids: Sequence[str] = ()  # Those of `about`.
+    steps: Sequence[Step] = ()  # The latest few, oldest first.
+    revision: str = ""  # The id of its last step that stands, or else its own. It names the state that it is in.
 
 
 class FollowupRequest(NamedTuple):
@@ -70,7 +85,17 @@ def _due_after(done: "Record[StepBody]", followup: "Record[FollowupBody]", due_b
     return true_next if true_next and true_next.first < written.first else written
 
 
-def _present(state: FactState, record: "Record[FollowupBody]", steps: "list[Record[StepBody]]") -> Followup:
+def _history(steps: "list[Record[StepBody]]", undone: "list[Record[StepBody]]") -> list[Step]:
+    latest = sorted([*steps[-_MOST_STEPS:], *undone[-_MOST_STEPS:]], key=made)[-_MOST_STEPS:]
+    return [
+        Step(step.body["id"], step.body["action"], decode_when(step.body.get("due")), utc(step.latest), step in undone)
+        for step in latest
+    ]
+
+
+def _present(
+    state: FactState, record: "Record[FollowupBody]", steps: "list[Record[StepBody]]", undone: "list[Record[StepBody]]"
+) -> Followup:
     """A follow-up as it stands after these steps, which are in the order that they were taken."""
     body, now = record.body, state.view.now
     due_date = _first_due(record)
@@ -86,6 +111,7 @@ def _present(state: FactState, record: "Record[FollowupBody]", steps: "list[Reco
             is_closed = True
             reason = state.redact(step.body.get("reason"))
     source = next(iter(quotes(state.view, body["quotes"])), None)
+    about = state.visible_entities(state.entities(body["entities"]))
     return Followup(
         id=body["id"],
         text=body["text"],
@@ -94,10 +120,13 @@ def _present(state: FactState, record: "Record[FollowupBody]", steps: "list[Reco
         overdue=not is_closed and due_date.last < now,
         snoozed_until=snoozed_until if snoozed_until and snoozed_until.first > now else None,
         every=body.get("every"),
-        about=[entity.name for entity in state.visible_entities(state.entities(body["entities"]))],
+        about=[entity.name for entity in about],
         context=source.text[:_CONTEXT_CHARACTERS] if source and source.text else None,
         source=source,
         reason=reason,
+        entity_ids=[entity.id for entity in about],
+        steps=_history(steps, undone),
+        revision=steps[-1].body["id"] if steps else body["id"],
     )
 
 
@@ -106,14 +135,17 @@ def among(state: FactState, records: "Iterable[Record[Body]]", *, closed: bool =
     followups: list[Record[FollowupBody]] = of_type(records, "followup")
     all_steps: list[Record[StepBody]] = of_type(state.following(followups), "step")
     steps_by_followup: dict[str, list[Record[StepBody]]] = {}
-    for step in state.active(all_steps):
-        steps_by_followup.setdefault(step.body["target"], []).append(step)
+    undone_by_followup: dict[str, list[Record[StepBody]]] = {}
+    standing = {step.order for step in state.active(all_steps)}
+    for step in sorted(all_steps, key=made):
+        by_followup = steps_by_followup if step.order in standing else undone_by_followup
+        by_followup.setdefault(step.body["target"], []).append(step)
     found = []
     for record in followups:
         steps = steps_by_followup.get(record.body["id"], [])
         is_closed = any(step.body["action"] == "close" for step in steps)
         if (closed or not is_closed) and state.record_visible(record):
-            found.append(_present(state, record, steps))
+            found.append(_present(state, record, steps, undone_by_followup.get(record.body["id"], [])))
     return sorted(found, key=lambda followup: followup.due.first)
 
 
@@ -121,9 +153,16 @@ def listed(state: FactState, *, closed: bool = False) -> list[Followup]:
     return among(state, state.view.records(keys.FOLLOWUPS), closed=closed)
 
 
-def about_entity(state: FactState, entity: Entity) -> list[Followup]:
-    """The open follow-ups about an entity, by due date."""
-    return among(state, state.view.records(*map(keys.followups_about, entity.ids)))
+def about_entity(state: FactState, entity: Entity, *, closed: bool = False) -> list[Followup]:
+    """The follow-ups about an entity, by due date. Closed ones are left out unless `closed` is set."""
+    return among(state, state.view.records(*map(keys.followups_about, entity.ids)), closed=closed)
+
+
+def open_and_closed(found: list[Followup]) -> tuple[list[Followup], list[Followup]]:
+    """The open ones in the order given, and the closed ones, the last to be closed first."""
+    closed = [followup for followup in found if followup.status == "closed"]
+    closed.sort(key=lambda followup: followup.steps[-1].recorded, reverse=True)
+    return [followup for followup in found if followup.status == "open"], closed
 
 
 def due(state: FactState) -> list[Followup]:
@@ -151,6 +190,7 @@ def _anniversary(claim: Claim, day: When) -> Followup:
         source=None,
         reason=None,
         computed=True,
+        entity_ids=claim.entity_ids,
     )
 
 
@@ -166,7 +206,7 @@ def _named_record(state: FactState, typed: str) -> "Record[FollowupBody]":
     return Record(record.order, record.time, record.body, written)  # For mypy, which narrows only the body.
 
 
-def _named_followup(draft: Draft, typed: str) -> Followup:
+def named_followup(draft: Draft, typed: str) -> Followup:
     """The follow-up whose id begins with what was typed, as it stands with all that is in the draft."""
     state = FactState(draft.view)
     return among(state, [_named_record(state, typed)], closed=True)[0]
@@ -186,7 +226,7 @@ def add(draft: Draft, loop: FollowupRequest) -> Followup:
     every = None if loop.every is None else recurrence.interval(loop.every)
     request_fingerprint = fingerprint(loop._asdict())
     if earlier := draft.earlier_result(key, request_fingerprint):
-        return _named_followup(draft, earlier[0])
+        return named_followup(draft, earlier[0])
 
     source = None if loop.source is None else view.named_capture(loop.source)
     private = bool(loop.private or (source and source.private))
@@ -206,11 +246,11 @@ def add(draft: Draft, loop: FollowupRequest) -> Followup:
     draft.record_key(key, request_fingerprint, [body["id"]])
     for remark in remarks:
         view.notify(remark)
-    return _present(FactState(view), Record(view.last_record, view.now, body), steps=[])
+    return _present(FactState(view), Record(view.last_record, view.now, body), steps=[], undone=[])
 
 
 def snooze(draft: Draft, typed: str, until: clock.Date) -> Followup:
-    followup = _named_followup(draft, typed)
+    followup = named_followup(draft, typed)
     date = clock.when(until, draft.view.now, "future")
     if followup.status == "closed":
         raise PuError("closed", f"The follow-up {quoted(typed)} is closed.", "Add a new one.", id=followup.id)
@@ -218,12 +258,12 @@ def snooze(draft: Draft, typed: str, until: clock.Date) -> Followup:
         cause = f"{quoted(until)} is not in the future."
         raise PuError("bad-date", cause, 'Try "tomorrow" or "in 3 days".', until=str(until))
     draft.add("step", target=followup.id, action="snooze", due=date.encode())
-    return _named_followup(draft, followup.id)
+    return named_followup(draft, followup.id)
 
 
 def close(draft: Draft, typed: str, reason: str | None, stop: bool, key: str | None = None) -> Followup:
     """Close a follow-up. A repeating one moves on to its next date instead, unless it is to `stop`."""
-    followup = _named_followup(draft, typed)
+    followup = named_followup(draft, typed)
     key = optional(key, "key")
     request_fingerprint = fingerprint({"close": followup.id, "reason": reason, "stop": stop})
     if not draft.earlier_result(key, request_fingerprint) and followup.status == "open":
@@ -234,7 +274,7 @@ def close(draft: Draft, typed: str, reason: str | None, stop: bool, key: str | N
         else:
             draft.add("step", target=followup.id, reason=reason, action="close")
         draft.record_key(key, request_fingerprint, [followup.id])
-    return _named_followup(draft, followup.id)
+    return named_followup(draft, followup.id)
 
 
 def _next_due(state: FactState, followup: Followup) -> When | None:

@@ -254,6 +254,10 @@ class FactState:
         # A note or a doubt is about the record, not about the world, so valid time does not hide it.
         return claim.kind != "ASSERT" or claim.covers(self.on)
 
+    def all_remarks_on(self, claim_id: str) -> list[ClaimState]:
+        """The notes and doubts of any status on a claim that has been folded."""
+        return self._remarks.get(claim_id, [])
+
     def remarks_on(self, claim: ClaimState) -> list[ClaimState]:
         """The visible notes and open doubts on a claim, and on the field that it holds."""
         found = self._remarks.get(claim.id, [])

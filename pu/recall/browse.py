@@ -1,6 +1,7 @@
 """Looking through the archive: lists by the page, activity over time, and a quote in its place."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
@@ -8,15 +9,15 @@ from pu.facts import followups, timeline
 from pu.facts.arguments import choice
 from pu.facts.claims import proposals, salience
 from pu.facts.claims.proposals import Proposal
-from pu.facts.claims.result import Claim, present_all
+from pu.facts.claims.result import Claim, present_all, targets_of
 from pu.facts.followups import Followup
 from pu.facts.state import FactState
 from pu.facts.timeline import Event
 from pu.model.entities import Entity
-from pu.model.names import name_key
+from pu.model.names import OWNER_NAMES, name_key
 from pu.model.records import Capture
 from pu.model.time import DAY, When, local, utc
-from pu.model.vocabulary import LAYERS
+from pu.model.vocabulary import LAYERS, ME
 from pu.recall import hits, survey
 from pu.recall.hits import Hit
 from pu.recall.survey import Subject
@@ -24,6 +25,7 @@ from pu.store.index import keys
 from pu.store.index.capture_queries import EVERY_CAPTURE
 from pu.store.index.columns import UNDATED
 from pu.store.index.view import View
+from pu.text.tokenizer import fold
 
 if TYPE_CHECKING:
     from pu.store.index.capture_queries import Relation
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 PAGE = 40
 _FIRST_DUE = 5
+_LATELY_SETTLED = 10
 _MOST_FLAGS = 10_000
 
 # Activity is counted by day or by month if the archive spans no more days than these, and otherwise by year.
@@ -73,6 +76,9 @@ class Agenda(NamedTuple):
     flags: Paged[Claim]
     followups: Paged[Followup]
     open: Paged[Hit]  # Captures from which nothing has been derived yet.
+    targets: Sequence[Claim] = ()  # The claims that the notes and doubts of this page are on.
+    resolved: Sequence[Claim] = ()  # On the first page, the doubts that were resolved last.
+    closed: Sequence[Followup] = ()  # On the first page, the follow-ups that were closed last.
 
 
 class Backlog(NamedTuple):
@@ -150,11 +156,13 @@ def _first_period(earliest: int, latest: int) -> When:
 
 
 def directory(state: FactState, search: str, page: int) -> Paged[Subject]:
-    """Entities with the most claims first; or by name, those with a name that holds `search`."""
-    if wanted := name_key(search):
-        names = [name for name in state.view.name_keys() if wanted in name][: _needed_for(page)]
+    """Entities with the most claims first; or by name, those with a name that holds `search`, accents aside."""
+    if wanted := fold(name_key(search)):
+        names = [name for name in state.view.name_keys() if wanted in fold(name)][: _needed_for(page)]
         entities = state.visible_entities(state.filed_under(*map(keys.named, names)))
         entities.sort(key=lambda entity: name_key(entity.name))
+        if wanted in OWNER_NAMES:
+            entities = state.entities([ME, *(entity.id for entity in entities)])
         found = [(entity, _claim_count(state.view, entity)) for entity in entities]
     else:
         found, _ = survey.main_entities(state, _needed_for(page))
@@ -191,12 +199,26 @@ def agenda(state: FactState, page: int) -> Agenda:
     """One page of each kind of thing that waits for the person."""
     waiting = paged(proposals.waiting(state), page)
     flags = paged(survey.open_flags(state, _MOST_FLAGS), page)
+    listed = [proposals.proposal(state, claim) for claim in waiting.items]
+    doubts = present_all(state, flags.items)
+    resolved = _lately_resolved(state) if page == 0 else []
+    open_followups, closed = followups.open_and_closed(followups.listed(state, closed=True))
     return Agenda(
-        proposals=Paged([proposals.proposal(state, claim) for claim in waiting.items], waiting.more),
-        flags=Paged(present_all(state, flags.items), flags.more),
-        followups=paged(followups.listed(state), page),
+        proposals=Paged(listed, waiting.more),
+        flags=Paged(doubts, flags.more),
+        followups=paged(open_followups, page),
         open=_page_of_captures(state, state.view.open_positions()[::-1], page),
+        targets=targets_of(state, [*(proposal.claim for proposal in listed), *doubts, *resolved]),
+        resolved=resolved,
+        closed=closed[:_LATELY_SETTLED] if page == 0 else [],
     )
+
+
+def _lately_resolved(state: FactState) -> list[Claim]:
+    doubts = state.claim_states(state.view.records_at(state.view.latest_claims(_MOST_FLAGS, kind="FLAG")))
+    resolved = [doubt for doubt in doubts if doubt.resolved and state.claim_visible(doubt)]
+    resolved.sort(key=lambda doubt: doubt.decisions[-1].order, reverse=True)
+    return present_all(state, resolved[:_LATELY_SETTLED])
 
 
 def backlog(state: FactState) -> Backlog:

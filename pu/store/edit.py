@@ -25,6 +25,13 @@ def edit(draft: Draft, old: Capture, wanted: CaptureRequest) -> str:
     return old.id
 
 
+def check_was_seen(draft: Draft, latest: Capture, seen: Capture, new_data: bytes | None) -> None:
+    """Refuse new words in place of words that their writer has not seen. Repeating an edit is harmless."""
+    if latest.sha256 != seen.sha256 and new_data not in (None, draft.view.data(latest)):
+        cause = f"{draft.view.short(seen.id)} has been edited since."
+        raise PuError("stale", cause, "Read the latest version, and edit that.", id=seen.id, latest=latest.id)
+
+
 def _add_with_same_bytes(draft: Draft, old: Capture, wanted: CaptureRequest) -> str:
     if old.media:  # It may be very large, so the new version points at the stored bytes.
         at = wanted.at or old.at

@@ -23,7 +23,8 @@ from pu.agent.catalog import TOOLS
 from pu.archive import records
 from pu.cli.commands import COMMANDS
 from pu.cli.main import build_parser, main
-from pu.dashboard.views import ACTIONS, VIEWS
+from pu.dashboard.actions import ACTIONS
+from pu.dashboard.views import VIEWS
 from pu.model.error_codes import ErrorCode
 
 RECORD = Path(__file__).with_name("surface.txt")

@@ -48,7 +48,7 @@ async function fetchAnswer(path, query, options) {
 }
 
 function throwIfError(answer) {
-  if (answer.error) throw new Error(answer.error.message);
+  if (answer.error) throw refusal(answer.error);
   return answer;
 }
 

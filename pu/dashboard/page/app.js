@@ -3,11 +3,13 @@
 const VIEWS = new Map(Object.entries({
   "": overviewView, entities: entitiesView, entity: entityView, card: cardView, source: sourceView,
   waiting: waitingView, timeline: timelineView, captures: capturesView, ask: askView, checks: checksView,
+  suggestions: suggestionsView,
 }));
 const MENU = {
-  "": "Overview", entities: "Entities", waiting: "Waiting",
+  "": "Overview", entities: "Entities", suggestions: "Suggestions", waiting: "Waiting",
   timeline: "Timeline", captures: "Captures", checks: "Checks",
 };
+const menuItems = () => Object.entries(MENU).filter(([name]) => CAN_WRITE || name !== "suggestions");
 const MENU_ITEM_OF = { entity: "entities", card: "entities", source: "captures" };
 const main = document.getElementById("view");
 let latestRender = 0;
@@ -25,18 +27,6 @@ function toast(message) {
 // False from the moment that the reader has gone elsewhere, even if the next view has not arrived.
 function isShowing(node) {
   return node.isConnected && main.ariaBusy === "false";
-}
-
-// After an action, focus goes to the item that is now in the same place.
-// It does not go to that item's button, where a second Enter would decide the item before it was read.
-const focusableItems = () => [...main.querySelectorAll(".field, .panel > .claim")];
-const indexOfItem = (node) => focusableItems().findIndex((item) => item.contains(node));
-
-function focusItem(place) {
-  const items = focusableItems();
-  const item = items[Math.min(place, items.length - 1)] ?? main;
-  item.tabIndex = -1;
-  item.focus({ preventScroll: true });
 }
 
 function switchButton(name, value, text, attributes) {
@@ -58,7 +48,7 @@ function drawHeader(view, query) {
   document.getElementById("top").replaceChildren(h("div.bar-inner", {},
     h("button.skip", { type: "button", onclick: () => main.focus() }, t("Skip to content")),
     h("a.brand", { href: "#/" }, "pu"),
-    h("nav.menu", {}, Object.entries(MENU).map(([name, title]) => choiceLink(name, {}, t(title), name === current))),
+    h("nav.menu", {}, menuItems().map(([name, title]) => choiceLink(name, {}, t(title), name === current))),
     searchForm("ask", "Ask your memory", view === "ask" ? query.q : ""),
     EXPORTED && tag(t("Read-only copy")),
     switchButton("language", otherLanguage, isChinese ? "EN" : "中文", { lang: otherLanguage }),
@@ -66,24 +56,24 @@ function drawHeader(view, query) {
 }
 
 // Draws the view that the address names. With `stay`, the page does not scroll, as after pressing a button.
-// `focus` is the index of the item to focus, -1 for the whole view, or null to leave the focus alone.
-async function render({ stay = false, focus = -1 } = {}) {
+// The view takes the focus, unless `focus` is null.
+async function render({ stay = false, focus = true } = {}) {
   const [view, search] = location.hash.replace(/^#\/?/, "").split("?");
   const query = Object.fromEntries(new URLSearchParams(search));
   const thisRender = ++latestRender;
   drawHeader(view, query);
   main.ariaBusy = "true";
   const nodes = await (VIEWS.get(view) ?? overviewView)(query)
-    .catch((error) => [h("section.panel", { role: "alert" }, error.message)]);
+    .catch((error) => refusedView(error, query));
   if (thisRender !== latestRender) return;
   const scroll = stay ? scrollY : history.state?.scroll;
   if (!stay) main.replaceChildren();
-  keepingHistoriesOpen(main, () => main.replaceChildren(h("div", {}, nodes)));
+  main.replaceChildren(h("div", {}, nodes));
   main.ariaBusy = "false";
   document.title = joinWithDots(main.querySelector("h1")?.textContent, "pu");
   scrollTo(0, scroll ?? 0);
   if (scroll === undefined) main.querySelector(".verbatim mark")?.scrollIntoView({ block: "center" });
-  if (focus !== null) focusItem(focus);
+  if (focus !== null) main.focus({ preventScroll: true });
 }
 
 // A view is drawn after its data comes, which is too late for the browser to put the reader back where they were.

@@ -51,7 +51,7 @@ async function cardView(query) {
   ];
   const sections = [
     section(t("What they share"), lines.filter(Boolean).map((line) => h("p.says", {}, line))),
-    ...layerSections((layer) => card.claims[layer].items),
+    ...layerSections((layer) => card.claims[layer].items, { named: true }),
     section(t("Follow-ups"), card.followups.map((item) => followupItem(item))),
     section(t("Captures"), card.captures.map(hitItem)),
   ].filter(Boolean);
@@ -66,6 +66,7 @@ async function capturesView(query) {
   const { items, more } = await load("captures", query);
   return [
     heading(t("Captures")),
+    captureBox(),
     items.length ? h("section.panel", {}, items.map(hitItem)) : quiet(t("Nothing here.")),
     pager("captures", query, more),
   ];

@@ -23,24 +23,6 @@ function withActions(words, ...actions) {
   return h("div.row", {}, words, h("div.actions", {}, actions));
 }
 
-function actionButton(label, action, id, { kind = "plain", force = false } = {}) {
-  if (EXPORTED) return null;
-  const onclick = async ({ currentTarget: button, detail: clicks }) => {
-    // The second half of a double click would fall on whatever has taken this button's place.
-    if (clicks > 1) return;
-    const focus = indexOfItem(button);
-    button.disabled = true;
-    try {
-      const done = await act(action, { id, force });
-      toast(done.remarks?.[0] ?? t("Saved."));
-    } catch (error) {
-      toast(error.message);
-    }
-    render({ stay: true, focus });
-  };
-  return h(`button.${kind}`, { type: "button", "data-action": action, onclick }, t(label));
-}
-
 function pager(view, query, more) {
   const page = Number(query.page ?? 0);
   if (!page && !more) return null;

@@ -1,104 +1,90 @@
-// An entity's card, and the slider that shows it at any moment: as it was known then, or as it was true then.
-const CLOCKS = { recorded: "What I knew then", valid: "What was true then" };
-const NOW = "";
-const UNAPPLIED_SHOWN = 3;
+// An entity's card: its fields with their histories, its statements, and what is around it.
+const REJECTED_SHOWN = 2;
 
-function fieldItem({ name, current, chain, earlier, flags }, readOnly) {
-  const item = (claim) => claimItem(claim, { inField: true, readOnly });
-  const notApplied = chain.filter((claim) => claim.status === "PROPOSED" || claim.status === "REJECTED");
+// How a card is drawn at the moment that `query` names. `isLater` tells a record that did not exist at that moment,
+// which only the valid clock meets, since it reads all that is known now.
+function cardOptions(dossier, query) {
+  const isValidTime = Boolean(query.at) && query.clock === "valid";
+  const isLater = (recorded) => isValidTime && Date.parse(recorded) > endOf(query.at);
+  const existed = (claim) => !isLater(claim.recorded);
+  return {
+    readOnly: Boolean(query.at), isValidTime, isLater, existed,
+    remarks: dossier.remarks.filter(existed), targets: dossier.targets,
+  };
+}
+
+function fieldItem(entity, { name, current, chain, earlier, flags, waiting, other_flags: otherFlags }, options) {
+  const { readOnly, isValidTime, existed } = options;
+  const item = (claim) => claimItem(claim, { ...options, inField: true });
+  const remark = (claim) => remarkItem(claim, options);
+  const proposal = (one) => (readOnly ? item(one.claim) : [
+    proposalItem(one, { inField: true }), remarksOn(one.claim, options).map(remark),
+  ]);
+  const isProposed = (claim) => claim.status === "PROPOSED";
+  const values = chain.filter((claim) => claim.current && claim.value !== null);
+  const rejected = chain.filter((claim) => claim.status === "REJECTED" && existed(claim)).slice(0, REJECTED_SHOWN);
+  const upcoming = isValidTime ? [] : chain.filter(isStillToCome).reverse();
+  const pending = waiting.filter(({ claim }) => existed(claim));
+  const inSight = [...values, ...rejected, ...upcoming, ...pending.map(({ claim }) => claim)].map((claim) => claim.id);
+  // An open doubt on an old value would otherwise be seen only in the history.
+  const doubted = chain.filter((claim) => !inSight.includes(claim.id) && remarksOn(claim, options).some(isOpenDoubt));
+  const settledFlags = otherFlags.filter((flag) => !isProposed(flag) && existed(flag));
+  const past = [...chain.map(item), ...settledFlags.map(remark)];
+  const aside = (content) => h("div.aside", {}, content);
   return h("div.field", { "data-field": name },
-    h("h3", {}, name),
+    h("h3", {}, fieldName(name)),
     h("div", {},
-      current ? chain.filter((claim) => claim.current && claim.value !== null).map(item) : h("p.says.quiet", {}, t("no value")),
-      flags.map((flag) => withActions(doubt(flag.value), !readOnly && claimActions(flag))),
-      notApplied.slice(0, UNAPPLIED_SHOWN).map((claim) => h("div.aside", {}, item(claim))),
-      chain.length > (current ? 1 : 0) && h("details.chain", {},
-        h("summary", {}, t("History ({0})", chain.length + earlier)),
-        h("ol", {}, chain.map((claim) => h("li", {}, item(claim)))),
+      current ? values.map(item) : h("p.says.quiet", {}, t("no value")),
+      [...flags, ...otherFlags.filter(isProposed)].filter(existed).map(remark),
+      pending.map(proposal).map(aside),
+      [...upcoming, ...doubted, ...rejected].map(item).map(aside),
+      past.length > (current ? 1 : 0) && historyList(`${entity.id} ${name}`, past.length + earlier,
+        past.map((one) => h("li", {}, one)),
         earlier > 0 && quiet(t("{0} earlier; see pu history", earlier)))));
 }
 
-// Calls `redraw`, and opens again the histories that were open before it.
-function keepingHistoriesOpen(container, redraw) {
-  const fieldOf = (chain) => chain.closest(".field").dataset.field;
-  const opened = [...container.querySelectorAll(".chain[open]")].map(fieldOf);
-  redraw();
-  for (const chain of container.querySelectorAll(".chain")) chain.open = opened.includes(fieldOf(chain));
-}
-
-function neighbourSection({ entity, neighbours }) {
-  const item = (one) => h("li", {},
-    entityLink(one.id, one.name),
-    h("span.when", {}, one.how),
-    link("card", cardQuery(entity.id, one.id), t("What they share")));
-  return neighbours.length > 0
-    && section(t("Neighbourhood"), neighbourhood(entity, neighbours), h("ul.neighbours", {}, neighbours.map(item)));
-}
-
-function dossierColumns(dossier, query) {
-  if (!dossier) return [h("section.panel.across", {}, quiet(t("Not known yet at this moment.")))];
-  const readOnly = Boolean(query.at);
-  const items = (claims) => claims.map((claim) => claimItem(claim, { readOnly }));
-  const known = [
-    section(t("Fields"), dossier.fields.map((field) => fieldItem(field, readOnly))),
-    section(t("Proposed changes"), items(dossier.proposals)),
-    section(t("Open doubts"), items(dossier.flags)),
-    ...layerSections((layer) => dossier.statements[layer], { readOnly }),
-    section(t("Notes"), items(dossier.notes)),
-    section(t("Turned down or ended"), items(dossier.set_aside)),
-  ].filter(Boolean);
+function claimSections(dossier, options) {
+  const { existed, isValidTime } = options;
+  const items = (claims) => claims.map((claim) => claimItem(claim, options));
+  const besideTheirClaim = new Set(dossier.remarks.map((remark) => remark.id));
+  const standalone = (claims) => items(claims.filter((claim) => existed(claim) && !besideTheirClaim.has(claim.id)));
+  const ahead = new Set(dossier.upcoming.map((claim) => claim.id));
   return [
+    section(t("Fields"), dossier.fields.map((field) => fieldItem(dossier.entity, field, options))),
+    section(t("Proposed changes"), standalone(dossier.proposals)),
+    section(t("Open doubts"), standalone(dossier.flags)),
+    !isValidTime && section(t("Still to come"), dossier.upcoming.map((claim) => claimItem(claim, { ...options, layered: true }))),
+    ...layerSections((layer) => dossier.statements[layer].filter((claim) => !ahead.has(claim.id)), options),
+    section(t("Notes"), standalone(dossier.notes)),
+    section(t("Turned down or ended"), standalone(dossier.set_aside)),
+  ].filter(Boolean);
+}
+
+function emptyCard(query) {
+  if (query.at) return quiet(t("Not known yet at this moment."));
+  return withActions(quiet(t("No facts yet.")), CAN_WRITE && link("suggestions", {}, t("See what your notes suggest")));
+}
+
+function dossierColumns({ dossier, mentions }, query) {
+  if (!dossier) return [h("section.panel.across", {}, emptyCard(query))];
+  const options = cardOptions(dossier, query);
+  const known = claimSections(dossier, options);
+  const followups = (list) => list.map((item) => followupItem(item, options));
+  const named = section(t("Notes that name {0}", entityName(dossier.entity.name)), mentions.map(hitItem));
+  named?.append(h("p.meta", {}, link("ask", { q: dossier.entity.name }, t("Search the notes for it"))));
+  return [
+    options.isValidTime
+      && h("p.notice.across", {}, t("Follow-ups are left out, and so are doubts, notes and proposals from after this moment.")),
     h("div", {},
-      known.length ? known : h("section.panel", {}, quiet(t("Nothing here."))),
+      known.length || named ? [known, named] : h("section.panel", {}, emptyCard(query)),
       pager("entity", query, dossier.more)),
     h("div", {},
-      neighbourSection(dossier),
-      section(t("Follow-ups"), dossier.followups.map((item) => followupItem(item, { readOnly })))),
-  ];
-}
-
-// The moments at which the slider can stop. On the valid clock some may be in the future, and come after NOW.
-function sliderMoments(clock, stops) {
-  const isAhead = (at) => clock === "valid" && Date.parse(at) > Date.now();
-  return [...stops[clock].filter((at) => !isAhead(at)), NOW, ...stops[clock].filter(isAhead)];
-}
-
-// The index of the last moment that is not after `at`, or -1. A day without a time means the end of that day.
-function sliderPosition(at, moments) {
-  if (moments.includes(at)) return moments.indexOf(at);
-  const time = Date.parse(at.includes("T") ? at : at + "T23:59:59.999");
-  return moments.findLastIndex((stop) => (stop === NOW ? Date.now() : Date.parse(stop)) <= time);
-}
-
-function timePanel(moments, query, onMove) {
-  const dayOrNow = (at) => (at === NOW ? t("Now") : formatDay(at));
-  const readout = h("output", {});
-  const picker = h("input", { type: "date", "aria-label": t("Go to a day") });
-  const slider = h("input", {
-    type: "range", id: "slider", min: 0, max: moments.length - 1, list: "stops", "aria-label": t("Moment"),
-  });
-  const clocks = h("nav.choice", {});
-  const showMoment = (at) => {
-    slider.value = Math.max(sliderPosition(at, moments), 0);
-    slider.setAttribute("aria-valuetext", dayOrNow(at));
-    readout.textContent = dayOrNow(at);
-    picker.value = at === NOW ? "" : formatDay(at);
-    clocks.replaceChildren(...Object.entries(CLOCKS).map(([clock, title]) => (
-      choiceLink("entity", { id: query.id, clock, at }, t(title), clock === query.clock))));
-  };
-  const move = (at) => {
-    showMoment(at);
-    onMove(at);
-  };
-  slider.addEventListener("input", () => move(moments[slider.value]));
-  // While a year is being typed, the field passes through 0002, 0020 and 0202.
-  picker.addEventListener("change", () => picker.value >= "1000" && move(picker.value));
-  showMoment(query.at);
-  return h("section.panel.time", {},
-    h("div.row", {}, clocks, h("div.actions", {}, readout, picker)),
-    slider,
-    h("datalist", { id: "stops" }, moments.map((_, place) => h("option", { value: place }))),
-    h("div.ends", {}, [moments[0], moments.at(-1)].map((at) => h("span", {}, dayOrNow(at)))));
+      neighbourSection(dossier, options.isLater),
+      !options.isValidTime && [
+        section(t("Follow-ups"), followups(dossier.followups)),
+        section(t("Closed follow-ups"), followups(dossier.closed_followups)),
+      ]),
+  ].filter(Boolean);
 }
 
 function entityTitle({ name, type, aliases, private: isPrivate }) {
@@ -116,8 +102,8 @@ async function entityView({ id, page, at = NOW, clock }) {
   async function dossierAt(query) {
     // An exported page holds one card for each stop, which is the card until the next.
     const when = EXPORTED ? moments[sliderPosition(query.at, moments)] : query.at;
-    if (when === undefined) return null;
-    return (await load("entity", when === NOW ? { id, page: query.page } : { ...query, at: when })).dossier;
+    if (when === undefined) return { dossier: null };
+    return load("entity", when === NOW ? { id, page: query.page } : { ...query, at: when });
   }
 
   // One request at a time, for wherever the slider is by then: a fast drag must not queue a card for every stop.
@@ -129,17 +115,16 @@ async function entityView({ id, page, at = NOW, clock }) {
     try {
       for (let drawnFor; drawnFor !== wanted;) {
         drawnFor = wanted;
-        const columns = dossierColumns(await dossierAt(drawnFor), drawnFor);
-        keepingHistoriesOpen(card, () => card.replaceChildren(...columns));
+        card.replaceChildren(...dossierColumns(await dossierAt(drawnFor), drawnFor));
       }
       if (isShowing(card)) history.replaceState(null, "", address("entity", wanted));
     } catch (error) {
-      card.replaceChildren(h("section.panel.across", { role: "alert" }, error.message));
+      card.replaceChildren(refusedView(error, wanted));
     }
     card.ariaBusy = "false";
   }
 
-  card.append(...dossierColumns(at === NOW ? present.dossier : await dossierAt(opened), opened));
+  card.append(...dossierColumns(at === NOW ? present : await dossierAt(opened), opened));
   // Only the owner can be named before anything is known of them.
   const entity = present.dossier?.entity ?? { name: "me", type: "person", aliases: [] };
   return [entityTitle(entity), moments.length > 1 && timePanel(moments, opened, loadCardAt), card];

@@ -34,6 +34,7 @@ async function overviewView() {
   const { activity, backlog, entities } = await load("overview");
   return [
     heading(t("Overview")),
+    captureBox(),
     overviewFigures(activity),
     section(t("Activity"),
       activity.periods.length > 0 && activityChart(activity.periods),

@@ -43,6 +43,7 @@ async function sourceView(query) {
       capture.damaged && doubt(t("These words are damaged, and are not shown.")),
       cut && quiet(t("Only part of this long text is shown.")),
       related.attached_to.map(attachment),
+      sourceActions(capture),
       provenance(capture, related)),
     layerSections((layer) => resting.filter((one) => one.layer === layer), { named: true }, titles),
     section(t("Around it"), turns.map(hitItem)),

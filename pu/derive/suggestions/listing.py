@@ -17,6 +17,7 @@ from pu.store.index.capture_queries import CaptureFilter
 
 READ_WHOLE = 500  # An archive of up to so many captures is read whole, even for one page.
 _FIRST_READ = 16  # Captures. In a larger archive, pu reads on in growing steps until the page is full.
+_STRETCH = 50  # Captures. A larger archive can also be read so many at a time, which bounds the cost of each call.
 
 
 class Wanted(NamedTuple):
@@ -44,6 +45,17 @@ def waiting(state: FactState, wanted: Wanted) -> Suggestions:
                 break
     found = collector.waiting()
     return Suggestions(found[: wanted.limit or None], total=len(found), complete=next(captures, None) is None)
+
+
+def in_stretch(state: FactState, number: int) -> Suggestions:
+    """What waits in one stretch of the captures, the newest being number 0. A small archive is a single stretch."""
+    view = state.view
+    size = READ_WHOLE if view.count <= READ_WHOLE else _STRETCH
+    positions = islice(view.find_positions(CaptureFilter(), "newest"), number * size, None)
+    collector = _Collector(state, kind=None)
+    collector.read(view.captures(list(islice(positions, size))))
+    found = collector.waiting()
+    return Suggestions(found, total=len(found), complete=next(positions, None) is None)
 
 
 class _Collector:

@@ -184,6 +184,12 @@ def present(state: FactState, claim: ClaimState) -> Claim:
     )
 
 
+def targets_of(state: FactState, remarks: Iterable[Claim]) -> list[Claim]:
+    """The claims that these notes and doubts are on, each once."""
+    ids = dict.fromkeys(remark.target for remark in remarks if remark.target)
+    return present_all(state, filter(None, map(state.claim, ids)))
+
+
 def present_all(state: FactState, found: Iterable[ClaimState]) -> list[Claim]:
     """Those of these claims that the view may show."""
     return [present(state, claim) for claim in found if state.claim_visible(claim)]

@@ -3,28 +3,31 @@
 Its fields, statements and links come a page at a time, so that ten thousand of them cost no more than a hundred.
 """
 
+from collections.abc import Sequence
 from datetime import datetime
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from pu.facts import followups, replay
-from pu.facts.claims.result import Claim, present_all
-from pu.facts.entities.links import Link, links_of
+from pu.facts.claims import proposals
+from pu.facts.claims.proposals import Proposal
+from pu.facts.claims.result import Claim, present_all, targets_of
+from pu.facts.entities.neighbours import Neighbour, neighbours
 from pu.facts.followups import Followup
 from pu.facts.state import FactState
 from pu.model.claims import FOREVER, ClaimState
 from pu.model.entities import Entity
 from pu.model.time import SECOND, utc
-from pu.model.vocabulary import EntityType
 from pu.store.index import keys
 
 if TYPE_CHECKING:
     from pu.model.record_types import Body
     from pu.store.index.keys import Key
 
-PAGE = 40  # Statements, or links.
+PAGE = 40  # Statements.
 _FIELDS_PER_PAGE = 60
 _VALUES_PER_PAGE = 200  # Shared equally among the fields of the page.
+_MOST_DOUBTS = 1000  # The latest so many are searched for those that are open.
 
 _MOST_CHANGE_POINTS = 120
 _BURST_GAP = 60 * SECOND  # Changes that follow each other within this time are one burst.
@@ -39,13 +42,8 @@ class Field(NamedTuple):
     chain: list[Claim]  # Its latest claims of any status, the latest start first.
     earlier: int  # How many more there are.
     flags: list[Claim]
-
-
-class Neighbour(NamedTuple):
-    id: str
-    name: str
-    type: EntityType | None
-    how: str  # The link's label, or the field that names it; empty if there is neither.
+    waiting: Sequence[Proposal] = ()  # The proposals in `chain`, each with what it would displace.
+    other_flags: Sequence[Claim] = ()  # The latest doubts about it that are not open: proposed, resolved and so on.
 
 
 class Dossier(NamedTuple):
@@ -59,6 +57,10 @@ class Dossier(NamedTuple):
     neighbours: list[Neighbour]
     followups: list[Followup]
     more: bool
+    upcoming: Sequence[Claim] = ()  # Statements that start later, and events that lie ahead.
+    remarks: Sequence[Claim] = ()  # The notes and doubts, of any status, that are on a claim of this page.
+    targets: Sequence[Claim] = ()  # The claims on other pages that a note or doubt of this page is on.
+    closed_followups: Sequence[Followup] = ()  # The latest.
 
 
 class ChangePoints(NamedTuple):
@@ -89,39 +91,42 @@ def _claims_of_no_field(state: FactState, entity: Entity, page: int) -> tuple[li
     return [claim for claim in reversed(claims) if "field" not in claim.body], len(numbers) > PAGE
 
 
+def _old_open_doubts(state: FactState, entity: Entity, on_page: list[ClaimState]) -> list[ClaimState]:
+    """The open doubts that later statements have pushed off the first page, latest first."""
+    doubts = state.claim_states(state.view.records_at(state.view.doubts_about(entity.ids, _MOST_DOUBTS)))
+    is_open = [doubt for doubt in reversed(doubts) if "field" not in doubt.body and state.is_current(doubt)]
+    return [doubt for doubt in is_open if doubt not in on_page][:PAGE]
+
+
 def _field(state: FactState, claims: list[ClaimState], most_values: int) -> Field | None:
-    """One field, from all its claims; None if none of them can be shown. The current value is never cut off."""
+    """One field, from all its claims; None if none of them can be shown. Its history is cut off before all else."""
     values = [claim for claim in claims if claim.kind == "PATCH"]
-    values.sort(key=lambda claim: (state.is_current(claim), claim.start, claim.applied), reverse=True)
-    shown, cut_off = values[:most_values], values[most_values:]
+    waiting = [claim for claim in values if claim.state == "proposed" and state.claim_visible(claim)][-PAGE:]
+    kept = {claim.id for claim in values if state.is_current(claim)} | {claim.id for claim in waiting}
+    if upcoming := [claim for claim in values if claim.in_force and claim.start > state.on]:
+        kept.add(min(upcoming, key=lambda claim: claim.start).id)
+    values.sort(key=lambda claim: (claim.id in kept, claim.start, claim.applied), reverse=True)
+    shown = values[: max(most_values, len(kept))]
     chain = present_all(state, sorted(shown, key=lambda claim: (claim.start, claim.applied), reverse=True))
-    flags = present_all(state, (claim for claim in claims if claim.kind == "FLAG" and state.is_current(claim)))
-    if not chain and not flags:
+    doubts = [claim for claim in claims if claim.kind == "FLAG"]
+    flags = present_all(state, filter(state.is_current, doubts))
+    other_flags = present_all(state, [doubt for doubt in doubts if not state.is_current(doubt)][-PAGE:])
+    if not (chain or flags or other_flags):
         return None
     return Field(
-        name=(chain or flags)[0].field or "",
+        name=(chain or flags or other_flags)[0].field or "",
         current=next((claim for claim in chain if claim.current and claim.value is not None), None),
         chain=chain,
-        earlier=len(cut_off),
+        earlier=len(values) - len(shown),
         flags=flags,
+        waiting=[proposals.proposal(state, claim) for claim in waiting],
+        other_flags=other_flags,
     )
 
 
-def _neighbours(state: FactState, entity: Entity, links: list[Link], claims: list[Claim]) -> list[Neighbour]:
-    """The entities that it is linked to, that are the value of one of its fields, or that share a claim with it."""
-    how_related = {link.entity_id: link.label or "" for link in links}
-    for claim in claims:
-        if claim.kind == "PATCH":
-            ids = [other.id for other in state.find_entities(claim.value or "")]
-        else:
-            ids = claim.entity_ids
-        for id in ids:
-            how_related.setdefault(id, claim.field or "")
-    return [
-        Neighbour(other.id, other.name, other.type, how_related.get(other.id, ""))
-        for other in state.visible_entities(state.entities(how_related))
-        if other.id != entity.id
-    ]
+def _lies_ahead(state: FactState, claim: ClaimState) -> bool:
+    begins = claim.on.first if claim.on else claim.start
+    return claim.kind == "ASSERT" and claim.in_force and begins > state.on
 
 
 def dossier(state: FactState, name: str, page: int) -> Dossier | None:
@@ -133,12 +138,17 @@ def dossier(state: FactState, name: str, page: int) -> Dossier | None:
     claims_by_field, more_fields = _claims_by_field(state, entity, page)
     values_per_field = _VALUES_PER_PAGE // max(len(claims_by_field), 1)
     fields = [field for claims in claims_by_field if (field := _field(state, claims, values_per_field))]
-    current_values = [field.current for field in fields if field.current]
+    values = [value for field in fields for value in field.chain]
 
     other_states, more_others = _claims_of_no_field(state, entity, page)
+    if page == 0:
+        other_states += _old_open_doubts(state, entity, other_states)
     others = present_all(state, other_states)
     current = [claim for claim in others if claim.current]
-    remaining_links = links_of(state, entity)[page * PAGE :]
+    ahead = {claim.id for claim in other_states if _lies_ahead(state, claim)}
+    on_page = dict.fromkeys(claim.id for claim in values + others)
+    found, more_neighbours = neighbours(state, entity, [value for value in values if value.current] + current, page)
+    open_followups, closed = followups.open_and_closed(followups.about_entity(state, entity, closed=True))
     return Dossier(
         entity=entity,
         fields=fields,
@@ -147,9 +157,13 @@ def dossier(state: FactState, name: str, page: int) -> Dossier | None:
         flags=[claim for claim in current if claim.kind == "FLAG"],
         proposals=[claim for claim in others if claim.status == "PROPOSED"],
         set_aside=[claim for claim in others if claim.status in ("REJECTED", "EXPIRED") or claim.reason],
-        neighbours=_neighbours(state, entity, remaining_links[:PAGE], current_values + current),
-        followups=followups.about_entity(state, entity),
-        more=more_others or more_fields or len(remaining_links) > PAGE,
+        neighbours=found,
+        followups=open_followups,
+        more=more_others or more_fields or more_neighbours,
+        upcoming=[claim for claim in others if claim.id in ahead],
+        remarks=present_all(state, (remark for id in on_page for remark in state.all_remarks_on(id)[-PAGE:])),
+        targets=targets_of(state, (claim for claim in others if claim.target not in on_page)),
+        closed_followups=closed[:PAGE],
     )
 
 

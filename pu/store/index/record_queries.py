@@ -171,6 +171,16 @@ class RecordQueries(Scope):
         """The claims about these entities other than field values, latest first."""
         return self._claims_about(entity_ids, "kind != 'PATCH'", limit, skip)
 
+    def doubts_about(self, entity_ids: Sequence[str], limit: int) -> list[int]:
+        """The doubts about these entities, open or not, latest first."""
+        return self._claims_about(entity_ids, "kind = 'FLAG'", limit)
+
+    def values_holding(self, term: str, limit: int) -> list[int]:
+        """The field values with this term in their field or value, latest first."""
+        where = f"key = ? AND kind = 'PATCH' AND {self._recorded()}"
+        query = f"SELECT r FROM subjects JOIN claims USING (r) WHERE {where} ORDER BY r DESC LIMIT ?"
+        return [number for (number,) in self.db.execute(query, (keys.claims_holding(term), limit))]
+
     def pivotal_claims_about(self, entity_id: str, limit: int) -> list[int]:
         """Its claims of the highest salience, latest first."""
         return self._claims_about([entity_id], "salience = 3", limit)
