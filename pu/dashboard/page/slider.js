@@ -45,7 +45,9 @@ function timePanel(moments, query, onMove) {
     type: "range", id: "slider", min: 0, max: moments.length - 1, list: "stops", "aria-label": t("Moment"),
   });
   const clocks = h("nav.choice", {});
+  let shown;
   const showMoment = (at) => {
+    shown = at;
     slider.value = Math.max(sliderPosition(at, moments), 0);
     slider.setAttribute("aria-valuetext", label(at));
     readout.textContent = label(at);
@@ -60,15 +62,14 @@ function timePanel(moments, query, onMove) {
   };
   slider.addEventListener("input", () => move(moments[slider.value]));
   // While a year is being typed, the field passes through 0002, 0020 and 0202.
-  picker.addEventListener("change", () => {
-    const isCleared = picker.value === "" && !picker.validity.badInput;
-    if (isCleared) move(NOW);
-    else if (picker.value >= "1000") move(picker.value);
-  });
-  // A date that is rubbed out part by part gives no further change.
-  picker.addEventListener("keyup", (event) => {
-    if (["Backspace", "Delete"].includes(event.key) && picker.value === "" && !picker.validity.badInput) move(NOW);
-  });
+  picker.addEventListener("change", () => picker.value >= "1000" && move(picker.value));
+  // A date that is partly rubbed out is still being typed, until the field is left.
+  for (const name of ["change", "keyup", "blur"]) {
+    picker.addEventListener(name, () => {
+      const isCleared = picker.value === "" && (name === "blur" || !picker.validity.badInput);
+      if (isCleared && shown !== NOW) move(NOW);
+    });
+  }
   showMoment(query.at);
   return h("section.panel.time", {},
     h("div.row", {}, clocks, h("div.actions", {}, readout, picker)),

@@ -36,7 +36,7 @@ def browser():
 
 
 @pytest.fixture
-def new_tab(browser):
+def new_tab(browser, serve):  # It asks for `serve` so that tabs are closed before their servers stop.
     """`new_tab(**options)` is a tab with its own storage. The options are those of Playwright's `new_context`.
 
     The test fails on a console message, a breach of the policy, a dialog or a request to elsewhere. Chromium logs

@@ -72,9 +72,9 @@ def test_a_value_is_reverted_a_doubt_resolved_and_a_follow_up_closed(page, story
     until(page, "[data-field=employer]:focus .chain[open] :text('Bring back')")
     assert held(page, "employer") == ("Brightloop",)
     page.click("[data-action=resolve]")
-    until(page, "main:not(:has(.doubt))")
+    until(page, "main:not(:has(.open-doubt))")
     page.click("[data-action=close]")
-    until(page, "main:not(:has(.followup))")
+    until(page, "main:not(:has(.followup.open))")
     assert story.replay("Mei").entities[0].fields["employer"].value == "Brightloop"
     assert (story.flags(), story.followups()) == ([], [])
 
@@ -108,7 +108,7 @@ def test_back_returns_to_the_place_in_a_long_list(page, story, serve):
 def test_a_question_is_asked_from_the_keyboard(page, story, serve):
     page.goto(serve(story).url)
     arrive(page, "Overview")
-    for _ in range(9):
+    for _ in range(10):
         page.keyboard.press("Tab")
     page.keyboard.type("Bach\n")
     arrive(page, "Bach")
@@ -158,9 +158,10 @@ def test_every_view_fits_a_phone_in_chinese_and_in_the_dark(page, story, serve):
 
 def test_every_label_has_its_chinese():
     script = assets.script()
-    labels = re.findall(r'\b(?:t|figure|actionButton|side|reportSection)\("([^"]+)"', script)
+    takers = r"t|figure|button|[a-z]+Button|side|reportSection"
+    labels = re.findall(rf'\b(?!switchButton)(?:{takers})\("([^"]+)"', script)
     assert len(labels) > 60
-    assert [label for label in labels if f'"{label}": "' not in script] == []
+    assert [label for label in labels if not re.search(rf'"{re.escape(label)}":\s+"', script)] == []
 
 
 def test_markup_in_any_kind_of_text_stays_text(page, archive, address_of, tmp_path, unsynced):
