@@ -88,7 +88,9 @@ function placeOf(node) {
 function showReport(report, { title, index }) {
   const panel = title && [...main.querySelectorAll(".panel")].find((one) => titleOf(one) === title);
   const item = panel && itemsOf(panel)[index];
-  if (item) item.before(report);
+  const isInReport = item?.dataset.id && item.dataset.id === report.querySelector(".claim")?.dataset.id;
+  if (isInReport) item.replaceWith(report);
+  else if (item) item.before(report);
   else if (panel) panel.append(report);
   else if (main.querySelector(".title")) main.querySelector(".title").after(report);
   else main.prepend(report);

@@ -146,7 +146,8 @@ function claimItem(claim, options = {}) {
     valueOf(claim),
     statusTag(claim),
     datesOf(claim));
-  return h(`article.claim.${claim.reason === "resolved" ? "resolved" : claim.status.toLowerCase()}`, {},
+  const state = claim.reason === "resolved" ? "resolved" : claim.status.toLowerCase();
+  return h(`article.claim.${state}`, { "data-id": claim.id },
     withActions(says, !readOnly && claimActions(claim)),
     targetLine(claim, targets),
     ((named && !isValue) || claim.entity_ids.length > 1) && h("p.chips", {}, entityChips(claim)),

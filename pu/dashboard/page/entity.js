@@ -49,11 +49,12 @@ function claimSections(dossier, options) {
   const besideTheirClaim = new Set(dossier.remarks.map((remark) => remark.id));
   const standalone = (claims) => items(claims.filter((claim) => existed(claim) && !besideTheirClaim.has(claim.id)));
   const ahead = new Set(dossier.upcoming.map((claim) => claim.id));
+  const upcoming = dossier.upcoming.map((claim) => claimItem(claim, { ...options, layered: true }));
   return [
     section(t("Fields"), dossier.fields.map((field) => fieldItem(dossier.entity, field, options))),
     section(t("Proposed changes"), standalone(dossier.proposals)),
     section(t("Open doubts"), standalone(dossier.flags)),
-    !isValidTime && section(t("Still to come"), dossier.upcoming.map((claim) => claimItem(claim, { ...options, layered: true }))),
+    !isValidTime && section(t("Still to come"), upcoming),
     ...layerSections((layer) => dossier.statements[layer].filter((claim) => !ahead.has(claim.id)), options),
     section(t("Notes"), standalone(dossier.notes)),
     section(t("Turned down or ended"), standalone(dossier.set_aside)),
@@ -73,8 +74,8 @@ function dossierColumns({ dossier, mentions }, query) {
   const named = section(t("Notes that name {0}", entityName(dossier.entity.name)), mentions.map(hitItem));
   named?.append(h("p.meta", {}, link("ask", { q: dossier.entity.name }, t("Search the notes for it"))));
   return [
-    options.isValidTime
-      && h("p.notice.across", {}, t("Follow-ups are left out, and so are doubts, notes and proposals from after this moment.")),
+    options.isValidTime && h("p.notice.across", {},
+      t("Follow-ups are left out, and so are doubts, notes and proposals from after this moment.")),
     h("div", {},
       known.length || named ? [known, named] : h("section.panel", {}, emptyCard(query)),
       pager("entity", query, dossier.more)),

@@ -14,7 +14,8 @@ function intervalText(every) {
 function followupActions(item) {
   if (item.computed) return null; // A birthday or an anniversary passes by itself.
   if (item.status === "closed") return followupButton("Reopen", "reopen", item, "subtle");
-  return [item.every && followupButton("Stop repeating", "stop", item, "subtle"), followupButton("Done", "close", item)];
+  const stop = item.every && followupButton("Stop repeating", "stop", item, "subtle");
+  return [followupButton("Done", "close", item), stop];
 }
 
 function followupHistory(item, readOnly) {
@@ -32,7 +33,7 @@ function followupItem(item, { readOnly = false } = {}) {
     item.snoozed_until && item.status === "open" && tag(t("snoozed until {0}", formatDay(item.snoozed_until))),
     item.overdue && !item.snoozed_until && tag(t("overdue"), "rejected"),
     h("span.when", {}, joinWithDots(t("due {0}", formatDay(item.due)), item.every && intervalText(item.every))));
-  return h(`article.claim.followup.${item.status}`, {},
+  return h(`article.claim.followup.${item.status}`, { "data-id": item.id },
     withActions(says, !readOnly && followupActions(item)),
     item.about.length > 0 && h("p.chips", {}, entityChips({ entities: item.about, entity_ids: item.entity_ids })),
     item.reason && quiet(item.reason),

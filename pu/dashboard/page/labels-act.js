@@ -68,6 +68,7 @@ addChinese({
   // Suggestions.
   "Suggestions": "建议", "Accept": "采纳", "Dismiss": "忽略", "Move": "移动", "What to keep": "要保留的内容",
   "Due": "到期日", "Who is who": "人物关系", "Events": "事件", "Names": "名字", "long past": "早已过去",
+  "event": "事件", "follow-up": "跟进",
   "Follow-ups long past": "早已过去的跟进", "accepted": "已采纳", "dismissed": "已忽略",
   "accepted already": "之前已采纳", "dismissed already": "之前已忽略", "Read older notes": "继续读更早的笔记",
   "What you accept appears here.": "采纳的内容会出现在这里。", "Your notes suggest nothing more.": "笔记里没有更多建议了。",

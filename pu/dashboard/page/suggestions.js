@@ -1,6 +1,8 @@
 // What plain notes state, offered one by one to accept, edit or dismiss, beside the card that fills with them.
-const SUGGESTION_KINDS = {
-  followup: "Follow-ups", field: "Facts", relation: "Who is who", event: "Events", entity: "Names",
+// In the order shown: what fills a card comes first, and follow-ups that are long past come last.
+const SUGGESTION_GROUPS = {
+  field: "Facts", relation: "Who is who", followup: "Follow-ups", event: "Events", entity: "Names",
+  stale: "Follow-ups long past",
 };
 const SUGGESTION_KEYS = { a: "Accept", e: "Edit", d: "Dismiss", u: "Undo" };
 const MOVING_KEYS = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 };
@@ -13,19 +15,23 @@ function suggestionSays(suggestion) {
   const { kind, entity, speaker: speakerName, field, value, type, on, due, stale } = suggestion;
   const strong = (text) => h("span.value", {}, text);
   const when = (text) => h("span.when", {}, text);
+  const label = (text) => h("span.label", {}, text);
   const parts = {
     field: () => [h("span", {}, entityName(entity)), fieldLabel(field), strong(value)],
-    relation: () => [h("span", {}, entityName(speakerName)), h("span.label", {}, `→ ${value} →`), strong(entity)],
-    event: () => [h("span", {}, entityName(entity)), strong(value), on && when(formatDay(on))],
+    relation: () => [h("span", {}, entityName(speakerName)), label(`→ ${value} →`), strong(entity)],
+    event: () => [h("span", {}, entityName(entity)), label(t("event")), strong(value), on && when(formatDay(on))],
     entity: () => [strong(entity), when(t(type ?? "untyped"))],
-    followup: () => [strong(value), due && when(t("due {0}", formatDay(due))), stale && tag(t("long past"))],
+    followup: () => [
+      label(t("follow-up")), strong(value), due && when(t("due {0}", formatDay(due))), stale && tag(t("long past")),
+    ],
   };
   return h("p.says", {}, parts[kind](), suggestion.private && tag(t("private")));
 }
 
 function suggestionQuote({ capture, quote, speaker: name, at }) {
   return h("a.quote", { href: address("source", { id: capture }) },
-    h("q", {}, clipped(quote, 240)), " ", h("small", {}, joinWithDots(entityName(name) || t("someone"), formatDay(at))));
+    h("q", {}, clipped(quote, 240)), " ",
+    h("small", {}, joinWithDots(entityName(name) || t("someone"), formatDay(at))));
 }
 
 // The item stays in its place once it is decided. `onChange` is given the suggestion whenever the archive changes.
@@ -60,7 +66,8 @@ function suggestionItem(suggestion, onChange = () => {}) {
   function showEditing() {
     const value = h("input", { type: "text", value: editableOf(suggestion), "aria-label": t("What to keep") });
     const offeredDay = suggestion.due ? formatDay(suggestion.due) : "";
-    const due = suggestion.kind === "followup" && h("input", { type: "date", value: offeredDay, "aria-label": t("Due") });
+    const due = suggestion.kind === "followup"
+      && h("input", { type: "date", value: offeredDay, "aria-label": t("Due") });
     const accept = keyButton("Accept", null, () => settle("accept", {
       value: value.value, due: due && due.value && due.value !== offeredDay ? due.value : null,
     }), "primary");
@@ -177,6 +184,7 @@ function briefRows({ fields, neighbours, statements }) {
 // Each call reads on through the archive, and gives the suggestions that it has not given before.
 function suggestionReader() {
   const given = new Set();
+  const meaning = ({ kind, entity, field, value, on, due }) => JSON.stringify([kind, entity, field, value, on, due]);
   let page = 0;
   return async function readOn() {
     const found = [];
@@ -184,7 +192,6 @@ function suggestionReader() {
       const { suggestions, complete } = await load("suggestions", { page });
       page++;
       // Within one stretch a value may rightly come twice, as Berlin does in Berlin, Paris, Berlin.
-      const meaning = ({ kind, entity, field, value, on, due }) => JSON.stringify([kind, entity, field, value, on, due]);
       found.push(...suggestions.filter((one) => !given.has(meaning(one))));
       suggestions.forEach((one) => given.add(meaning(one)));
       if (complete) return { found, complete };
@@ -193,12 +200,10 @@ function suggestionReader() {
   };
 }
 
-// What fills a card comes first, and follow-ups that are long past come last.
 function groupedSuggestions(suggestions, onChange) {
-  const groupOf = (one) => (one.stale ? "Follow-ups long past" : SUGGESTION_KINDS[one.kind]);
-  const titles = ["Facts", "Who is who", "Follow-ups", "Events", "Names", "Follow-ups long past"];
-  return titles.flatMap((title) => {
-    const items = suggestions.filter((one) => groupOf(one) === title).map((one) => suggestionItem(one, onChange));
+  const groupOf = (one) => (one.stale ? "stale" : one.kind);
+  return Object.entries(SUGGESTION_GROUPS).flatMap(([group, title]) => {
+    const items = suggestions.filter((one) => groupOf(one) === group).map((one) => suggestionItem(one, onChange));
     return items.length ? [h("h2", {}, t(title)), ...items] : [];
   });
 }

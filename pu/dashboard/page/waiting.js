@@ -24,7 +24,7 @@ function proposalItem(proposal, { targets = [], inField = false } = {}) {
     inField ? tag(t("proposed"), "proposed") : [entityLink(claim.entity_ids[0], claim.entity), kindLabel(claim)],
     stale && tag(t("stale"), "rejected"));
   const isChange = claim.kind === "PATCH" || displaced.length > 0;
-  return h("article.claim.proposal", {},
+  return h("article.claim.proposal", { "data-id": claim.id },
     withActions(subject, proposalActions(proposal)),
     stale && staleReason(),
     isChange ? oldAndNew(proposal) : h("p.says", {}, valueOf(claim), datesOf(claim)),

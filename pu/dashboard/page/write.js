@@ -71,7 +71,8 @@ async function reportCapture(id) {
   box.querySelector("textarea").focus({ preventScroll: true });
   const { suggestions } = await load("suggestions", { capture: id }).catch(() => ({ suggestions: [] }));
   if (suggestions.length) {
-    reports.append(h("h2", {}, t("Suggested from this note")), suggestionList(suggestions.map((one) => suggestionItem(one))));
+    const items = suggestions.map((one) => suggestionItem(one));
+    reports.append(h("h2", {}, t("Suggested from this note")), suggestionList(items));
   }
 }
 

@@ -81,6 +81,7 @@ def test_confirm_anyway_replaces_no_value_that_was_not_seen(archive, two_tabs):
     archive.set("Ann", "city", "Hull", since="2022", yes=True)
     assert CHANGED in press(first, "Confirm anyway")
     assert (first.locator(".report .change .value").all_inner_texts(), city(archive)) == (["Hull", "York"], "Hull")
+    assert first.locator(".proposal").count() == 1
     assert "city is now York." in press(first, "Confirm anyway", within=".report")
     assert REPEATED in press(second, "Confirm anyway")
     assert "city is now Hull." in press(first, "Undo")
@@ -152,6 +153,6 @@ def test_a_refusal_is_in_the_pages_language_with_a_way_on(archive, two_tabs):
     assert tab.inner_text("[role=alert] p") == "还没有叫这个名字的人或事物。"
     tab.click("[role=alert] a")
     until(tab, ".hit:has-text('蛋挞')")
-    tables = "REFUSALS, OUTCOMES, STEPS, INTERVALS, KINDS, SOURCE_LAYERS, DECISIONS, SUGGESTION_KINDS, SUGGESTION_KEYS"
+    tables = "REFUSALS, OUTCOMES, STEPS, INTERVALS, KINDS, SOURCE_LAYERS, DECISIONS, SUGGESTION_GROUPS, SUGGESTION_KEYS"
     labels = tab.evaluate(f"[{tables}].flatMap(Object.values).flat().map(label => [label, t(label)])")
     assert [english for english, chinese in labels if english == chinese or "--" in english] == []
