@@ -32,10 +32,14 @@ from pu.model.records import Capture
 from pu.model.time import When
 from pu.recall.ask import Answer, Leads
 from pu.recall.browse import Activity, Agenda, Backlog, Paged, Part, Period, SourceContext
+from pu.recall.calendar import Calendar, Filters, ImportedSource
 from pu.recall.gather import Found, Gathered, Pattern
 from pu.recall.hits import Association, Fact, Hit, Matched, Turn
+from pu.recall.inventory import Inventory, InventoryItem, QuotedRange
+from pu.recall.journal import Journal, Selection
 from pu.recall.learned_words import Word
 from pu.recall.log import Session
+from pu.recall.look_up import LookedUp
 from pu.recall.owner_lexicon import Entry
 from pu.recall.prompt_recall import Reminders
 from pu.recall.session_brief import Brief
@@ -74,6 +78,7 @@ __all__ = [
     "Attachment",
     "Backlog",
     "Brief",
+    "Calendar",
     "Capture",
     "Card",
     "Change",
@@ -99,6 +104,7 @@ __all__ = [
     "Field",
     "FileChange",
     "FilesDerived",
+    "Filters",
     "Finding",
     "Followup",
     "FollowupInput",
@@ -109,13 +115,18 @@ __all__ = [
     "Hit",
     "Import",
     "Imported",
+    "ImportedSource",
+    "Inventory",
+    "InventoryItem",
     "Item",
+    "Journal",
     "LastSnapshot",
     "Leads",
     "Link",
     "LinkInput",
     "Linked",
     "Listing",
+    "LookedUp",
     "Loop",
     "Matched",
     "Meaning",
@@ -137,6 +148,7 @@ __all__ = [
     "Proposal",
     "Pulled",
     "Quote",
+    "QuotedRange",
     "Refusal",
     "Remark",
     "RememberRequest",
@@ -152,6 +164,7 @@ __all__ = [
     "Reweighted",
     "Rows",
     "SeenName",
+    "Selection",
     "Session",
     "Setting",
     "Settled",

@@ -6,18 +6,22 @@ from pu.model.package_data import read_text
 _SCRIPTS = (
     "labels", "dom", "api", "components",
     # Reading.
+    "labels-reading", "hits", "calendar", "entries", "verbatim", "journal",
     "charts", "overview", "browse", "source", "ask",
     # Cards, and acting on them.
     "labels-act", "refusals", "actions", "claims", "followups", "slider", "neighbours", "entity", "waiting",
     "write", "suggestions",
     # Checks, and the exported copy.
-    "checks",
+    "labels-health", "stopped", "findings", "checks", "attachments",
+    "labels-exported", "exported", "exported-captures", "exported-terms", "exported-search",
     # It draws the first view, so it comes last.
     "app",
 )  # fmt: skip
 # In this order they make one style sheet.
 _STYLES = (
     "style",
+    "health",
+    "reading",
     "act",
 )  # fmt: skip
 

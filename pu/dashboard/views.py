@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from pu.archive import Archive
+from pu.dashboard.journal_views import JOURNAL_VIEWS
 from pu.model.errors import NotFoundError, UsageError, quoted
 from pu.model.records import Capture
 from pu.recall.browse import paged
@@ -12,6 +13,7 @@ Query = Mapping[str, str]
 Reports = Callable[[bool], dict[str, Any]]  # Gives the reports of the checks. Its argument says to run them afresh.
 _EXCERPT_LENGTH = 400
 _MAIN_ENTITIES = 8
+_HITS_A_PAGE = 10
 _MAX_PAGE_DIGITS = 7
 _IMAGE_SIGNATURES = {b"\x89PNG\r\n\x1a\n": "image/png", b"\xff\xd8\xff": "image/jpeg", b"GIF8": "image/gif"}
 
@@ -46,6 +48,8 @@ class Views:
         self._reports = reports
 
     def data(self, view: str, query: Query) -> object:
+        if view in JOURNAL_VIEWS:
+            return JOURNAL_VIEWS[view](self._archive, query)
         if view not in VIEWS:
             raise NotFoundError("not-found", f"There is no view {quoted(view)}.", "Go back to the overview.", view=view)
         return VIEWS[view](self, query)
@@ -62,7 +66,13 @@ class Views:
         """The overview's slow figures. They come separately, since the size of every blob must be read."""
         status = self._archive.status()
         snapshot = status.last_snapshot and status.last_snapshot.created
-        return {"size": sum(status.bytes.values()), "last_snapshot": snapshot}
+        backed_up_transactions = status.last_snapshot.transactions if status.last_snapshot else 0
+        return {
+            "size": sum(status.bytes.values()),
+            "last_snapshot": snapshot,
+            "captures_since_snapshot": status.captures_since_snapshot,
+            "changed_since_snapshot": status.transactions != backed_up_transactions,
+        }
 
     def entities(self, query: Query) -> object:
         return self._archive.directory(query.get("q", ""), _page(query))
@@ -88,7 +98,7 @@ class Views:
         return card._asdict() | {"claims": claims, "captures": captures, "shared": list(card.shared.items())}
 
     def source(self, query: Query) -> object:
-        return self._archive.setting(query.get("id", ""), claim=query.get("claim"))
+        return self._archive.setting(query.get("id", ""), claim=query.get("claim"), whole=bool(query.get("whole")))
 
     def waiting(self, query: Query) -> object:
         return self._archive.agenda(_page(query))
@@ -114,16 +124,24 @@ class Views:
         return self._archive.latest(_page(query))
 
     def ask(self, query: Query) -> object:
-        return self._archive.ask(query.get("q", ""))
+        """Each further page has the hits of those before it too, since a longer list may be ranked differently."""
+        return self._archive.ask(query.get("q", ""), _HITS_A_PAGE * (_page(query) + 1))
 
     def checks(self, query: Query) -> object:
-        """The reports that are ready, each with one page of its findings."""
+        """The reports that are ready, each with one page of its findings, and the records that those are about."""
         page = _page(query)
         reports = dict(self._reports("again" in query))
+        ids: list[str] = []
         for name in ("validation", "review"):
             if name in reports:
-                reports[name] = reports[name] | {"findings": paged(reports[name]["findings"], page)}
-        return reports
+                findings = paged(reports[name]["findings"], page)
+                reports[name] = reports[name] | {"findings": findings, "total": len(reports[name]["findings"])}
+                ids += (id for finding in findings.items for id in finding["records"])
+        return reports | {"records": self._archive.look_up(ids)}
+
+    def file(self, query: Query) -> object:
+        """Whether a capture's stored bytes are damaged. It comes separately, since a large file is slow to hash."""
+        return {"damaged": self._archive.is_damaged(query.get("id", ""))}
 
 
 VIEWS: dict[str, Callable[[Views, Query], object]] = {
@@ -141,4 +159,5 @@ VIEWS: dict[str, Callable[[Views, Query], object]] = {
     "captures": Views.captures,
     "ask": Views.ask,
     "checks": Views.checks,
+    "file": Views.file,
 }

@@ -61,6 +61,9 @@ class Hit(NamedTuple):
     matched: list[Matched] | None = None  # How it tells of each word of the question, if asked for.
     file: str | None = None  # The name of the attachment that this text was extracted from.
     extracted_by: str | None = None
+    private: bool = False
+    media: str | None = None  # Set for an attachment, whose `text` is its name.
+    damaged: bool = False  # Its stored words are missing or changed, so `text` is empty.
 
     def shortened(self, width: int) -> "Hit":
         """With the passage cut to `width` around its marks."""
@@ -93,6 +96,7 @@ class Fact(NamedTuple):
     source_layer: str
     flags: list[str]
     waiting: Sequence[WaitingChange] = ()
+    quote_damaged: bool = False
 
     def shortened(self, width: int) -> "Fact":
         quote = self.quote and clipped(self.quote, width)
@@ -115,9 +119,10 @@ class Association(NamedTuple):
     type: str  # "capture" or "claim"
     label: str
     activation: float
-    speaker: str | None = None  # These three are of a capture.
+    speaker: str | None = None  # These four are of a capture.
     role: str | None = None
     at: When | None = None
+    private: bool = False
 
     def shortened(self, width: int) -> "Association":
         path = [clipped(step, width // 2) for step in self.path]
@@ -213,6 +218,9 @@ def hit(state: FactState, capture: Capture, weights: Mapping[str, float], width:
         marks=[(mark_start - start, mark_end - start) for mark_start, mark_end in marks[:_MOST_MARKS]],
         superseded=is_superseded,
         current=current,
+        private=capture.private,
+        media=capture.media,
+        damaged=capture.damaged,
         relayed=capture.via == "agent",
         file=capture.name if capture.extracted_by else None,
         extracted_by=capture.extracted_by,
@@ -239,6 +247,7 @@ def fact(state: FactState, claim_state: ClaimState) -> Fact:
             WaitingChange(change.id, change.value and clipped(change.value, WIDTH // 2), change.dates())
             for change in result.present_all(state, _proposals_against(state, claim_state))[-_MOST_WAITING:]
         ],
+        quote_damaged=bool(claim.quotes) and claim.quotes[0].damaged,
     )
 
 

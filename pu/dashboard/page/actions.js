@@ -32,9 +32,12 @@ const followupButton = (label, action, { id, revision }, kind) => (
 
 async function decide(request, pressed) {
   const [place, shownAt] = [placeOf(pressed), location.hash];
-  const report = await act("act", request).then((acted) => outcomeReport(request, acted), failureReport);
+  const acted = await act("act", request).catch((error) => ({ error }));
   if (location.hash !== shownAt) return;
-  await render({ stay: true, focus: null });
+  // With no server, drawing the view again would only take away what it shows.
+  if (acted.error?.code === "stopped") main.querySelector(".report")?.remove();
+  else await render({ stay: true, focus: null });
+  const report = acted.error ? failureReport(acted.error) : outcomeReport(request, acted);
   showReport(report, place);
 }
 

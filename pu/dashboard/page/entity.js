@@ -63,7 +63,7 @@ function claimSections(dossier, options) {
 
 function emptyCard(query) {
   if (query.at) return quiet(t("Not known yet at this moment."));
-  return withActions(quiet(t("No facts yet.")), CAN_WRITE && link("suggestions", {}, t("See what your notes suggest")));
+  return withActions(quiet(t("No facts yet.")), canWrite() && link("suggestions", {}, t("See what your notes suggest")));
 }
 
 function dossierColumns({ dossier, mentions }, query) {

@@ -5,20 +5,18 @@ function figure(label, value, view) {
 }
 
 function overviewFigures(activity) {
-  const [health, size, snapshot] = [h("span"), h("span", {}, "…"), h("span", {}, "…")];
-  pollChecks(health, {}, ({ validation, failure }) => (
-    validation || failure ? healthTag(validation?.status ?? "failed") : checking()));
+  const [size, snapshot] = [h("span", {}, "…"), h("span", {}, "…")];
   load("status").then((status) => {
     size.textContent = formatBytes(status.size);
-    snapshot.textContent = status.last_snapshot ? formatDay(status.last_snapshot) : t("None yet");
+    snapshot.replaceChildren(...snapshotFigure(status));
   }, (error) => toast(error.message));
   return h("div.figures", {},
-    figure("Captures", formatCount(activity.captures), "captures"),
+    figure("Captures", formatCount(activity.captures), "journal"),
     figure("Entities", formatCount(activity.entities), "entities"),
     figure("Claims", formatCount(activity.claims), "timeline"),
     figure("On disk", size),
-    figure("Health", health, "checks"),
-    figure("Last snapshot", snapshot));
+    figure("Health", healthFigure(), "checks"),
+    figure("Last snapshot", snapshot, "checks"));
 }
 
 function backlogSection({ proposals, flags, open, due, first_due: firstDue }) {
@@ -31,14 +29,12 @@ function backlogSection({ proposals, flags, open, due, first_due: firstDue }) {
 }
 
 async function overviewView() {
-  const { activity, backlog, entities } = await load("overview");
+  const [{ activity, backlog, entities }, calendar] = await Promise.all([load("overview"), load("calendar")]);
   return [
     heading(t("Overview")),
     captureBox(),
     overviewFigures(activity),
-    section(t("Activity"),
-      activity.periods.length > 0 && activityChart(activity.periods),
-      activity.undated > 0 && quiet(t("{0} undated", formatCount(activity.undated)))),
+    section(t("Activity"), wholeCalendar(calendar)),
     h("div.halves", {},
       backlogSection(backlog),
       section(t("Main entities"), entities.length > 0 && h("div.tiles", {}, entities.map(entityTile)))),

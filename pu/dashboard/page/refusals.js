@@ -23,11 +23,13 @@ const REFUSALS = {
   "unsettled": "It is not certain that this was saved. Reload the page to see.",
   "damaged": "The stored words are damaged. See Checks.",
 };
+const WORDED_BY_THE_PAGE = ["stopped", "not-exported"];
 
 // The Error to throw for the `error` of an answer. One that ordinary use does not meet keeps the server's words.
 function refusal({ code, message }) {
-  const isKnown = Object.hasOwn(REFUSALS, code);
-  const text = isKnown ? t(REFUSALS[code]) : code ? `${t("This did not work.")} ${message}` : message;
+  let text = `${t("This did not work.")} ${message}`;
+  if (Object.hasOwn(REFUSALS, code)) text = t(REFUSALS[code]);
+  else if (WORDED_BY_THE_PAGE.includes(code)) text = message;
   return Object.assign(new Error(text), { code });
 }
 
@@ -40,6 +42,7 @@ function refusedView(error, query) {
   };
   const way = ways[error.code]?.() ?? link("", {}, t("Overview"));
   way.classList.add("button");
+  const again = !EXPORTED && button("Try again", () => render({ stay: true }));
   return h("section.panel.across", { role: "alert" },
-    withActions(h("p", {}, error.message), button("Try again", () => render({ stay: true })), way));
+    withActions(h("p", {}, error.message), again, error.code !== "stopped" && way));
 }

@@ -55,7 +55,7 @@ function suggestionItem(suggestion, onChange = () => {}) {
   }
 
   function showOpen() {
-    const buttons = CAN_WRITE && [
+    const buttons = canWrite() && [
       keyButton("Accept", "a", () => settle("accept"), "inviting"),
       keyButton("Edit", "e", async () => showEditing(), "subtle"),
       keyButton("Dismiss", "d", () => settle("dismiss"), "subtle"),
@@ -229,7 +229,7 @@ async function suggestionsView() {
   }
   await Promise.all([extend(), card.show("me")]);
   return [
-    heading(t("Suggestions"), CAN_WRITE && keyLegend()),
+    heading(t("Suggestions"), canWrite() && keyLegend()),
     h("p.notice", {}, t("Read from your notes by simple rules. Nothing becomes a fact until you accept it.")),
     h("div.columns.suggesting", {}, h("section.panel", {}, list, end), card.panel),
   ];

@@ -1,5 +1,5 @@
 // Writing a note, editing one, and making one private.
-const CAN_WRITE = !EXPORTED && !document.querySelector("meta[name=pu-public]");
+const canWrite = () => !EXPORTED && !document.querySelector("meta[name=pu-public]");
 const NOTE_BODY_BYTES = 2 << 20; // The server's limit, in actions.py.
 
 // Words that are typed and not yet saved, by what they are for. They outlast a redrawing and a visit to another view.
@@ -43,7 +43,7 @@ function keyFor(draft) {
 }
 
 function captureBox() {
-  if (!CAN_WRITE) return null;
+  if (!canWrite()) return null;
   if (!drafts.has("new")) drafts.set("new", { text: "", original: "", private: false });
   const draft = drafts.get("new");
   const reports = h("div.reports", {});
@@ -78,7 +78,7 @@ async function reportCapture(id) {
 
 // Edit and Make private, for a source's view, with the capture's history of versions.
 function sourceActions(capture) {
-  if (!CAN_WRITE) return null;
+  if (!canWrite()) return null;
   const panel = h("div.source-actions", {});
   const fail = (error) => panel.append(failureReport(error));
   if (drafts.has(capture.id)) showEditor(panel, capture);
