@@ -9,7 +9,8 @@ _SCRIPTS = (
     "labels-reading", "hits", "calendar", "entries", "verbatim", "journal",
     "charts", "overview", "browse", "source", "ask",
     # Cards, and acting on them.
-    "claims", "entity", "waiting",
+    "labels-act", "refusals", "actions", "claims", "followups", "slider", "neighbours", "entity", "waiting",
+    "write", "suggestions",
     # Checks, and the exported copy.
     "labels-health", "stopped", "findings", "checks", "attachments",
     "labels-exported", "exported", "exported-captures", "exported-terms", "exported-search",
@@ -21,6 +22,7 @@ _STYLES = (
     "style",
     "health",
     "reading",
+    "act",
 )  # fmt: skip
 
 

@@ -32,6 +32,7 @@ async function overviewView() {
   const [{ activity, backlog, entities }, calendar] = await Promise.all([load("overview"), load("calendar")]);
   return [
     heading(t("Overview")),
+    captureBox(),
     overviewFigures(activity),
     section(t("Activity"), wholeCalendar(calendar)),
     h("div.halves", {},

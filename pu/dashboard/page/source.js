@@ -33,7 +33,8 @@ async function sourceView(query) {
     capture.media ? attachment(capture) : verbatimText(parts, query.marks),
     capture.damaged && damagedWords(),
     cut && quiet(t("Only part of this long text is shown.")),
-    related.attached_to.map(attachment));
+    related.attached_to.map(attachment),
+    sourceActions(capture));
   const opened = { id: capture.id, body, attachments: related.attached_to.map((one) => one.id) };
   return [
     heading(t("Source"),
