@@ -1,10 +1,14 @@
 """The first half of an import: each message masked, gated, identified and checked against what the archive has."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cached_property
+from hashlib import sha256
 from typing import NamedTuple
 
-from pu.importers.formats.registry import FORMATS
+from pu.importers.formats.registry import FORMATS, NOTE_FORMATS
+from pu.importers.pipeline.retitled import Retitled
 from pu.importers.pipeline.transcript_gate import TranscriptGate
 from pu.importers.reader_types import (
     CaptureFields,
@@ -25,6 +29,7 @@ from pu.store.import_state import KnownMessages
 ALREADY_IMPORTED = "already imported"
 ALREADY_CAPTURED = "already captured"
 FORGOTTEN = "forgotten"
+_PATH_HASH_DIGITS = 16
 
 
 class StorageOptions(NamedTuple):
@@ -45,7 +50,7 @@ class Row(NamedTuple):
     data: bytes  # Empty for an attachment.
     fields: CaptureFields
     versioned: bool = False  # It may be a new version of a capture with the same ref.
-    card: tuple[str, list[str], list[CardField]] | None = None  # A `Card`, as a plain tuple.
+    card: tuple[str, list[str], list[CardField], str | None, bool] | None = None  # A `Card`, as a plain tuple.
     exported: bool = False  # It comes from pu's own export, and its fields hold its id.
     attachment_number: int | None = None  # Among the attachments of its file.
     fingerprint: bytes | None = None  # If a fork may have copied it: its identity, were it in no session.
@@ -70,10 +75,19 @@ class ImportedFile:
         # By fingerprint, the session of each message that the archive holds or has forgotten, and which of those.
         self.known_originals: dict[bytes, tuple[str | None, str]] = {}
 
+    @cached_property
+    def path_hash(self) -> str | None:
+        """Tells the file from others of its name, without recording the person's folders. None inside a zip."""
+        if self.container or not os.path.isfile(self.source.name):
+            return None
+        return sha256(os.fsencode(os.path.realpath(self.source.name))).hexdigest()[:_PATH_HASH_DIGITS]
 
-def new_rows(file: ImportedFile, items: Iterable[Item], choices: StorageOptions, known: KnownMessages) -> Iterator[Row]:
+
+def new_rows(
+    file: ImportedFile, items: Iterable[Item], choices: StorageOptions, known: KnownMessages, retitled: Retitled
+) -> Iterator[Row]:
     """A row for each message among `items` that the archive lacks. Everything else is counted in `file`."""
-    preparer = _Preparer(file, choices, known)
+    preparer = _Preparer(file, choices, known, retitled)
     for item in items:
         if isinstance(item, Notice):
             file.notices.append(item.text)
@@ -88,11 +102,12 @@ def new_rows(file: ImportedFile, items: Iterable[Item], choices: StorageOptions,
 class _Preparer:
     """Turns the messages of one file into rows. It must be given them in order."""
 
-    def __init__(self, file: ImportedFile, choices: StorageOptions, known: KnownMessages) -> None:
+    def __init__(self, file: ImportedFile, choices: StorageOptions, known: KnownMessages, retitled: Retitled) -> None:
         self._file = file
         self._format = FORMATS[file.format]
         self._choices = choices
         self._known = known
+        self._retitled = retitled
         self._gate = TranscriptGate() if self._format.gated and not choices.everything else None
         self._occurrences: Counter[bytes] = Counter()
         self._mask = None
@@ -108,6 +123,12 @@ class _Preparer:
         reason = self._known.reason_to_skip(row.identity)
         if self._choices.private and (reason == ALREADY_IMPORTED or row.exported):
             self._file.met.add(row.identity.hex())
+        if (
+            reason == ALREADY_IMPORTED
+            and row.versioned
+            and (digest := self._retitled.new_identity(self._file.format, row.identity, row.fields))
+        ):
+            row, reason = row._replace(identity=digest), self._known.reason_to_skip(digest)
         if not reason and len(row.data) > limits.TEXT_BYTES:
             reason = "over the limit for a text"
         # These two keep count of the messages that they see, so they are asked even when there is a reason already.
@@ -143,8 +164,18 @@ class _Preparer:
                 fields["masked"] = True
             else:
                 data = message.text.encode()
+        if message.title and self._mask and self._choices.mask:
+            fields["title"] = self._mask(message.title)
+            if fields["title"] != message.title:
+                fields["masked"] = True
+        if self._format.kept:  # Without the field, the index would look for tags in the original.
+            fields.setdefault("tags", [])
+        if self._file.format in NOTE_FORMATS and message.ref:
+            fields["file_name"] = message.ref.rpartition("/")[2]
+        if (self._file.format in NOTE_FORMATS or message.card) and self._file.path_hash:
+            fields["path_hash"] = self._file.path_hash
         versioned = self._format.versioned and bool(message.ref)
-        card = (message.card.name, message.card.aliases, message.card.fields) if message.card else None
+        card = message.card[:] if message.card else None
         return Row(self._file.number, digest, data, fields, versioned, card, fingerprint=fingerprint)
 
     def _exported_row(self, capture: ExportedCapture) -> Row:
@@ -183,6 +214,10 @@ def _capture_fields(message: ImportedMessage) -> CaptureFields:
         fields["speaker"] = message.speaker
     if message.ref:
         fields["ref"] = message.ref
+    if message.title:
+        fields["title"] = message.title
+    if message.tags:
+        fields["tags"] = list(message.tags)
     return fields
 
 
