@@ -102,6 +102,10 @@ class _CaptureOptional(_Importable, total=False):
     masked: Flag
     via: str
     tier: str
+    title: str
+    tags: list[str]
+    file_name: str
+    path_hash: str
 
 
 @final
