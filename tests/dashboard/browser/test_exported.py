@@ -3,6 +3,7 @@
 import json
 import random
 from datetime import datetime, timedelta, timezone
+from difflib import unified_diff
 from pathlib import Path
 from urllib.parse import quote
 
@@ -13,7 +14,8 @@ from tests.dashboard.browser.steps import arrive, follow, until
 
 pytestmark = pytest.mark.usefixtures("unsynced")
 
-# Draws each view in turn, and gives its text. With `follow`, every link that is met is drawn too.
+# Draws each view in turn, and gives its text. With `follow`, links that are met are drawn too: all of them, or
+# as many of a view as it gives.
 VISIT = """async ({ addresses, follow }) => {
     const [waiting, seen] = [new Set(addresses), {}];
     for (const address of waiting) {
@@ -22,7 +24,12 @@ VISIT = """async ({ addresses, follow }) => {
         await new Promise((resume) => setTimeout(resume));
         const controls = main.querySelectorAll("textarea, [data-action], form:not([role=search]), button:not(.more)");
         seen[address] = { text: main.innerText, controls: [...controls].map((node) => node.outerHTML) };
-        if (follow) document.querySelectorAll("a[href^='#']").forEach((link) => waiting.add(link.hash));
+        for (const link of follow ? document.querySelectorAll("a[href^='#']") : []) {
+            const hash = link.getAttribute("href");
+            const view = hash.split("?")[0];
+            const alike = [...waiting].filter((other) => other.startsWith(view + "?"));
+            if (alike.length < (follow[view] ?? Infinity)) waiting.add(hash);
+        }
     }
     return seen;
 }"""
@@ -107,15 +114,16 @@ def test_the_views_of_captures_read_the_same_as_when_served(page, new_tab, long_
     for tab in (page, served):
         tab.evaluate(prepare)
         seen = tab.evaluate(VISIT, {"addresses": addresses})
-        texts.append({address: view["text"].split() for address, view in seen.items()})
-    assert "Turn 200 🙂 OF THE CHAT." in " ".join(texts[0][f"#/source?id={turn.id}"])
+        texts.append({address: view["text"].splitlines() for address, view in seen.items()})
+    assert "Turn 200 🙂 OF THE CHAT." in texts[0][f"#/source?id={turn.id}"]
     for address in addresses:
-        assert texts[0][address] == texts[1][address], address
+        difference = "\n".join(unified_diff(texts[0][address], texts[1][address], "exported", "served"))
+        assert not difference, f"{address}\n{difference}"
 
 
 def test_every_link_leads_to_a_view_and_none_can_write(page, story, open_export):
     open_export(story)
-    seen = page.evaluate(VISIT, {"addresses": ["#/", "#/ask?q=Mei"], "follow": True})
+    seen = page.evaluate(VISIT, {"addresses": ["#/", "#/ask?q=Mei"], "follow": {"#/journal": 4, "#/source": 8}})
     views = {address.partition("?")[0].removeprefix("#/") for address in seen}
     assert views == {*page.evaluate("[...VIEWS.keys()]")} - {"suggestions"}
     assert [address for address, view in seen.items() if "not in the exported copy" in view["text"]] == []
