@@ -1,6 +1,7 @@
 // The views of captures in an exported page, worked out as recall/journal.py, calendar.py and browse.py do.
 const CAPTURES_A_PAGE = 40;
 const NEIGHBOURS_EACH_SIDE = 5;
+const LATEST_CAPTURES = 8;
 const JOURNAL_ENTRY_CHARACTERS = 2000;
 const PASSAGE_CHARACTERS = 400;
 const RELATIONS = ["attached_to", "corrects", "derived_from"];
@@ -60,7 +61,7 @@ function exportedJournal({ since, before, after, around, speaker: name, source, 
   const selection = { speaker: name, source, session, undated: Boolean(undated) };
   if (since) return stretchOf(selection, (row) => (row.day ?? row.recorded) >= since, 0, CAPTURES_A_PAGE);
   const id = before ?? after ?? around;
-  if (!id) return stretchOf(selection, (row) => row.future, CAPTURES_A_PAGE, 0);
+  if (!id) return stretchOf(selection, (row) => row.future, LATEST_CAPTURES, 0);
   const capture = heldCapture(id);
   if (!capture) return notExported();
   if (before) return stretchOf(selection, (row) => row.place >= capture.place, CAPTURES_A_PAGE, 0);

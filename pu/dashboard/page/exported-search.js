@@ -10,7 +10,7 @@ const MOST_MARKS_WEIGHED = 200;
 const searchIndex = once(() => {
   const postings = new Map();
   const lengths = heldCaptures().map((row) => {
-    const terms = termsOf(`${row.speaker ?? ""} ${row.text}`);
+    const terms = termsOf([row.speaker, row.title, row.file_name, ...(row.tags ?? []), row.text].join(" "));
     for (const term of terms) {
       if (!postings.has(term)) postings.set(term, []);
       postings.get(term).push(row.place);

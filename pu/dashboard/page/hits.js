@@ -14,10 +14,12 @@ function hitMarks(hit) {
   ];
 }
 
-// An imported note's title and tags. They are no part of its words, and are set apart from them.
-function noteHeading({ title, tags = [] }) {
-  return (title || tags.length > 0) && h("span.note-heading", {},
+// An imported note's title, file and tags. They are no part of its words, and are set apart from them.
+function noteHeading({ title, file_name: fileName, tags = [] }) {
+  const saysMoreThanTitle = fileName && fileName.replace(/\.[^.]*$/, "") !== title;
+  return (title || fileName || tags.length > 0) && h("span.note-heading", {},
     title && h("strong", {}, title),
+    saysMoreThanTitle && h("small", {}, fileName),
     tags.map((name) => h("span.chip", {}, "#" + name)));
 }
 

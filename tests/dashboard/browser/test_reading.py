@@ -191,6 +191,18 @@ def test_private_captures_and_attachments_are_marked_in_every_list(page, archive
             assert page.locator(".entry, .hit").filter(has_text=text).locator(".tag").all_inner_texts() == marks
 
 
+def test_a_notes_title_and_tags_are_found_and_shown_apart_from_its_words(page, archive, address_of, tmp_path):
+    (tmp_path / "trip.md").write_text(f"---\ntitle: Skye {MARKUP}\ntags: [holiday]\ndate: 2024-05-01\n---\nIt rained.\n")
+    archive.import_files(tmp_path / "trip.md")
+    page.goto(address_of(archive) + "#/ask?q=Skye")
+    heading = [f"Skye {MARKUP}", "trip.md", "#holiday"]
+    arrive(page, "Skye")
+    assert page.locator(".hit .note-heading > *").all_text_contents() == heading
+    follow(page, ".hit", "Source")
+    assert page.locator(".opened .note-heading > *").all_text_contents() == heading
+    assert page.inner_text(".verbatim").strip() == "It rained."
+
+
 def test_the_overview_and_status_count_alike_after_an_import_is_undone(page, archive, import_rows, serve, pu):
     archive.capture("typed")
     archive.undo_import(import_rows(chat("walk", "2023-05-08", 5)))
