@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 from base64 import b64encode
+from collections import Counter
 
 import pytest
 
 from pu.cli.main import main
-from pu.dashboard import export
+from pu.dashboard import assets, export
 from pu.model.errors import PuError
 from tests.dashboard.damage import damage
 
@@ -95,3 +97,10 @@ def test_a_field_may_be_named_like_a_key_of_the_data(archive, tmp_path, unsynced
             archive.set(entity, field, "same")
     export.export(archive, str(tmp_path / "page.html"))
     assert b'["quotes","same"]' in (tmp_path / "page.html").read_bytes()
+
+
+def test_no_two_scripts_declare_the_same_name():
+    """They share one scope, where a second function would silently replace the first."""
+    names = Counter(re.findall(r"^(?:async function|function|const|let) (\w+)", assets.script(), re.MULTILINE))
+    assert len(names) > 100
+    assert [name for name, times in names.items() if times > 1] == []
