@@ -158,8 +158,8 @@ def test_every_view_fits_a_phone_in_chinese_and_in_the_dark(page, story, serve):
 
 def test_every_label_has_its_chinese():
     script = assets.script()
-    takers = r"t|figure|button|[a-z]+Button|side|reportSection"
-    labels = re.findall(rf'\b(?!switchButton)(?:{takers})\("([^"]+)"', script)
+    takers = r"t|figure|button|actionButton|claimButton|followupButton|keyButton|restoreButton|side|reportSection"
+    labels = re.findall(rf'\b(?:{takers})\("([^"]+)"', script)
     assert len(labels) > 60
     assert [label for label in labels if not re.search(rf'"{re.escape(label)}":\s+"', script)] == []
 
