@@ -70,7 +70,7 @@ def _views(fetch, questions):
         "context card with `me`": lambda n: fetch("card", a="me", b=facts.SUBJECT),
         "source": lambda n: fetch("source", id=source["quotes"][0]["capture"], claim=source["id"]),
         "waiting": lambda n: fetch("waiting"),
-        "suggestions": lambda n: fetch("suggestions", page=n),
+        "suggestions": lambda n: fetch("suggestions", page=abs(n)),
         "a note's versions": lambda n: fetch("versions", id=source["quotes"][0]["capture"]),
         "timeline": lambda n: fetch("timeline"),
         "captures": lambda n: fetch("captures"),
