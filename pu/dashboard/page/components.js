@@ -40,8 +40,10 @@ function searchForm(view, label, value) {
   return h("form", { role: "search", onsubmit }, box);
 }
 
+// An import names a speaker by their role if the file gives no name.
 function speaker({ speaker: name, role }) {
-  return role === "derived" ? t("derived") : name ?? t({ user: "me", other: "someone" }[role] ?? role);
+  const isNamed = name && name !== role && role !== "derived";
+  return isNamed ? entityName(name) : t({ user: "me", other: "someone" }[role] ?? role);
 }
 
 // Wraps each range of the characters in <mark>. The ranges count characters as Python does, where an emoji is one.

@@ -1,5 +1,6 @@
 // The journal: everything that was said, in order, beside a calendar and the filters.
 const WIDE_SCREEN = "(min-width: 861px)"; // As in the style sheet. On a narrower one, the calendar starts folded.
+const OWNER_SPEAKERS = ["me", "user"];
 
 // `choices` are pairs of a value and its text. Choosing one keeps the date and the other filter.
 function filterSelect(name, label, choices, query) {
@@ -22,7 +23,8 @@ function sourceName({ name, several_files: severalFiles, recorded }) {
 }
 
 function filterControls({ speakers, sources }, query) {
-  const others = speakers.filter((name) => name !== "me").map((name) => [name, name === "assistant" ? t(name) : name]);
+  const others = speakers.filter((name) => !OWNER_SPEAKERS.includes(name))
+    .map((name) => [name, name === "assistant" ? t(name) : name]);
   const imports = sources.map((source) => [source.batch, sourceName(source)]);
   return h("div.filters", {},
     (others.length > 0 || query.speaker)

@@ -198,6 +198,7 @@ def test_a_notes_title_and_tags_are_found_and_shown_apart_from_its_words(page, a
     heading = [f"Skye {MARKUP}", "trip.md", "#holiday"]
     arrive(page, "Skye")
     assert page.locator(".hit .note-heading > *").all_text_contents() == heading
+    assert page.inner_text(".hit .meta") == "2024-05-01 · me"
     follow(page, ".hit", "Source")
     assert page.locator(".opened .note-heading > *").all_text_contents() == heading
     assert page.inner_text(".verbatim").strip() == "It rained."
