@@ -73,7 +73,8 @@ function scrollToPlace({ around }) {
   if (left) {
     scrollBy(0, left.getBoundingClientRect().top - entry.top);
   } else if (entry || scroll === undefined) {
-    const target = main.querySelector(".verbatim mark") ?? main.querySelector(".opened") ?? (around && entryNode(around));
+    const target = main.querySelector(".verbatim mark") ?? main.querySelector(".opened")
+      ?? (around && entryNode(around));
     const { height, bottom } = target ? target.getBoundingClientRect() : {};
     if (bottom > innerHeight) target.scrollIntoView({ block: height > innerHeight ? "start" : "center" });
   }

@@ -62,7 +62,8 @@ function dayGrid({ month, days }, options = {}) {
 const yearsOf = ({ months }) => [...new Set(months.map(({ period }) => yearOf(period)))];
 
 function undatedLink({ undated }, filter) {
-  return undated > 0 && h("p.undated", {}, link("journal", { ...filter, undated: 1 }, t("{0} undated", formatCount(undated))));
+  const text = t("{0} undated", formatCount(undated));
+  return undated > 0 && h("p.undated", {}, link("journal", { ...filter, undated: 1 }, text));
 }
 
 // For the overview: every month of every year, oldest first, beside the days of the latest month.

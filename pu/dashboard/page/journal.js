@@ -62,7 +62,8 @@ function followingCalendar(firstCalendar, filter, firstDay) {
     if (!topDay || topDay === day) return;
     day = topDay;
     const month = monthOf(day);
-    const next = month === calendar.month ? calendar : await load("calendar", { ...filter, month }).catch(() => calendar);
+    const next = month === calendar.month ? calendar
+      : await load("calendar", { ...filter, month }).catch(() => calendar);
     if (day !== topDay) return;
     calendar = next;
     frame.replaceChildren(h("div", {}, sideCalendar(calendar, filter, day)));
