@@ -1,6 +1,7 @@
 // The views of captures in an exported page, worked out as recall/journal.py, calendar.py and browse.py do.
 const CAPTURES_A_PAGE = 40;
 const NEIGHBOURS_EACH_SIDE = 5;
+const LATEST_CAPTURES = 8;
 const JOURNAL_ENTRY_CHARACTERS = 2000;
 const PASSAGE_CHARACTERS = 400;
 const RELATIONS = ["attached_to", "corrects", "derived_from"];
@@ -18,9 +19,20 @@ function passageOf(row, width, start = 0) {
   return { ...hit, text, start, length: characters.length, marks: [] };
 }
 
+// One that is dated in the future sorts as when it was recorded, so that it does not bury newer ones.
+const timeListed = (row) => Date.parse(row.future || !row.at ? row.recorded : row.at);
+const capturesLatestFirst = once(() => {
+  const rows = heldCaptures().filter((row) => !row.future);
+  for (const row of heldCaptures().filter((one) => one.future)) {
+    const last = rows.findLastIndex((other) => timeListed(other) <= timeListed(row));
+    rows.splice(last + 1, 0, row);
+  }
+  return rows.reverse();
+});
+
 function exportedLatest({ page = 0 }) {
   const end = (Number(page) + 1) * CAPTURES_A_PAGE;
-  const latestFirst = heldCaptures().toReversed();
+  const latestFirst = capturesLatestFirst();
   const items = latestFirst.slice(end - CAPTURES_A_PAGE, end).map((row) => passageOf(row, PASSAGE_CHARACTERS));
   return { items, more: latestFirst.length > end };
 }
@@ -60,7 +72,7 @@ function exportedJournal({ since, before, after, around, speaker: name, source, 
   const selection = { speaker: name, source, session, undated: Boolean(undated) };
   if (since) return stretchOf(selection, (row) => (row.day ?? row.recorded) >= since, 0, CAPTURES_A_PAGE);
   const id = before ?? after ?? around;
-  if (!id) return stretchOf(selection, (row) => row.future, CAPTURES_A_PAGE, 0);
+  if (!id) return stretchOf(selection, (row) => row.future, LATEST_CAPTURES, 0);
   const capture = heldCapture(id);
   if (!capture) return notExported();
   if (before) return stretchOf(selection, (row) => row.place >= capture.place, CAPTURES_A_PAGE, 0);
