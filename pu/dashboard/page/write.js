@@ -118,7 +118,9 @@ function trying(panel, label, onPress, options) {
 async function showVersion(id, ...report) {
   history.replaceState(null, "", address("source", { id }));
   await render({ stay: true });
-  if (report.length) main.querySelector(".source-actions")?.prepend(reportBox("settled", report));
+  const panel = main.querySelector(".source-actions");
+  if (report.length) panel?.prepend(reportBox("settled", report));
+  panel?.scrollIntoView({ block: "nearest" });
 }
 
 function askToMakePrivate(panel, capture) {
