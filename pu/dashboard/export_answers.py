@@ -71,7 +71,9 @@ class Answers:
         """Returns the number of entities of which some past moment is left out."""
         for view in _FIRST_VIEWS:
             self._ask((view, {}))
-        for request in [*_entity_requests(ME), *(("timeline", {"layer": layer}) for layer in LAYERS)]:
+        for layer in LAYERS:
+            self._ask(("timeline", {"layer": layer}))
+        for request in _entity_requests(ME):
             self._ask(request)
         past_gathered = 0
         while self._present or (self._past and past_gathered != most_past):

@@ -7,7 +7,7 @@ from pu.facts.claims import salience
 from pu.facts.claims.result import Claim, present_all
 from pu.facts.state import FactState
 from pu.model.records import Capture
-from pu.model.time import DAY, local, utc
+from pu.model.time import DAY
 from pu.recall import hits
 from pu.recall.hits import Fact, Hit
 from pu.store.index.capture_queries import EVERY_CAPTURE, CaptureFilter
@@ -25,7 +25,6 @@ class QuotedRange(NamedTuple):
 class InventoryItem(NamedTuple):
     capture: Capture
     hit: Hit  # As a list shows it.
-    day: str | None  # On which it was said, by this computer's clock.
     future: bool  # It is dated more than a day ahead.
     claims: list[Claim]  # Those that quote it.
     quoted: list[QuotedRange]
@@ -58,7 +57,6 @@ def _item(state: FactState, capture: Capture, claims: list[Claim]) -> InventoryI
     return InventoryItem(
         capture=capture,
         hit=hits.hit(state, capture, {}),
-        day=capture.at and local(utc(capture.at.first)).date().isoformat(),
         future=hits.moment_of(capture) >= state.view.now + DAY,
         claims=claims,
         quoted=_quoted_ranges(state.view, capture, claims),

@@ -40,6 +40,8 @@ def _export(console: Console, args: Namespace) -> None:
     from pu.dashboard.export import export
 
     archive = console.archive.for_agent() if args.no_private else console.archive
+    if console.terminal:
+        console.remark("Checking the archive and gathering its views. A large one takes minutes.")
     done = export(archive, args.export, everything=args.all)
     console.show(done, lambda page: page.line(f"Wrote {done.path} ({size_text(done.size)})."))
     left_out = done.left_out

@@ -27,7 +27,9 @@ async function pollChecks(node, query, draw) {
 }
 
 function checkedAt(moment) {
-  return h("small.checked", {}, t("Checked {0}", formatMoment(moment)));
+  const [day, time] = formatMoment(moment).split(" ");
+  const isToday = day === formatDay(new Date().toISOString());
+  return h("small.checked", {}, t("Checked {0}", isToday ? time : `${day} ${time}`));
 }
 
 function healthSummary({ validation, review, failure, unanswered, checked_at: moment }) {

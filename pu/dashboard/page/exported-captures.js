@@ -6,8 +6,12 @@ const JOURNAL_ENTRY_CHARACTERS = 2000;
 const PASSAGE_CHARACTERS = 400;
 const RELATIONS = ["attached_to", "corrects", "derived_from"];
 
+// The reader's own day for an instant, and the first day of a month or a year.
+const firstDayOf = (when) => `${formatDay(when)}-01-01`.slice(0, "2024-03-05".length);
+
 // In the order that they were said. `place` is each one's index.
-const heldCaptures = once(() => heldData("captures").flat().map((row, place) => Object.assign(row, { place })));
+const heldCaptures = once(() => heldData("captures").flat().map((row, place) => (
+  Object.assign(row, { place, day: row.at && firstDayOf(row.at) }))));
 const heldCapturesById = once(() => new Map(heldCaptures().map((row) => [row.id, row])));
 const heldCapture = (id) => heldCapturesById().get(id);
 
@@ -105,7 +109,7 @@ function exportedCalendar(query) {
   const selected = heldCaptures().filter((row) => isFrom(row, query));
   const dated = selected.filter((row) => row.day);
   const latestUpToNow = dated.findLast((row) => !row.future) ?? dated[0];
-  const within = query.month ? `${query.month}-01` : latestUpToNow?.day;
+  const within = query.month ? firstDayOf(query.month) : latestUpToNow?.day;
   const month = within ? monthOfDay(within) : null;
   const days = dated.map((row) => row.day);
   return {

@@ -91,6 +91,7 @@ def test_the_views_of_captures_read_the_same_as_when_served(page, new_tab, long_
     archive.assert_("Bob", "took a turn", sources=[(turn.id, "🙂 of")])
     corrected = archive.capture("I live in Leds.", at="2023-03-05T10:00Z")
     correction = archive.capture("I live in Leeds.", corrects=corrected.id)
+    archive.capture("Some time that month.", at="2023-02")
     archive.capture("A plan.", at="2099-01-01")
     journals = ["", "since=2023", "since=2023-02", "since=2023-03-05", "since=2030", "since=2100", "undated=1"]
     journals += ["speaker=ann&since=2023-09", "speaker=me", f"source={turn.batch}", "source=direct&since=2023-03"]
