@@ -262,7 +262,7 @@ class FactState:
         """The visible notes and open doubts on a claim, and on the field that it holds."""
         found = self._remarks.get(claim.id, [])
         if claim.kind == "PATCH" and self.winner(claim) is claim:
-            found = found + self._values_and_doubts(claim.body["entities"][0], claim.body["field"])
+            found = found + self.values_and_doubts(claim.body["entities"][0], claim.body["field"])
         return [
             remark
             for remark in found
@@ -287,7 +287,7 @@ class FactState:
             groups.update(dict.fromkeys(joined, joined))
         return groups
 
-    def _values_and_doubts(self, entity_id: str, field: str) -> list[ClaimState]:
+    def values_and_doubts(self, entity_id: str, field: str) -> list[ClaimState]:
         """Every claim that names one field of an entity, under any of the field's names."""
         entity = self.entity(entity_id)
         ids = entity.ids if entity else [entity_id]
@@ -300,7 +300,7 @@ class FactState:
     def field(self, entity_id: str, field: str) -> list[ClaimState]:
         """Every PATCH of one field, under any of its names, in the order that they were first made."""
         if (entity_id, field) not in self._patches:
-            patches = (claim for claim in self._values_and_doubts(entity_id, field) if claim.kind == "PATCH")
+            patches = (claim for claim in self.values_and_doubts(entity_id, field) if claim.kind == "PATCH")
             self._patches[entity_id, field] = sorted(patches, key=lambda claim: claim.made)
         return self._patches[entity_id, field]
 

@@ -130,13 +130,22 @@ def _with_earlier_supporters(claims: list[ClaimState], rivals: list[ClaimState])
 
 def waiting(state: FactState) -> list[ClaimState]:
     """The proposals that wait, oldest first, with rivals for one field together and by authority."""
-    groups: dict[str, list[ClaimState]] = {}
-    for claim in state.claim_states(_possibly_waiting(state)):
-        if claim.state == "proposed" and state.claim_visible(claim):
-            rivals = state.rivals(claim)
-            group_id = rivals[0].id if rivals else claim.id
-            groups.setdefault(group_id, []).append(claim)
+    candidates = state.claim_states(_possibly_waiting(state))
+    proposed = [claim for claim in candidates if claim.state == "proposed" and state.claim_visible(claim)]
+    state.entities(claim.body["entities"][0] for claim in proposed if claim.kind == "PATCH")  # Loads them at once.
+    groups: dict[tuple[str, ...], list[ClaimState]] = {}
+    for claim in proposed:
+        groups.setdefault(_rivalry(state, claim), []).append(claim)
     return [claim for group in groups.values() for claim in sorted(group, key=lambda claim: claim.authority)]
+
+
+def _rivalry(state: FactState, claim: ClaimState) -> tuple[str, ...]:
+    """What the values of one field of one entity have in common. Finding it reads none of the field's history."""
+    if claim.kind != "PATCH":
+        return (claim.id,)
+    entity_id = claim.body["entities"][0]
+    entity = state.entity(entity_id)
+    return entity.id if entity else entity_id, state.field_group(claim.body["field"])[0]
 
 
 def _possibly_waiting(state: FactState) -> "list[Record[Body]]":

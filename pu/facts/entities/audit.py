@@ -77,10 +77,7 @@ def _claims_by_field(state: FactState, entity: Entity, page: int) -> tuple[list[
     ]
     field_keys = list(dict.fromkeys(state.field_group(key)[0] for _, key in sorted(first_records)))
     remaining = field_keys[page * _FIELDS_PER_PAGE :]
-    claims_by_field = [
-        state.claims(*(keys.field_of(id, key) for id in entity.ids for key in state.field_group(field)))
-        for field in remaining[:_FIELDS_PER_PAGE]
-    ]
+    claims_by_field = [state.values_and_doubts(entity.id, field) for field in remaining[:_FIELDS_PER_PAGE]]
     return claims_by_field, len(remaining) > _FIELDS_PER_PAGE
 
 

@@ -192,7 +192,9 @@ def test_private_captures_and_attachments_are_marked_in_every_list(page, archive
 
 
 def test_a_notes_title_and_tags_are_found_and_shown_apart_from_its_words(page, archive, address_of, tmp_path):
-    (tmp_path / "trip.md").write_text(f"---\ntitle: Skye {MARKUP}\ntags: [holiday]\ndate: 2024-05-01\n---\nIt rained.\n")
+    (tmp_path / "trip.md").write_text(
+        f"---\ntitle: Skye {MARKUP}\ntags: [holiday]\ndate: 2024-05-01\n---\nIt rained.\n"
+    )
     archive.import_files(tmp_path / "trip.md")
     page.goto(address_of(archive) + "#/ask?q=Skye")
     heading = [f"Skye {MARKUP}", "trip.md", "#holiday"]
