@@ -84,6 +84,7 @@ def _views(fetch, questions):
         "ask, after More": lambda n: fetch("ask", q=questions[n % len(questions)][0], page=1),
         "ask": lambda n: fetch("ask", q=questions[n % len(questions)][0]),
         "checks, once they have run": lambda n: fetch("checks"),
+        "whether a capture is damaged": lambda n: fetch("file", id=source["quotes"][0]["capture"]),
     }
 
 
