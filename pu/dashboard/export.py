@@ -38,7 +38,7 @@ class LeftOut(NamedTuple):
     captures: int = 0  # The earliest.
     attachments: int = 0  # The largest. The page still has their names.
     histories: int = 0  # Entities whose card is missing at some of its past moments.
-    damaged: int = 0  # Captures and attachments that cannot be read, and that no export can hold.
+    damaged: int = 0  # Captures, attachments and lines of the ledger that cannot be read.
 
 
 class Written(NamedTuple):
@@ -97,11 +97,12 @@ class _Contents:
         self._attachments = [item.capture for item in inventory.items if item.capture.media]
         self._files = file_states(archive, self._attachments, None if everything else _MAX_FILE_BYTES)
         states = [self._files[capture.sha256] for capture in self._attachments]
+        damaged_captures = sum(item.capture.damaged for item in inventory.items)
         self.left_out = LeftOut(
             captures=inventory.earlier,
             attachments=states.count("left out"),
             histories=self._answers.gather(None if everything else _MAX_PAST_CARDS),
-            damaged=states.count("damaged") + sum(item.capture.damaged for item in inventory.items),
+            damaged=damaged_captures + states.count("damaged") + len(archive.status().damage),
         )
 
     def pieces(self) -> Iterator[bytes]:

@@ -42,8 +42,8 @@ def test_an_export_can_leave_out_what_is_private(pu, story, tmp_path):
 @pytest.mark.parametrize(
     ("limit", "kind", "words"),
     [
-        ("_MAX_CAPTURES", "captures", "the earliest 2 captures"),
-        ("_MAX_FILE_BYTES", "attachments", "the largest 1 attachment"),
+        ("_MAX_CAPTURES", "captures", "2 captures (the earliest)"),
+        ("_MAX_FILE_BYTES", "attachments", "1 attachment (the largest)"),
         ("_MAX_PAST_CARDS", "histories", "past cards of 1 entity"),
     ],
 )
@@ -75,6 +75,17 @@ def test_an_export_of_a_damaged_archive_is_not_complete(archive, tmp_path):
         damage(archive, capture)
     written = export.export(archive, str(tmp_path / "page.html"), everything=True)
     assert (written.complete, written.left_out) == (False, export.LeftOut(damaged=2))
+
+
+def test_an_export_with_a_damaged_line_of_the_ledger_is_not_complete(pu, archive, home, tmp_path):
+    first = archive.capture("First.")
+    archive.capture("Second.")
+    (segment,) = (home / "memory").glob("*.jsonl")
+    segment.write_bytes(segment.read_bytes().replace(first.id.encode(), first.id[::-1].encode()))
+    archive.reindex()
+    done = pu("dashboard", "--export", tmp_path / "page.html", "--json")
+    assert (done.json["complete"], done.json["left_out"]["damaged"]) == (False, 1)
+    assert "leaves out 1 damaged record. Run `pu validate --repair`" in done.err
 
 
 def test_private_files_names_and_corrections_stay_out_of_a_public_export(archive, tmp_path, unsynced):

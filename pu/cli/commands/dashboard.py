@@ -46,14 +46,14 @@ def _export(console: Console, args: Namespace) -> None:
     console.show(done, lambda page: page.line(f"Wrote {done.path} ({size_text(done.size)})."))
     left_out = done.left_out
     over_limits = [
-        (left_out.captures, f"the earliest {plural(left_out.captures, 'capture')}"),
-        (left_out.attachments, f"the largest {plural(left_out.attachments, 'attachment')}"),
+        (left_out.captures, f"{plural(left_out.captures, 'capture')} (the earliest)"),
+        (left_out.attachments, f"{plural(left_out.attachments, 'attachment')} (the largest)"),
         (left_out.histories, f"past cards of {plural(left_out.histories, 'entity')}"),
     ]
     if missing := [words for count, words in over_limits if count]:
         console.remark(f"To keep the page small, it leaves out {' and '.join(missing)}. Add --all to include them.")
     if left_out.damaged:
-        damaged = plural(left_out.damaged, "damaged capture")
+        damaged = plural(left_out.damaged, "damaged record")
         console.remark(f"The page leaves out {damaged}. Run `pu validate --repair`, and export again.")
 
 

@@ -104,7 +104,7 @@ function leftOutNotice() {
     attachments > 0 && counted(attachments, "the largest attachment", "the {0} largest attachments"),
     histories > 0 && counted(histories, "past cards of 1 entity", "past cards of {0} entities"),
   ].filter(Boolean);
-  const missing = [...overLimits, damaged > 0 && counted(damaged, "1 damaged capture", "{0} damaged captures")];
+  const missing = [...overLimits, damaged > 0 && counted(damaged, "1 damaged record", "{0} damaged records")];
   return missing.some(Boolean) && h("aside.left-out", {},
     h("strong", {}, t("This copy leaves out:")),
     h("ul", {}, missing.map((text) => text && h("li", {}, text))),
