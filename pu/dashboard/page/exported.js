@@ -30,13 +30,17 @@ function storedAnswer(view, query) {
   return withSharedClaims(heldAnswers()[key] ?? notExported());
 }
 
+// The owner has no card until something is known of them.
+const OWNER = { id: "me", name: "me", type: "person", aliases: [] };
+
 // Every entity, with its other names and the number of its claims.
 const heldEntities = once(() => {
   const answersOf = (view) => Object.entries(heldAnswers())
     .filter(([key]) => key.startsWith(view + "?") && !key.includes("at=")).map(([, answer]) => answer);
   const listed = new Map(answersOf("entities").flatMap((page) => page.items).map((one) => [one.id, one]));
   const described = answersOf("entity").map((answer) => answer.dossier?.entity).filter(Boolean);
-  return [...new Map(described.map((entity) => [entity.id, { ...entity, ...listed.get(entity.id) }])).values()];
+  const byId = new Map([OWNER, ...described].map((entity) => [entity.id, { ...entity, ...listed.get(entity.id) }]));
+  return [...byId.values()];
 });
 
 const namesOf = (entity) => [entity.name, entityName(entity.name), ...entity.aliases].map(folded);
@@ -50,7 +54,9 @@ function entityIdOf(typed = "") {
 
 function entitiesNamed(typed) {
   const matching = heldEntities().filter((entity) => namesOf(entity).some((name) => name.includes(folded(typed))));
-  return { items: matching.sort((a, b) => a.name.localeCompare(b.name)), more: false };
+  const others = matching.filter(({ id }) => id !== OWNER.id).sort((a, b) => a.name.localeCompare(b.name));
+  const ownerFirst = [...matching.filter(({ id }) => id === OWNER.id), ...others];
+  return { items: ownerFirst, more: false };
 }
 
 function exportedAnswer(view, query) {

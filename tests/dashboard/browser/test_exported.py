@@ -103,7 +103,8 @@ def test_the_views_of_captures_read_the_same_as_when_served(page, new_tab, long_
     prepare = """() => {
         const sheet = new CSSStyleSheet();
         sheet.replaceSync(`mark { text-transform: uppercase }
-            button:not(.more), .capture, .attachment, .versions, .actions, .source-actions { display: none !important }`);
+            button:not(.more), .capture, .attachment, .versions, .actions, .source-actions
+            { display: none !important }`);
         document.adoptedStyleSheets = [sheet];
     }"""
 
