@@ -16,7 +16,9 @@ from pu.archive.derivation import DerivationMethods
 from pu.archive.entities import EntityMethods
 from pu.archive.exchange import ExchangeMethods
 from pu.archive.followups import FollowupMethods
+from pu.archive.health import HealthMethods
 from pu.archive.history import HistoryMethods
+from pu.archive.journal import JournalMethods
 from pu.archive.recall import RecallMethods
 from pu.archive.recall_tuning import RecallTuningMethods
 from pu.archive.sql import SqlMethods
@@ -38,10 +40,12 @@ class Archive(
     RecallMethods,
     RecallTuningMethods,
     BrowseMethods,
+    JournalMethods,
     AgentMethods,
     DerivationMethods,
     ExchangeMethods,
     UpkeepMethods,
+    HealthMethods,
 ):
     """A person's memory, kept in one folder. Any number of threads and processes may use it at once.
 

@@ -6,17 +6,19 @@ from pu.derive.model.backlog import Unread
 from pu.derive.model.prompt import ModelPrompt
 from pu.derive.model.undo import Retracted
 from pu.derive.suggestions.suggestion import Settled, Suggestion, Suggestions
+from pu.facts.actions import Acted
 from pu.facts.autocapture import Heard
 from pu.facts.claims.proposals import Decided, Proposal
 from pu.facts.claims.result import Claim, Decision, Quote, Remark
 from pu.facts.claims.write import Written
-from pu.facts.entities.audit import ChangePoints, Dossier, Field, Neighbour
+from pu.facts.entities.audit import ChangePoints, Dossier, Field
 from pu.facts.entities.edit import Named
 from pu.facts.entities.links import Link
+from pu.facts.entities.neighbours import Connection, Neighbour
 from pu.facts.entities.pages import Card, EntityPage, Name, Stored
 from pu.facts.entities.undeclared import SeenName
 from pu.facts.feedback import Noted
-from pu.facts.followups import Followup
+from pu.facts.followups import Followup, Step
 from pu.facts.open_captures import Closed
 from pu.facts.remember import Remembered
 from pu.facts.remember_request import Attachment, ClaimInput, FollowupInput, LinkInput, Mention, RememberRequest
@@ -31,10 +33,14 @@ from pu.model.records import Capture
 from pu.model.time import When
 from pu.recall.ask import Answer, Leads
 from pu.recall.browse import Activity, Agenda, Backlog, Paged, Part, Period, SourceContext
+from pu.recall.calendar import Calendar, Filters, ImportedSource
 from pu.recall.gather import Found, Gathered, Pattern
 from pu.recall.hits import Association, Fact, Hit, Matched, Turn
+from pu.recall.inventory import Inventory, InventoryItem, QuotedRange
+from pu.recall.journal import Journal, Selection
 from pu.recall.learned_words import Word
 from pu.recall.log import Session
+from pu.recall.look_up import LookedUp
 from pu.recall.owner_lexicon import Entry
 from pu.recall.prompt_recall import Reminders
 from pu.recall.session_brief import Brief
@@ -65,6 +71,7 @@ Setting = SourceContext
 Stops = ChangePoints
 
 __all__ = [
+    "Acted",
     "Activity",
     "Agenda",
     "Answer",
@@ -72,6 +79,7 @@ __all__ = [
     "Attachment",
     "Backlog",
     "Brief",
+    "Calendar",
     "Capture",
     "Card",
     "Change",
@@ -79,6 +87,7 @@ __all__ = [
     "Claim",
     "ClaimInput",
     "Closed",
+    "Connection",
     "Corrected",
     "Cut",
     "Decided",
@@ -96,6 +105,7 @@ __all__ = [
     "Field",
     "FileChange",
     "FilesDerived",
+    "Filters",
     "Finding",
     "Followup",
     "FollowupInput",
@@ -106,13 +116,18 @@ __all__ = [
     "Hit",
     "Import",
     "Imported",
+    "ImportedSource",
+    "Inventory",
+    "InventoryItem",
     "Item",
+    "Journal",
     "LastSnapshot",
     "Leads",
     "Link",
     "LinkInput",
     "Linked",
     "Listing",
+    "LookedUp",
     "Loop",
     "Matched",
     "Meaning",
@@ -134,6 +149,7 @@ __all__ = [
     "Proposal",
     "Pulled",
     "Quote",
+    "QuotedRange",
     "Refusal",
     "Remark",
     "RememberRequest",
@@ -149,6 +165,7 @@ __all__ = [
     "Reweighted",
     "Rows",
     "SeenName",
+    "Selection",
     "Session",
     "Setting",
     "Settled",
@@ -156,6 +173,7 @@ __all__ = [
     "SourceContext",
     "Speaker",
     "Status",
+    "Step",
     "Stops",
     "Stored",
     "Subject",

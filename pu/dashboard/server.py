@@ -12,8 +12,9 @@ from itertools import chain
 from urllib.parse import parse_qsl, quote, urlsplit
 
 from pu.archive import Archive
-from pu.dashboard import assets
+from pu.dashboard import actions, assets
 from pu.dashboard.checks import Checks
+from pu.dashboard.inline_page import stopped_page
 from pu.dashboard.page_json import error_json, failure_json, result_json
 from pu.dashboard.views import Query, Views, image_type
 from pu.model.errors import NotFoundError, PuError, UsageError
@@ -23,6 +24,7 @@ _CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self';"
     " base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
+_WRONG_TOKEN = "The token is missing or wrong."
 _HEADERS = {
     "Content-Security-Policy": _CONTENT_SECURITY_POLICY,
     "X-Content-Type-Options": "nosniff",
@@ -31,7 +33,6 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cross-Origin-Opener-Policy": "same-origin",
 }
-_MAX_BODY_BYTES = 4096
 _MAX_LENGTH_DIGITS = 8  # A longer Content-Length is not even converted to a number.
 
 
@@ -51,6 +52,7 @@ class Server(socketserver.ThreadingTCPServer):
     def __init__(self, archive: Archive, port: int = 0, *, public: bool = False) -> None:
         """With `public`, whatever is private is left out."""
         self.archive = archive.for_agent() if public else archive
+        self.public = public
         self._checks = Checks(self.archive, public)
         try:
             super().__init__(("127.0.0.1", port), _Handler)
@@ -100,14 +102,14 @@ class _Handler(BaseHTTPRequestHandler):
         """Refuse in JSON. The base class would answer in HTML, and without the security headers."""
         self._send_json(code, failure_json("bad-request", "The dashboard does not take this request."))
 
-    def _read_body(self) -> bytes:
+    def _read_body(self, max_bytes: int) -> bytes:
         """The request's body, or nothing if it is too long.
 
         It is read even when the request is refused: closing with unread data would reset the connection.
         """
         length = self.headers.get("Content-Length", "")
         is_number = length.isascii() and length.isdigit() and len(length) <= _MAX_LENGTH_DIGITS
-        if is_number and int(length) <= _MAX_BODY_BYTES:
+        if is_number and int(length) <= max_bytes:
             return self.rfile.read(int(length))
         return b""
 
@@ -119,8 +121,18 @@ class _Handler(BaseHTTPRequestHandler):
         if any(origin != f"http://{hosts[0].lower()}" for origin in origins):
             return "This request comes from another site."
         if not hmac.compare_digest(query.get("token", "").encode(), self.server.token.encode()):
-            return "The token is missing or wrong."
+            return _WRONG_TOKEN
         return None
+
+    def _refuse(self, path: str, reason: str) -> None:
+        """A person who reloads the page of an earlier run is told so in a page. Any other refusal is JSON."""
+        if reason == _WRONG_TOKEN and path == "/" and "text/html" in self.headers.get("Accept", ""):
+            html, policy = stopped_page()
+            data, headers = html.encode(), {"Content-Security-Policy": policy}
+            self._send(HTTPStatus.FORBIDDEN, "text/html; charset=utf-8", [data], len(data), headers)
+        else:
+            hint = "Open the address that `pu dashboard` printed."
+            self._send_json(HTTPStatus.FORBIDDEN, failure_json("forbidden", f"{reason} {hint}"))
 
     def _handle(self) -> None:
         try:
@@ -128,11 +140,10 @@ class _Handler(BaseHTTPRequestHandler):
         except ValueError:
             address = urlsplit("")
         query = dict(parse_qsl(address.query, keep_blank_values=True))
-        body = self._read_body()
+        body = self._read_body(actions.max_body_bytes(address.path.removeprefix("/api/")))
         try:
             if refusal := self._reason_to_refuse(query):
-                hint = "Open the address that `pu dashboard` printed."
-                self._send_json(HTTPStatus.FORBIDDEN, failure_json("forbidden", f"{refusal} {hint}"))
+                self._refuse(address.path, refusal)
             elif self.command == "POST":
                 self._post(address.path, body)
             else:
@@ -151,11 +162,13 @@ class _Handler(BaseHTTPRequestHandler):
         token = self.server.token
         if path == "/":
             head = f'<link rel="stylesheet" href="/style.css?token={token}">'
+            if self.server.public:
+                head += '<meta name="pu-public">'
             self._send_text(
                 HTTPStatus.OK, "text/html", assets.document(head, f'<script src="/app.js?token={token}"></script>')
             )
         elif path == "/style.css":
-            self._send_text(HTTPStatus.OK, "text/css", assets.read("style.css"))
+            self._send_text(HTTPStatus.OK, "text/css", assets.style())
         elif path == "/app.js":
             self._send_text(HTTPStatus.OK, "text/javascript", assets.script())
         elif path == "/file":
@@ -182,8 +195,10 @@ class _Handler(BaseHTTPRequestHandler):
             if self.headers.get_content_type() != "application/json":
                 raise ValueError
             fields = json.loads(body)
-            id, force = str(fields["id"]), fields.get("force") is True
-        except (ValueError, KeyError, TypeError, RecursionError):
-            cause = "The request is not a short JSON object with an id."
-            raise UsageError("usage", cause, "Reload the page.") from None
-        self._send_json(HTTPStatus.OK, self.server.views.act(path.removeprefix("/api/"), id, force))
+            if not isinstance(fields, dict):
+                raise ValueError
+        except (ValueError, RecursionError):
+            raise UsageError("usage", "The request is not a JSON object, or is too long.", "Reload the page.") from None
+        action = path.removeprefix("/api/")
+        done = actions.run(self.server.archive, action, actions.Body(fields), public=self.server.public)
+        self._send_json(HTTPStatus.OK, done)

@@ -1,9 +1,10 @@
-"""What each view of the page asks of the library, and what its buttons do."""
+"""What each view of the page asks of the library."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from pu.archive import Archive
+from pu.dashboard.journal_views import JOURNAL_VIEWS
 from pu.model.errors import NotFoundError, UsageError, quoted
 from pu.model.records import Capture
 from pu.recall.browse import paged
@@ -12,8 +13,8 @@ Query = Mapping[str, str]
 Reports = Callable[[bool], dict[str, Any]]  # Gives the reports of the checks. Its argument says to run them afresh.
 _EXCERPT_LENGTH = 400
 _MAIN_ENTITIES = 8
+_HITS_A_PAGE = 10
 _MAX_PAGE_DIGITS = 7
-_DECIDED_BY = "dashboard"
 _IMAGE_SIGNATURES = {b"\x89PNG\r\n\x1a\n": "image/png", b"\xff\xd8\xff": "image/jpeg", b"GIF8": "image/gif"}
 
 
@@ -40,13 +41,15 @@ def _as_hit(capture: Capture) -> dict[str, object]:
 
 
 class Views:
-    """`data` serves GET /api/VIEW through the method of that name, and `act` serves POST /api/ACTION."""
+    """`data` serves GET /api/VIEW through the method of that name."""
 
     def __init__(self, archive: Archive, reports: Reports) -> None:
         self._archive = archive
         self._reports = reports
 
     def data(self, view: str, query: Query) -> object:
+        if view in JOURNAL_VIEWS:
+            return JOURNAL_VIEWS[view](self._archive, query)
         if view not in VIEWS:
             raise NotFoundError("not-found", f"There is no view {quoted(view)}.", "Go back to the overview.", view=view)
         return VIEWS[view](self, query)
@@ -63,7 +66,13 @@ class Views:
         """The overview's slow figures. They come separately, since the size of every blob must be read."""
         status = self._archive.status()
         snapshot = status.last_snapshot and status.last_snapshot.created
-        return {"size": sum(status.bytes.values()), "last_snapshot": snapshot}
+        backed_up_transactions = status.last_snapshot.transactions if status.last_snapshot else 0
+        return {
+            "size": sum(status.bytes.values()),
+            "last_snapshot": snapshot,
+            "captures_since_snapshot": status.captures_since_snapshot,
+            "changed_since_snapshot": status.transactions != backed_up_transactions,
+        }
 
     def entities(self, query: Query) -> object:
         return self._archive.directory(query.get("q", ""), _page(query))
@@ -71,7 +80,10 @@ class Views:
     def entity(self, query: Query) -> object:
         at = query.get("at") or None
         clocks = {"on": at} if query.get("clock") == "valid" else {"as_of": at}
-        return {"dossier": self._archive.dossier(query.get("id", ""), page=_page(query), **clocks)}
+        dossier = self._archive.dossier(query.get("id", ""), page=_page(query), **clocks)
+        is_front_page = at is None and _page(query) == 0
+        mentions = self._archive.mentioning(dossier.entity.id) if dossier and is_front_page else []
+        return {"dossier": dossier, "mentions": mentions}
 
     def stops(self, query: Query) -> object:
         """The moments at which an entity changed, on each clock: the positions of its time slider."""
@@ -86,10 +98,20 @@ class Views:
         return card._asdict() | {"claims": claims, "captures": captures, "shared": list(card.shared.items())}
 
     def source(self, query: Query) -> object:
-        return self._archive.setting(query.get("id", ""), claim=query.get("claim"))
+        return self._archive.setting(query.get("id", ""), claim=query.get("claim"), whole=bool(query.get("whole")))
 
     def waiting(self, query: Query) -> object:
         return self._archive.agenda(_page(query))
+
+    def suggestions(self, query: Query) -> object:
+        if capture := query.get("capture"):
+            return self._archive.suggest(0, capture=capture)
+        return self._archive.suggestion_page(_page(query))
+
+    def versions(self, query: Query) -> object:
+        """The latest version whole, for editing, and the beginning of each earlier one."""
+        latest, *earlier = self._archive.versions(query.get("id", ""))
+        return {"latest": latest, "earlier": [_as_hit(version) for version in earlier]}
 
     def timeline(self, query: Query) -> object:
         layer, page = query.get("layer", "fact"), _page(query)
@@ -102,21 +124,24 @@ class Views:
         return self._archive.latest(_page(query))
 
     def ask(self, query: Query) -> object:
-        return self._archive.ask(query.get("q", ""))
+        """Each further page has the hits of those before it too, since a longer list may be ranked differently."""
+        return self._archive.ask(query.get("q", ""), _HITS_A_PAGE * (_page(query) + 1))
 
     def checks(self, query: Query) -> object:
-        """The reports that are ready, each with one page of its findings."""
+        """The reports that are ready, each with one page of its findings, and the records that those are about."""
         page = _page(query)
         reports = dict(self._reports("again" in query))
+        ids: list[str] = []
         for name in ("validation", "review"):
             if name in reports:
-                reports[name] = reports[name] | {"findings": paged(reports[name]["findings"], page)}
-        return reports
+                findings = paged(reports[name]["findings"], page)
+                reports[name] = reports[name] | {"findings": findings, "total": len(reports[name]["findings"])}
+                ids += (id for finding in findings.items for id in finding["records"])
+        return reports | {"records": self._archive.look_up(ids)}
 
-    def act(self, action: str, id: str, force: bool) -> object:
-        if action not in ACTIONS:
-            raise NotFoundError("not-found", f"There is no action {quoted(action)}.", "Reload the page.", action=action)
-        return ACTIONS[action](self._archive, id, force)
+    def file(self, query: Query) -> object:
+        """Whether a capture's stored bytes are damaged. It comes separately, since a large file is slow to hash."""
+        return {"damaged": self._archive.is_damaged(query.get("id", ""))}
 
 
 VIEWS: dict[str, Callable[[Views, Query], object]] = {
@@ -128,16 +153,11 @@ VIEWS: dict[str, Callable[[Views, Query], object]] = {
     "card": Views.card,
     "source": Views.source,
     "waiting": Views.waiting,
+    "suggestions": Views.suggestions,
+    "versions": Views.versions,
     "timeline": Views.timeline,
     "captures": Views.captures,
     "ask": Views.ask,
     "checks": Views.checks,
-}
-# Each is given the archive, a record's id, and whether to confirm a stale proposal anyway.
-ACTIONS: dict[str, Callable[[Archive, str, bool], object]] = {
-    "confirm": lambda archive, id, force: archive.confirm(id, force=force, by=_DECIDED_BY),
-    "reject": lambda archive, id, _: archive.reject(id, by=_DECIDED_BY),
-    "revert": lambda archive, id, _: archive.revert(id, by=_DECIDED_BY),
-    "resolve": lambda archive, id, _: archive.resolve(id, by=_DECIDED_BY),
-    "close": lambda archive, id, _: archive.close_followup(id),
+    "file": Views.file,
 }

@@ -68,6 +68,9 @@ class Hit(NamedTuple):
     title: str | None = None
     tags: Sequence[str] = ()
     file_name: str | None = None
+    private: bool = False
+    media: str | None = None  # Set for an attachment, whose `text` is its name.
+    damaged: bool = False  # Its stored words are missing or changed, so `text` is empty.
 
     def file_name_to_show(self) -> str | None:
         """The name of the note's file, unless the title says the same."""
@@ -104,6 +107,7 @@ class Fact(NamedTuple):
     source_layer: str
     flags: list[str]
     waiting: Sequence[WaitingChange] = ()
+    quote_damaged: bool = False
 
     def shortened(self, width: int) -> "Fact":
         quote = self.quote and clipped(self.quote, width)
@@ -126,9 +130,10 @@ class Association(NamedTuple):
     type: str  # "capture" or "claim"
     label: str
     activation: float
-    speaker: str | None = None  # These three are of a capture.
+    speaker: str | None = None  # These four are of a capture.
     role: str | None = None
     at: When | None = None
+    private: bool = False
 
     def shortened(self, width: int) -> "Association":
         path = [clipped(step, width // 2) for step in self.path]
@@ -224,6 +229,9 @@ def hit(state: FactState, capture: Capture, weights: Mapping[str, float], width:
         marks=[(mark_start - start, mark_end - start) for mark_start, mark_end in marks[:_MOST_MARKS]],
         superseded=is_superseded,
         current=current,
+        private=capture.private,
+        media=capture.media,
+        damaged=capture.damaged,
         relayed=capture.via == "agent",
         file=capture.name if capture.extracted_by else None,
         extracted_by=capture.extracted_by,
@@ -260,6 +268,7 @@ def fact(state: FactState, claim_state: ClaimState) -> Fact:
             WaitingChange(change.id, change.value and clipped(change.value, WIDTH // 2), change.dates())
             for change in result.present_all(state, _proposals_against(state, claim_state))[-_MOST_WAITING:]
         ],
+        quote_damaged=bool(claim.quotes) and claim.quotes[0].damaged,
     )
 
 

@@ -23,24 +23,6 @@ function withActions(words, ...actions) {
   return h("div.row", {}, words, h("div.actions", {}, actions));
 }
 
-function actionButton(label, action, id, { kind = "plain", force = false } = {}) {
-  if (EXPORTED) return null;
-  const onclick = async ({ currentTarget: button, detail: clicks }) => {
-    // The second half of a double click would fall on whatever has taken this button's place.
-    if (clicks > 1) return;
-    const focus = indexOfItem(button);
-    button.disabled = true;
-    try {
-      const done = await act(action, { id, force });
-      toast(done.remarks?.[0] ?? t("Saved."));
-    } catch (error) {
-      toast(error.message);
-    }
-    render({ stay: true, focus });
-  };
-  return h(`button.${kind}`, { type: "button", "data-action": action, onclick }, t(label));
-}
-
 function pager(view, query, more) {
   const page = Number(query.page ?? 0);
   if (!page && !more) return null;
@@ -53,13 +35,15 @@ function searchForm(view, label, value) {
   const box = h("input", { type: "search", value, placeholder: t(label), "aria-label": t(label), autocomplete: "off" });
   const onsubmit = (event) => {
     event.preventDefault();
-    location.hash = address(view, { q: box.value.trim() });
+    goTo(address(view, { q: box.value.trim() }));
   };
   return h("form", { role: "search", onsubmit }, box);
 }
 
+// An import names a speaker by their role if the file gives no name.
 function speaker({ speaker: name, role }) {
-  return role === "derived" ? t("derived") : name ?? t({ user: "me", other: "someone" }[role] ?? role);
+  const isNamed = name && name !== role && role !== "derived";
+  return isNamed ? entityName(name) : t({ user: "me", other: "someone" }[role] ?? role);
 }
 
 // Wraps each range of the characters in <mark>. The ranges count characters as Python does, where an emoji is one.
@@ -71,22 +55,6 @@ function withHighlights(characters, ranges) {
     done = end;
   }
   return [...pieces, characters.slice(done).join("")];
-}
-
-function hitItem(hit) {
-  const characters = Array.from(hit.text);
-  const isPassage = hit.length !== undefined;
-  return h("a.hit", { href: address("source", { id: hit.id }) },
-    h("span.meta", {},
-      joinWithDots(formatMoment(hit.at), speaker(hit), hit.relayed && t("relayed by an agent")),
-      hit.superseded && tag(t("superseded")),
-      hit.earlier && !hit.superseded && tag(t("earlier")),
-      hit.weak && tag(t("near in meaning")),
-      hit.current && t("now: {0}", hit.current)),
-    h("span.words", {},
-      isPassage && hit.start > 0 && "…",
-      withHighlights(characters, hit.marks ?? []),
-      isPassage && hit.length > hit.start + characters.length && "…"));
 }
 
 function entityTile({ id, name, type, claims }) {

@@ -21,7 +21,7 @@ const CHINESE = {
   "approximate": "大约", "inferred": "推断", "Confirm": "确认", "Confirm anyway": "仍然确认", "Reject": "否决",
   "Revert": "撤销", "Bring back": "恢复", "Resolve": "解决", "Done": "完成", "Saved.": "已保存。", "Old": "原值",
   "New": "新值", "stale": "已过时", "overdue": "已逾期", "due {0}": "{0} 到期", "Source": "原文", "Said": "说于",
-  "Recorded": "记录于", "Session": "会话", "What rests on it": "以此为据的陈述", "Around it": "上下文",
+  "Recorded": "记录于", "Session": "会话", "What rests on it": "以此为据的陈述",
   "Attachments": "附件", "Corrected by": "更正", "Paraphrases": "转述", "Corrects": "更正了", "Derived from": "转述自",
   "Attached to": "附于", "Save the file": "保存文件", "attachment": "附件",
   "Only part of this long text is shown.": "原文较长，只显示一部分。", "private": "私密", "masked": "已遮盖密钥",
@@ -32,11 +32,9 @@ const CHINESE = {
   "No note has these words; nearest in meaning": "没有记录含这些词；以下意思最相近",
   "Notes shown: {0} of {1}.": "共 {1} 条记录，显示 {0} 条。", "This counts notes, not events.": "这是记录的条数，不是事情发生的次数。",
   "No words matched, which does not mean that it never happened.": "没有匹配的词，但这不代表没发生过。",
-  "This copy searches only for the exact words, in the captures that it holds.": "此副本只在所含原话中逐字查找。",
   "This is not in the exported copy.": "导出的副本中没有这一项。", "Validation": "校验", "Review": "复核",
   "Check again": "重新检查", "Checking…": "检查中…", "clean": "完好", "warnings": "有警告", "failed": "未通过",
   "No findings.": "没有发现问题。",
-  "The dashboard has stopped. Start it again with pu dashboard.": "面板已停止，请重新运行 pu dashboard。",
   "person": "人物", "group": "群体", "organization": "机构", "place": "地点", "object": "物品", "work": "作品",
   "game": "游戏", "concept": "概念", "environment": "环境", "untyped": "未分类", "proposed": "待确认",
   "rejected": "已否决", "expired": "已过期", "confirmed": "已确认", "reverted": "已撤销", "brought back": "已恢复",
@@ -45,6 +43,11 @@ const CHINESE = {
   "Events and changes": "事件与变化", "claims": "陈述", "entities": "人与事物", "captures": "原话",
   "transactions": "事务", "blobs": "文件", "records": "记录", "snapshots": "快照",
 };
+
+// Each part of the page keeps its own labels in a file, labels-PART.js, that calls this.
+function addChinese(labels) {
+  Object.assign(CHINESE, labels);
+}
 
 // Reads a preference, such as the language or the theme; given a value, sets it first.
 // A page opened from disk may be refused storage. The choice then lasts until the page is closed.

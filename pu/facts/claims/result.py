@@ -24,6 +24,7 @@ class Quote(NamedTuple):
     role: Role
     at: When | None
     relayed: bool  # An agent supplied the source's words; pu did not capture them itself.
+    damaged: bool = False  # The source's stored words are missing or changed.
 
 
 class Decision(NamedTuple):
@@ -109,6 +110,7 @@ def quotes(view: View, ranges: "Iterable[QuoteRange]") -> list[Quote]:
                 role=source.role,
                 at=source.at,
                 relayed=source.via == "agent",
+                damaged=data is None and not source.media,
             )
         )
     return found
@@ -182,6 +184,12 @@ def present(state: FactState, claim: ClaimState) -> Claim:
         relayed=bool(read_quotes) and read_quotes[0].relayed,
         private="private" in body or any(entity.private for entity in entities),
     )
+
+
+def targets_of(state: FactState, remarks: Iterable[Claim]) -> list[Claim]:
+    """The claims that these notes and doubts are on, each once."""
+    ids = dict.fromkeys(remark.target for remark in remarks if remark.target)
+    return present_all(state, filter(None, map(state.claim, ids)))
 
 
 def present_all(state: FactState, found: Iterable[ClaimState]) -> list[Claim]:

@@ -4,42 +4,11 @@ import re
 import sys
 from pathlib import Path
 
-import pytest
-
 from pu.dashboard import assets, demo_archive
 from pu.dashboard.export import export
+from tests.dashboard.browser.steps import arrive, follow, held, until
 
 CAREER = [("Northwind", "product manager"), ("Brightloop", "head of product"), ("Kestrel Labs", "CTO")]
-
-
-@pytest.fixture(params=["served", "exported"])
-def address_of(request, serve, tmp_path):
-    def address(archive):
-        if request.param == "served":
-            return serve(archive).url
-        return Path(export(archive, str(tmp_path / "page.html")).path).as_uri()
-
-    return address
-
-
-def until(page, selector):
-    page.wait_for_selector(selector, state="attached", timeout=20_000)
-
-
-def arrive(page, title):
-    page.wait_for_function("title => document.title === title + ' · pu'", arg=title, timeout=20_000)
-
-
-def follow(page, selector, title):
-    page.locator(selector).first.click()
-    arrive(page, title)
-
-
-def held(page, *fields):
-    """What the card shows for these fields, once it has caught up with the slider."""
-    script = """fields => !document.querySelector('[aria-busy=true]') && fields.map(field => (
-        document.querySelector(`[data-field="${field}"] > div > .claim .value`)?.textContent ?? ''))"""
-    return tuple(page.wait_for_function(script, arg=list(fields)).json_value())
 
 
 def drag_back(page):
@@ -103,9 +72,9 @@ def test_a_value_is_reverted_a_doubt_resolved_and_a_follow_up_closed(page, story
     until(page, "[data-field=employer]:focus .chain[open] :text('Bring back')")
     assert held(page, "employer") == ("Brightloop",)
     page.click("[data-action=resolve]")
-    until(page, "main:not(:has(.doubt))")
+    until(page, "main:not(:has(.open-doubt))")
     page.click("[data-action=close]")
-    until(page, "main:not(:has(.followup))")
+    until(page, "main:not(:has(.followup.open))")
     assert story.replay("Mei").entities[0].fields["employer"].value == "Brightloop"
     assert (story.flags(), story.followups()) == ([], [])
 
@@ -139,7 +108,7 @@ def test_back_returns_to_the_place_in_a_long_list(page, story, serve):
 def test_a_question_is_asked_from_the_keyboard(page, story, serve):
     page.goto(serve(story).url)
     arrive(page, "Overview")
-    for _ in range(9):
+    for _ in range(10):
         page.keyboard.press("Tab")
     page.keyboard.type("Bach\n")
     arrive(page, "Bach")
@@ -189,9 +158,10 @@ def test_every_view_fits_a_phone_in_chinese_and_in_the_dark(page, story, serve):
 
 def test_every_label_has_its_chinese():
     script = assets.script()
-    labels = re.findall(r'\b(?:t|figure|actionButton|side|reportSection)\("([^"]+)"', script)
+    takers = r"t|figure|button|actionButton|claimButton|followupButton|keyButton|restoreButton|side|reportSection"
+    labels = re.findall(rf'\b(?:{takers})\("([^"]+)"', script)
     assert len(labels) > 60
-    assert [label for label in labels if f'"{label}": "' not in assets.read("labels.js")] == []
+    assert [label for label in labels if not re.search(rf'"{re.escape(label)}":\s+"', script)] == []
 
 
 def test_markup_in_any_kind_of_text_stays_text(page, archive, address_of, tmp_path, unsynced):
