@@ -66,7 +66,6 @@ async function capturesView(query) {
   const { items, more } = await load("captures", query);
   return [
     heading(t("Captures"), orderChoice("captures")),
-    captureBox(),
     items.length ? h("section.panel", {}, items.map(hitItem)) : quiet(t("Nothing here.")),
     pager("captures", query, more),
   ];
