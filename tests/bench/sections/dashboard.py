@@ -110,5 +110,5 @@ def measure(bench):
     yield Row("The floor", [duration(took["floor"])] * len(bench.sizes))
     yield Row("Claims beside the messages", [Cell(f"{max(size // MESSAGES_A_CLAIM, 40):,}") for size in bench.sizes])
     for name in views:
-        yield Row(f"Dashboard: {name} ÷ floor", [ratio(took[name, n], took["floor"], 5) for n in bench.sizes], "5×")
+        yield Row(f"Dashboard: {name} ÷ floor", [ratio(took[name, n], took["floor"], 4) for n in bench.sizes], "4×")
     yield Row("Dashboard: validating and reviewing, beside the page", list(map(duration, checking)))
