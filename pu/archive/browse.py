@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 class BrowseMethods(Base):
     def dossier(
-        self, entity: str, *, page: int = 0, as_of: Date | None = None, on: Date | None = None
+        self, entity: str, *, page: int = 0, as_of: Date | None = None, on: Date | None = None, stops: bool = False
     ) -> Dossier | None:
         """Look up an entity for an audit: each field's values over time, and the claims that were turned down.
 
@@ -26,6 +26,7 @@ class BrowseMethods(Base):
             page: Which page, counting from 0.
             as_of: Read only what had been recorded by then.
             on: Give what held at this date; by default at `as_of`, or now.
+            stops: Also give what the method `stops` does, which is quicker than a second call.
 
         Returns:
             One page of that; None if the entity was not yet known at `as_of`.
@@ -35,7 +36,7 @@ class BrowseMethods(Base):
         """
         from pu.facts.entities import audit
 
-        return self._read_facts(lambda state: audit.dossier(state, entity, page), as_of, on)
+        return self._read_facts(lambda state: audit.dossier(state, entity, page, stops=stops), as_of, on)
 
     def stops(self, entity: str) -> ChangePoints:
         """List the moments at which an entity's state changes.

@@ -80,8 +80,8 @@ class Views:
     def entity(self, query: Query) -> object:
         at = query.get("at") or None
         clocks = {"on": at} if query.get("clock") == "valid" else {"as_of": at}
-        dossier = self._archive.dossier(query.get("id", ""), page=_page(query), **clocks)
         is_front_page = at is None and _page(query) == 0
+        dossier = self._archive.dossier(query.get("id", ""), page=_page(query), stops=is_front_page, **clocks)
         mentions = self._archive.mentioning(dossier.entity.id) if dossier and is_front_page else []
         return {"dossier": dossier, "mentions": mentions}
 

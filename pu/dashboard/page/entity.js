@@ -96,7 +96,8 @@ function entityTitle({ name, type, aliases, private: isPrivate }) {
 
 async function entityView({ id, page, at = NOW, clock }) {
   const opened = { id, clock: clock === "valid" ? "valid" : "recorded", at, page };
-  const [present, stops] = await Promise.all([load("entity", { id, page }), load("stops", { id })]);
+  const present = await load("entity", { id, page });
+  const stops = present.dossier?.stops ?? (await load("stops", { id })); // Only the first page brings them along.
   const moments = sliderMoments(opened.clock, stops);
   const card = h("div.columns", { id: "card" });
 

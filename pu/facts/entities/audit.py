@@ -46,6 +46,13 @@ class Field(NamedTuple):
     other_flags: Sequence[Claim] = ()  # The latest doubts about it that are not open: proposed, resolved and so on.
 
 
+class ChangePoints(NamedTuple):
+    """The moments at which what is known of an entity changes, in recorded time and in valid time."""
+
+    recorded: list[datetime]
+    valid: list[datetime]
+
+
 class Dossier(NamedTuple):
     entity: Entity
     fields: list[Field]
@@ -61,13 +68,7 @@ class Dossier(NamedTuple):
     remarks: Sequence[Claim] = ()  # The notes and doubts, of any status, that are on a claim of this page.
     targets: Sequence[Claim] = ()  # The claims on other pages that a note or doubt of this page is on.
     closed_followups: Sequence[Followup] = ()  # The latest.
-
-
-class ChangePoints(NamedTuple):
-    """The moments at which what is known of an entity changes, in recorded time and in valid time."""
-
-    recorded: list[datetime]
-    valid: list[datetime]
+    stops: ChangePoints | None = None  # Only if they were asked for.
 
 
 def _claims_by_field(state: FactState, entity: Entity, page: int) -> tuple[list[list[ClaimState]], bool]:
@@ -126,7 +127,7 @@ def _lies_ahead(state: FactState, claim: ClaimState) -> bool:
     return claim.kind == "ASSERT" and claim.in_force and begins > state.on
 
 
-def dossier(state: FactState, name: str, page: int) -> Dossier | None:
+def dossier(state: FactState, name: str, page: int, *, stops: bool = False) -> Dossier | None:
     """None if the entity was not known yet."""
     entities = replay.select_entities(state, name)
     if not entities:
@@ -161,6 +162,7 @@ def dossier(state: FactState, name: str, page: int) -> Dossier | None:
         remarks=present_all(state, (remark for id in on_page for remark in state.all_remarks_on(id)[-PAGE:])),
         targets=targets_of(state, (claim for claim in others if claim.target not in on_page)),
         closed_followups=closed[:PAGE],
+        stops=change_points(state, entity) if stops else None,
     )
 
 

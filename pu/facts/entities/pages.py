@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pu.facts import followups, replay, typed_sources
 from pu.facts.arguments import choice
@@ -14,7 +14,7 @@ from pu.facts.entities.links import Link, links_of
 from pu.facts.followups import Followup
 from pu.facts.replay import EntityState
 from pu.facts.state import FactState
-from pu.model.claims import ClaimState
+from pu.model.claims import ClaimState, of_type
 from pu.model.entities import Entity
 from pu.model.errors import NotFoundError, quoted
 from pu.model.messages import Message
@@ -23,6 +23,9 @@ from pu.model.records import Capture
 from pu.model.time import utc
 from pu.model.vocabulary import ENTITY_TYPES, ME
 from pu.store.index import keys
+
+if TYPE_CHECKING:
+    from pu.model.record_types import ClaimBody
 
 _MOST_CAPTURES = 10
 
@@ -142,22 +145,34 @@ def card(state: FactState, first: str, second: str) -> Card:
 def _involving(state: FactState, entity: Entity, other: Entity) -> list[ClaimState]:
     """The current values and statements of `entity` that are also about `other`, or name it."""
     names_other = undeclared.text_matcher(other)
-    found = []
-    for claim in state.about(entity):
-        if claim.kind in ("PATCH", "ASSERT") and claim.value and state.is_current(claim):
-            is_about_other = not set(other.ids).isdisjoint(claim.body["entities"])
-            if is_about_other or names_other(claim.value):
-                found.append(claim)
-    return found
+
+    def involves_other(body: "ClaimBody") -> bool:
+        if body["kind"] not in ("PATCH", "ASSERT") or not (value := body.get("value")):
+            return False
+        return not set(other.ids).isdisjoint(body["entities"]) or bool(names_other(value))
+
+    # Working out a claim's status is slow, so it is done only for the few whose words fit.
+    records = of_type(state.view.records(*map(keys.claims_about, entity.ids)), "claim")
+    fitting = state.claim_states(record for record in records if involves_other(record.body))
+    return list(filter(state.is_current, fitting))
 
 
 def _shared_values(state: FactState, one: Entity, other: Entity) -> dict[str, str]:
-    others_values = {key: name_key(claim.value or "") for key, claim in state.current_values(other).items()}
-    return {
-        claim.body["field"]: claim.value or ""
-        for key, claim in state.current_values(one).items()
-        if others_values.get(key) == name_key(claim.value or "")
-    }
+    """The fields that hold the same value for both, in the order that `one` was given them."""
+    shared = []
+    for key in _field_keys(state, one) & _field_keys(state, other):
+        others_values = {name_key(claim.value or "") for claim in _holders(state, other, key)}
+        shared += [claim for claim in _holders(state, one, key) if name_key(claim.value or "") in others_values]
+    return {claim.body["field"]: claim.value or "" for claim in sorted(shared, key=lambda claim: claim.record.order)}
+
+
+def _field_keys(state: FactState, entity: Entity) -> set[str]:
+    return {state.field_group(key)[0] for id in entity.ids for key in state.view.field_keys(id)}
+
+
+def _holders(state: FactState, entity: Entity, key: str) -> list[ClaimState]:
+    claims = state.field(entity.id, key)
+    return [claim for claim in claims if claim.value and state.is_current(claim) and state.claim_visible(claim)]
 
 
 def show(state: FactState, typed: str) -> Capture | Claim | EntityPage | Followup | Stored:
