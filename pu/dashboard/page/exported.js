@@ -30,8 +30,8 @@ function storedAnswer(view, query) {
   return withSharedClaims(heldAnswers()[key] ?? notExported());
 }
 
-// The owner has no card until something is known of them.
-const OWNER = { id: "me", name: "me", type: "person", aliases: [] };
+// The owner has this id in every archive, and no card until something is known of them.
+const OWNER = { id: "0".repeat(20), name: "me", type: "person", aliases: [] };
 
 // Every entity, with its other names and the number of its claims.
 const heldEntities = once(() => {

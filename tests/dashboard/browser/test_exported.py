@@ -98,7 +98,8 @@ def test_the_views_of_captures_read_the_same_as_when_served(page, new_tab, long_
     journals += [f"{place}={turn.id}" for place in ("before", "after", "around", "session=chat+3&around")]
     sources = [turn.id, f"{turn.id}&claim={first}", undated.id, corrected.id, correction.id]
     addresses = [f"#/journal?{query}" for query in journals] + [f"#/source?id={query}" for query in sources]
-    addresses += ["#/captures", "#/captures?page=11", "#/entities?q=bo", "#/entities?q=me", "#/entity?id=Bob"]
+    addresses += ["#/captures", "#/captures?page=11", "#/entities?q=bo", "#/entities?q=me"]
+    addresses += ["#/entity?id=Bob", "#/entity?id=me"]
     # Marks are part of what is compared, and what only the server can offer is not.
     prepare = """() => {
         const sheet = new CSSStyleSheet();
