@@ -161,8 +161,8 @@ def _shared_values(state: FactState, one: Entity, other: Entity) -> dict[str, st
     """The fields that hold the same value for both, in the order that `one` was given them."""
     shared = []
     for key in _field_keys(state, one) & _field_keys(state, other):
-        others_values = {name_key(claim.value or "") for claim in _holders(state, other, key)}
-        shared += [claim for claim in _holders(state, one, key) if name_key(claim.value or "") in others_values]
+        others_values = {name_key(claim.value or "") for claim in _current_claims(state, other, key)}
+        shared += [claim for claim in _current_claims(state, one, key) if name_key(claim.value or "") in others_values]
     return {claim.body["field"]: claim.value or "" for claim in sorted(shared, key=lambda claim: claim.record.order)}
 
 
@@ -170,7 +170,7 @@ def _field_keys(state: FactState, entity: Entity) -> set[str]:
     return {state.field_group(key)[0] for id in entity.ids for key in state.view.field_keys(id)}
 
 
-def _holders(state: FactState, entity: Entity, key: str) -> list[ClaimState]:
+def _current_claims(state: FactState, entity: Entity, key: str) -> list[ClaimState]:
     claims = state.field(entity.id, key)
     return [claim for claim in claims if claim.value and state.is_current(claim) and state.claim_visible(claim)]
 
