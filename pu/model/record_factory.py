@@ -82,6 +82,7 @@ class BodyFactory(Protocol):
         via: str | None = ...,
         tier: str | None = ...,
         file_name: str | None = ...,
+        path_hash: str | None = ...,
         title: str | None = ...,
         tags: list[str] | None = ...,
         private: bool = ...,
